@@ -1,0 +1,30 @@
+"""Where a user's files live."""
+
+import os
+import tempfile
+from pathlib import Path
+
+DATA_VARIABLE = "BLACKJACK_DATA"
+
+
+def data_folder() -> Path:
+    """`BLACKJACK_DATA` (which `--data` sets), or else the platform's user data folder."""
+    if chosen := os.environ.get(DATA_VARIABLE):
+        return Path(chosen).expanduser()
+    import platformdirs
+
+    return platformdirs.user_data_path("upcard", appauthor=False)
+
+
+def write_privately(path: Path, data: bytes) -> None:
+    """Replace a file in one step, so that no reader sees half of it. Only its owner may read it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=".")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(descriptor)
+        Path(temporary).replace(path)
+    finally:
+        Path(temporary).unlink(missing_ok=True)

@@ -1,0 +1,5 @@
+"""What the server and its clients agree on: cards, rules, messages and the shuffle. No I/O."""
+
+VERSION = 1
+SUBPROTOCOL = f"upcard.v{VERSION}"
+DEFAULT_PORT = 2121

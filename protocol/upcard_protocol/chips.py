@@ -1,0 +1,20 @@
+"""Chips. The server counts in whole tenths, so it never rounds; the wire carries chips."""
+
+Tenths = int
+Chips = int | float
+TENTHS_PER_CHIP = 10
+
+
+def to_chips(tenths: Tenths) -> Chips:
+    """75 is 7.5, and 70 is the integer 7."""
+    return tenths / TENTHS_PER_CHIP if tenths % TENTHS_PER_CHIP else tenths // TENTHS_PER_CHIP
+
+
+def to_tenths(chips: Chips) -> Tenths:
+    """The inverse of `to_chips`."""
+    return round(chips * TENTHS_PER_CHIP)
+
+
+def signed(chips: Chips) -> str:
+    """A gain or a loss as people read it: `+7.5`, `-10`, `0`."""
+    return f"{chips:+}" if chips else "0"

@@ -1,0 +1,125 @@
+"""What a client may send. Commands are intentions: the server decides everything."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from upcard_protocol.rules import MOST_SEATS, MOST_SECONDS
+from upcard_protocol.view import SeatNumber
+from upcard_protocol.wire import Tagged
+
+MOST_MATCH_ROUNDS = 10_000
+MOST_ROUNDS = 10**12
+
+_Seconds = Annotated[int, Meta(ge=0, le=MOST_SECONDS)]
+
+
+class Hello(Tagged, frozen=True):
+    """Claim a name, or prove that it is ours."""
+
+    name: str
+    token: Annotated[str, Meta(min_length=16, max_length=128)]
+    """A random string that the client makes up, once for each server."""
+    password: str | None = None
+    suffix: Annotated[int, Meta(ge=0, le=10**6)] | None = None
+    """None: exactly this name. N: the first free one of `name-N` and up. 0: try it bare first."""
+
+
+class Join(Tagged, frozen=True):
+    """Go to a table, to play or to watch. At the same table: change seats, sit or stand up."""
+
+    table: str | None = None
+    seat: SeatNumber | None = None
+    watch: bool = False
+    rounds: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)] | None = None
+    """Give the seat up after this many rounds."""
+    since: Annotated[int, Meta(ge=0)] | None = None
+    """On reconnecting, the last round heard of; ours after it count towards `rounds`."""
+    lingers: bool = False
+    """When alone, hold each result until a `continue` question is answered."""
+
+
+class Answer(Tagged, frozen=True):
+    """Answer the question of this id, with one of its options or a bet in whole chips."""
+
+    question: int
+    choice: int | str
+
+
+class SitOut(Tagged, frozen=True):
+    """Keep the seat but miss rounds; with `out` false, come back."""
+
+    out: bool
+
+
+class Say(Tagged, frozen=True):
+    """Chat to the table."""
+
+    text: str
+
+
+class ListTables(Tagged, frozen=True):
+    """Ask for the lobby. Needs no hello."""
+
+
+class OpenTable(Tagged, frozen=True):
+    """Open a new table from a preset, and sit down at it."""
+
+    preset: str
+    lingers: bool = False
+
+
+class Leave(Tagged, frozen=True):
+    """Give up the seat and say goodbye. Just closing the socket keeps the seat for a while."""
+
+
+class Pause(Tagged, frozen=True):
+    """Stop play and the clocks; with `paused` false, go on."""
+
+    paused: bool
+
+
+class SetClocks(Tagged, frozen=True):
+    """Change the clocks that are given."""
+
+    turn_seconds: _Seconds | None = None
+    bet_seconds: _Seconds | None = None
+
+
+class SetBots(Tagged, frozen=True):
+    """Have this many of the table's own bots."""
+
+    count: Annotated[int, Meta(ge=0, le=MOST_SEATS)]
+
+
+class SetMatch(Tagged, frozen=True):
+    """Start a match with the next round; with 0 rounds, go back to free play."""
+
+    rounds: Annotated[int, Meta(ge=0, le=MOST_MATCH_ROUNDS)]
+
+
+class Remove(Tagged, frozen=True):
+    """Put a player off the server, and keep their name out for a while."""
+
+    name: str
+
+
+class Release(Tagged, frozen=True):
+    """Forget a name's token, so that the next to ask gets the name and its chips."""
+
+    name: str
+
+
+TableControl = Pause | SetClocks | SetBots | SetMatch
+Control = TableControl | Remove | Release
+
+
+class Admin(Tagged, frozen=True):
+    """A host's control, for one table or for all. Needs no hello, only the server's key."""
+
+    key: str
+    control: Control
+    table: str | None = None
+
+
+Command = Hello | Join | Answer | SitOut | Say | ListTables | OpenTable | Leave | Admin

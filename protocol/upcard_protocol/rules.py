@@ -1,0 +1,82 @@
+"""House rules as data, and the presets."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from upcard_protocol.wire import Value
+
+MOST_SEATS = 7
+MOST_CHIPS = 10**9
+MOST_SECONDS = 3600
+
+NATURAL_PAYS_TENTHS = {"3:2": 15, "6:5": 12, "1:1": 10, "2:1": 20}
+"""What a natural wins for each chip bet."""
+
+
+def _key(description: str, least: float | None = None, most: float | None = None) -> Meta:
+    return Meta(description=description, ge=least, le=most)
+
+
+class Rules(Value, frozen=True):
+    """One table's rules. The defaults are the `casino` preset.
+
+    The descriptions and ranges here check frames and rule files, and annotate `blackjack rules`.
+    """
+
+    game: Literal["blackjack", "duel"] = "blackjack"
+    decks: Annotated[int, _key("Decks in the shoe", 1, 8)] = 6
+    seats: Annotated[int, _key("Seats at the table", 1, MOST_SEATS)] = 7
+    shuffle_every: Annotated[int, _key("Rounds between shuffles; 0 never counts", 0, 1000)] = 0
+    penetration: Annotated[float, _key("Share of the shoe dealt before a shuffle", 0.1, 1)] = 0.75
+    dealer_hits_soft_17: Annotated[bool, _key("The dealer draws on a soft 17")] = False
+    hole_card: Annotated[bool, _key("The dealer takes a face-down card, and peeks")] = True
+    betting: Annotated[bool, _key("Play for chips; without them, only hit and stand")] = True
+    starting_chips: Annotated[int, _key("Chips on sitting down or rebuying", 1, MOST_CHIPS)] = 1000
+    min_bet: Annotated[int, _key("The smallest bet", 1, MOST_CHIPS)] = 5
+    max_bet: Annotated[int, _key("The largest bet; 0 is no limit", 0, MOST_CHIPS)] = 500
+    blackjack_pays: Annotated[Literal["3:2", "6:5", "1:1", "2:1"], _key("A natural wins")] = "3:2"
+    double: Annotated[Literal["any", "9-11", "10-11", "never"], _key("Totals that double")] = "any"
+    double_after_split: Annotated[bool, _key("A split hand may double")] = True
+    split_hands: Annotated[int, _key("Most hands that a seat may hold", 1, 4)] = 4
+    resplit_aces: Annotated[bool, _key("Split aces may be split again")] = False
+    surrender: Annotated[bool, _key("Late surrender, for half the bet")] = True
+    insurance: Annotated[bool, _key("Insurance is offered against an ace")] = True
+    coach: Annotated[bool, _key("Our client offers hints here")] = True
+    turn_seconds: Annotated[int, _key("Time for a move; 0 is no clock", 0, MOST_SECONDS)] = 30
+    bet_seconds: Annotated[int, _key("Time for a bet; 0 is no clock", 0, MOST_SECONDS)] = 20
+
+    def summary(self) -> tuple[str, ...]:
+        """The rules that a player asks about first, as short phrases."""
+        if self.game == "duel":
+            return ("a race to 21", "no deck", "no bets")
+        decks = "1 deck" if self.decks == 1 else f"{self.decks} decks"
+        dealer = "dealer hits soft 17" if self.dealer_hits_soft_17 else "dealer stands on 17"
+        stakes = f"pays {self.blackjack_pays}" if self.betting else "no bets"
+        return (decks, dealer, stakes) + (() if self.hole_card else ("no hole card",))
+
+
+_HIT_OR_STAND = Rules(
+    decks=1, blackjack_pays="1:1", double="never", split_hands=1, surrender=False, insurance=False
+)
+_CLASSIC = replace(
+    _HIT_OR_STAND, shuffle_every=6, penetration=1.0, dealer_hits_soft_17=True, betting=False
+)
+
+PRESETS = {
+    "classic": _CLASSIC,
+    "chips": replace(_HIT_OR_STAND, penetration=0.7, starting_chips=100, min_bet=1, max_bet=0),
+    "casino": Rules(),
+    "european": Rules(hole_card=False, double="9-11", split_hands=2, surrender=False),
+    "duel": replace(_CLASSIC, game="duel", coach=False),
+}
+DEFAULT_PRESET = "classic"
+
+PRESET_BLURBS = {
+    "classic": "Hit or stand. One deck, no bets. Start here.",
+    "chips": "Hit or stand, with 100 chips to bet.",
+    "casino": "Six decks: double, split, insure, surrender. Pays 3:2.",
+    "european": "Six decks, no hole card, doubles on 9 to 11.",
+    "duel": "A race to 21 against the dealer, turn by turn.",
+}

@@ -1,0 +1,85 @@
+"""What a strategy sees, and what it is: the same at a live table, in a seat, and simulated."""
+
+from collections.abc import Callable
+
+from upcard_protocol.cards import NO_CARDS, RANKS, VALUE, Card, RankCounts
+from upcard_protocol.chips import Chips
+from upcard_protocol.hands import Hand
+from upcard_protocol.rules import Rules
+from upcard_protocol.view import QuestionKind, SeatView, TableView
+from upcard_protocol.wire import Value
+
+NO_HAND = Hand()
+
+
+class View(Value, frozen=True):
+    """One player's view of a decision."""
+
+    rules: Rules
+    chips: Chips
+    """My chips, besides those at stake."""
+    seen: RankCounts = NO_CARDS
+    """Cards shown since the shuffle, counted by rank: A, 2 to 9, T, J, Q, K."""
+    hand: Hand = NO_HAND
+    """The hand to play; empty when betting."""
+    dealer: Hand = NO_HAND
+    """The dealer's face-up cards; empty when betting."""
+    moves: tuple[str, ...] = ()
+    """The answers on offer."""
+    hands_held: int = 0
+    """How many hands I hold; more than one after a split."""
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """My cards, such as `("AS", "7D")`."""
+        return self.hand.cards
+
+    @property
+    def total(self) -> int:
+        """My hand's total."""
+        return self.hand.total
+
+    @property
+    def soft(self) -> bool:
+        """Whether an ace of mine is counting as 11."""
+        return self.hand.soft
+
+    @property
+    def upcard(self) -> int:
+        """What the dealer's first card counts: 2 to 10, 11 for an ace, and 0 before the deal."""
+        if not self.dealer.cards:
+            return 0
+        card = self.dealer.cards[0]
+        return 11 if card[0] == "A" else VALUE[card]
+
+    @property
+    def unseen(self) -> int:
+        """How many cards have not been shown since the shuffle."""
+        return self.rules.decks * len(RANKS) * 4 - sum(self.seen)
+
+    @property
+    def running_count(self) -> int:
+        """The Hi-Lo count: +1 for each 2 to 6 seen, and -1 for each ten-value card or ace."""
+        return sum(self.seen[1:6]) - sum(self.seen[9:]) - self.seen[0]
+
+    @property
+    def true_count(self) -> float:
+        """The running count for each deck still unseen."""
+        return self.running_count * 52 / max(self.unseen, 1)
+
+
+Strategy = Callable[[QuestionKind, View], str | int]
+"""Answers a question of the given kind: a bet in whole chips, or one of `view.moves`."""
+
+
+def view_for(table: TableView, seat: SeatView | None) -> View:
+    """What the player in this seat sees; with no seat, what a spectator does."""
+    seen = table.shoe.seen if table.shoe else NO_CARDS
+    if seat is None:
+        return View(table.rules, 0, seen)
+    question = seat.question
+    options = question.options if question else ()
+    if table.phase != "playing" or not seat.hands:
+        return View(table.rules, seat.chips, seen, moves=options)
+    hand = seat.hands[question.hand if question else 0]
+    return View(table.rules, seat.chips, seen, hand, table.dealer, options, len(seat.hands))

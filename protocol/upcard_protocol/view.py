@@ -1,0 +1,116 @@
+"""The table as everyone sees it. It has no field for the hole card or the shoe's order."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from upcard_protocol.cards import RankCounts
+from upcard_protocol.chips import Chips
+from upcard_protocol.hands import Hand
+from upcard_protocol.rules import MOST_SEATS, Rules
+from upcard_protocol.wire import Value
+
+Phase = Literal["waiting", "betting", "playing", "result", "podium"]
+QuestionKind = Literal["bet", "move", "insurance", "rebuy", "continue", "rematch"]
+SeatNumber = Annotated[int, Meta(ge=1, le=MOST_SEATS)]
+
+YES_OR_NO = ("yes", "no")
+
+
+class Question(Value, frozen=True):
+    """What the table is asking a seat. An answer names the `id`, which is never used again."""
+
+    id: int
+    kind: QuestionKind
+    options: tuple[str, ...] = ()
+    """The answers on offer. A bet has none: it is a whole number of chips."""
+    hand: int = 0
+    """Which of the seat's hands a move is for."""
+
+
+class SeatView(Value, frozen=True):
+    """A taken seat. The last round's hands stay on show until the next deal."""
+
+    number: SeatNumber
+    name: str
+    chips: Chips = 0
+    """What the player has besides the chips now at stake."""
+    bet: int = 0
+    """The bet placed for the coming deal."""
+    hands: tuple[Hand, ...] = ()
+    insurance: Chips = 0
+    question: Question | None = None
+    deadline: float | None = None
+    """When the question's clock runs out, by the clock of `State.now`."""
+    score: Chips = 0
+    """Net winnings at this table or, without betting, wins less losses."""
+    rebuys: int = 0
+    status: Literal["here", "away", "sitting_out", "leaving"] = "here"
+    robot: bool = False
+    """One of the table's own bots."""
+
+
+class ShoeView(Value, frozen=True):
+    """What anyone who had watched since the shuffle would know of the shoe."""
+
+    left: int
+    seen: RankCounts
+    commitment: str | None = None
+
+
+class Standing(Value, frozen=True):
+    """A player's place in a match. Equal scores share a place."""
+
+    place: int
+    name: str
+    score: Chips
+    rebuys: int = 0
+
+
+class MatchView(Value, frozen=True):
+    """A match in progress, or just finished."""
+
+    rounds: int
+    played: int
+    standings: tuple[Standing, ...]
+
+
+class TableView(Value, frozen=True):
+    """Everything public about a table."""
+
+    name: str
+    rules: Rules
+    phase: Phase
+    round: int
+    """The number of the round being played or bet on, or whose result is on show."""
+    dealer: Hand
+    """The dealer's face-up cards."""
+    seats: tuple[SeatView, ...]
+    shoe: ShoeView | None = None
+    hole_card: bool = False
+    """Whether a card lies face down."""
+    queue: tuple[str, ...] = ()
+    watching: int = 0
+    wait_for: int = 0
+    """If set, the first deal is waiting until this many seats are taken."""
+    practice: bool = False
+    paused: bool = False
+    match: MatchView | None = None
+
+    def seat_of(self, name: str) -> SeatView | None:
+        """This player's seat, if they have one."""
+        for seat in self.seats:
+            if seat.name == name:
+                return seat
+        return None
+
+
+class TableSummary(Value, frozen=True):
+    """A table's line in the lobby."""
+
+    name: str
+    rules: Rules
+    players: int
+    robots: int = 0
+    watching: int = 0
+    practice: bool = False

@@ -1,0 +1,18 @@
+"""The base of every value that crosses the network."""
+
+import msgspec
+
+
+class Value(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    """An immutable record. A field that has its default is left off the wire.
+
+    Values only ever hold other values, so they form no cycles and the collector can skip them.
+    """
+
+
+def _snake_case(name: str) -> str:
+    return "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in name)[1:]
+
+
+class Tagged(Value, frozen=True, tag=_snake_case):
+    """A value whose `type` field on the wire is its class's name in snake case."""

@@ -1,0 +1,1 @@
+"""The server: pure games and tables, with SQLite and websockets around them."""
