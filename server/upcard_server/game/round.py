@@ -1,0 +1,202 @@
+"""What a table needs of a game: the two interfaces that blackjack and the duel sit behind."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from upcard_protocol.cards import Card, RankCounts
+from upcard_protocol.chips import TENTHS_PER_CHIP, Tenths, to_chips
+from upcard_protocol.events import Event
+from upcard_protocol.hands import Hand, Move
+from upcard_protocol.record import (
+    DealerRecord,
+    HandRecord,
+    RecordedCards,
+    RoundRecord,
+    SeatRecord,
+)
+from upcard_protocol.rules import Rules
+from upcard_protocol.view import QuestionKind, ShoeView
+from upcard_protocol.wire import Value
+
+Beat = Literal["card", "hand", "dealer", "ask"]
+"""Why a round has stopped: a card was dealt, a hand ended, the dealer moved, or it is asking."""
+
+WITHDRAW = "withdraw"
+Journal = Sequence[tuple[int, str]]
+"""Each answer given, with its seat, in order. With the shoe, it is all that a replay needs."""
+
+
+class Entry(Value, frozen=True):
+    """A seat that is dealt in, as it stood before the deal."""
+
+    seat: int
+    name: str
+    chips: Tenths = 0
+    bet: int = 0
+    rebuys: int = 0
+
+
+class Ask(Value, frozen=True):
+    """A decision that is needed from a seat."""
+
+    kind: QuestionKind
+    options: tuple[str, ...] = ()
+    hand: int = 0
+
+
+class SavedShoe(Value, frozen=True):
+    """A shoe between rounds: its secret, and how many cards and rounds it has dealt."""
+
+    secret: bytes
+    position: int = 0
+    rounds: int = 0
+
+
+class Box:
+    """One seat's part in a round. Its chips stay in its account until the round settles."""
+
+    __slots__ = (
+        "choice",
+        "entry",
+        "hands",
+        "insurance",
+        "moves",
+        "net",
+        "seat",
+        "split_hands",
+        "staked",
+        "withdrawn",
+    )
+
+    def __init__(self, entry: Entry) -> None:
+        self.entry = entry
+        self.seat = entry.seat
+        self.hands = [Hand((), 0, False, entry.bet)]
+        self.moves: tuple[Move, ...] = ()
+        self.split_hands: tuple[int, ...] = ()
+        self.choice = ""
+        self.staked: Tenths = entry.bet * TENTHS_PER_CHIP
+        self.insurance: Tenths = 0
+        self.net: Tenths = 0
+        self.withdrawn = False
+
+    @property
+    def spare(self) -> Tenths:
+        """The chips that are not yet at stake."""
+        return self.entry.chips - self.staked
+
+
+class Round(ABC):
+    """One round, written as a script that stops at each beat.
+
+    Call `advance` whenever `asks` is empty, and `answer` what it asks, until it returns None.
+    """
+
+    seen_after_deal: RankCounts | None = None
+    commitment: str | None = None
+    hole_card_down = False
+    reshuffled = False
+
+    def __init__(self, rules: Rules, entries: Sequence[Entry], events: list[Event]) -> None:
+        self.rules = rules
+        self.boxes = {entry.seat: Box(entry) for entry in entries}
+        self.dealer = Hand()
+        """The dealer's face-up cards."""
+        self.asks: dict[int, Ask] = {}
+        self.journal: list[tuple[int, str]] = []
+        self._events = events
+        self._script = self._play()
+
+    @abstractmethod
+    def _play(self) -> Iterator[Beat]:
+        """The round from its first card to its settlement."""
+
+    def advance(self) -> Beat | None:
+        """Play on to the next beat; None once the round is settled."""
+        return "ask" if self.asks else next(self._script, None)
+
+    def run(self) -> bool:
+        """Play on without pauses. True if a seat is being asked, False once it is settled."""
+        return bool(self.asks) or "ask" in self._script
+
+    def answer(self, seat: int, choice: str) -> None:
+        """Take a seat's decision. Raises `ValueError`, changing nothing, if it is not on offer."""
+        if seat not in self.asks or choice not in self.asks[seat].options:
+            raise ValueError(f"{choice!r} is not on offer to seat {seat}")
+        del self.asks[seat]
+        self.boxes[seat].choice = choice
+        self.journal.append((seat, choice))
+
+    def withdraw(self, seat: int) -> None:
+        """Take a hand out of the round uncounted. It is still dealt to, so no other card moves."""
+        self.boxes[seat].withdrawn = True
+        self.asks.pop(seat, None)
+        self.journal.append((seat, WITHDRAW))
+
+    def replay(self, journal: Journal) -> None:
+        """Give a fresh round the answers of an earlier run, and play on as far as they reach."""
+        for seat, choice in journal:
+            if choice == WITHDRAW:
+                self.withdraw(seat)
+            else:
+                self.run()
+                self.answer(seat, choice)
+        self.run()
+
+    def record(self, table: str, number: int, shuffled: bool) -> RoundRecord:
+        """The record of this round, once it is settled."""
+        dealer = DealerRecord(self._recorded(self.dealer.cards), self.dealer.total)
+        seats = tuple(self._seat_record(box) for box in self.boxes.values() if not box.withdrawn)
+        shuffled = shuffled or self.reshuffled
+        return RoundRecord(
+            table, number, shuffled, dealer, seats, self.seen_after_deal, self.commitment
+        )
+
+    def _seat_record(self, box: Box) -> SeatRecord:
+        hands = tuple(
+            HandRecord(
+                self._recorded(hand.cards),
+                hand.total,
+                hand.bet,
+                hand.outcome,
+                hand.net,
+                box.split_hands.count(index),
+            )
+            for index, hand in enumerate(box.hands)
+            if hand.outcome
+        )
+        entry = box.entry
+        return SeatRecord(
+            entry.seat,
+            entry.name,
+            box.moves,
+            to_chips(box.insurance),
+            to_chips(box.net),
+            to_chips(entry.chips + box.net),
+            hands,
+            entry.rebuys,
+        )
+
+    def _recorded(self, cards: tuple[Card, ...]) -> RecordedCards:
+        return cards
+
+
+class Game(ABC):
+    """A source of rounds. The defaults suit a game that has no shoe."""
+
+    @abstractmethod
+    def deal(self, entries: Sequence[Entry]) -> Round:
+        """Begin a round for these seats, in this order."""
+
+    @abstractmethod
+    def save(self) -> SavedShoe:
+        """What the next round will be dealt from."""
+
+    def shuffle_due(self, seats_in_play: int) -> str | None:
+        """The reason for shuffling before a round of this many seats, if there is one."""
+        return None
+
+    def view(self) -> ShoeView | None:
+        """What is public about the shoe."""
+        return None

@@ -1,0 +1,79 @@
+"""Who gets in: connection counts, and secrets, with wrong tries slowed."""
+
+import hashlib
+import hmac
+import unicodedata
+from collections import Counter
+from typing import TypeVar
+
+from upcard_protocol.refusals import Code, Refusal
+from upcard_server.net.limits import Allowance, Limits, is_loopback
+
+FIRST_PENALTY_SECONDS = 0.5
+LONGEST_PENALTY_SECONDS = 4.0
+MOST_ADDRESSES_REMEMBERED = 4096
+
+
+def digest(secret: str) -> bytes:
+    """A secret's hash. Tokens are long and random, so a fast hash is enough to store them by."""
+    return hashlib.sha256(unicodedata.normalize("NFC", secret).encode()).digest()
+
+
+class Gate:
+    """What the server knows of each address."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._total = 0
+        self._connections: Counter[str] = Counter()
+        self._new_names: dict[str, Allowance] = {}
+        self._penalties: dict[str, tuple[float, float]] = {}
+
+    def enter(self, address: str) -> None:
+        """Count a new connection, or refuse it."""
+        if self._total >= self._limits.connections:
+            raise Refusal(Code.LIMIT, "The server is full. Try again later.")
+        crowded = self._connections[address] >= self._limits.connections_per_address
+        if crowded and not is_loopback(address):
+            raise Refusal(Code.LIMIT, "Too many connections from your address. Close some.")
+        self._total += 1
+        self._connections[address] += 1
+
+    def exit(self, address: str) -> None:
+        """Stop counting a connection."""
+        self._total -= 1
+        self._connections[address] -= 1
+        if not self._connections[address]:
+            del self._connections[address]
+
+    def count_new_name(self, address: str, now: float) -> None:
+        """Count a name that is being taken for the first time, or refuse it."""
+        if is_loopback(address):
+            return
+        fresh = Allowance(self._limits.new_names_per_address, now)
+        if not _bounded(self._new_names).setdefault(address, fresh).take(now):
+            raise Refusal(Code.LIMIT, "Too many new names from your address. Use an earlier one.")
+
+    def penalty_left(self, address: str, now: float) -> float:
+        """How long this address must wait before any secret of its is looked at."""
+        return max(self._penalties.get(address, (0, 0))[0] - now, 0)
+
+    def matches(self, address: str, given: str, secret: str, now: float) -> bool:
+        """Compare in constant time. Each wrong try doubles the address's wait for the next."""
+        if hmac.compare_digest(digest(given), digest(secret)):
+            return True
+        ended, last = self._penalties.get(address, (0, 0))
+        forgiven = now > ended + 60
+        penalty = 2 * last if last and not forgiven else FIRST_PENALTY_SECONDS
+        penalty = min(penalty, LONGEST_PENALTY_SECONDS)
+        _bounded(self._penalties)[address] = (now + penalty, penalty)
+        return False
+
+
+_Kept = TypeVar("_Kept")
+
+
+def _bounded(by_address: dict[str, _Kept]) -> dict[str, _Kept]:
+    if len(by_address) >= MOST_ADDRESSES_REMEMBERED:
+        del by_address[next(iter(by_address))]
+    return by_address

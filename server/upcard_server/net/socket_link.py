@@ -1,0 +1,86 @@
+"""A real client's websocket: written to without waiting, and dropped when slow or silent."""
+
+import asyncio
+import contextlib
+import functools
+import socket
+
+from websockets.asyncio.server import ServerConnection
+from websockets.frames import Frame, Opcode
+from websockets.protocol import OPEN
+
+from upcard_server.net.limits import Limits
+
+PING_AFTER_SECONDS = 5
+DEAD_AFTER_SECONDS = 9
+KERNEL_BUFFER_BYTES = 128 * 1024
+"""Left alone, the kernel would hide megabytes of a stalled reader's backlog from us."""
+
+_PING = Frame(Opcode.PING, b"").serialize(mask=False)
+
+
+@functools.lru_cache(maxsize=1)
+def _framed(payload: bytes) -> bytes:
+    """A broadcast is the same bytes to each link in turn, so it is framed only once."""
+    return Frame(Opcode.BINARY, payload).serialize(mask=False)
+
+
+class SocketLink(ServerConnection):
+    """A connection that is also a `Link`."""
+
+    limits = Limits()
+    address = ""
+    unasked_bytes = 0
+    """Received since the last answer or heartbeat. It catches floods of pings and fragments."""
+    _silent_seconds = 0
+    _closing: asyncio.Task[None] | None = None
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        """Note the address, and bound what the kernel will queue."""
+        super().connection_made(transport)
+        self.address = (self.remote_address or ("",))[0].removeprefix("::ffff:")
+        with contextlib.suppress(OSError):  # the client may have gone already
+            raw = transport.get_extra_info("socket")
+            raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES)
+
+    def data_received(self, data: bytes) -> None:
+        """Note that the client is alive, unless it is flooding."""
+        self._silent_seconds = 0
+        self.unasked_bytes += len(data)
+        if self.unasked_bytes > self.limits.unasked_bytes_per_second:
+            self.transport.abort()
+        else:
+            super().data_received(data)
+
+    def write(self, payload: bytes) -> None:
+        """Send a message, or drop a client that has stopped reading."""
+        transport = self.transport
+        if self.protocol.state is OPEN and not transport.is_closing():
+            if self.paused and transport.get_write_buffer_size() > self.limits.queued_bytes:
+                transport.abort()
+            else:
+                transport.write(_framed(payload))
+
+    def hang_up(self) -> None:
+        """Start the closing handshake. `beat` ends it if the client will not."""
+        self._closing = self._closing or self.loop.create_task(self.close())
+
+    def beat(self) -> None:
+        """Called each second: ping a quiet client, and drop a dead or hopelessly slow one."""
+        self.unasked_bytes = 0
+        self._silent_seconds += 1
+        transport = self.transport
+        backlog = transport.get_write_buffer_size() if self.paused else 0
+        stuck_closing = self._closing and backlog
+        if (
+            self._silent_seconds > DEAD_AFTER_SECONDS
+            or stuck_closing
+            or backlog > self.limits.queued_bytes
+        ):
+            transport.abort()
+        elif (
+            self._silent_seconds > PING_AFTER_SECONDS
+            and self.protocol.state is OPEN
+            and not transport.is_closing()
+        ):
+            transport.write(_PING)

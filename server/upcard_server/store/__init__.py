@@ -1,0 +1,1 @@
+"""The server's SQLite file: players, tables, the ledger and every round."""

@@ -1,0 +1,71 @@
+"""Opens the database, and refuses one that it would be unsafe to touch."""
+
+import contextlib
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from upcard_server.store.schema import APPLICATION_ID, MIGRATIONS, Migrations, migrate, version_of
+
+
+class StoreError(Exception):
+    """The database cannot be used. The message says why, and what to do."""
+
+
+@contextlib.contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn a failure to read this file into a `StoreError`."""
+    try:
+        yield
+    except (sqlite3.OperationalError, OSError) as error:
+        raise StoreError(
+            f"Cannot use {path}: {error}.\nCheck the folder, or choose another with --data."
+        ) from None
+    except (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise StoreError(
+            f"{path} is damaged ({error}), and was left untouched.\n"
+            "Restore it from a backup, or move it away to start afresh."
+        ) from None
+
+
+def open_for_reading(path: Path, migrations: Migrations = MIGRATIONS) -> sqlite3.Connection:
+    """Open a file without changing it. This works beside a running server."""
+    with explained(path):
+        connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+        try:
+            _check(connection, path, migrations)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+
+def open_for_writing(path: Path, migrations: Migrations = MIGRATIONS) -> sqlite3.Connection:
+    """Open a file, creating or upgrading it. The caller must hold the file's lock."""
+    with explained(path):
+        if path.exists():
+            open_for_reading(path, migrations).close()
+        else:
+            path.touch(mode=0o600)  # it holds the secret of each shoe in play
+        connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            connection.execute("PRAGMA synchronous = FULL")
+            migrate(connection, migrations)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+
+def _check(connection: sqlite3.Connection, path: Path, migrations: Migrations) -> None:
+    has_tables = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]
+    if has_tables and connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        raise sqlite3.DatabaseError("it is not an Upcard database")
+    if version_of(connection) > len(migrations):
+        raise StoreError(
+            f"{path} was written by a newer Upcard, and was left untouched.\n"
+            "Upgrade this one, or choose another folder with --data."
+        )

@@ -1,0 +1,68 @@
+"""The database's layout, and the steps that bring an older file up to date."""
+
+import sqlite3
+from collections.abc import Sequence
+
+APPLICATION_ID = 0x55504344
+"""`UPCD`, which tells our files from other programs'."""
+
+Migrations = Sequence[Sequence[str]]
+
+MIGRATIONS: Migrations = (
+    (
+        f"PRAGMA application_id = {APPLICATION_ID}",
+        "CREATE TABLE server (id TEXT NOT NULL)",
+        "INSERT INTO server VALUES (lower(hex(randomblob(16))))",
+        "CREATE TABLE players (name TEXT PRIMARY KEY, token_hash BLOB) WITHOUT ROWID",
+        "CREATE TABLE tables (name TEXT PRIMARY KEY, snapshot BLOB NOT NULL)",
+        """CREATE TABLE accounts (
+            table_name TEXT NOT NULL,
+            player TEXT NOT NULL,
+            chips INTEGER NOT NULL,
+            set_aside INTEGER NOT NULL,
+            net INTEGER NOT NULL,
+            lead INTEGER NOT NULL,
+            rebuys INTEGER NOT NULL,
+            PRIMARY KEY (table_name, player)
+        ) WITHOUT ROWID""",
+        """CREATE TABLE ledger (
+            id INTEGER PRIMARY KEY,
+            table_name TEXT NOT NULL,
+            player TEXT NOT NULL,
+            kind TEXT NOT NULL,
+            round INTEGER NOT NULL,
+            staked INTEGER NOT NULL,
+            paid INTEGER NOT NULL
+        )""",
+        """CREATE TABLE rounds (
+            id INTEGER PRIMARY KEY,
+            table_name TEXT NOT NULL,
+            round INTEGER NOT NULL,
+            time REAL NOT NULL,
+            record BLOB NOT NULL,
+            replay BLOB NOT NULL,
+            UNIQUE (table_name, round)
+        )""",
+    ),
+)
+"""Entry N takes a file from version N to N + 1. Add to the end; never edit an entry.
+
+Amounts are in tenths of a chip. Blobs are msgpack: `Snapshot`, `RoundRecord` and `SavedRound`.
+"""
+
+
+def version_of(connection: sqlite3.Connection) -> int:
+    """How many migrations the file has had."""
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(connection: sqlite3.Connection, migrations: Migrations) -> None:
+    """Bring the file up to date in one transaction, so that a failure leaves it as it was."""
+    if version_of(connection) == len(migrations):
+        return
+    connection.execute("BEGIN IMMEDIATE")
+    with connection:
+        for statements in migrations[version_of(connection) :]:
+            for statement in statements:
+                connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {len(migrations)}")

@@ -1,0 +1,96 @@
+"""The dealer: keeps the shoe, runs each round's cards, and pays."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from upcard_protocol.events import Event, RoundEnded, RoundStarted, RoundVoided, Shuffled
+from upcard_protocol.record import RoundRecord
+from upcard_server.game.catalogue import SavedRound, open_game
+from upcard_server.game.chance import Chance
+from upcard_server.game.round import Box, Entry, Round, SavedShoe
+from upcard_server.table.bank import Bank
+from upcard_server.table.saved import Snapshot
+
+
+class Dealer:
+    """Everything about a table that does not depend on who is connected or what time it is."""
+
+    def __init__(self, table: str, saved: Snapshot, chance: Chance, events: list[Event]) -> None:
+        self.rules = saved.rules
+        self.rounds_played = saved.rounds_played
+        self.shuffled = saved.shuffled
+        """Whether a shuffle has come since the last recorded round."""
+        self.round: Round | None = None
+        """The round in play or, once that is settled, still on show."""
+        self.finished: list[tuple[RoundRecord, SavedRound]] = []
+        self._start: SavedRound | None = None
+        self._table = table
+        self._events = events
+        self.game = open_game(self.rules, saved.shoe, chance, events)
+        self._chance = chance.without_stack()
+        if saved.round:
+            self._resume(saved.round)
+
+    @property
+    def live_round(self) -> Round | None:
+        """The round in play."""
+        return self.round if self._start else None
+
+    def saved_round(self) -> SavedRound | None:
+        """The round in play, as it is stored."""
+        if self._start is None or self.round is None:
+            return None
+        return replace(self._start, journal=tuple(self.round.journal))
+
+    def shuffle(self, reason: str) -> None:
+        """Retire the shoe, give its secret away, and open a new one under `rules`."""
+        old_shoe, old_secret = self.game.view(), self.game.save().secret
+        shoe = SavedShoe(self._chance.next_secret())
+        self.game = open_game(self.rules, shoe, self._chance, self._events)
+        new_shoe = self.game.view()
+        if old_shoe or new_shoe:
+            self.shuffled = True
+            commitment = new_shoe.commitment if new_shoe else None
+            revealed = old_secret if old_shoe and old_shoe.commitment else None
+            self._events.append(Shuffled(reason, commitment, revealed))
+
+    def deal(self, entries: Sequence[Entry]) -> None:
+        """Begin a round for these seats."""
+        shoe = self.game.save()
+        names = tuple(entry.name for entry in entries)
+        self._events.append(RoundStarted(self.rounds_played + 1, names, shoe.position))
+        self._start = SavedRound(self.rules, shoe, tuple(entries))
+        self.round = self.game.deal(entries)
+
+    def settle(self, bank: Bank) -> list[Box]:
+        """Record the round that has just ended, and pay it. Returns the seats that counted."""
+        ended, saved = self.round, self.saved_round()
+        assert ended is not None and saved is not None
+        boxes = [box for box in ended.boxes.values() if not box.withdrawn]
+        if boxes:
+            record = ended.record(self._table, self.rounds_played + 1, self.shuffled)
+            self.rounds_played += 1
+            self.shuffled = False
+            for box in boxes:
+                bank.settle(box, record.round)
+            self.finished.append((record, saved))
+            self._events.append(RoundEnded(record))
+        self._start = None
+        return boxes
+
+    def void(self) -> None:
+        """Abandon the round. No chips have moved yet, so every bet is back with its player."""
+        self.round = self._start = None
+        self._events.append(RoundVoided())
+        self.shuffle("voided")
+
+    def _resume(self, saved: SavedRound) -> None:
+        try:
+            self.game, self.round = saved.replay(self._chance, self._events)
+        except (ValueError, LookupError):
+            self._events.clear()
+            self.void()
+        else:
+            self._events.clear()
+            self._start = saved

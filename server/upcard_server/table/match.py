@@ -1,0 +1,36 @@
+"""A match: a set number of rounds from a level start, with standings."""
+
+import msgspec
+
+from upcard_protocol.rules import Rules
+from upcard_protocol.view import MatchView, Standing
+from upcard_server.table.bank import Score
+
+MOST_STANDINGS_SHOWN = 50
+
+
+class Match(msgspec.Struct, omit_defaults=True):
+    """The score of everyone who has taken part, including those who have left."""
+
+    rounds: int
+    played: int = 0
+    scores: dict[str, Score] = msgspec.field(default_factory=dict)
+    dismissed: bool = False
+    """Called off, or its podium is over: it goes when the next round opens."""
+
+    @property
+    def finished(self) -> bool:
+        """Whether the last round has been played."""
+        return self.played >= self.rounds
+
+    def view(self, rules: Rules) -> MatchView:
+        """The standings, best first."""
+        ranked = sorted(self.scores.items(), key=lambda item: -item[1].shown(rules))
+        standings: list[Standing] = []
+        for place, (name, score) in enumerate(ranked[:MOST_STANDINGS_SHOWN], start=1):
+            shown = score.shown(rules)
+            tied = bool(standings) and standings[-1].score == shown
+            standings.append(
+                Standing(standings[-1].place if tied else place, name, shown, score.rebuys)
+            )
+        return MatchView(self.rounds, self.played, tuple(standings))

@@ -1,0 +1,133 @@
+"""Who sits where, who is queueing, and where the table's own bots go."""
+
+import itertools
+from collections.abc import Collection, Iterable
+
+import msgspec
+
+from upcard_protocol.events import Event, PlayerChanged
+from upcard_protocol.refusals import Code, Refusal
+from upcard_protocol.rules import MOST_SEATS
+
+ROBOT_NAMES = tuple(f"robot-{number}" for number in range(1, MOST_SEATS + 1))
+MOST_QUEUED = 50
+
+
+class Player(msgspec.Struct, omit_defaults=True):
+    """Someone who has a seat or is queueing for one."""
+
+    name: str
+    seat: int = 0
+    """0 while queueing."""
+    wants_seat: int = 0
+    robot: bool = False
+    rounds_left: int | None = None
+    lingers: bool = False
+    dropped_at: float | None = None
+    """When the link was lost; None while connected."""
+    timeouts: int = 0
+    sitting_out: bool = False
+    leaving: bool = False
+    bet: int | None = None
+    """For the coming deal: None is undecided, and 0 misses the round."""
+
+    @property
+    def in_play(self) -> bool:
+        """Whether the table asks this player anything."""
+        return bool(self.seat) and not self.sitting_out and not self.leaving
+
+    @property
+    def attentive(self) -> bool:
+        """Whether this is a connected person, who minds being kept waiting."""
+        return not (self.robot or self.sitting_out or self.leaving) and self.dropped_at is None
+
+
+class Seating:
+    """The players, in order of arrival, and their seats."""
+
+    def __init__(self, players: Iterable[Player], events: list[Event]) -> None:
+        self.players = {player.name: player for player in players}
+        self.seated: list[Player] = []
+        """In seat order."""
+        self._events = events
+        self._sort()
+
+    def at(self, seat: int) -> Player | None:
+        """Whoever is in this seat."""
+        return next((player for player in self.seated if player.seat == seat), None)
+
+    def queue(self) -> list[Player]:
+        """Those waiting for a seat, first in line first."""
+        return [player for player in self.players.values() if not player.seat]
+
+    def check_room(self, name: str, seat: int | None, seats: int) -> None:
+        """Refuse a request for a seat that cannot be had, or for a place in a full queue."""
+        if seat and seat > seats:
+            raise Refusal(Code.NOT_FOUND, f"There is no seat {seat} here. Choose 1 to {seats}.")
+        holder = self.at(seat) if seat else None
+        if holder and holder.name != name and not (holder.robot or holder.leaving):
+            raise Refusal(Code.SEAT_TAKEN, f"{holder.name} has seat {seat}. Choose another.")
+        if name not in self.players and len(self.queue()) >= MOST_QUEUED:
+            raise Refusal(Code.LIMIT, "The queue for this table is full. Watch, or try another.")
+
+    def arrange(self, seats: int, robots: int, in_round: Collection[int]) -> None:
+        """Clear out leavers, seat the queue and fill up with bots. Seats `in_round` stay put."""
+        for player in list(self.players.values()):
+            if player.seat not in in_round:
+                if player.leaving or (player.robot and player.seat > seats):
+                    self._remove(player)
+                elif player.seat > seats:
+                    player.seat = 0
+        self._sort()
+        for player in list(self.players.values()):
+            unsettled = not player.seat or player.wants_seat
+            if unsettled and player.dropped_at is None and player.seat not in in_round:
+                self._find_seat(player, seats, in_round)
+        self._balance_robots(seats, robots, in_round)
+
+    def _find_seat(self, player: Player, seats: int, in_round: Collection[int]) -> None:
+        holder = self.at(player.wants_seat)
+        if player.wants_seat > seats or (holder and not (holder.robot or holder.leaving)):
+            player.wants_seat = 0
+        if player.wants_seat:
+            choices = [player.wants_seat]
+        elif player.seat:
+            return
+        else:
+            choices = self._free(seats) + [other.seat for other in self.seated if other.robot]
+        seat = next((seat for seat in choices if seat not in in_round), 0)
+        if seat:
+            if robot := self.at(seat):
+                self._remove(robot)
+            player.wants_seat = 0
+            self._seat(player, seat)
+
+    def _balance_robots(self, seats: int, wanted: int, in_round: Collection[int]) -> None:
+        robots = [player for player in self.seated if player.robot]
+        for robot in robots[: max(len(robots) - wanted, 0)]:
+            if robot.seat not in in_round:
+                self._remove(robot)
+        # Bots take the last seats, so that people act first and wait least.
+        names = (name for name in ROBOT_NAMES if name not in self.players)
+        for seat in itertools.islice(reversed(self._free(seats)), max(wanted - len(robots), 0)):
+            robot = Player(next(names), robot=True)
+            self.players[robot.name] = robot
+            self._seat(robot, seat)
+
+    def _free(self, seats: int) -> list[int]:
+        taken = {player.seat for player in self.seated}
+        return [seat for seat in range(1, seats + 1) if seat not in taken]
+
+    def _seat(self, player: Player, seat: int) -> None:
+        player.seat = seat
+        self._sort()
+        self._events.append(PlayerChanged(player.name, "sat", seat))
+
+    def _remove(self, player: Player) -> None:
+        del self.players[player.name]
+        self._sort()
+        self._events.append(PlayerChanged(player.name, "left", player.seat))
+
+    def _sort(self) -> None:
+        seated = (player for player in self.players.values() if player.seat)
+        self.seated = sorted(seated, key=lambda player: player.seat)
