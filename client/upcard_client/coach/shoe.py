@@ -1,0 +1,90 @@
+"""Cards counted by value, which is all that the odds depend on."""
+
+from collections.abc import Iterable
+
+from upcard_protocol.cards import RANK_INDEX, RANKS, SUITS, VALUE, Card, RankCounts
+from upcard_protocol.rules import Rules
+from upcard_protocol.strategy import View
+
+Shoe = tuple[int, ...]
+"""How many cards there are of each value: aces at index 0, ten-value cards at index 9."""
+
+ACE, TEN = 1, 10
+VALUES = range(ACE, TEN + 1)
+
+COMPLETES_NATURAL = {ACE: TEN, TEN: ACE}
+"""For an up card, the value that would give the dealer a natural."""
+
+
+class OddsError(ValueError):
+    """There are no odds for this position. The message says what to change."""
+
+
+def full_shoe(decks: int) -> Shoe:
+    """The shoe before any card is dealt."""
+    return by_value((decks * len(SUITS),) * len(RANKS))
+
+
+def by_value(ranks: RankCounts) -> Shoe:
+    """Counts by rank, with tens, jacks, queens and kings taken together."""
+    return (*ranks[:9], sum(ranks[9:]))
+
+
+def unseen(view: View) -> Shoe:
+    """The cards that this view has not been shown, a hole card among them."""
+    # More can have been seen than the shoe held, once a new deck has been opened.
+    counts = zip(full_shoe(view.rules.decks), by_value(view.seen), strict=True)
+    return tuple(max(held - seen, 0) for held, seen in counts)
+
+
+def ranks_with(seen: RankCounts, cards: Iterable[Card]) -> RankCounts:
+    """Counts by rank, with these cards seen too."""
+    counts = list(seen)
+    for card in cards:
+        counts[RANK_INDEX[card]] += 1
+    return tuple(counts)
+
+
+def values_of(cards: Iterable[Card]) -> tuple[int, ...]:
+    """What each card counts, with an ace as 1."""
+    return tuple(VALUE[card] for card in cards)
+
+
+def without(shoe: Shoe, *values: int) -> Shoe:
+    """The shoe less one card for each value given."""
+    return tuple(count - values.count(value) for value, count in enumerate(shoe, ACE))
+
+
+def pips(shoe: Shoe) -> int:
+    """What all the cards add up to, with aces as 1."""
+    return sum(value * count for value, count in enumerate(shoe, ACE))
+
+
+def natural_chance(shoe: Shoe, up: int) -> float:
+    """The chance that a card from this shoe, which is not empty, makes the dealer a natural."""
+    return shoe[COMPLETES_NATURAL[up] - 1] / sum(shoe) if up in COMPLETES_NATURAL else 0.0
+
+
+def must_have_natural(rules: Rules, shoe: Shoe, up: int) -> bool:
+    """Whether a peek is certain to find a natural."""
+    return rules.hole_card and any(shoe) and natural_chance(shoe, up) == 1
+
+
+def best_total(hard: int, has_ace: bool) -> int:
+    """The total of a hand that adds up to `hard` with its aces as 1."""
+    return hard + 10 if has_ace and hard <= 11 else hard
+
+
+def dealer_stands(hard: int, has_ace: bool, hits_soft_17: bool) -> bool:
+    """Whether the dealer takes no more cards on this hand."""
+    total = best_total(hard, has_ace)
+    return total > 17 or (total == 17 and (hard == 17 or not hits_soft_17))
+
+
+def require_blackjack(rules: Rules) -> None:
+    """Refuse the duel, which is not dealt from a shoe."""
+    if rules.game != "blackjack":
+        raise OddsError(
+            "The duel has no deck, so it has no odds or chart. "
+            "Choose blackjack rules, such as casino."
+        )
