@@ -1,6 +1,7 @@
 """Opens the database, and refuses one that it would be unsafe to touch."""
 
 import contextlib
+import re
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
@@ -58,6 +59,14 @@ def open_for_writing(path: Path, migrations: Migrations = MIGRATIONS) -> sqlite3
             connection.close()
             raise
         return connection
+
+
+def read_server_id(connection: sqlite3.Connection) -> str:
+    """The random id under which clients file their tokens."""
+    row = connection.execute("SELECT id FROM server").fetchone()
+    if row is None or not re.fullmatch("[0-9a-f]{32}", str(row[0])):
+        raise sqlite3.DatabaseError("it has no server id")
+    return str(row[0])
 
 
 def _check(connection: sqlite3.Connection, path: Path, migrations: Migrations) -> None:

@@ -10,7 +10,7 @@ import msgspec
 
 from upcard_protocol.record import RoundRecord
 from upcard_server.store.batch import Batch
-from upcard_server.store.database import StoreError, explained, open_for_writing
+from upcard_server.store.database import StoreError, explained, open_for_writing, read_server_id
 from upcard_server.table.bank import Account
 from upcard_server.table.saved import SavedTable, Snapshot
 
@@ -62,25 +62,28 @@ class Store:
 
 def load(connection: sqlite3.Connection) -> Saved:
     """Read the players, and each table with its accounts and its last few rounds."""
-    row = connection.execute("SELECT id FROM server").fetchone()
-    if row is None:
-        raise sqlite3.DatabaseError("it has no server id")
-    saved = Saved(row[0], dict(connection.execute("SELECT name, token_hash FROM players")))
+    owners = dict(connection.execute("SELECT name, token_hash FROM players"))
+    saved = Saved(read_server_id(connection), owners)
     for name, snapshot in connection.execute("SELECT name, snapshot FROM tables ORDER BY rowid"):
-        accounts = connection.execute(
-            "SELECT player, chips, set_aside, net, lead, rebuys FROM accounts WHERE table_name = ?",
-            (name,),
-        )
         recent = connection.execute(
             "SELECT record FROM rounds WHERE table_name = ? ORDER BY round DESC LIMIT ?",
             (name, RECENT_ROUNDS),
         ).fetchall()
         saved.tables[name] = SavedTable(
             msgspec.msgpack.decode(snapshot, type=Snapshot),
-            {
-                player: Account(chips=chips, set_aside=aside, net=net, lead=lead, rebuys=rebuys)
-                for player, chips, aside, net, lead, rebuys in accounts
-            },
+            read_accounts(connection, name),
             [msgspec.msgpack.decode(record, type=RoundRecord) for (record,) in reversed(recent)],
         )
     return saved
+
+
+def read_accounts(connection: sqlite3.Connection, table: str) -> dict[str, Account]:
+    """One table's accounts, by player."""
+    rows = connection.execute(
+        "SELECT player, chips, set_aside, net, lead, rebuys FROM accounts WHERE table_name = ?",
+        (table,),
+    )
+    return {
+        player: Account(chips=chips, set_aside=aside, net=net, lead=lead, rebuys=rebuys)
+        for player, chips, aside, net, lead, rebuys in rows
+    }
