@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from msgspec.structs import asdict
 
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.text import printable
@@ -14,7 +15,7 @@ from upcard_protocol.wire import Value
 from upcard_server.game.catalogue import SavedRound
 from upcard_server.game.chance import Chance
 from upcard_server.game.round import Box, SavedShoe
-from upcard_server.store.database import explained, open_for_reading
+from upcard_server.store.database import check_pages, explained, open_for_reading
 from upcard_server.store.schema import version_of
 from upcard_server.store.store import read_accounts
 from upcard_server.table.bank import Account, Movement, MovementKind
@@ -53,9 +54,7 @@ def audit(path: Path) -> Audit:
         connection.execute("BEGIN")
         if not version_of(connection):
             return Audit(0, 0, 0)
-        (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
-        if verdict != "ok":
-            raise sqlite3.DatabaseError(" ".join(verdict.split()))
+        check_pages(connection, "integrity_check(1)")
         names = connection.execute(
             "SELECT name FROM tables UNION SELECT table_name FROM rounds "
             "UNION SELECT table_name FROM ledger UNION SELECT table_name FROM accounts"
@@ -126,10 +125,11 @@ class _Books:
         if self._shoe and snapshot.shoe.secret == self._shoe.secret:
             self._check_position(self._shoe, snapshot.shoe, None)
         accounts = read_accounts(self._connection, self._table)
-        for name in sorted(accounts.keys() | self._accounts.keys(), key=str):
-            if accounts.get(name) != self._accounts.get(name):
+        expected = {name: asdict(account) for name, account in self._accounts.items()}
+        for name in sorted(accounts.keys() | expected.keys(), key=str):
+            if accounts.get(name) != expected.get(name):
                 raise self._fault(None, f"{name}'s account does not follow from the ledger")
-        if snapshot.house + sum(account.chips for account in accounts.values()):
+        if snapshot.house + sum(account.chips for account in self._accounts.values()):
             raise self._fault(None, "the house's chips and the players' do not balance")
 
     def _check_settlement(self, movement: Movement) -> None:

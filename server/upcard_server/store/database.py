@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from upcard_protocol.text import printable
 from upcard_server.store.schema import APPLICATION_ID, MIGRATIONS, Migrations, migrate, version_of
 
 
@@ -20,13 +21,14 @@ def explained(path: Path) -> Iterator[None]:
     """Turn a failure to read this file into a `StoreError`."""
     try:
         yield
-    except (sqlite3.OperationalError, OSError) as error:
+    except (OSError, sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError) as error:
+        reason = printable(str(error))[:200]
+        if _is_outside_the_file(error):
+            raise StoreError(
+                f"Cannot use {path}: {reason}.\nCheck the folder, or choose another with --data."
+            ) from None
         raise StoreError(
-            f"Cannot use {path}: {error}.\nCheck the folder, or choose another with --data."
-        ) from None
-    except (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise StoreError(
-            f"{path} is damaged ({error}), and was left untouched.\n"
+            f"{path} is damaged ({reason}), and was left untouched.\n"
             "Restore it from a backup, or move it away to start afresh."
         ) from None
 
@@ -52,7 +54,12 @@ def open_for_writing(path: Path, migrations: Migrations = MIGRATIONS) -> sqlite3
             path.touch(mode=0o600)  # it holds the secret of each shoe in play
         connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         try:
-            connection.execute("PRAGMA journal_mode = WAL")
+            if not path.stat().st_size:
+                # A kill must not leave a rollback journal, which a read-only open cannot get past.
+                connection.execute("PRAGMA journal_mode = OFF")
+            (mode,) = connection.execute("PRAGMA journal_mode = WAL").fetchone()
+            if mode != "wal":
+                raise OSError("this file system cannot hold a write-ahead log")
             connection.execute("PRAGMA synchronous = FULL")
             migrate(connection, migrations)
         except BaseException:
@@ -67,6 +74,20 @@ def read_server_id(connection: sqlite3.Connection) -> str:
     if row is None or not re.fullmatch("[0-9a-f]{32}", str(row[0])):
         raise sqlite3.DatabaseError("it has no server id")
     return str(row[0])
+
+
+def _is_outside_the_file(error: Exception) -> bool:
+    if isinstance(error, sqlite3.OperationalError):
+        # SQLite's catch-all code is for such things as a missing table or column.
+        return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) != sqlite3.SQLITE_ERROR
+    return isinstance(error, OSError)
+
+
+def check_pages(connection: sqlite3.Connection, pragma: str) -> None:
+    """Run one of SQLite's own checks, and raise what it finds."""
+    verdict = connection.execute(f"PRAGMA {pragma}").fetchone()[0]
+    if verdict != "ok":
+        raise sqlite3.DatabaseError(verdict.splitlines()[-1])
 
 
 def _check(connection: sqlite3.Connection, path: Path, migrations: Migrations) -> None:

@@ -10,7 +10,15 @@ import msgspec
 
 from upcard_protocol.record import RoundRecord
 from upcard_server.store.batch import Batch
-from upcard_server.store.database import StoreError, explained, open_for_writing, read_server_id
+from upcard_server.store.database import (
+    StoreError,
+    check_pages,
+    explained,
+    open_for_reading,
+    open_for_writing,
+    read_server_id,
+)
+from upcard_server.store.schema import MIGRATIONS, version_of
 from upcard_server.table.bank import Account
 from upcard_server.table.saved import SavedTable, Snapshot
 
@@ -40,15 +48,17 @@ class Store:
         with contextlib.ExitStack() as undo, explained(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             try:
-                undo.enter_context(filelock.FileLock(f"{path}.lock").acquire(blocking=False))
+                lock = filelock.FileLock(f"{path.resolve()}.lock", thread_local=False)
+                undo.enter_context(lock.acquire(blocking=False))
             except filelock.Timeout:
                 raise StoreInUse(
                     f"Another server is already using {path.parent}.\n"
                     "Stop it, or give this one its own folder with --data."
                 ) from None
+            saved = _load_untouched(path)
             self._connection = open_for_writing(path)
             undo.callback(self._connection.close)
-            self.saved = load(self._connection)
+            self.saved = saved or load(self._connection)
             self._close = undo.pop_all()
 
     def commit(self, batch: Batch) -> None:
@@ -61,29 +71,53 @@ class Store:
 
 
 def load(connection: sqlite3.Connection) -> Saved:
-    """Read the players, and each table with its accounts and its last few rounds."""
-    owners = dict(connection.execute("SELECT name, token_hash FROM players"))
-    saved = Saved(read_server_id(connection), owners)
-    for name, snapshot in connection.execute("SELECT name, snapshot FROM tables ORDER BY rowid"):
-        recent = connection.execute(
-            "SELECT record FROM rounds WHERE table_name = ? ORDER BY round DESC LIMIT ?",
-            (name, RECENT_ROUNDS),
-        ).fetchall()
-        saved.tables[name] = SavedTable(
-            msgspec.msgpack.decode(snapshot, type=Snapshot),
-            read_accounts(connection, name),
-            [msgspec.msgpack.decode(record, type=RoundRecord) for (record,) in reversed(recent)],
-        )
-    return saved
-
-
-def read_accounts(connection: sqlite3.Connection, table: str) -> dict[str, Account]:
-    """One table's accounts, by player."""
-    rows = connection.execute(
-        "SELECT player, chips, set_aside, net, lead, rebuys FROM accounts WHERE table_name = ?",
-        (table,),
+    """Read the players and the tables, and look for damage wherever a commit would meet it."""
+    for table in ("sqlite_master", "players", "tables", "accounts"):
+        check_pages(connection, f"quick_check({table})")
+    # These two only grow at the end, so that is all that start-up needs to look at.
+    for history in ("ledger", "rounds"):
+        connection.execute(f"SELECT * FROM {history} ORDER BY id DESC LIMIT 1").fetchall()
+    owners = msgspec.convert(
+        dict(connection.execute("SELECT name, token_hash FROM players")),
+        dict[str, bytes | None],
+        builtin_types=(bytes,),
     )
-    return {
-        player: Account(chips=chips, set_aside=aside, net=net, lead=lead, rebuys=rebuys)
-        for player, chips, aside, net, lead, rebuys in rows
-    }
+    snapshots = connection.execute(
+        "SELECT CAST(name AS TEXT), CAST(snapshot AS BLOB) FROM tables ORDER BY rowid"
+    )
+    tables = {name: _load_table(connection, name, blob) for name, blob in snapshots.fetchall()}
+    return Saved(read_server_id(connection), owners, tables)
+
+
+def _load_untouched(path: Path) -> Saved | None:
+    """Load a file that needs no upgrade. Even closing a writable connection could change it."""
+    if not path.exists():
+        return None
+    with contextlib.closing(open_for_reading(path)) as connection:
+        return load(connection) if version_of(connection) == len(MIGRATIONS) else None
+
+
+def _load_table(connection: sqlite3.Connection, name: str, blob: bytes) -> SavedTable:
+    snapshot = msgspec.msgpack.decode(blob, type=Snapshot)
+    accounts = msgspec.convert(read_accounts(connection, name), dict[str, Account])
+    rows = connection.execute(
+        "SELECT round, CAST(record AS BLOB) FROM rounds WHERE table_name = ? "
+        "ORDER BY round DESC LIMIT ?",
+        (name, RECENT_ROUNDS),
+    ).fetchall()
+    if snapshot.rounds_played != (rows[0][0] if rows else 0):
+        raise sqlite3.DatabaseError(f"table {name} has the wrong number of rounds")
+    balanced = not snapshot.house + sum(account.chips for account in accounts.values())
+    if not balanced or any(p.seat and p.name not in accounts for p in snapshot.players):
+        raise sqlite3.DatabaseError(f"the chips at table {name} do not add up")
+    recent = [msgspec.msgpack.decode(record, type=RoundRecord) for _, record in reversed(rows)]
+    return SavedTable(snapshot, accounts, recent)
+
+
+def read_accounts(connection: sqlite3.Connection, table: str) -> dict[str, dict[str, object]]:
+    """One table's accounts by player, as the unchecked fields of an `Account`."""
+    fields = ("chips", "set_aside", "net", "lead", "rebuys")
+    rows = connection.execute(
+        f"SELECT player, {', '.join(fields)} FROM accounts WHERE table_name = ?", (table,)
+    )
+    return {player: dict(zip(fields, row, strict=True)) for player, *row in rows}
