@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from upcard_protocol.commands import Admin, Release, Remove, SetBots, TableControl
 from upcard_protocol.refusals import Code
+from upcard_protocol.text import printable
 from upcard_server.net.house import House
 from upcard_server.net.room import Room
 from upcard_server.table.controls import apply_control
@@ -35,8 +36,9 @@ def administer(house: House, admin: Admin, report: Callable[[str], None]) -> Non
 def _control_table(room: Room, control: TableControl) -> str:
     news: list[str] = []
     room.act(lambda now: news.append(apply_control(room.table, control, now)))
-    log.info("table %s: %s", room.table.name, *news or ["the control failed"])
-    return "".join(news)
+    result = news[0] if news else "That failed, and voided the round."
+    log.info("table %s: %s", printable(room.table.name), result)
+    return result
 
 
 def _control_name(house: House, control: Remove | Release) -> str:

@@ -22,7 +22,7 @@ def bind(address: str | None, port: int) -> socket.socket:
         host = address.strip("[]")
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         return socket.create_server((host, port), family=family)
-    except (OSError, TypeError, UnicodeError) as error:
+    except (OSError, OverflowError, TypeError, UnicodeError) as error:
         if getattr(error, "errno", None) in _PORT_IN_USE:
             raise BindError(
                 f"Port {port} is in use. If that is a table, `blackjack join` sits down at it.\n"

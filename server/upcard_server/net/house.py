@@ -64,13 +64,13 @@ class House:
         """Take a connection away from its table."""
         room, guest.room = guest.room, None
         if room and not self.stopping:
-            del room.links[guest.name]
+            room.links.pop(guest.name, None)
             leave = room.table.drop if keep_seat else room.table.leave
             room.act(lambda now: leave(guest.name, now))
 
-    def give_up_seat(self, name: str) -> None:
+    def give_up_seat(self, name: str, unless_at: Room | None = None) -> None:
         """Free the seat that is being kept for somebody who is not at its table."""
-        if room := self.lobby.seat_of(name):
+        if (room := self.lobby.seat_of(name)) and room is not unless_at:
             room.act(lambda now: room.table.leave(name, now))
 
     def forget(self, guest: Guest, why: str, keep_seat: bool) -> None:
@@ -78,7 +78,10 @@ class House:
         if guest.gone:
             return
         guest.gone = True
-        self.leave_table(guest, keep_seat)
+        if guest.room:
+            self.leave_table(guest, keep_seat)
+        elif guest.name and not (keep_seat or self.stopping):
+            self.give_up_seat(guest.name)
         if guest.name:
             del self.guests[guest.name]
             log.info("%s (%s) went: %s", guest.name, guest.link.address, why)

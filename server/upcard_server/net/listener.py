@@ -6,24 +6,25 @@ import logging
 import secrets
 import socket
 import ssl
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from websockets.asyncio.server import ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
+from websockets.protocol import CONNECTING
 from websockets.typing import Subprotocol
 
 from upcard_protocol import SUBPROTOCOL
 from upcard_protocol.codec import MOST_COMMAND_BYTES, encode
 from upcard_protocol.messages import Goodbye
-from upcard_protocol.refusals import Refusal
 from upcard_server.net.config import Config
-from upcard_server.net.house import HEARTBEAT_SECONDS, House
+from upcard_server.net.house import HEARTBEAT_SECONDS, House, Offload
 from upcard_server.net.ports import Clock, LoopClock
 from upcard_server.net.session import Session
-from upcard_server.net.socket_link import SocketLink
+from upcard_server.net.socket_link import SocketLink, Sockets
 from upcard_server.store.store import Saved, Store
 from upcard_server.store.writer import Writer
 
@@ -42,17 +43,18 @@ class Server:
     def __init__(self, house: House) -> None:
         self.house = house
         self.port = 0
-        self._links: set[SocketLink] = set()
+        self.sockets = Sockets(house.gate, house.config.limits)
+        self._drained = asyncio.Event()
         self._heartbeat = house.clock.call_later(HEARTBEAT_SECONDS, self._beat)
 
     async def stop(self, message: str = STOPPING, close_tables: bool = False) -> None:
-        """Tell every client why, once what they have seen is stored. Later calls do nothing."""
+        """Tell every client why, once what they have seen is stored. Later calls only wait."""
         if not self.house.stopping:
             self._heartbeat.cancel()
-            drained = asyncio.Event()
-            self.house.stop(message, close_tables, drained.set)
-            with contextlib.suppress(TimeoutError):  # a full disk must not keep us running
-                await asyncio.wait_for(drained.wait(), SECONDS_TO_STOP)
+            self.house.stop(message, close_tables, self._drained.set)
+            # A full disk must not keep us running.
+            asyncio.get_running_loop().call_later(SECONDS_TO_STOP, self._drained.set)
+        await self._drained.wait()
 
     @contextlib.asynccontextmanager
     async def listen(self, sock: socket.socket, tls: ssl.SSLContext | None) -> AsyncIterator[None]:
@@ -66,7 +68,7 @@ class Server:
             ssl=tls,
             subprotocols=[Subprotocol(SUBPROTOCOL)],
             process_request=self._screen,
-            create_connection=type("SocketLink", (SocketLink,), {"limits": limits}),
+            create_connection=self.sockets.link_type,
             compression=None,
             max_size=MOST_COMMAND_BYTES,
             open_timeout=limits.hello_seconds,
@@ -80,10 +82,14 @@ class Server:
         finally:
             await self.stop()
             listener.close()
+            self._abort(lambda link: link.state is CONNECTING)
             with contextlib.suppress(TimeoutError):  # closing hangs on a client that never reads
                 await asyncio.wait_for(listener.wait_closed(), SECONDS_TO_STOP)
-            for link in self._links:
-                link.transport.abort()
+            self._abort(lambda _: True)
+
+    def _abort(self, chosen: Callable[[SocketLink], bool]) -> None:
+        for link in filter(chosen, [*self.sockets.admitted, *self.sockets.refused]):
+            link.transport.abort()
 
     def _screen(self, connection: ServerConnection, request: Request) -> Response | None:
         """Answer plain HTTP, and turn away other sites' pages and other protocol versions."""
@@ -104,13 +110,10 @@ class Server:
 
     async def _converse(self, link: ServerConnection) -> None:
         assert isinstance(link, SocketLink)
-        try:
-            self.house.gate.enter(link.address)
-        except Refusal as refusal:
+        if refusal := self.sockets.refused.get(link):
             log.info("refused %s: %s", link.address, refusal)
             link.write(encode(Goodbye(refusal.code, str(refusal))))
             return
-        self._links.add(link)
         session = Session(self.house, link)
         try:
             async for frame in link:
@@ -121,13 +124,11 @@ class Server:
         except Exception:
             log.exception("a fault ended the connection from %s", link.address)
         finally:
-            self._links.discard(link)
-            self.house.gate.exit(link.address)
             session.closed()
 
     def _beat(self) -> None:
         self._heartbeat = self.house.clock.call_later(HEARTBEAT_SECONDS, self._beat)
-        for link in self._links:
+        for link in self.sockets.admitted:
             link.beat()
 
 
@@ -142,17 +143,26 @@ async def run_server(
     """Serve on this socket for the length of the block. With no store, nothing is kept."""
     saved = store.saved if store else Saved(secrets.token_hex(16))
     setups = [*config.tables.values(), *(t.snapshot.setup for t in saved.tables.values())]
-    for rules in {setup.rules for setup in setups if setup.robots}:
+    resumed = [t.snapshot.rules for t in saved.tables.values() if t.snapshot.setup.robots]
+    for rules in {*resumed, *(setup.rules for setup in setups if setup.robots)}:
         await asyncio.to_thread(config.robots, rules)
-    with Writer(store) if store else contextlib.nullcontext() as writer:
+    with Writer(store) if store else contextlib.nullcontext() as writer, _offloading() as offload:
         commit = writer.commit if writer else None
-        server = Server(House(config, saved, clock or LoopClock(), commit, _offload))
+        server = Server(House(config, saved, clock or LoopClock(), commit, offload))
         async with server.listen(sock, tls):
             yield server
 
 
-def _offload(work: Callable[[], object], then: Callable[[], None]) -> None:
-    asyncio.get_running_loop().run_in_executor(None, work).add_done_callback(lambda _: then())
+@contextlib.contextmanager
+def _offloading() -> Iterator[Offload]:
+    """One thread for slow work, so that controls take effect in the order in which they came."""
+    loop, worker = asyncio.get_running_loop(), ThreadPoolExecutor(1, "offload")
+    try:
+        yield lambda work, then: loop.run_in_executor(worker, work).add_done_callback(
+            lambda _: then()
+        )
+    finally:
+        worker.shutdown(wait=False, cancel_futures=True)
 
 
 def _is_own_address(origin: str, connection: ServerConnection) -> bool:

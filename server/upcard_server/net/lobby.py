@@ -25,14 +25,14 @@ class Lobby:
         saved: dict[str, SavedTable],
         clock: Clock,
         outbox: Outbox,
-        before_timer: Callable[[], None],
+        notice_sleep: Callable[[], None],
     ) -> None:
         self.rooms: dict[str, Room] = {}
         self._tidied: dict[str, Room] = {}
         self._config = config
         self._clock = clock
         self._outbox = outbox
-        self._before_timer = before_timer
+        self._notice_sleep = notice_sleep
         for name, setup in config.tables.items():
             self.rooms[name] = self._room(name, setup, config.pacing, saved.get(name))
         for name, table in saved.items():
@@ -87,6 +87,7 @@ class Lobby:
             if name not in self.rooms and (not tidied or tidied.table.flow.configured == setup):
                 break
         room = self._tidied.pop(name, None) or self._room(name, setup, self._guest_pacing, None)
+        room.table.paused = False  # the host's `resume` does not reach a tidied table
         self.rooms[name] = room
         return room
 
@@ -94,9 +95,8 @@ class Lobby:
         """Put away the guests' tables that nobody has used for a while."""
         for name in self.rooms.keys() - self._config.tables.keys():
             room = self.rooms[name]
-            if now - room.last_used >= self._config.limits.empty_table_seconds and not _is_in_use(
-                room
-            ):
+            idle = now - room.last_used >= self._config.limits.empty_table_seconds
+            if idle and not _is_in_use(room):
                 self._tidied[name] = self.rooms.pop(name)
 
     @property
@@ -107,7 +107,7 @@ class Lobby:
         config = self._config
         chance = config.chance(setup.rules)
         table = Table(name, setup, pacing, chance, config.robots, self._clock.now(), saved)
-        room = Room(table, self._clock, self._outbox, self._before_timer)
+        room = Room(table, self._clock, self._outbox, self._notice_sleep)
         for record in saved.recent if saved else ():
             room.remember(record)
         room.act(table.tick)

@@ -4,8 +4,10 @@ import logging
 from collections.abc import Callable, Iterable
 from typing import Protocol
 
+from msgspec.structs import replace
+
 from upcard_protocol.codec import encode
-from upcard_protocol.messages import Message
+from upcard_protocol.messages import Goodbye, Message, Refused
 from upcard_server.net.ports import Clock, Commit, Link
 from upcard_server.store.batch import Batch
 
@@ -52,16 +54,20 @@ class Outbox:
 
     def reply(self, link: Link, message: Message) -> None:
         """Send one client a message, before the next state."""
-        if self.stalled:  # nothing changes while stalled, so a reply gives nothing away
+        if self.stalled and isinstance(message, Refused):  # it gives nothing away
             link.write(encode(message))
         else:
             self._replies.append(((link,), encode(message)))
             self._schedule()
 
-    def hang_up(self, link: Link, message: Message) -> None:
+    def hang_up(self, link: Link, goodbye: Goodbye) -> None:
         """Send one client a last message, after the next state, and close."""
-        self._farewells += [((link,), encode(message)), ((link,), None)]
-        self._schedule()
+        if self.stalled:  # there may be no next state, and the last rounds may not be stored
+            link.write(encode(replace(goodbye, recent=())))
+            link.hang_up()
+        else:
+            self._farewells += [((link,), encode(goodbye)), ((link,), None)]
+            self._schedule()
 
     def when_drained(self, callback: Callable[[], None]) -> None:
         """Call back once everything so far is committed and sent."""
@@ -80,7 +86,11 @@ class Outbox:
         self._farewells, self._on_drained = [], []
         to_spectators: list[Delivery] = []
         for source in changed:
-            frame, players, spectators = source.publish(batch if self._commit else None)
+            try:
+                frame, players, spectators = source.publish(batch if self._commit else None)
+            except Exception:
+                log.exception("a table cannot be shown; the others play on")
+                continue
             deliveries.append((players, frame))
             to_spectators.append((spectators, frame))
         deliveries += to_spectators + farewells

@@ -10,6 +10,7 @@ from upcard_protocol.commands import Join
 from upcard_protocol.messages import Joined, State
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.refusals import Refusal
+from upcard_protocol.text import printable
 from upcard_server.net.outbox import Outbox
 from upcard_server.net.ports import Clock, Link, Timer
 from upcard_server.store.batch import Batch
@@ -25,14 +26,14 @@ class Room:
     """One table and its connections. Every change to the table goes through `act`."""
 
     def __init__(
-        self, table: Table, clock: Clock, outbox: Outbox, before_timer: Callable[[], None]
+        self, table: Table, clock: Clock, outbox: Outbox, notice_sleep: Callable[[], None]
     ) -> None:
         self.table = table
         self.links: dict[str, Link] = {}
         self.last_used = clock.now()
         self._clock = clock
         self._outbox = outbox
-        self._before_timer = before_timer
+        self._notice_sleep = notice_sleep
         self._sequence = 0
         self._recent: dict[str, tuple[RoundRecord, ...]] = {}
         self._timer: Timer | None = None
@@ -43,6 +44,8 @@ class Room:
         """Change the table at the present time. Any fault voids its round and goes no further."""
         self.last_used = now = self._clock.now()
         try:
+            if self._due is not None and now >= self._due:
+                self._forgive_lost_time(now)
             change(now)
         except Refusal:
             raise
@@ -100,9 +103,19 @@ class Room:
             self._timer.cancel()
             self._timer = None
 
+    def _forgive_lost_time(self, now: float) -> None:
+        """A deadline has passed. It must not count if nobody could have met it."""
+        self._notice_sleep()
+        if self._outbox.stalled:
+            self.table.renew(now)
+
     def _contain_fault(self, now: float) -> None:
-        log.exception("table %s: a fault voided the round; its bets went back", self.table.name)
-        self.table.void(now)
+        name = printable(self.table.name)
+        log.exception("table %s: a fault voided the round; its bets went back", name)
+        try:
+            self.table.void(now)
+        except Exception:
+            log.exception("table %s: the round could not be voided", name)
 
     def _set_timer(self, now: float) -> None:
         self._due = self.table.deadline(now)
@@ -116,7 +129,6 @@ class Room:
             self._timer_due = self._due
 
     def _ring(self) -> None:
-        self._before_timer()
         self.stop_timer()
         if self._due is None or self._outbox.stalled:
             return

@@ -112,6 +112,7 @@ class Session:
     def _check_key(self, admin: Admin) -> None:
         wrong = Refused(Code.FORBIDDEN, "Only the host can do that.")
         if self._proves(admin, admin.key, self._house.config.admin_key, wrong):
+            self._hello_timer.cancel()
             administer(self._house, admin, lambda news: self._reply(Notice(news)))
 
     def _proves(self, command: Command, given: str, secret: str, wrong: Refused) -> bool:
@@ -162,10 +163,9 @@ class Session:
         room.table.check_join(guest.name, join)
         if guest.room is not room:
             house.leave_table(guest)
-            if guest.name not in room.table.players:
-                house.give_up_seat(guest.name)
-        guest.room = room
+            house.give_up_seat(guest.name, unless_at=room)
         room.join(guest.name, guest.link, join)
+        guest.room = room
 
     def _hello_is_late(self) -> None:
         self._house.dismiss(self._guest, Code.LIMIT, "No hello came in time.")

@@ -9,12 +9,16 @@ from websockets.asyncio.server import ServerConnection
 from websockets.frames import Frame, Opcode
 from websockets.protocol import OPEN
 
+from upcard_protocol.refusals import Refusal
+from upcard_server.net.gate import Gate
 from upcard_server.net.limits import Limits
 
 PING_AFTER_SECONDS = 5
 DEAD_AFTER_SECONDS = 9
 KERNEL_BUFFER_BYTES = 128 * 1024
 """Left alone, the kernel would hide megabytes of a stalled reader's backlog from us."""
+MOST_BEING_REFUSED = 64
+"""Past a connection limit, this many sockets at a time are told why. The rest are just closed."""
 
 _PING = Frame(Opcode.PING, b"").serialize(mask=False)
 
@@ -25,10 +29,40 @@ def _framed(payload: bytes) -> bytes:
     return Frame(Opcode.BINARY, payload).serialize(mask=False)
 
 
+class Sockets:
+    """A server's open sockets. Each counts against the limits even before its handshake."""
+
+    def __init__(self, gate: Gate, limits: Limits) -> None:
+        self.admitted: set[SocketLink] = set()
+        self.refused: dict[SocketLink, Refusal] = {}
+        self.link_type = type("SocketLink", (SocketLink,), {"sockets": self, "limits": limits})
+        """What the listener makes of each connection."""
+        self._gate = gate
+
+    def add(self, link: "SocketLink") -> None:
+        """Admit a new socket, or mark it to be refused."""
+        try:
+            self._gate.enter(link.address)
+        except Refusal as refusal:
+            self.refused[link] = refusal
+            if len(self.refused) > MOST_BEING_REFUSED:
+                link.transport.abort()
+        else:
+            self.admitted.add(link)
+
+    def remove(self, link: "SocketLink") -> None:
+        """Stop counting a socket that has closed."""
+        self.refused.pop(link, None)
+        if link in self.admitted:
+            self.admitted.remove(link)
+            self._gate.exit(link.address)
+
+
 class SocketLink(ServerConnection):
     """A connection that is also a `Link`."""
 
-    limits = Limits()
+    sockets: Sockets
+    limits: Limits
     address = ""
     unasked_bytes = 0
     """Received since the last answer or heartbeat. It catches floods of pings and fragments."""
@@ -36,12 +70,20 @@ class SocketLink(ServerConnection):
     _closing: asyncio.Task[None] | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        """Note the address, and bound what the kernel will queue."""
+        """Count the socket, and have the kernel send at once and queue little."""
         super().connection_made(transport)
         self.address = (self.remote_address or ("",))[0].removeprefix("::ffff:")
         with contextlib.suppress(OSError):  # the client may have gone already
             raw = transport.get_extra_info("socket")
             raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES)
+            # asyncio leaves Nagle's delay on for a listening socket that it did not make itself.
+            raw.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.sockets.add(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        """Stop counting the socket."""
+        self.sockets.remove(self)
+        super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
         """Note that the client is alive, unless it is flooding."""
