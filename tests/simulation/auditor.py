@@ -1,0 +1,247 @@
+"""Judges a run from outside: it sees only the frames that are sent and the rows that are stored."""
+
+import hashlib
+import re
+import sqlite3
+from collections import Counter
+from fractions import Fraction
+
+import msgspec
+
+from tests.simulation import reference
+from tests.simulation.fakes import FakeLink
+from upcard_protocol.codec import decode_message
+from upcard_protocol.events import (
+    DEALER,
+    Answered,
+    Dealt,
+    HoleShown,
+    MatchEnded,
+    Refilled,
+    RoundEnded,
+    RoundVoided,
+    Shuffled,
+)
+from upcard_protocol.messages import Goodbye, Greeting, Joined, Message, State, Welcome
+from upcard_protocol.record import RoundRecord
+from upcard_protocol.view import TableView
+from upcard_server.game.catalogue import SavedRound
+from upcard_server.table.saved import Snapshot
+
+_CARD = re.compile(r'"([A2-9TJQK][SHDC])"')
+_decode = msgspec.msgpack.decode
+
+
+def _cards_by_name(shown: TableView | RoundRecord) -> dict[str, Counter]:
+    held = {s.name: Counter(str(c) for hand in s.hands for c in hand.cards) for s in shown.seats}
+    return {**held, "the dealer": Counter(map(str, shown.dealer.cards))}
+
+
+def _tenths(chips: float) -> Fraction:
+    return Fraction(str(chips)) * 10
+
+
+class Auditor:
+    """Each broken promise is an `AssertionError`."""
+
+    def __init__(self) -> None:
+        self.database: sqlite3.Connection
+        self.views: dict[str, TableView] = {}
+        self.rounds: Counter[str] = Counter()
+        self.frames = 0
+        self.sights: Counter[str] = Counter()
+        """The rarer things that clients were shown, as proof that a run reached them."""
+        self.fingerprint = hashlib.sha256()
+        self._states: dict[str, tuple[int, bytes, State]] = {}
+        self._snapshots: dict[str, Snapshot] = {}
+        self._questions: dict[tuple[str, int], tuple[str, object]] = {}
+        self._accepted: set[tuple[str, int]] = set()
+        self._revealed: set[bytes] = set()
+        self._won: Counter[tuple[str, str]] = Counter()
+        self._last_round_id = 0
+
+    def server_started(self, database: sqlite3.Connection) -> None:
+        self.database = database
+        self._states.clear()
+        self._accepted.clear()
+
+    def answer_accepted(self, table: str, question: int) -> None:
+        assert (table, question) not in self._accepted, "one question was answered twice"
+        self._accepted.add((table, question))
+
+    def tap(self, link: FakeLink, frame: bytes) -> Message:
+        """Check a frame against what is committed at the moment when it is sent."""
+        self.frames += 1
+        known = self._states.get(link.table)
+        message = known[2] if known and known[1] == frame else self._check_new(frame)
+        if isinstance(message, Joined):
+            link.table, link.sequence = message.table, 0
+        elif isinstance(message, State):
+            assert message.view.name == link.table, "a state of a table that was not joined"
+            assert message.sequence > link.sequence, "a state out of order"
+            link.sequence = message.sequence
+        return message
+
+    def check_rounds(self) -> None:
+        """Check the rounds stored since the last call against the shoe and the payouts."""
+        rows = self.database.execute(
+            "SELECT id, record, replay FROM rounds WHERE id > ?", (self._last_round_id,)
+        )
+        for self._last_round_id, record_blob, replay_blob in rows.fetchall():
+            record = _decode(record_blob, type=RoundRecord)
+            saved = _decode(replay_blob, type=SavedRound)
+            self.rounds[record.table] += 1
+            assert record.round == self.rounds[record.table], "a round's number was skipped"
+            if saved.rules.game == "blackjack":
+                self._check_round(record, saved)
+
+    def check_balances(self) -> None:
+        """Every account is its buy-ins plus the winnings worked out here, and all add up to 0."""
+        self.check_rounds()
+        chips = self._won.copy()
+        for table, name, amount in self.database.execute(
+            "SELECT table_name, player, paid - staked FROM ledger WHERE kind != 'round'"
+        ):
+            chips[table, name] += amount
+        rows = self.database.execute("SELECT table_name, player, chips FROM accounts")
+        assert Counter({(table, name): held for table, name, held in rows}) == chips, "chips lost"
+        for table, blob in self.database.execute("SELECT name, snapshot FROM tables"):
+            players = sum(held for (at, _), held in chips.items() if at == table)
+            assert _decode(blob, type=Snapshot).house == -players, "the house does not balance"
+
+    def _check_round(self, record: RoundRecord, saved: SavedRound) -> None:
+        rules, start = saved.rules, saved.shoe.position
+        cards = sum(_cards_by_name(record).values(), Counter())
+        coming = reference.shoe_order(saved.shoe.secret, rules.decks)[start:]
+        assert max(cards.values()) <= rules.decks, "a card on the table was dealt twice"
+        if len(record.seats) == len(saved.entries):
+            assert Counter(coming[: cards.total()]) <= cards, "the cards are not the shoe's"
+        for seat in record.seats:
+            won = reference.winnings(seat, record.dealer.cards, rules.blackjack_pays) * 10
+            assert _tenths(seat.net) == won, f"wrong payout: {record}"
+            self._won[record.table, seat.name] += won
+
+    def _check_new(self, frame: bytes) -> Message:
+        message = decode_message(frame)
+        if not isinstance(message, Greeting):  # its id is the one thing that no seed decides
+            self.fingerprint.update(frame)
+        match message:
+            case State():
+                self._check_state(message, frame)
+            case Joined() | Goodbye():
+                for record in message.recent:
+                    self._check_stored(record)
+            case Welcome(name):
+                owner = self._row("SELECT count(*) FROM players WHERE name = ?", name)
+                assert owner == (1,), "a name was given before it was stored"
+        for snapshot in self._snapshots.values():
+            secret = snapshot.shoe.secret
+            assert secret not in self._revealed, "a revealed secret is in use"
+            if not isinstance(message, State) or snapshot is self._snapshots[message.view.name]:
+                assert secret not in frame and secret.hex().encode() not in frame, "secret leaked"
+        return message
+
+    def _check_state(self, state: State, frame: bytes) -> None:
+        view, table = state.view, state.view.name
+        last_sequence = self._states.get(table, (0,))[0]
+        assert state.sequence > last_sequence, "two clients were sent different frames"
+        self._states[table] = state.sequence, frame, state
+        row = self._row("SELECT snapshot FROM tables WHERE name = ?", table)
+        assert row, "a table was shown before it was stored"
+        snapshot = _decode(row[0], type=Snapshot)
+        assert (view.phase == "playing") == bool(snapshot.round), "shown before it was stored"
+        for event in state.events:
+            assert not isinstance(event, RoundVoided), "a round was voided"
+            if isinstance(event, RoundEnded):
+                self._check_stored(event.record)
+            elif isinstance(event, Shuffled) and event.old_secret:
+                self._revealed.add(event.old_secret)
+                self.sights["rule changes"] += event.reason == "rules"
+            elif isinstance(event, Answered):
+                self.sights["time-outs"] += event.timed_out
+                self.sights["splits"] += event.choice == "split"
+                self.sights["rebuys"] += (event.kind, event.choice) == ("rebuy", "yes")
+            self.sights["dry shoes"] += isinstance(event, Refilled)
+            self.sights["matches"] += isinstance(event, MatchEnded)
+        self._check_seats(view, snapshot)
+        if view.shoe:
+            self._check_shoe(state, snapshot)
+        if table in self.views:
+            self._check_nothing_taken_back(view, snapshot)
+        self.views[table], self._snapshots[table] = view, snapshot
+
+    def _check_stored(self, record: RoundRecord) -> None:
+        assert self._stored(record.table, record.round)[0] == record, "shown before it was stored"
+
+    def _check_seats(self, view: TableView, snapshot: Snapshot) -> None:
+        numbers = [seat.number for seat in view.seats]
+        assert numbers == sorted(set(numbers)), "two players in one seat"
+        for seat in view.seats:
+            if question := seat.question:
+                assert question.id <= snapshot.questions_asked, "asked before it was stored"
+                asked = seat.name, question
+                assert self._questions.setdefault((view.name, question.id), asked) == asked
+            if view.rules.betting:
+                staked = seat.bet
+                if view.phase == "playing":
+                    staked = seat.insurance + sum(hand.bet for hand in seat.hands)
+                query = "SELECT chips FROM accounts WHERE table_name = ? AND player = ?"
+                stored = self._row(query, view.name, seat.name)
+                assert stored == (round((seat.chips + staked) * 10),), "chips shown are not stored"
+                assert seat.chips >= 0, "more was staked than the player has"
+
+    def _check_shoe(self, state: State, snapshot: Snapshot) -> None:
+        view, live = state.view, snapshot.round
+        order = reference.shoe_order(snapshot.shoe.secret, view.rules.decks)
+        assert view.shoe.commitment == reference.commitment(snapshot.shoe.secret)
+        assert view.shoe.left + sum(view.shoe.seen) + view.hole_card == len(order), "cards lost"
+        if live is None:
+            return
+        # Any card anywhere in the view, whatever the field, must be one that lies face up.
+        mentioned = Counter(_CARD.findall(msgspec.json.encode(view).decode()))
+        start = live.shoe.position
+        drawn = order[start : start + mentioned.total() + view.hole_card]
+        if len(drawn) < mentioned.total() + view.hole_card:
+            return  # the shoe ran dry, and its order no longer says what comes next
+        if view.hole_card:
+            del drawn[2 * len(live.entries) + 1]
+            assert view.dealer.total == reference.total(drawn[len(live.entries) :][:1])
+            dealers = [
+                event
+                for event in state.events
+                if isinstance(event, HoleShown)
+                or (isinstance(event, Dealt) and event.seat == DEALER)
+            ]
+            assert dealers[-1:] in ([], [Dealt(DEALER, None, view.dealer.total)]), (
+                "hole card leaked"
+            )
+        assert mentioned == Counter(drawn), "the view shows other cards than those face up"
+        ranks = Counter(card[0] for card in order[:start] + drawn)
+        assert view.shoe.seen == tuple(ranks[rank] for rank in "A23456789TJQK"), "the count leaks"
+
+    def _check_nothing_taken_back(self, view: TableView, snapshot: Snapshot) -> None:
+        before, was = self.views[view.name], self._snapshots[view.name]
+        assert snapshot.rounds_played >= was.rounds_played, "a round was taken back"
+        if was.round is None:
+            return
+        if snapshot.round and snapshot.round.shoe == was.round.shoe:
+            later, journal = _cards_by_name(view), snapshot.round.journal
+        else:
+            record, saved = self._stored(view.name, before.round)
+            if saved is None or saved.shoe != was.round.shoe:
+                assert not before.rules.betting, "a round with bets on it vanished"
+                return
+            later, journal = _cards_by_name(record), saved.journal
+        assert journal[: len(was.round.journal)] == was.round.journal, "an answer was taken back"
+        withdrawn = {e.name for e in was.round.entries if (e.seat, "withdraw") in journal}
+        for name, cards in _cards_by_name(before).items():
+            assert name in withdrawn or cards <= later.get(name, Counter()), "a card was taken back"
+
+    def _stored(self, table: str, number: int) -> tuple[RoundRecord | None, SavedRound | None]:
+        query = "SELECT record, replay FROM rounds WHERE table_name = ? AND round = ?"
+        if row := self._row(query, table, number):
+            return _decode(row[0], type=RoundRecord), _decode(row[1], type=SavedRound)
+        return None, None
+
+    def _row(self, query: str, *values: object) -> tuple | None:
+        return self.database.execute(query, values).fetchone()

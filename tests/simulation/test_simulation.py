@@ -1,0 +1,134 @@
+"""The whole server under seeded misfortune, and proof that the auditor notices a faulty one."""
+
+import os
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from tests.simulation.fakes import SlowDisk
+from tests.simulation.world import simulate
+from upcard_server.game import settlement
+from upcard_server.game.shoe import Shoe
+from upcard_server.table.dealer import Dealer
+from upcard_server.table.flow import Flow
+from upcard_server.table.questions import Questions
+from upcard_server.table.table import Table
+
+
+def test_nothing_is_lost_leaked_or_stuck():
+    totals = sum((simulate(seed, 1000)[0] for seed in range(10)), Counter())
+    reached = {what for what, count in totals.items() if count}
+    assert reached >= {"batches lost", "clean stops", "failed commits", "matches", "rebuys"}
+    assert reached >= {"refusals", "rule changes", "splits", "time-outs"}
+
+
+def test_a_seed_gives_the_same_frames_in_another_process():
+    soak = subprocess.run(
+        [sys.executable, "-m", "tests.simulation.soak", "--seed", "3", "--steps", "300"],
+        cwd=Path(__file__).parents[2],
+        env={**os.environ, "PYTHONHASHSEED": "random"},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert simulate(3, 300)[1] in soak.stdout
+
+
+def show_before_storing(patch):
+    commit = SlowDisk.commit
+
+    def hasty(disk, batch, done):
+        disk.finish()
+        commit(disk, batch, lambda _: None)
+        done(None)
+
+    patch.setattr(SlowDisk, "commit", hasty)
+
+
+def count_the_hole_card(patch):
+    draw, show = Shoe.draw, Shoe.show
+
+    def draw_and_count(shoe):
+        show(shoe, card := draw(shoe))
+        return card
+
+    patch.setattr(Shoe, "draw", draw_and_count)
+    patch.setattr(Shoe, "draw_face_up", draw_and_count)
+    patch.setattr(Shoe, "show", lambda *_: None)
+
+
+def pay_for_a_push(patch):
+    outcome_of = settlement.outcome_of
+    patch.setattr(
+        settlement, "outcome_of", lambda *hands: outcome_of(*hands).replace("push", "win")
+    )
+
+
+def store_no_answers(patch):
+    take_changes = Table.take_changes
+
+    def forgetful(table):
+        changes = take_changes(table)
+        if changes.snapshot.round:
+            changes.snapshot.round = replace(changes.snapshot.round, journal=())
+        return changes
+
+    patch.setattr(Table, "take_changes", forgetful)
+
+
+def reveal_the_live_secret(patch):
+    shuffle = Dealer.shuffle
+
+    def careless(dealer, reason):
+        shuffle(dealer, reason)
+        if dealer.game.view():
+            events = dealer._events  # noqa: SLF001
+            events[-1] = replace(events[-1], old_secret=dealer.game.save().secret)
+
+    patch.setattr(Dealer, "shuffle", careless)
+
+
+def take_any_answer(patch):
+    answered_by = Questions.answered_by
+
+    def lax(questions, name, answer):
+        question = questions.open.get(name)
+        return answered_by(questions, name, replace(answer, question=question and question.id))
+
+    patch.setattr(Questions, "answered_by", lax)
+
+
+def never_clear_a_result(patch):
+    step = Flow.step
+    patch.setattr(Flow, "step", lambda flow, now: flow.phase != "result" and step(flow, now))
+
+
+def fail_to_deal(patch):
+    def deal(*_):
+        raise AssertionError("a contained fault")
+
+    patch.setattr(Dealer, "deal", deal)
+
+
+@pytest.mark.parametrize(
+    ("sabotage", "complaint"),
+    [
+        (show_before_storing, "before it was stored"),
+        (count_the_hole_card, "cards lost|the count leaks"),
+        (pay_for_a_push, "wrong payout"),
+        (store_no_answers, "taken back"),
+        (reveal_the_live_secret, "secret is in use"),
+        (take_any_answer, "answered twice"),
+        (never_clear_a_result, "stuck"),
+        (fail_to_deal, "a contained fault"),
+    ],
+)
+def test_the_auditor_notices_a_faulty_server(sabotage, complaint, monkeypatch):
+    sabotage(monkeypatch)
+    with pytest.raises(AssertionError, match=complaint):
+        for seed in range(20):
+            simulate(seed, 500)
