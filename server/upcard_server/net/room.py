@@ -47,12 +47,13 @@ class Room:
             if self._due is not None and now >= self._due:
                 self._forgive_lost_time(now)
             change(now)
+            self._due = self.table.deadline(now)
         except Refusal:
             raise
         except Exception:
             self._contain_fault(now)
         self._outbox.changed(self)
-        self._set_timer(now)
+        self._wake_by_due(now)
 
     def join(self, name: str, link: Link, join: Join) -> None:
         """Bring a connection to the table, and tell it of rounds that it may have missed."""
@@ -84,7 +85,7 @@ class Room:
             view = table.view()
         except Exception:
             self._contain_fault(now)
-            self._set_timer(now)
+            self._wake_by_due(now)
             view = table.view()
         self._sequence += 1
         frame = encode(State(self._sequence, now, view, table.take_events()))
@@ -114,12 +115,10 @@ class Room:
         log.exception("table %s: a fault voided the round; its bets went back", name)
         try:
             self.table.void(now)
+            self._due = self.table.deadline(now)
         except Exception:
             log.exception("table %s: the round could not be voided", name)
-
-    def _set_timer(self, now: float) -> None:
-        self._due = self.table.deadline(now)
-        self._wake_by_due(now)
+            self._due = None
 
     def _wake_by_due(self, now: float) -> None:
         # Deadlines mostly move later, so an early timer is kept: it only looks, and sets another.
