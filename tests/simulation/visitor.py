@@ -20,6 +20,7 @@ class Visitor:
         self.sent: deque[Command] = deque(maxlen=8)
         self.refusals = 0
         self._auditor = auditor
+        self._dead_sessions: list[Session] = []
 
     @property
     def asked(self) -> SeatView | None:
@@ -29,6 +30,8 @@ class Visitor:
 
     def connect(self, house: House, join: Join) -> None:
         """Any earlier link is left open, as if the server had yet to notice its death."""
+        if self.link:
+            self._dead_sessions.append(self._session)
         self.link, self.view = FakeLink(self._auditor.tap), None
         self._house, self._session = house, Session(house, self.link)
         self.send(Hello(self.name, f"the token of {self.name:>8}"))
@@ -58,6 +61,14 @@ class Visitor:
         """Where the server has this name connected."""
         guest = self._house.guests.get(self.name) if self.link else None
         return guest.room.table.name if guest and guest.room else None
+
+    def close_dead_links(self) -> None:
+        while self._dead_sessions:
+            self._dead_sessions.pop().closed()
+
+    def server_died(self) -> None:
+        self.link = None
+        self._dead_sessions.clear()
 
     def drop(self) -> None:
         if self.link:

@@ -259,8 +259,8 @@ class World:
             self._setups.pop(choices.TABLES[1], None)
         self._start()
         for visitor in self._visitors:
-            view, visitor.link = visitor.view, None
-            if view and rng.random() < 0.8:
+            visitor.server_died()
+            if (view := visitor.view) and rng.random() < 0.8:
                 watch = not view.seat_of(visitor.name)
                 visitor.connect(self._house, Join(view.name, watch=watch, since=view.round - 1))
 
@@ -271,6 +271,8 @@ class World:
         for _ in range(3):
             self._clock.advance(0.5)
             self._turn_loop()
+        for visitor in self._visitors:
+            visitor.close_dead_links()
         before = self.auditor.rounds.copy()
         self._administer(Admin(choices.ADMIN_KEY, Pause(False)))
         for _ in range(2 * SECONDS_UNTIL_STUCK):
