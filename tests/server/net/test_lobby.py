@@ -1,0 +1,169 @@
+"""Many tables on one server, and the host's controls over them."""
+
+import threading
+
+from tests.server.net.rig import ADMIN_KEY, TWO_HANDS, mid_round, serving, timid_robot
+from upcard_protocol.commands import (
+    Admin,
+    Answer,
+    Join,
+    ListTables,
+    OpenTable,
+    Pause,
+    Release,
+    Remove,
+    SetBots,
+    SetClocks,
+    SetMatch,
+)
+from upcard_protocol.messages import Goodbye, Joined, Notice, Refused, State, Tables, Welcome
+from upcard_protocol.rules import Rules
+from upcard_server.net.limits import Limits
+from upcard_server.table.settings import Setup
+
+
+async def lobby(rig) -> dict[str, tuple[int, int]]:
+    """Each table's players and spectators, as a client that has not said hello sees them."""
+    client = await rig.dial()
+    await client.send(ListTables())
+    tables = (await client.next(Tables)).tables
+    client.cut()
+    return {table.name: (table.players, table.watching) for table in tables}
+
+
+async def open_table(client, preset: str) -> str:
+    await client.send(OpenTable(preset))
+    joined = await client.next(Joined)
+    await client.next(State)
+    return joined.table
+
+
+async def test_players_fill_the_tables_in_order_and_move_between_them():
+    tables = {"one": Setup(Rules(seats=1)), "two": Setup(Rules())}
+    async with serving(tables=tables) as rig:
+        ada, bo = await rig.player("ada"), await rig.player("bo")
+        await rig.player("cy", watch=True)
+        assert await lobby(rig) == {"one": (1, 1), "two": (1, 0)}
+        assert await ada.refusal(Join("three")) == "not_found"
+        assert await ada.refusal(Join("two", seat=bo.seat.number)) == "seat_taken"
+        assert await lobby(rig) == {"one": (1, 1), "two": (1, 0)}
+        assert (await ada.join("TWO", seat=5)).table == "two"
+        assert ada.seat.number == 5
+        assert await lobby(rig) == {"one": (0, 1), "two": (2, 0)}
+
+
+async def test_nobody_holds_seats_at_two_tables():
+    async with serving("casino", "chips", cards=TWO_HANDS) as rig:
+        _, bo = await mid_round(rig, "casino")
+        await bo.join("chips")  # the hand at `casino` still waits for Ada's turn
+        await rig.drop(bo)
+        await rig.player("bo", "casino")
+        assert await lobby(rig) == {"casino": (2, 0), "chips": (0, 0)}
+
+
+async def test_an_empty_guests_table_is_tidied_away_and_keeps_its_chips():
+    async with serving("classic", cards="TS 7D 9H TD") as rig:
+        ada = await rig.guest("ada")
+        assert await open_table(ada, "Chips") == "chips"
+        await ada.answer(10)
+        await ada.answer("stand")
+        await rig.control(Pause(True))
+        await ada.join("classic")
+        await rig.pass_time(59)
+        assert list(await lobby(rig)) == ["classic", "chips"]
+        await rig.pass_time(1)
+        assert list(await lobby(rig)) == ["classic"]
+        await rig.control(Pause(False))
+        assert await open_table(ada, "chips") == "chips"
+        assert (ada.seat.chips, ada.view.paused) == (110, False)
+
+
+async def test_guests_tables_are_limited_and_can_be_forbidden():
+    async with serving(limits=Limits(guest_tables=1)) as rig:
+        ada = await rig.guest("ada")
+        assert await ada.refusal(OpenTable("poker")) == "not_found"
+        assert await open_table(ada, "casino") == "casino-2"
+        assert await ada.refusal(OpenTable("duel")) == "limit"
+    async with serving(guests_open_tables=False) as rig:
+        assert await (await rig.guest("ada")).refusal(OpenTable("duel")) == "forbidden"
+
+
+async def test_a_wrong_key_is_refused_slowly_even_from_loopback():
+    async with serving() as rig:
+        ada = await rig.player("ada")
+        await ada.send(Admin("a guess", Pause(True)))
+        await ada.round_trip()
+        assert ada.unread.empty()
+        rig.clock.advance(0.5)
+        assert (await ada.next(Refused | Notice)).code == "forbidden"
+        await ada.play(rounds=1)
+
+
+async def test_a_pause_stops_moves_and_clocks_at_that_table_alone():
+    async with serving("casino", "chips", cards=TWO_HANDS) as rig:
+        ada, _ = await mid_round(rig, "casino")
+        elsewhere, question = await rig.player("cy", "chips"), await ada.asked()
+        assert (await rig.control(Pause(True), "poker")).code == "not_found"
+        assert await rig.control(Pause(True), "casino") == Notice("The host paused the table.")
+        assert await ada.refusal(Answer(question.id, "hit")) == "paused"
+        await elsewhere.play(rounds=1)
+        await rig.pass_time(100)
+        await rig.control(SetClocks(turn_seconds=7))
+        await rig.control(Pause(False))
+        await ada.sees(lambda view: not view.paused and view.rules.turn_seconds == 7)
+        assert (ada.seat.question, ada.seat.deadline) == (question, 107)
+
+
+async def test_the_host_adds_bots_and_starts_a_match():
+    async with serving() as rig:
+        ada = await rig.player("ada")
+        await rig.control(SetBots(2))
+        await rig.control(SetMatch(5))
+        view = await ada.sees(lambda view: view.match)
+        assert (view.match.rounds, [seat.robot for seat in view.seats]) == (5, [False, True, True])
+
+
+async def test_bot_counts_take_effect_in_order_however_slow_the_first():
+    calls, second_has_come = [], threading.Event()
+
+    def slow_at_first(rules):
+        calls.append(rules)
+        if len(calls) == 1:
+            second_has_come.wait(60)
+        return timid_robot(rules)
+
+    async with serving(robots=slow_at_first) as rig:
+        host = await rig.dial()
+        for count in (3, 1):
+            await host.send(Admin(ADMIN_KEY, SetBots(count)))
+        await rig.pass_time(20)  # a host who has given the key owes no hello
+        second_has_come.set()
+        news = [(await host.next(Notice)).text for _ in range(2)]
+        assert news == ["The table now keeps 3 bots.", "The table now keeps 1 bot."]
+
+
+async def test_a_removed_player_is_kept_out_for_a_while_and_their_hand_settles():
+    async with serving(cards=TWO_HANDS, limits=Limits(removed_seconds=5)) as rig:
+        ada, bo = await mid_round(rig)
+        assert (await rig.control(Remove("nobody"))).code == "not_found"
+        assert await rig.control(Remove("ADA")) == Notice("Removed ada.")
+        assert (await ada.next(Goodbye)).code == "removed"
+        await bo.answer("stand")
+        ada = await rig.dial()
+        assert (await ada.hello("ada")).code == "removed"
+        await rig.pass_time(5)
+        await ada.hello("ada")
+        await ada.join()
+        assert ada.seat.chips == 1010
+
+
+async def test_a_released_name_goes_with_its_seat_to_the_next_token():
+    async with serving(cards=TWO_HANDS) as rig:
+        ada, _ = await mid_round(rig)
+        await rig.control(Release("ada"))
+        assert (await ada.next(Goodbye)).code == "removed"
+        heir = await rig.dial()
+        assert await heir.hello("ada", token="a brand new token") == Welcome("ada")
+        await heir.join()
+        assert heir.seat.hands[0].cards == ("TS", "9H")
+        assert (await (await rig.dial()).hello("ada")).code == "name_taken"
