@@ -44,15 +44,18 @@ def _stamp(dev):
 
 
 def _fingerprint():
-    """Changes with the dependencies, the checkout's place and the environment's interpreter."""
-    digest = hashlib.sha256(os.fsencode(ROOT) + os.fsencode(PYTHON.resolve()))
-    for name in ("pyproject.toml", "constraints.txt"):
-        digest.update((ROOT / name).read_bytes())
-    return digest.hexdigest()
+    """Two words: one for the checkout's place and interpreter, and one for its dependencies."""
+    place = os.fsencode(ROOT) + os.fsencode(PYTHON.resolve())
+    wants = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+    return [hashlib.sha256(part).hexdigest() for part in (place, wants)]
+
+
+def _stamped(dev):
+    return _stamp(dev).read_text().split() if PYTHON.exists() and _stamp(dev).exists() else []
 
 
 def _is_ready(dev):
-    return PYTHON.exists() and _stamp(dev).exists() and _stamp(dev).read_text() == _fingerprint()
+    return _stamped(dev) == _fingerprint()
 
 
 def _become(command):
@@ -129,12 +132,12 @@ def _installer(fresh):
 def _install(dev):
     what = "Upcard's development tools" if dev else "Upcard"
     print(f"Setting up {what} in {VENV}. This happens once...", file=sys.stderr)
-    installer = _installer(fresh=not _is_ready(dev=False))
+    installer = _installer(fresh=_stamped(dev=False)[:1] != _fingerprint()[:1])
     target = ".[dev]" if dev else "."
     if not _succeeds([*installer, "-c", "constraints.txt", "-e", target], complain=True):
         sys.exit("The install failed. Check that pip works and the network is up, then try again.")
     for kind in {False, dev}:
-        _stamp(kind).write_text(_fingerprint())
+        _stamp(kind).write_text(" ".join(_fingerprint()))
 
 
 if __name__ == "__main__":

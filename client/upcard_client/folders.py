@@ -6,6 +6,10 @@ from pathlib import Path
 
 DATA_VARIABLE = "BLACKJACK_DATA"
 
+SERVER_FILE = "server.db"
+PLAY_FILE = "play.db"
+JOURNAL_FILE = "guest.db"
+
 
 def data_folder() -> Path:
     """`BLACKJACK_DATA` (which `--data` sets), or else the platform's user data folder."""

@@ -3,3 +3,5 @@
 VERSION = 1
 SUBPROTOCOL = f"upcard.v{VERSION}"
 DEFAULT_PORT = 2121
+SERVICE_TYPE = "_upcard._tcp.local."
+"""The name under which servers announce themselves by mDNS."""

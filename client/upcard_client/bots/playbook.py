@@ -1,0 +1,74 @@
+"""A strategy as its author writes it, and as a table uses it."""
+
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from upcard_protocol.refusals import Code, Refusal, checked_bet
+from upcard_protocol.rules import Rules
+from upcard_protocol.strategy import View
+from upcard_protocol.view import QuestionKind
+
+
+def minimum_bet(view: View) -> int:
+    """The table's minimum."""
+    return view.rules.min_bet
+
+
+def never(_view: View) -> bool:
+    """No insurance."""
+    return False
+
+
+@dataclass(frozen=True)
+class Playbook:
+    """A strategy's functions. They may be anybody's code, so `decide` checks what they return."""
+
+    move: Callable[[View], Any]
+    bet: Callable[[View], Any] = minimum_bet
+    insure: Callable[[View], Any] = never
+    prepare: Callable[[Rules], object] = lambda _rules: None
+    """Slow work for a rule set, which is best done before the clock starts."""
+
+    def decide(self, kind: QuestionKind, view: View) -> str | int:
+        """Answer any question. Raises `Refusal` for an illegal one, or what the code raises."""
+        if kind == "move":
+            move = self.move(view)
+            if not isinstance(move, str) or move not in view.moves:
+                offered = ", ".join(view.moves)
+                raise Refusal(Code.NOT_ON_OFFER, f"{move!r} is not on offer, only {offered}.")
+            return str(move)
+        if kind == "bet":
+            bet = self.bet(view)
+            whole = isinstance(bet, float) and bet.is_integer()
+            return checked_bet(int(bet) if whole else bet, view.rules, view.chips)
+        if kind == "insurance":
+            wanted = self.insure(view)
+            return "yes" if wanted and wanted != "no" else "no"
+        return view.moves[0]  # yes to a rebuy or a rematch
+
+    def describe_fault(self, kind: QuestionKind, error: BaseException) -> str:
+        """What went wrong in `decide`, with the file and line of the strategy's code."""
+        function = {"move": self.move, "bet": self.bet}.get(kind, self.insure)
+        code = getattr(function, "__code__", None)
+        if code is None:
+            return describe_error(error, "the strategy")
+        if isinstance(error, Refusal):
+            return f"{code.co_filename}, line {code.co_firstlineno}: {code.co_name}(): {error}"
+        return describe_error(error, code.co_filename)
+
+
+FALLBACK = Playbook(move=lambda _view: "stand")
+"""What a bot does when its own strategy fails."""
+
+
+def describe_error(error: BaseException, filename: str) -> str:
+    """An exception in one line, placed at the last line of this file that it passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == filename]
+    detail = str(error)
+    if isinstance(error, SyntaxError) and not lines:
+        lines, detail = [error.lineno], error.msg
+    place = f"{filename}, line {lines[-1]}" if lines else filename
+    return f"{place}: {type(error).__name__}: {detail}"

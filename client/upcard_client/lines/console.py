@@ -1,0 +1,84 @@
+"""Lines in and out, without blocking the event loop or reading ahead."""
+
+import asyncio
+import contextlib
+import sys
+import threading
+from typing import TextIO
+
+from upcard_protocol.text import printable
+
+_MOST_LINE_BYTES = 4096
+
+
+def read_line() -> str | None:
+    """Wait for one line of standard input; None at its end. Nothing past the line is consumed."""
+    try:
+        # Unbuffered, also because a daemon thread that holds the buffer's lock crashes the exit.
+        raw = sys.stdin.buffer.raw  # type: ignore[union-attr]
+        line: bytes = raw.readline(_MOST_LINE_BYTES)
+        rest = line
+        while rest and not rest.endswith(b"\n"):
+            rest = raw.readline(_MOST_LINE_BYTES) if len(rest) == _MOST_LINE_BYTES else b""
+    except (OSError, AttributeError, ValueError):
+        return None
+    return line.decode(sys.stdin.encoding, "replace").lstrip("\ufeff").strip() if line else None
+
+
+class Console:
+    """Talks on `out`, and keeps the open prompt as its last line."""
+
+    def __init__(self, out: TextIO) -> None:
+        self.interactive = sys.stdin is not None and sys.stdin.isatty()
+        self.prompt: str | None = None
+        self._out = out
+        self._prompt_is_showing = False
+
+    def say(self, *lines: str) -> None:
+        """Print whole lines, as text whatever they hold."""
+        for line in lines:
+            self._end_prompt_line()
+            self._out.write(printable(line) + "\n")
+
+    def ask(self, prompt: str | None) -> None:
+        """Make this the last line, unless it already is; None withdraws the prompt."""
+        if prompt != self.prompt:
+            self._end_prompt_line()
+        self.prompt = prompt
+        if prompt and not self._prompt_is_showing:
+            self._out.write(printable(prompt))
+            self._prompt_is_showing = True
+        self._out.flush()
+
+    def heard(self, line: str | None) -> None:
+        """A line has been read. A pipe's is echoed, as a terminal would have done."""
+        if self._prompt_is_showing and (line is None or not self.interactive):
+            self._out.write(printable(line or "") + "\n")
+        self._prompt_is_showing = False
+
+    def ring(self) -> None:
+        """Sound the bell, if this is a terminal."""
+        if self._out.isatty():
+            self._out.write("\a")
+
+    def next_line(self) -> "asyncio.Future[str | None]":
+        """Start reading one line, on a thread, which is the one way that works everywhere."""
+        loop = asyncio.get_running_loop()
+        future: asyncio.Future[str | None] = loop.create_future()
+
+        def deliver(line: str | None) -> None:
+            if not future.cancelled():
+                future.set_result(line)
+
+        def read() -> None:
+            line = read_line()
+            with contextlib.suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(deliver, line)
+
+        threading.Thread(target=read, daemon=True).start()
+        return future
+
+    def _end_prompt_line(self) -> None:
+        if self._prompt_is_showing:
+            self._out.write("\n")
+            self._prompt_is_showing = False

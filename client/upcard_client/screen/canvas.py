@@ -1,0 +1,152 @@
+"""A grid of styled cells. All text reaches the screen through it, and only ever as text."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.utils import get_cwidth
+
+from upcard_client.screen.theme import TO_ASCII
+from upcard_protocol.text import printable
+
+Span = tuple[str, str]
+"""A style's name, and some text."""
+
+Align = Literal["left", "centre", "right"]
+
+
+class Area(NamedTuple):
+    """A rectangle of cells."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def row(self, index: int) -> "Area":
+        """One row; a negative index counts from the bottom."""
+        return Area(self.x, self.y + (index if index >= 0 else self.height + index), self.width, 1)
+
+    def rows(self, start: int, count: int | None = None) -> "Area":
+        """Some rows, or all from `start` down."""
+        height = self.height - start if count is None else count
+        return Area(self.x, self.y + start, self.width, height)
+
+    def columns(self, start: int, count: int | None = None) -> "Area":
+        """Some columns, or all from `start` rightwards."""
+        width = self.width - start if count is None else count
+        return Area(self.x + start, self.y, width, self.height)
+
+    def inset(self, margin: int = 1) -> "Area":
+        """The same rows, with a margin at each side."""
+        return self.columns(margin, self.width - 2 * margin)
+
+    def centred(self, width: int) -> "Area":
+        """The middle columns."""
+        width = min(width, self.width)
+        return self.columns((self.width - width) // 2, width)
+
+
+def width_of(spans: Iterable[Span]) -> int:
+    """How many cells these spans take."""
+    return sum(get_cwidth(printable(text)) for _, text in spans)
+
+
+def wrap(text: str, width: int) -> Iterator[str]:
+    """Break text into lines of at most this many cells, indenting all but the first."""
+    line = ""
+    for word in printable(text).split(" "):
+        if line.strip() and get_cwidth(line + word) > width:
+            yield line.rstrip()
+            line = "  "
+        for letter in word:
+            if get_cwidth(line + letter) > width and line.strip():
+                yield line
+                line = "  "
+            line += letter
+        line += " "
+    yield line.rstrip()
+
+
+class Canvas:
+    """Anything drawn outside the grid is left out, so no size of terminal is an error."""
+
+    def __init__(self, width: int, height: int, ascii_only: bool = False) -> None:
+        self.area = Area(0, 0, width, height)
+        self._ascii_only = ascii_only
+        self._letters = [[" "] * width for _ in range(height)]
+        self._grounds = [["panel"] * width for _ in range(height)]
+        self._styles = [["panel"] * width for _ in range(height)]
+
+    def fill(self, area: Area, ground: str) -> None:
+        """Clear an area to a background."""
+        left, right = max(area.x, 0), min(area.x + area.width, self.area.width)
+        for y in range(max(area.y, 0), min(area.y + area.height, self.area.height)):
+            if right > left:
+                self._split_wide(y, left, right)
+                self._letters[y][left:right] = " " * (right - left)
+                self._grounds[y][left:right] = self._styles[y][left:right] = [ground] * (
+                    right - left
+                )
+
+    def write(self, area: Area, text: str, style: str = "plain", align: Align = "left") -> None:
+        """Write on an area's first row, cutting the text short if it does not fit."""
+        self.write_spans(area, [(style, text)], align)
+
+    def write_spans(self, area: Area, spans: Iterable[Span], align: Align = "left") -> None:
+        """Write differently styled pieces as one line."""
+        room = min(area.width, self.area.width - area.x)
+        if not 0 <= area.y < self.area.height or area.x < 0 or room <= 0 or area.height <= 0:
+            return
+        cells = self._cells(spans)
+        if len(cells) > room:
+            keep = room - 1 if cells[room - 1][1] else room - 2
+            cells[max(keep, 0) :] = [(cells[room - 1][0], "~" if self._ascii_only else "…")]
+        spare = room - len(cells)
+        x = area.x + {"left": 0, "centre": spare // 2, "right": spare}[align]
+        self._split_wide(area.y, x, x + len(cells))
+        letters, grounds, styles = (
+            self._letters[area.y],
+            self._grounds[area.y],
+            self._styles[area.y],
+        )
+        for column, (style, letter) in enumerate(cells, start=x):
+            letters[column], styles[column] = letter, f"{grounds[column]},{style}"
+
+    def lines(self) -> list[str]:
+        """The plain text of each row."""
+        return ["".join(row) for row in self._letters]
+
+    def fragments(self, y: int) -> StyleAndTextTuples:
+        """One row, for prompt_toolkit."""
+        fragments: StyleAndTextTuples = []
+        x = 0
+        for style, run in itertools.groupby(self._styles[y]):
+            end = x + len(list(run))
+            fragments.append((f"class:{style}", "".join(self._letters[y][x:end])))
+            x = end
+        return fragments
+
+    def _cells(self, spans: Iterable[Span]) -> list[Span]:
+        """A cell for each column: a wide letter's second is empty, and accents take none."""
+        cells: list[Span] = []
+        for style, unsafe in spans:
+            text = printable(unsafe)
+            if self._ascii_only:
+                text = text.translate(TO_ASCII).encode("ascii", "replace").decode()
+            for letter in text:
+                if width := get_cwidth(letter):
+                    cells += [(style, letter), (style, "")][:width]
+                elif cells:
+                    base = -1 if cells[-1][1] else -2
+                    cells[base] = (style, cells[base][1] + letter)
+        return cells
+
+    def _split_wide(self, y: int, left: int, right: int) -> None:
+        """Blank the other half of any wide letter that is about to be half overwritten."""
+        letters = self._letters[y]
+        if 0 < left < len(letters) and not letters[left]:
+            letters[left - 1] = letters[left] = " "
+        if right < len(letters) and not letters[right]:
+            letters[right - 1] = letters[right] = " "

@@ -1,0 +1,54 @@
+"""Colours and glyphs. Every cell has its own background, so light and dark terminals look alike.
+
+Colour only ever repeats what a word, a sign or a marker already says.
+"""
+
+import codecs
+import locale
+import sys
+
+from prompt_toolkit.styles import Style
+
+STYLE = Style.from_dict(
+    {
+        "panel": "bg:#1c1c1c #e4e4e4",
+        "felt": "bg:#005f00 #ffffff",
+        "bar": "bg:#303030 #e4e4e4",
+        "menu": "bg:#303030 #ffffff",
+        "card": "bg:#ffffff #000000",
+        "card.back": "#0000af",
+        "red": "#d70000",
+        "blue": "#005fd7",
+        "green": "#008700",
+        "plain": "",
+        "strong": "bold",
+        "quiet": "#a8a8a8",
+        "felt quiet": "#afd7af",
+        "good": "#87ff87 bold",
+        "bad": "#ff8787 bold",
+        "felt bad": "#ffafaf",
+        "notice": "#ffd75f",
+        "chat": "#87d7ff",
+        "key": "#ffd75f bold",
+        "active": "#ffd75f bold reverse",
+        "alarm": "bg:#ffffff #d70000 bold reverse",
+    }
+)
+
+_TWO_COLOURS = {"H": "red", "D": "red"}
+_FOUR_COLOURS = {"H": "red", "D": "blue", "C": "green"}
+
+TO_ASCII = str.maketrans("♠♥♦♣┌┐└┘─│┬░█▶▰▱·…↑↓★", "shdc++++-|+.#>#.-~^v*")
+
+
+def suit_style(suit: str, four_colour: bool) -> str:
+    """The style of a card of this suit."""
+    return f"card,{(_FOUR_COLOURS if four_colour else _TWO_COLOURS).get(suit, 'plain')}"
+
+
+def terminal_has_unicode() -> bool:
+    """Whether both the locale and standard output can carry suits and boxes."""
+    if sys.platform == "win32":
+        return True
+    encodings = (locale.getencoding(), sys.stdout.encoding)
+    return all(codecs.lookup(encoding).name == "utf-8" for encoding in encodings)

@@ -1,0 +1,69 @@
+"""Tells the network that this server is here, by mDNS, and lists the addresses that reach it."""
+
+import asyncio
+import contextlib
+import ipaddress
+import logging
+import socket
+from collections.abc import AsyncIterator
+
+import ifaddr
+
+from upcard_protocol import SERVICE_TYPE
+
+log = logging.getLogger(__name__)
+
+_VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "tun", "tap", "utun", "wg")
+
+
+def own_addresses(sock: socket.socket) -> list[str]:
+    """The addresses at which this socket listens, the likeliest to be on the Wi-Fi first."""
+    bound: str = sock.getsockname()[0]
+    if not ipaddress.ip_address(bound).is_unspecified:
+        return [bound]
+    ranked = []
+    for adapter in ifaddr.get_adapters():
+        virtual = adapter.nice_name.lower().startswith(_VIRTUAL_ADAPTERS)
+        for own in adapter.ips:
+            if (
+                isinstance(own.ip, str)
+                and not (address := ipaddress.ip_address(own.ip)).is_loopback
+            ):
+                at_home = own.ip.startswith("192.168.")
+                ranked.append(
+                    (address.is_link_local, virtual, not address.is_private, not at_home, own.ip)
+                )
+    return [rank[-1] for rank in sorted(ranked)] or ["127.0.0.1"]
+
+
+@contextlib.asynccontextmanager
+async def announced(server_id: str, sock: socket.socket, tls: bool) -> AsyncIterator[None]:
+    """Announce the server for the length of the block. Failing to is only worth a log line."""
+    announcing = asyncio.create_task(_announce(server_id, sock, tls))
+    try:
+        yield
+    finally:
+        announcing.cancel()
+        await asyncio.wait([announcing])
+
+
+async def _announce(server_id: str, sock: socket.socket, tls: bool) -> None:
+    import zeroconf
+    from zeroconf.asyncio import AsyncZeroconf
+
+    label = f"upcard-{server_id[:16]}"
+    service = zeroconf.ServiceInfo(
+        SERVICE_TYPE,
+        f"{label}.{SERVICE_TYPE}",
+        port=sock.getsockname()[1],
+        properties={"tls": "1" if tls else "0"},
+        server=f"{label}.local.",
+        parsed_addresses=own_addresses(sock),
+    )
+    try:
+        async with AsyncZeroconf() as mdns:
+            # The name is ours alone, so skip the second spent asking whether anyone has it.
+            await mdns.async_register_service(service, cooperating_responders=True)
+            await asyncio.Event().wait()
+    except (OSError, RuntimeError, zeroconf.Error) as error:
+        log.warning("cannot announce this server (%s); guests must join by address", error)
