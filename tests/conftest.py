@@ -1,0 +1,15 @@
+"""What holds for every test: its own data folder, and no discovery."""
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def data(tmp_path, monkeypatch):
+    """The test's data folder. Nothing of the user's own is read or written."""
+    folder = tmp_path / "data"
+    monkeypatch.setenv("BLACKJACK_DATA", str(folder))
+    monkeypatch.setenv("BLACKJACK_DISCOVERY", "off")
+    monkeypatch.setenv("LOGNAME", "login")
+    for variable in ("BLACKJACK_PASSWORD", "BLACKJACK_DEBUG", "NO_COLOR"):
+        monkeypatch.delenv(variable, raising=False)
+    return folder
