@@ -1,7 +1,9 @@
 """Chips. The server counts in whole tenths, so it never rounds; the wire carries chips."""
 
+from upcard_protocol.wire import Finite
+
 Tenths = int
-Chips = int | float
+Chips = int | Finite
 TENTHS_PER_CHIP = 10
 
 

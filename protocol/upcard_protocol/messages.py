@@ -7,7 +7,7 @@ from msgspec import Meta
 from upcard_protocol.events import Event
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.view import TableSummary, TableView
-from upcard_protocol.wire import Tagged
+from upcard_protocol.wire import Finite, Tagged
 
 
 class Greeting(Tagged, frozen=True):
@@ -37,7 +37,7 @@ class State(Tagged, frozen=True):
     """The whole public view, and the events that led to it. Everyone gets the same bytes."""
 
     sequence: int
-    now: float
+    now: Finite
     """The server's clock, in seconds. Only differences mean anything."""
     view: TableView
     events: tuple[Event, ...] = ()

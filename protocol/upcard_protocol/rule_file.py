@@ -7,6 +7,7 @@ import json
 import re
 import tomllib
 from collections.abc import Iterable
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -42,7 +43,7 @@ def parse_rules(data: bytes, source: str) -> Rules:
     """Read a rule file's bytes; `source` names the file in errors."""
     try:
         settings = _settings(data)
-        base = preset(str(settings.pop("base", "casino")), "base")
+        base = preset(_written(settings.pop("base", "casino")), "base")
         changes = {key: _checked(key, value) for key, value in settings.items()}
         rules = msgspec.structs.replace(base, **changes)
         return _consistent(rules)
@@ -82,8 +83,9 @@ def _settings(data: bytes) -> dict[str, Any]:
     if len(data) > MOST_BYTES:
         raise RulesError(f"a rule file may be at most {MOST_BYTES // 1024} KiB.")
     try:
-        document = tomllib.loads(_text(data))
-    except (ValueError, RecursionError) as error:
+        # A Decimal keeps the zeros of 1.000, which a float would turn into a plain 1.
+        document = tomllib.loads(_text(data), parse_float=Decimal)
+    except (ValueError, ArithmeticError, RecursionError) as error:
         raise RulesError(
             f'not valid TOML: {error}. Write one rule a line, such as decks = 2 or double = "any".'
         ) from None
@@ -116,10 +118,19 @@ def _text(data: bytes) -> str:
 
 def _checked(key: str, value: object) -> object:
     with contextlib.suppress(ValueError, ArithmeticError, LookupError):
-        typed = _coerced(key, str(value).strip().lower())
+        typed = _coerced(key, _written(value).strip().lower())
         return getattr(msgspec.convert({key: typed}, Rules), key)
-    shown = json.dumps(value, default=str)[:40]
+    shown = json.dumps(value[:40]) if isinstance(value, str) else _written(value)[:40]
     raise RulesError(f"{key} cannot be {shown}. It must be {_allowed(_KEYS[key].type)}.")
+
+
+def _written(value: object) -> str:
+    # `str` raises on a list that is deep enough, and on a number that is long enough.
+    if isinstance(value, list | dict):
+        return "a list" if isinstance(value, list) else "a table"
+    if isinstance(value, int) and value.bit_length() > 64:
+        return "so large a number"
+    return json.dumps(value) if isinstance(value, bool) else str(value)
 
 
 def _coerced(key: str, text: str) -> object:

@@ -26,8 +26,9 @@ def printable(text: str) -> str:
 
 def name_key(name: str) -> str:
     """What names that differ only in case or Unicode form have in common."""
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
-    return " ".join(_INVISIBLE.sub("", folded).split())
+    # Invisible marks go first: between a letter and its accent, one would keep them apart.
+    visible = unicodedata.normalize("NFKC", _INVISIBLE.sub("", name))
+    return " ".join(unicodedata.normalize("NFKC", visible.casefold()).split())
 
 
 def checked_name(name: str) -> str:

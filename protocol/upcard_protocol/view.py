@@ -8,7 +8,7 @@ from upcard_protocol.cards import RankCounts
 from upcard_protocol.chips import Chips
 from upcard_protocol.hands import Hand
 from upcard_protocol.rules import MOST_SEATS, Rules
-from upcard_protocol.wire import Value
+from upcard_protocol.wire import Finite, Value
 
 Phase = Literal["waiting", "betting", "playing", "result", "podium"]
 QuestionKind = Literal["bet", "move", "insurance", "rebuy", "continue", "rematch"]
@@ -40,7 +40,7 @@ class SeatView(Value, frozen=True):
     hands: tuple[Hand, ...] = ()
     insurance: Chips = 0
     question: Question | None = None
-    deadline: float | None = None
+    deadline: Finite | None = None
     """When the question's clock runs out, by the clock of `State.now`."""
     score: Chips = 0
     """Net winnings at this table or, without betting, wins less losses."""

@@ -1,6 +1,11 @@
 """The base of every value that crosses the network."""
 
+from typing import Annotated
+
 import msgspec
+
+Finite = Annotated[float, msgspec.Meta(ge=-1e18, le=1e18)]
+"""A float that is safe to round. msgpack also carries NaN and the infinities."""
 
 
 class Value(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
