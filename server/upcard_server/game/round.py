@@ -128,8 +128,17 @@ class Round(ABC):
         self.boxes[seat].choice = choice
         self.journal.append((seat, choice))
 
+    def may_withdraw(self, seat: int) -> bool:
+        """Whether this seat has no bet, has not moved, and cannot yet know how it fared."""
+        box = self.boxes.get(seat)
+        if box is None or box.staked or box.choice or box.withdrawn:
+            return False
+        return len(self.dealer.cards) < 2
+
     def withdraw(self, seat: int) -> None:
         """Take a hand out of the round uncounted. It is still dealt to, so no other card moves."""
+        if not self.may_withdraw(seat):
+            raise ValueError(f"seat {seat} cannot withdraw")
         self.boxes[seat].withdrawn = True
         self.asks.pop(seat, None)
         self.journal.append((seat, WITHDRAW))

@@ -21,9 +21,9 @@ class Shoe(Shuffle):
         self.secret = saved.secret
         self.rounds = saved.rounds
         self.seen = list(NO_CARDS)
-        self.ran_dry = False
-        self._rules = rules
         self._size = len(DECK) * rules.decks
+        self.ran_dry = saved.position > self._size
+        self._rules = rules
         self._events = events
         # A shoe that ran dry is about to be replaced, so it need not be followed past its end.
         for _ in range(min(saved.position, self._size)):

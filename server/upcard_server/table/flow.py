@@ -38,7 +38,11 @@ class Flow:
         self.questions = Questions(snapshot.questions_asked)
         self.match = snapshot.match
         self.phase: Phase = "playing" if self.dealer.live_round else "waiting"
-        self.wait_for = pacing.wait_for
+        if self.match and self.match.podium_due:
+            self.phase = "result"
+        people = any(not player.robot for player in snapshot.players)
+        interrupted = snapshot.round or (people and snapshot.rounds_played)
+        self.wait_for = 0 if interrupted else pacing.wait_for
         self.resume_at = 0.0
         """The end of the pause that lets people take in the last step."""
         self._rematch_votes: dict[str, bool] = {}
@@ -108,13 +112,25 @@ class Flow:
             self.start_over()
         self.arrange()
 
+    def end_match(self) -> None:
+        """Between rounds, put any match away and give back the chips that it set aside."""
+        if self.match:
+            self._return_set_aside(self.match)
+            self.match = None
+
+    @property
+    def seats_awaited(self) -> int:
+        """How many seats must be taken before the first deal; 0 once they are."""
+        wanted = min(self.wait_for, self.dealer.rules.seats)
+        return wanted if len(self.seating.seated) < wanted else 0
+
     def _pause(self, beat: str, now: float) -> None:
         self.resume_at = now + self.pacing.pause_after(beat)
 
     def _prepare_round(self, now: float) -> bool:
         playing = [player for player in self.seating.seated if player.in_play]
-        if not playing or len(self.seating.seated) < self.wait_for:
-            self.phase = "waiting"
+        if not playing or self.seats_awaited:
+            self.start_over()
             return False
         self._open_match()
         undecided = [p for p in playing if p.bet is None and p.name not in self.questions.open]
@@ -177,6 +193,11 @@ class Flow:
 
     def _settle(self, now: float) -> None:
         boxes = self.dealer.settle(self.bank)
+        if not boxes:  # Everyone withdrew, so there is no result to show.
+            self.dealer.round = None
+            self.start_over()
+            self.adopt_rules()
+            return
         self.phase = "result"
         self.questions.reset_clock()
         players = [self.seating.players[box.entry.name] for box in boxes]
@@ -184,7 +205,7 @@ class Flow:
             if player.rounds_left is not None:
                 player.rounds_left -= 1
                 player.leaving |= player.rounds_left <= 0
-        if self.match and boxes:
+        if self.match:
             for box in boxes:
                 self.match.scores[box.entry.name].add(box)
             self.match.played += 1
@@ -197,7 +218,7 @@ class Flow:
             # With betting, the result stays on show until they bet again.
             if not self.dealer.rules.betting or (self.match and self.match.finished):
                 self.questions.ask(lingerer.name, Ask("continue", ("deal",)))
-        elif boxes:
+        else:
             self._pause("result", now)
         if all(player.robot for player in players):
             self.resume_at = max(self.resume_at, now + ROBOTS_ONLY_ROUND_SECONDS)
@@ -212,14 +233,13 @@ class Flow:
             return False
         self.start_over()
         self.adopt_rules()
-        if self.match and self.match.finished and not self.match.dismissed:
+        if self.match and self.match.podium_due:
             self._open_podium(now)
         return True
 
     def _open_match(self) -> None:
         if self.match and (self.match.dismissed or self.match.finished):
-            self._return_set_aside(self.match)
-            self.match = None
+            self.end_match()
         if self.setup.match_rounds and not self.match:
             self.start_over()
             self.match = Match(self.setup.match_rounds)
@@ -246,6 +266,8 @@ class Flow:
     def _settle_rematch(self) -> bool:
         if self.questions.open:
             return False
+        if self.match:
+            self.match.dismissed = True
         votes = self._rematch_votes
         if votes and not any(votes.values()) and not self.configured.match_rounds:
             self.setup = replace(self.setup, match_rounds=0)

@@ -23,6 +23,11 @@ class Match(msgspec.Struct, omit_defaults=True):
         """Whether the last round has been played."""
         return self.played >= self.rounds
 
+    @property
+    def podium_due(self) -> bool:
+        """Whether the players have yet to be shown the podium and asked for a rematch."""
+        return self.finished and not self.dismissed
+
     def view(self, rules: Rules) -> MatchView:
         """The standings, best first."""
         ranked = sorted(self.scores.items(), key=lambda item: -item[1].shown(rules))

@@ -109,8 +109,7 @@ class Table:
             if not player.robot:
                 self._give_up_seat(name)
         self.tick(now)
-        if self.flow.match:
-            self.flow.match.dismissed = True
+        self.flow.end_match()
         if self.flow.dealer.game.save().position:
             self.flow.dealer.shuffle("closed")
 
@@ -249,9 +248,7 @@ class Table:
             return
         player.leaving = True
         live = self.flow.dealer.live_round
-        box = live.boxes.get(player.seat) if live else None
-        nothing_at_stake = not self.rules.betting and not self.flow.match
-        if live and box and nothing_at_stake and not (box.withdrawn or box.choice):
+        if live and not self.flow.match and live.may_withdraw(player.seat):
             live.withdraw(player.seat)
             self.flow.questions.open.pop(name, None)
         self.flow.arrange()
@@ -283,7 +280,11 @@ class Table:
             if player.robot:
                 view = self.view()
                 choice = self._robots(self.rules)(question.kind, view_for(view, view.seat_of(name)))
-                self.flow.answer(player, choice)
+                try:
+                    self.flow.answer(player, choice)
+                except Refusal as refusal:
+                    # A fault of the table's, not a refusal of whoever's command led here.
+                    raise ValueError(f"{name} bet {choice!r}: {refusal}") from None
                 return True
             if player.leaving or player.timeouts >= TIMEOUTS_BEFORE_SITTING_OUT:
                 timed_out = not player.leaving

@@ -23,7 +23,7 @@ def table_view(name: str, flow: Flow, watching: int, practice: bool, paused: boo
         shown.hole_card_down if shown else False,
         tuple([player.name for player in flow.seating.queue()]),
         watching,
-        flow.wait_for if len(flow.seating.seated) < flow.wait_for else 0,
+        flow.seats_awaited,
         practice,
         paused,
         flow.match.view(dealer.rules) if flow.match else None,
