@@ -77,6 +77,8 @@ def test_every_command_is_among_those_that_are_mangled():
 @pytest.mark.timeout(120 + FRAMES // 10)
 @pytest.mark.parametrize("after_hello", [False, True])
 def test_no_frame_breaks_the_server_or_touches_anothers_hand(after_hello):
+    endings = []
+
     async def converse(frame: bytes | str) -> str:
         client = await (rig.player("pest", watch=True) if after_hello else rig.dial())
         await client.socket.send(frame)
@@ -90,7 +92,8 @@ def test_no_frame_breaks_the_server_or_touches_anothers_hand(after_hello):
     @settings(max_examples=FRAMES, deadline=None, suppress_health_check=list(HealthCheck))
     @given(_frames)
     def send_each(frame):
-        assert loop.run(converse(frame)) in ("malformed", "left")
+        endings.append(loop.run(converse(frame)))
+        assert endings[-1] in ("malformed", "left")
 
     with asyncio.Runner() as loop:
         stack = contextlib.AsyncExitStack()
@@ -102,4 +105,5 @@ def test_no_frame_breaks_the_server_or_touches_anothers_hand(after_hello):
             loop.run(bo.answer("stand"))
         finally:
             loop.run(stack.aclose())
+    assert len(endings) >= FRAMES and set(endings) == {"malformed", "left"}
     assert [seat.chips for seat in bo.records[0].seats] == [1010, 1000]
