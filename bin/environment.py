@@ -13,13 +13,14 @@ WINDOWS = os.name == "nt"
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if WINDOWS else "bin/python")
+# -P keeps a stray random.py in the user's folder from shadowing a real module.
+BLACKJACK = [str(PYTHON), "-P", "-m", "upcard_client.cli"]
 
 
-def run(arguments, dev=False):
-    """Become the environment's Python, run with `arguments`."""
-    prepare(dev)
-    # -P keeps a stray random.py in the user's folder from shadowing a real module.
-    _become([str(PYTHON), "-P", *arguments])
+def run_blackjack(arguments):
+    """Become the environment's `blackjack`."""
+    prepare(dev=False)
+    _become([*BLACKJACK, *arguments])
 
 
 def prepare(dev):

@@ -1,0 +1,86 @@
+"""Installs Upcard outside the checkout, and hosts and joins a table with what was installed."""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.processes import records
+
+ROOT = Path(__file__).resolve().parents[2]
+SCRIPTS = "Scripts" if os.name == "nt" else "bin"
+
+
+def run(*command, **options):
+    result = subprocess.run(
+        list(map(str, command)), capture_output=True, encoding="utf-8", timeout=600, **options
+    )
+    assert result.returncode == 0, f"{command} failed:\n{result.stdout}{result.stderr}"
+    return result.stdout
+
+
+def build(folder):
+    """What there is to install from. The wheel is built from the sdist, as an index would."""
+    run(sys.executable, "-m", "uv", "build", "--out-dir", folder, ROOT)
+    return {
+        "wheel": next(folder.glob("*.whl")),
+        "sdist": next(folder.glob("*.tar.gz")),
+        "git URL": f"git+{ROOT.as_uri()}",
+    }
+
+
+def with_pip(source, folder):
+    run(sys.executable, "-m", "venv", folder / "venv")
+    run(folder / "venv" / SCRIPTS / "python", "-m", "pip", "install", source, cwd=folder)
+    return folder / "venv" / SCRIPTS / "blackjack"
+
+
+def with_pipx(source, folder):
+    pipx = with_pip("pipx", folder).with_name("pipx")
+    homes = {f"PIPX_{name}": str(folder / name) for name in ("HOME", "BIN_DIR", "MAN_DIR")}
+    run(pipx, "install", source, cwd=folder, env=os.environ | homes)
+    return folder / "BIN_DIR" / "blackjack"
+
+
+def host_and_join(blackjack, folder):
+    def as_user(name):
+        own = {"BLACKJACK_DATA": str(folder / name), "BLACKJACK_DISCOVERY": "off", "PYTHONPATH": ""}
+        return {"cwd": folder, "env": os.environ | own}
+
+    assert "casino" in run(blackjack, "rules", **as_user("ada"))
+    table = ["--bind", "127.0.0.1", "--port", "0", "--pace", "instant", "--wait-for", "3"]
+    command = [blackjack, "host", *table, "--bots", "1", "--name", "ada"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen(command, **pipes, **as_user("ada")) as host:
+        try:
+            host.stdin.write("s\n" * 100)
+            host.stdin.flush()
+            address = next(m[1] for line in host.stdout if (m := re.search(r"join (\S+)", line)))
+            guest = ["--name", "lin", "--rounds", 2, "--json"]
+            played = run(blackjack, "join", address, *guest, input="s\n" * 2, **as_user("lin"))
+        finally:
+            host.kill()
+    rounds = records(played)
+    assert len(rounds) == 2, played
+    assert all({"ada", "lin"} < {seat["name"] for seat in each["seats"]} for each in rounds), played
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--all", action="store_true", help="the sdist, a git URL and pipx as well")
+    everything = parser.parse_args().all
+    installers = {"pip": with_pip, "pipx": with_pipx}
+    with tempfile.TemporaryDirectory() as scratch:
+        sources = build(Path(scratch))
+        for kind in sources if everything else ["wheel"]:
+            for installer in installers if everything else ["pip"]:
+                folder = Path(tempfile.mkdtemp(dir=scratch))
+                host_and_join(installers[installer](sources[kind], folder), folder)
+                print(f"The {kind}, installed by {installer}, hosts and joins a table.", flush=True)
+
+
+if __name__ == "__main__":
+    main()
