@@ -1,8 +1,10 @@
 """How cards, totals, results and tables are put into words, for both front ends."""
 
+import itertools
+
 from upcard_protocol.cards import Card
 from upcard_protocol.chips import signed
-from upcard_protocol.hands import Hand, Outcome
+from upcard_protocol.hands import Hand
 from upcard_protocol.record import DealerRecord, HandRecord, RoundRecord, SeatRecord
 from upcard_protocol.text import counted
 from upcard_protocol.view import Standing, TableSummary
@@ -29,9 +31,10 @@ def total_of(hand: Hand) -> str:
     return f"soft {hand.total}" if hand.soft and hand.total < 21 else str(hand.total)
 
 
-def reason_for(outcome: Outcome, total: int, dealer: int, dealer_natural: bool) -> str:
+def _reason_for(hand: HandRecord, against: DealerRecord) -> str:
     """Why a hand ended as it did: `19 beats 18`."""
-    match outcome:
+    total, dealer, dealer_natural = hand.total, against.total, _is_natural(against)
+    match hand.outcome:
         case "blackjack":
             return "blackjack"
         case "bust":
@@ -50,16 +53,14 @@ def reason_for(outcome: Outcome, total: int, dealer: int, dealer_natural: bool) 
 
 def seat_result(seat: SeatRecord, record: RoundRecord) -> str:
     """A seat's whole result, with a reason for each part: `19 beats 18: +25`."""
-    parts = [_hand_result(hand, record.dealer) for hand in seat.hands]
+    dealer, parts = record.dealer, []
+    for reason, hands in itertools.groupby(seat.hands, lambda hand: _reason_for(hand, dealer)):
+        amounts = ", ".join(signed(hand.net) for hand in hands if hand.bet)
+        parts.append(f"{reason}: {amounts}" if amounts else reason)
     if seat.insurance:
-        won = _is_natural(record.dealer)
+        won = _is_natural(dealer)
         parts.append(f"insurance: {signed(2 * seat.insurance if won else -seat.insurance)}")
     return "; ".join(parts)
-
-
-def _hand_result(hand: HandRecord, dealer: DealerRecord) -> str:
-    reason = reason_for(hand.outcome, hand.total, dealer.total, _is_natural(dealer))
-    return f"{reason}: {signed(hand.net)}" if hand.bet else reason
 
 
 def _is_natural(dealer: DealerRecord) -> bool:
@@ -67,9 +68,9 @@ def _is_natural(dealer: DealerRecord) -> bool:
 
 
 def standing_line(standing: Standing) -> str:
-    """`1. ada +35 (1 rebuy)`."""
+    """`1. ada: +35 (1 rebuy)`."""
     rebuys = f" ({counted(standing.rebuys, 'rebuy')})" if standing.rebuys else ""
-    return f"{standing.place}. {standing.name} {signed(standing.score)}{rebuys}"
+    return f"{standing.place}. {standing.name}: {signed(standing.score)}{rebuys}"
 
 
 def table_facts(table: TableSummary) -> str:

@@ -19,7 +19,6 @@ from upcard_client.folders import PLAY_FILE, data_folder
 from upcard_client.sitting import Hosting
 from upcard_server.store.store import Store, StoreInUse
 
-HOST_LEFT = "The host has left and closed the table. Your chips are kept for next time."
 _OWN_TOKEN = "the player at this machine"
 """At a private table a fresh password keeps others out, so there is no token to lose."""
 
@@ -122,7 +121,10 @@ async def _sit_at(
         if await attend(connection, player, preferences, hosting):
             await running.server.stop()
         else:
-            await running.server.stop(HOST_LEFT, close_tables=True)
+            stored = running.server.house.greeting.stores_rounds
+            reason = "The host has left and closed the table."
+            reason += " Your chips are kept for next time." * stored
+            await running.server.stop(reason, close_tables=True)
 
 
 async def _serve(tables: TableOptions, server: ServerOptions) -> None:

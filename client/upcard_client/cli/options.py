@@ -71,7 +71,7 @@ def load_rules(name_or_file: str) -> NamedRules:
         with path.open("rb") as file:
             rules = parse_rules(file.read(MOST_BYTES + 1), name_or_file)
     except RulesError as error:
-        raise WrongUsage(f"{error}" if path.exists() else str(error).replace("u", "U", 1)) from None
+        raise WrongUsage(str(error)) from None
     except OSError as error:
         advice = "Check the path, or name a preset: `blackjack rules` lists them."
         raise WrongUsage(f"Cannot read {name_or_file}: {error.strerror}.\n{advice}") from None

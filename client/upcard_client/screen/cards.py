@@ -22,6 +22,23 @@ class Size(NamedTuple):
 
 REGULAR = Size(7, 5)
 LARGE = Size(9, 7)
+HUGE = Size(11, 9)
+SIZES = (HUGE, LARGE, REGULAR)
+
+_PIPS = {
+    "2": ("  x  ", "     ", "     ", "     ", "  x  "),
+    "3": ("  x  ", "     ", "  x  ", "     ", "  x  "),
+    "4": ("x   x", "     ", "     ", "     ", "x   x"),
+    "5": ("x   x", "     ", "  x  ", "     ", "x   x"),
+    "6": ("x   x", "     ", "x   x", "     ", "x   x"),
+    "7": ("x   x", "  x  ", "x   x", "     ", "x   x"),
+    "8": ("x   x", "  x  ", "x   x", "  x  ", "x   x"),
+    "9": ("x   x", "x   x", "  x  ", "x   x", "x   x"),
+    "10": ("x   x", "x x x", "     ", "x x x", "x   x"),
+    "A": ("     ", "     ", "  x  ", "     ", "     "),
+    **{court: ("┌───┐", "│x  │", f"│ {court} │", "│  x│", "└───┘") for court in "JQK"},
+}
+"""The middle of a huge card, with `x` for its suit."""
 
 
 def draw_cards(
@@ -30,7 +47,7 @@ def draw_cards(
     """Draw a hand in the order dealt: side by side, or fanned, or else written out."""
     if not cards:
         return
-    for size in (LARGE, REGULAR):
+    for size in SIZES:
         step = min((area.width - size.width) // max(len(cards) - 1, 1), size.width)
         if (
             size.height <= area.height
@@ -90,17 +107,24 @@ def _draw_card(
         face[rows // 2] = "?".center(inner, "░")
     else:
         rank, suit = rank_and_suit(card)
-        symbol = SUIT_SYMBOLS.get(suit, " ")
-        style, face = suit_style(suit, four_colour) + ",strong", [" " * inner] * rows
-        face[0], face[-1] = rank.ljust(inner), rank.rjust(inner)
-        if size == LARGE:
-            face[1], face[-2] = symbol.ljust(inner), symbol.rjust(inner)
-        if not covered:
-            face[rows // 2] = symbol.center(inner)
-        else:
-            face[1] = symbol.ljust(inner)
-            face[2:] = [" " * inner] * (rows - 2)
+        style = suit_style(suit, four_colour) + ",strong"
+        face = _face(rank, SUIT_SYMBOLS.get(suit, " "), size, covered)
     canvas.write(area.row(0), f"┌{'─' * inner}┐", "card")
     for index, line in enumerate(face, start=1):
         canvas.write_spans(area.row(index), [("card", "│"), (style, line), ("card", "│")])
     canvas.write(area.row(rows + 1), f"└{'─' * inner}┘", "card")
+
+
+def _face(rank: str, symbol: str, size: Size, covered: bool) -> list[str]:
+    inner, rows = size.width - 2, size.height - 2
+    face = [" " * inner] * rows
+    face[0] = rank.ljust(inner)
+    if covered:
+        face[1] = symbol.ljust(inner)
+        return face
+    face[rows // 2], face[-1] = symbol.center(inner), rank.rjust(inner)
+    if size == LARGE:
+        face[1], face[-2] = symbol.ljust(inner), symbol.rjust(inner)
+    elif size == HUGE and rank in _PIPS:
+        face[1:-1] = [row.replace("x", symbol).center(inner) for row in _PIPS[rank]]
+    return face

@@ -12,6 +12,7 @@ from upcard_protocol.view import Standing, TableView
 _SHOE_BAR = 10
 _CORNER = 22
 _PODIUM_STEP = 20
+_PODIUM_ROWS = 15
 
 
 def draw_title_bar(canvas: Canvas, area: Area, scene: Scene) -> None:
@@ -74,9 +75,10 @@ def draw_podium(canvas: Canvas, area: Area, scene: Scene) -> None:
     """The first three on their steps, and the rest in a line below."""
     assert scene.view.match is not None
     match = scene.view.match
+    area = area.rows(max(area.height - _PODIUM_ROWS, 0) // 2, min(area.height, _PODIUM_ROWS))
     title = f"★ Final standings after {counted(match.rounds, 'round')} ★"
     canvas.write(area, title, "key", "centre")
-    steps = area.rows(1, min(area.height - 3, 12)).centred(3 * _PODIUM_STEP)
+    steps = area.rows(1, area.height - 3).centred(3 * _PODIUM_STEP)
     for column, standing in zip((1, 0, 2), match.standings, strict=False):
         step = steps.columns(column * _PODIUM_STEP, _PODIUM_STEP)
         step = step.rows(2 * min(max(standing.place, 1), 3) - 1).inset()

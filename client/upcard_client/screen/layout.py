@@ -2,7 +2,7 @@
 
 from upcard_client.screen import felt, panels, status
 from upcard_client.screen.canvas import Area, Canvas, Span
-from upcard_client.screen.cards import LARGE, REGULAR, card_rows
+from upcard_client.screen.cards import REGULAR, SIZES, card_rows
 from upcard_client.screen.scene import Scene
 from upcard_client.screen.seats import draw_seat_columns, seat_lines
 from upcard_client.wording import standing_line
@@ -10,6 +10,7 @@ from upcard_client.wording import standing_line
 FULL_WIDTH, FULL_HEIGHT = 80, 24
 _FOOTER_ROWS = 4
 _ROWS_AROUND_A_SEATS_CARDS = 4
+_ROWS_BESIDES_CARDS = 10
 _HAND_PANEL = 44
 _STANDINGS_PANEL = 38
 
@@ -32,19 +33,19 @@ def draw_table(canvas: Canvas, scene: Scene) -> None:
 def _draw_felt(canvas: Canvas, body: Area, scene: Scene) -> int:
     """Draw the dealer and the seats, with the biggest cards that fit, and return the rows used."""
     seat_width = body.width // scene.view.rules.seats
-    if body.height >= 35 and seat_width >= 19:
-        dealer_cards = seat_cards = LARGE.height
-    elif body.height >= 25 and seat_width >= 14:
-        dealer_cards = seat_cards = REGULAR.height
-    else:
-        dealer_cards, seat_cards = REGULAR.height, 2
+    fitting = [
+        size.height
+        for size in SIZES
+        if body.height >= 3 * size.height + _ROWS_BESIDES_CARDS and seat_width >= 2 * size.width
+    ]
+    dealer_cards, seat_cards = (fitting[0], fitting[0]) if fitting else (REGULAR.height, 2)
     dealer_rows, seat_rows = dealer_cards + 1, seat_cards + _ROWS_AROUND_A_SEATS_CARDS
     spare = body.height - dealer_rows - seat_rows - (dealer_cards + 2)
-    gap = min(spare // (4 if scene.seat is None else 5), 4)
+    gap = min(spare // 4, 4)
     area = body.rows(0, dealer_rows + seat_rows + 3 * gap)
     canvas.fill(area, "felt")
     if felt.shows_podium(scene.view):
-        felt.draw_podium(canvas, area.rows(gap), scene)
+        felt.draw_podium(canvas, area, scene)
     else:
         felt.draw_dealer(canvas, area.rows(gap, dealer_rows), scene)
         draw_seat_columns(canvas, area.rows(dealer_rows + 2 * gap, seat_rows).inset(), scene)
@@ -65,6 +66,8 @@ def _draw_panels(canvas: Canvas, area: Area, scene: Scene) -> None:
             canvas.write(rule.row(row), "│", "quiet")
         return panel
 
+    if seat is None and wide and (mover := scene.to_move) and len(mover.hands) > 1:
+        seat = mover  # a seat's column has no room for pictures of split hands
     if seat and len(seat.hands) > 2 and rest.width < 110:
         panels.draw_hands(canvas, rest, seat, scene)
         return

@@ -38,7 +38,7 @@ def draw_seat_columns(canvas: Canvas, area: Area, scene: Scene) -> None:
 def seat_lines(seat: SeatView, width: int, scene: Scene) -> list[list[Span]]:
     """A line for each of a seat's hands, for the compact list."""
     style, name = _name(seat, scene)
-    label = 12 if width >= 50 else 8
+    label = 12 if width >= 60 else 10 if width >= 44 else 8
     lines = []
     for index, hand in enumerate(seat.hands or [None]):
         shown = "" if index else name[:label]

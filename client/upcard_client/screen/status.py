@@ -12,7 +12,7 @@ _CLOCK_BAR = 10
 def key_label(key: str, word: str) -> list[Span]:
     """`[h]it`, `s[p]lit`, or `[?] help`."""
     before, found, after = word.partition(key)
-    if not found:
+    if not found or (before and " " in word):
         before, after = "", f" {word}"
     return [("plain", before), ("key", f"[{key}]"), ("plain", after)]
 

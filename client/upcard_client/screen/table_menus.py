@@ -14,7 +14,7 @@ def help_menu(rules: Rules, is_host: bool) -> Menu:
     if rules.game == "duel":
         aim = "Reach 21, or outlast the dealer, who moves first and draws up to 17."
     else:
-        aim = "Get closer to 21 than the dealer without going over. An ace is 11 or 1."
+        aim = "Beat the dealer's total without going over 21. An ace is 11 or 1."
     items = [Item("h  s", "hit: take a card; stand: keep what you have")]
     if rules.betting:
         offered = [
