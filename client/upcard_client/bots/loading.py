@@ -1,8 +1,10 @@
 """Finds a strategy by its name, or loads it from a user's file."""
 
+import contextlib
 import itertools
 import sys
 import types
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from upcard_client.bots.built_in import BUILT_IN
@@ -15,16 +17,31 @@ class StrategyError(ValueError):
     """There is no such strategy, or its file cannot be used."""
 
 
+def find_strategies(names: Iterable[str]) -> list[str]:
+    """The built-ins and files that these names stand for, once each. No file is run.
+
+    A folder stands for its Python files, less those that start with `_` or a dot.
+    """
+    found = []
+    for name in names:
+        if name.lower() in BUILT_IN:
+            found.append(name.lower())
+        elif name and (folder := Path(name).expanduser()).is_dir():
+            files = sorted(str(file) for file in folder.glob("[!_.]*.py") if file.is_file())
+            if not files:
+                raise StrategyError(f"{name} has no strategies. Put some .py files in it.")
+            found += files
+        else:
+            _existing_file(name)
+            found.append(name)
+    return list(dict.fromkeys(found))
+
+
 def load_playbook(name_or_file: str) -> Playbook:
-    """A fresh copy of a strategy, which shares no state with any other. A file is run as code."""
+    """A fresh copy of a strategy, with variables of its own. A file is run as code."""
     if built_in := BUILT_IN.get(name_or_file.lower()):
         return built_in()
-    path = Path(name_or_file).expanduser()
-    if not path.is_file():
-        raise StrategyError(
-            f"There is no strategy {name_or_file!r}. "
-            f"Choose {', '.join(BUILT_IN)}, or the path of a Python file."
-        )
+    path = _existing_file(name_or_file)
     module = types.ModuleType(f"upcard_strategy_{next(_module_numbers)}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # dataclasses look their module up
@@ -36,6 +53,36 @@ def load_playbook(name_or_file: str) -> Playbook:
         raise StrategyError(describe_error(error, str(path))) from None
     if not callable(getattr(module, "move", None)):
         raise StrategyError(f"{path} must define move(view), which returns a move's name.")
-    return Playbook(
-        module.move, getattr(module, "bet", minimum_bet), getattr(module, "insure", never)
-    )
+    bet, insure = getattr(module, "bet", minimum_bet), getattr(module, "insure", never)
+    return Playbook(module.move, bet, insure, filename=str(path))
+
+
+@contextlib.contextmanager
+def borrowed_playbook(name_or_file: str) -> Iterator[Playbook]:
+    """A strategy that is forgotten after the block, with the modules from its own folder."""
+    known = set(sys.modules)
+    playbook = load_playbook(name_or_file)
+    try:
+        yield playbook
+    finally:
+        if playbook.filename:
+            folder = Path(playbook.filename).resolve().parent
+            for name in sys.modules.keys() - known:
+                if name.startswith("upcard_strategy_") or _lives_in(folder, name):
+                    del sys.modules[name]
+
+
+def _lives_in(folder: Path, module_name: str) -> bool:
+    file = Path(getattr(sys.modules[module_name], "__file__", None) or "")
+    top = module_name.partition(".")[0]
+    return file == folder / f"{top}.py" or file.is_relative_to(folder / top)
+
+
+def _existing_file(name: str) -> Path:
+    path = Path(name).expanduser()
+    if not path.is_file():
+        raise StrategyError(
+            f"There is no strategy {name!r}. "
+            f"Choose {', '.join(BUILT_IN)}, or the path of a Python file."
+        )
+    return path

@@ -1,8 +1,10 @@
 """A strategy as its author writes it, and as a table uses it."""
 
+import sys
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import CodeType, FrameType
 from typing import Any
 
 from upcard_protocol.refusals import Code, Refusal, checked_bet
@@ -30,6 +32,7 @@ class Playbook:
     insure: Callable[[View], Any] = never
     prepare: Callable[[Rules], object] = lambda _rules: None
     """Slow work for a rule set, which is best done before the clock starts."""
+    filename: str | None = None
 
     def decide(self, kind: QuestionKind, view: View) -> str | int:
         """Answer any question. Raises `Refusal` for an illegal one, or what the code raises."""
@@ -48,15 +51,43 @@ class Playbook:
             return "yes" if wanted and wanted != "no" else "no"
         return view.moves[0]  # yes to a rebuy or a rematch
 
-    def describe_fault(self, kind: QuestionKind, error: BaseException) -> str:
-        """What went wrong in `decide`, with the file and line of the strategy's code."""
-        function = {"move": self.move, "bet": self.bet}.get(kind, self.insure)
-        code = getattr(function, "__code__", None)
-        if code is None:
-            return describe_error(error, "the strategy")
-        if isinstance(error, Refusal):
-            return f"{code.co_filename}, line {code.co_firstlineno}: {code.co_name}(): {error}"
-        return describe_error(error, code.co_filename)
+    def describe_fault(
+        self, kind: QuestionKind, error: BaseException, ask_again: View | None = None
+    ) -> str:
+        """What went wrong in `decide`, with the file and line of the strategy's code.
+
+        An illegal answer is placed at its function. Given the view, the function is called once
+        more to find the very `return`, which suits only a strategy that has finished playing.
+        """
+        filename = self.filename or "the strategy"
+        if not isinstance(error, Refusal):
+            return describe_error(error, filename)
+        name = {"move": "move", "bet": "bet"}.get(kind, "insure")
+        code = getattr(getattr(self, name), "__code__", None)
+        if code is None or code.co_filename != filename:
+            return f"{filename}: {name}(): {error}"
+        line = ask_again and self._line_returning(kind, ask_again, code, error)
+        return f"{filename}, line {line or code.co_firstlineno}: {name}(): {error}"
+
+    def _line_returning(
+        self, kind: QuestionKind, view: View, code: CodeType, refusal: Refusal
+    ) -> int | None:
+        lines = []
+
+        def note(frame: FrameType, event: str, _value: object) -> None:
+            if event == "return" and frame.f_code is code:
+                lines.append(frame.f_lineno)
+
+        before = sys.getprofile()
+        sys.setprofile(note)
+        try:
+            self.decide(kind, view)
+        except (Exception, SystemExit) as again:
+            if lines and again.args == refusal.args:
+                return lines[-1]
+        finally:
+            sys.setprofile(before)
+        return None
 
 
 FALLBACK = Playbook(move=lambda _view: "stand")
@@ -71,4 +102,4 @@ def describe_error(error: BaseException, filename: str) -> str:
     if isinstance(error, SyntaxError) and not lines:
         lines, detail = [error.lineno], error.msg
     place = f"{filename}, line {lines[-1]}" if lines else filename
-    return f"{place}: {type(error).__name__}: {detail}"
+    return f"{place}: {type(error).__name__}: {detail}".removesuffix(": ")

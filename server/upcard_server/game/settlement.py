@@ -25,13 +25,17 @@ def outcome_of(hand: Hand, dealer: Hand) -> Outcome:
     return "push" if hand.total == dealer.total and not dealer.natural else "lose"
 
 
+def paid_per_chip(outcome: Outcome, rules: Rules) -> Tenths:
+    """What this outcome wins, or loses, for each chip bet."""
+    if outcome == "blackjack":
+        return NATURAL_PAYS_TENTHS[rules.blackjack_pays]
+    return _TENTHS_PER_CHIP_BET[outcome]
+
+
 def close_hand(box: Box, index: int, outcome: Outcome, rules: Rules) -> None:
     """Give one of a seat's hands its outcome, and the seat its winnings or loss."""
     hand = box.hands[index]
-    if outcome == "blackjack":
-        won = hand.bet * NATURAL_PAYS_TENTHS[rules.blackjack_pays]
-    else:
-        won = hand.bet * _TENTHS_PER_CHIP_BET[outcome]
+    won = hand.bet * paid_per_chip(outcome, rules)
     box.net += won
     box.hands[index] = Hand(
         hand.cards,

@@ -1,0 +1,171 @@
+"""Shares the strategies' batches out among worker processes, and watches over them."""
+
+import contextlib
+import multiprocessing
+import os
+import re
+import signal
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from multiprocessing.connection import wait
+from pathlib import Path
+
+from upcard_client.bots.built_in import BUILT_IN
+from upcard_client.bots.totals import Totals
+from upcard_client.cli.simulate_worker import Report, Trial, work
+
+_TICK_SECONDS = 0.1
+_MOST_LEAD = 4
+"""A strategy keeps its process until it has had this many times the batches of another. Starting
+processes then costs little, and Ctrl-C still finds results for everyone."""
+
+
+@dataclass(eq=False)
+class Entrant:
+    """A strategy, and how it has fared so far."""
+
+    strategy: str
+    """A built-in's name, or a file's path."""
+    totals: Totals = field(default_factory=Totals)
+    fault: str | None = None
+    fault_batch: int = 0
+    batches_begun: int = 0
+
+
+class _Worker:
+    """A process that runs one strategy and no other."""
+
+    def __init__(self, entrant: Entrant, trial: Trial, folder: str) -> None:
+        self.entrant = entrant
+        self.batch: int | None = None
+        self._trial = trial
+        self._silence: float | None = None
+        descriptor, stack_path = tempfile.mkstemp(dir=folder)
+        os.close(descriptor)
+        self._stack_path = Path(stack_path)
+        context = multiprocessing.get_context("spawn")
+        self.pipe, theirs = context.Pipe()
+        arguments = (entrant.strategy, trial, theirs, stack_path)
+        self._process = context.Process(target=work, args=arguments)
+        with theirs:
+            self._process.start()
+
+    def begin_batch(self) -> None:
+        self.batch = self.entrant.batches_begun
+        self.entrant.batches_begun += 1
+        with contextlib.suppress(OSError):  # if it has died, `listen` says so
+            self.pipe.send(self.batch)
+
+    def listen(self) -> Report:
+        try:
+            report: Report = self.pipe.recv()
+        except (EOFError, OSError):
+            self._process.join(1)
+            return self._fault(f"its process ended, with status {self._process.exitcode}")
+        # The clock starts once Python has. A built-in may need longer, to compute its chart.
+        self._silence = None if self.entrant.strategy in BUILT_IN else 0.0
+        return report
+
+    def stalled(self, seconds: float) -> Report | None:
+        """Count more time without a report."""
+        if self._silence is not None:
+            self._silence += seconds
+            if self._silence > self._trial.timeout:
+                limit = f"{self._trial.timeout:g} s"
+                return self._fault(f"no answer in {limit} (if it is only slow, raise --timeout)")
+        return None
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.pipe.close()
+
+    def _fault(self, what: str) -> Report:
+        place = self.entrant.strategy
+        stack = self._stack_path.read_text(encoding="ascii", errors="replace")
+        name = str(Path(place).expanduser()).encode("ascii", "backslashreplace").decode()
+        if innermost := re.search(rf'File "{re.escape(name)}", line (\d+)', stack):
+            place += f", line {innermost[1]}"
+        return Report(Totals(), True, f"{place}: {what}")
+
+
+def run_trial(
+    entrants: Sequence[Entrant], trial: Trial, jobs: int, tick: Callable[[], None] = lambda: None
+) -> None:
+    """Play everyone's rounds, `jobs` processes at a time. After Ctrl-C, the totals so far stand."""
+    # Or the order of a set of strings, and so a strategy's choice, would differ by process.
+    os.environ["PYTHONHASHSEED"] = "0"
+    workers: list[_Worker] = []
+    with tempfile.TemporaryDirectory(prefix="upcard-", ignore_cleanup_errors=True) as folder:
+        try:
+            while True:
+                _dismiss_or_reuse(workers, entrants, trial)
+                while len(workers) < jobs and (waiting := _with_batches_left(entrants, trial)):
+                    laggard = min(waiting, key=lambda entrant: entrant.batches_begun)
+                    with _ctrl_c_held():
+                        workers.append(_Worker(laggard, trial, folder))
+                    workers[-1].begin_batch()
+                if not workers:
+                    return
+                _gather_reports(workers)
+                tick()
+        finally:
+            with _ctrl_c_held():
+                for worker in workers:
+                    worker.stop()
+
+
+def _with_batches_left(entrants: Sequence[Entrant], trial: Trial) -> list[Entrant]:
+    return [each for each in entrants if not each.fault and each.batches_begun < trial.batches]
+
+
+def _dismiss_or_reuse(workers: list[_Worker], entrants: Sequence[Entrant], trial: Trial) -> None:
+    for worker in list(workers):
+        entrant = worker.entrant
+        if worker.batch is not None:
+            # An earlier batch plays on, so that the fault reported is the first whatever the jobs.
+            if not entrant.fault or worker.batch < entrant.fault_batch:
+                continue
+        elif entrant in (waiting := _with_batches_left(entrants, trial)):
+            fewest = min(each.batches_begun for each in waiting)
+            if entrant.batches_begun <= _MOST_LEAD * fewest:
+                worker.begin_batch()
+                continue
+        worker.stop()
+        workers.remove(worker)
+
+
+def _gather_reports(workers: list[_Worker]) -> None:
+    began = time.monotonic()
+    ready = wait([worker.pipe for worker in workers], _TICK_SECONDS)
+    # Time for which the whole command was suspended is not held against a strategy.
+    waited = min(time.monotonic() - began, 2 * _TICK_SECONDS)
+    for worker in workers:
+        report = worker.listen() if worker.pipe in ready else worker.stalled(waited)
+        if report is None or worker.batch is None:
+            continue
+        entrant = worker.entrant
+        entrant.totals += report.totals
+        if report.fault and (not entrant.fault or worker.batch < entrant.fault_batch):
+            entrant.fault, entrant.fault_batch = report.fault, worker.batch
+        if report.done:
+            worker.batch = None
+
+
+@contextlib.contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """Put Ctrl-C off until after the block. A process that is started in it never hears one."""
+    if sys.platform == "win32":
+        yield
+    else:
+        from multiprocessing import resource_tracker
+
+        resource_tracker.ensure_running()  # starting it lets signals through again
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
