@@ -11,8 +11,14 @@ import msgspec
 from upcard_protocol.codec import encode
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.rules import Rules
+from upcard_protocol.text import printable
 
 VERSION = 1
+APPLICATION_ID = 0x55504347
+"""`UPCG`, which tells a journal from other programs' files."""
+
+# A read that stayed open for a slow pager would keep the write-ahead log from being emptied.
+_ROUNDS_PER_READ = 200
 
 _SCHEMA = """CREATE TABLE IF NOT EXISTS rounds (
     id INTEGER PRIMARY KEY,
@@ -65,8 +71,11 @@ class Journal:
                 # This fails at once if another terminal is doing the same, which is as good.
                 with contextlib.suppress(sqlite3.OperationalError):
                     connection.execute("PRAGMA journal_mode = WAL")
-                connection.execute(_SCHEMA)
-                connection.execute(f"PRAGMA user_version = {VERSION}")
+                connection.execute("BEGIN IMMEDIATE")
+                with connection:
+                    connection.execute(_SCHEMA)
+                    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                    connection.execute(f"PRAGMA user_version = {VERSION}")
             # A power cut may cost this copy its last rounds, but no game waits for the disk.
             connection.execute("PRAGMA synchronous = NORMAL")
             undo.pop_all()
@@ -74,11 +83,19 @@ class Journal:
 
 
 def journalled_rounds(path: Path) -> Iterator[tuple[str, float, RoundRecord, Rules]]:
-    """Each round's server id, time, record and rules, oldest first, one at a time."""
+    """The server id, time, record and rules of each round kept by now, oldest first."""
     with _explained(path), contextlib.closing(_open_read_only(path)) as connection:
-        if _version(connection, path):
-            query = "SELECT server, time, record, rules FROM rounds ORDER BY id"
-            for server_id, when, record, rules in connection.execute(query):
+        if not _version(connection, path):
+            return
+        (newest,) = connection.execute("SELECT max(id) FROM rounds").fetchone()
+        after = 0
+        while rows := connection.execute(
+            "SELECT id, CAST(server AS TEXT), CAST(time AS REAL), CAST(record AS BLOB), "
+            "CAST(rules AS BLOB) FROM rounds WHERE id > ? AND id <= ? ORDER BY id LIMIT ?",
+            (after, newest, _ROUNDS_PER_READ),
+        ).fetchall():
+            after = rows[-1][0]
+            for _, server_id, when, record, rules in rows:
                 yield (
                     server_id,
                     when,
@@ -92,15 +109,22 @@ def _open_read_only(path: Path) -> sqlite3.Connection:
 
 
 def _version(connection: sqlite3.Connection, path: Path) -> int:
-    version = int(connection.execute("PRAGMA user_version").fetchone()[0])
+    # One statement, so that another terminal cannot create the file between two of them.
+    version, application, has_tables = connection.execute(
+        "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master) "
+        "FROM pragma_user_version, pragma_application_id"
+    ).fetchone()
+    if has_tables and application != APPLICATION_ID:
+        raise sqlite3.DatabaseError("it is not an Upcard journal")
     if version > VERSION:
         raise JournalError(f"{path} was written by a newer Upcard. Upgrade this one.")
-    return version
+    return int(version)
 
 
 @contextlib.contextmanager
 def _explained(path: Path) -> Iterator[None]:
     try:
         yield
-    except (sqlite3.Error, OSError, OverflowError, msgspec.DecodeError) as error:
-        raise JournalError(f"Cannot use {path} ({error}). Mend it, or move it away.") from None
+    except (sqlite3.Error, OSError, OverflowError, UnicodeError, msgspec.DecodeError) as error:
+        reason = printable(str(error))[:200]
+        raise JournalError(f"Cannot use {path} ({reason}). Restore it, or move it away.") from None

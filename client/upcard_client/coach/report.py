@@ -26,10 +26,16 @@ def review_lines(review: Review, most_mistakes: int) -> list[str]:
     return lines
 
 
-def _mistake_line(mistake: Mistake) -> str:
+def mistake_parts(mistake: Mistake) -> tuple[str, str, str]:
+    """Where it was, the hand, and the better move: `casino round 3`, `10 6 against 7`, ..."""
     cards = " ".join(rank_and_suit(card)[0] for card in mistake.cards)
     chosen, best = (choice_name(mistake.kind, c) for c in (mistake.chosen, mistake.best))
     return (
-        f"  {mistake.table} round {mistake.round}: {cards} against "
-        f"{rank_and_suit(mistake.dealer)[0]}: {best}, not {chosen} ({mistake.cost:.2f})"
+        f"{mistake.table} round {mistake.round}",
+        f"{cards} against {rank_and_suit(mistake.dealer)[0]}",
+        f"{best}, not {chosen}",
     )
+
+
+def _mistake_line(mistake: Mistake) -> str:
+    return f"  {': '.join(mistake_parts(mistake))} ({mistake.cost:.2f})"

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from upcard_client.coach.chart import chart_for
 from upcard_client.coach.odds import TIE, evaluate, insurance_value
-from upcard_client.coach.replay import decisions, first_bet
+from upcard_client.coach.replay import Decision, decisions, first_bet
 from upcard_protocol.cards import Card
 from upcard_protocol.chips import TENTHS_PER_CHIP, Chips, Tenths, to_chips, to_tenths
 from upcard_protocol.record import RoundRecord, SeatRecord
@@ -51,6 +51,8 @@ class Review:
     """One player's rounds, summed up as they come. The result is `expected - cost + luck`."""
 
     rounds: int = 0
+    left_out: int = 0
+    """Rounds that could not be judged: duels, shoes that ran dry, and impossible records."""
     decisions: int = 0
     best_moves: int = 0
     cost: float = 0.0
@@ -63,14 +65,17 @@ class Review:
     """What amounts are in: `chips`, or `bets` until some round has had betting."""
     net_tenths: Tenths = 0
 
-    def add(self, record: RoundRecord, rules: Rules, name: str) -> None:
-        """Count a round, unless the player was not in it or it has no count of the shoe."""
+    def add(self, record: RoundRecord, rules: Rules, name: str) -> bool:
+        """Count a round, if the player was in it and it can be judged. Says whether it was."""
         seat = record.seat_of(name)
-        if seat is None or record.seen is None:
-            return
+        if seat is None:
+            return False
+        judged = _judged(record, rules, name) if seat.hands else None
+        if judged is None:
+            self.left_out += 1
+            return False
         stake = first_bet(seat) if rules.betting else 1
-        for kind, view, chosen in decisions(record, rules, name):
-            best, loss = judge(kind, view, chosen)
+        for (kind, view, chosen), best, loss in judged:
             self.decisions += 1
             if best == chosen:
                 self.best_moves += 1
@@ -84,6 +89,7 @@ class Review:
         self.net_tenths += _winnings(seat, rules)
         if rules.betting:
             self.units = "chips"
+        return True
 
     @property
     def best_share(self) -> float:
@@ -103,6 +109,18 @@ class Review:
     def _note(self, mistake: Mistake) -> None:
         self.cost += mistake.cost
         self.worst = sorted([*self.worst, mistake], key=lambda one: -one.cost)[:WORST_KEPT]
+
+
+def _judged(
+    record: RoundRecord, rules: Rules, name: str
+) -> list[tuple[Decision, str, float]] | None:
+    if record.seen is None or rules.game != "blackjack":
+        return None
+    try:
+        return [(made, *judge(*made)) for made in decisions(record, rules, name)]
+    except (LookupError, ValueError, TypeError, ArithmeticError):
+        # A guest's record is only some server's word, and may tell of a round that cannot be.
+        return None
 
 
 def _winnings(seat: SeatRecord, rules: Rules) -> Tenths:

@@ -120,4 +120,12 @@ def test_rounds_with_no_count_or_without_the_player_are_skipped() -> None:
     for skipped, name in ((replace(record, seen=None), "ada"), (record, "bob")):
         review.add(skipped, CASINO, name)
         assert not list(decisions(skipped, CASINO, name))
-    assert review == Review()
+    assert review == Review(left_out=1)
+
+
+def test_a_record_of_an_impossible_round_is_left_out_whole() -> None:
+    record, review = alone(CASINO, "2 9 3 9 4", "hit", "stand"), Review()
+    (seat,) = record.seats
+    for wrong in (replace(seat, moves=("hit", "split")), replace(seat, hands=())):
+        assert not review.add(replace(record, seats=(wrong,)), CASINO, "ada")
+    assert review == Review(left_out=2)

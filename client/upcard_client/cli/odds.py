@@ -1,0 +1,106 @@
+"""`odds`: the exact value of each move in a position."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import click
+import msgspec
+
+from upcard_client.cli import options
+from upcard_client.cli.base import WrongUsage, command, json_option, print_json
+from upcard_client.cli.options import NamedRules
+from upcard_client.cli.page import Page
+from upcard_client.wording import rank_and_suit, total_of
+from upcard_protocol.cards import VALUE, CardsError
+from upcard_protocol.hands import Move
+from upcard_protocol.strategy import View
+from upcard_protocol.text import counted
+
+if TYPE_CHECKING:
+    from upcard_client.coach.odds import Odds
+
+_LONGEST_BAR = 24
+
+
+@command('odds --hand "T 6" --dealer T', 'odds --decks 1 --hand "8 8" --dealer A --seen "5 5 K"')
+@click.option("--hand", required=True, metavar='"T 6"', help="Your cards: A, 2 to 10, T, J, Q, K.")
+@click.option("--dealer", required=True, metavar="CARD", help="The dealer's up card.")
+@click.option("--seen", multiple=True, metavar='"5 5 K"', help="Other cards gone from the shoe.")
+@options.rules_option("casino")
+@options.decks_option
+@json_option
+def odds(
+    hand: str,
+    dealer: str,
+    seen: tuple[str, ...],
+    rules: NamedRules,
+    decks: int | None,
+    as_json: bool,
+) -> None:
+    """Work out the exact value of each move.
+
+    A value is what the move wins on average for each unit of the first bet.
+    """
+    from upcard_client.coach.odds import OddsError, evaluate, insurance_value, position
+
+    played = msgspec.structs.replace(rules.rules, decks=decks or rules.rules.decks)
+    try:
+        view = position(played, hand, dealer, " ".join(seen))
+        answer = evaluate(view)
+    except (OddsError, CardsError) as error:
+        raise WrongUsage(str(error)) from None
+    insurance = insurance_value(view) if _may_insure(view) else None
+    if as_json:
+        facts = {"best": answer.best, **msgspec.structs.asdict(answer)}
+        print_json(facts if insurance is None else facts | {"insurance": insurance})
+        return
+    page = Page()
+    upcard = rank_and_suit(view.dealer.cards[0])[0]
+    cards = " ".join(rank_and_suit(card)[0] for card in view.cards)
+    setting = f"{rules.name}: {', '.join(played.summary())}; {counted(view.unseen, 'card')} unseen"
+    page.show(
+        *page.paragraph(f"{cards} ({total_of(view.hand)}) against {upcard}", "strong"),
+        *page.paragraph(setting, "quiet"),
+        "",
+        *_bars(page, answer.ev, answer.best),
+        "",
+        *(line for note in _notes(view, answer, insurance) for line in page.paragraph(note)),
+    )
+
+
+def _may_insure(view: View) -> bool:
+    offered = view.rules.betting and view.rules.insurance
+    return offered and len(view.cards) == 2 and VALUE[view.dealer.cards[0]] == 1
+
+
+def _bars(page: Page, values: Mapping[Move, float], best: Move) -> list[str]:
+    """A line for each move, the best first: losses reach left of the axis, and gains right."""
+    longest = min(_LONGEST_BAR, max((page.width - 25) // 2, 0))
+    scale = longest / max(1.0, *map(abs, values.values()))
+    left = round(scale * max(0.0, -min(values.values())))
+    lines = []
+    for move in sorted(values, key=lambda move: (move != best, -values[move])):
+        value = values[move]
+        bar = "█" * round(scale * abs(value))
+        loss, gain = (bar, "") if value < 0 else ("", bar)
+        figures = f"{move:10}{value:+.4f}"
+        label = page.paint(f"▶ {figures}", "strong") if move == best else f"  {figures}"
+        lines.append(f"{label}  {page.gain(f'{loss:>{left}}', value)}│{page.gain(gain, value)}")
+    return lines
+
+
+def _notes(view: View, answer: "Odds", insurance: float | None) -> list[str]:
+    value = answer.ev[answer.best]
+    outcome = f"{'wins' if value >= 0 else 'loses'} {abs(value):.1%} of the bet on average"
+    notes = [f"Best: {answer.best}, which {outcome}."]
+    if "hit" in answer.ev:
+        notes.append(f"A hit busts {answer.bust:.1%} of the time.")
+    if view.rules.hole_card and VALUE[view.dealer.cards[0]] in (1, 10):
+        notes.append("These figures are for after the dealer has peeked and found no blackjack.")
+    if insurance is not None:
+        notes.append(
+            f"Insurance is worth {insurance:+.4f}: {'take' if insurance > 0 else 'decline'} it."
+        )
+    if answer.may_run_out:
+        notes.append("The shoe could run out during this hand, so these values are estimates.")
+    return notes
