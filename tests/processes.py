@@ -1,4 +1,4 @@
-"""Runs the real `blackjack` command."""
+"""Runs the real `blackjack` command. `within` is a command that runs it, on a test host."""
 
 import contextlib
 import json
@@ -9,10 +9,10 @@ import sys
 BLACKJACK = [sys.executable, "-m", "upcard_client.cli"]
 
 
-def blackjack(*arguments, typed=(), timeout=90, **options):
+def blackjack(*arguments, typed=(), timeout=90, within=(), **options):
     """Run a command to its end, with these lines as its input. No run may show a traceback."""
     result = subprocess.run(
-        [*BLACKJACK, *map(str, arguments)],
+        [*within, *BLACKJACK, *map(str, arguments)],
         input="".join(f"{line}\n" for line in typed),
         capture_output=True,
         encoding="utf-8",
@@ -30,10 +30,10 @@ def records(output):
 
 
 @contextlib.contextmanager
-def started(*arguments, **options):
+def started(*arguments, within=(), **options):
     """A command that is running, and is killed at the end of the block if it still is."""
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    command = [*BLACKJACK, *map(str, arguments)]
+    command = [*within, *BLACKJACK, *map(str, arguments)]
     with subprocess.Popen(command, encoding="utf-8", **pipes | options) as process:
         try:
             yield process

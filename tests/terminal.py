@@ -65,10 +65,10 @@ class Terminal:
 
 
 @contextlib.contextmanager
-def terminal(*arguments, width=80, height=24, **variables):
+def terminal(*arguments, width=80, height=24, within=(), **variables):
     """A command on a terminal of this size, killed at the end of the block if it still runs."""
     usual = {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "PROMPT_TOOLKIT_NO_CPR": "1"}
-    program, *fixed = BLACKJACK
+    program, *fixed = (*within, *BLACKJACK)
     process = pexpect.spawn(
         program,
         [*fixed, *map(str, arguments)],
