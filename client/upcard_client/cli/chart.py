@@ -58,7 +58,8 @@ def chart(rules: NamedRules, decks: int | None, as_json: bool) -> None:
 
 def _body(page: Page, found: Chart) -> list[str]:
     hard = _merged_ends(found.hard)
-    soft = {f"A,{total - 11}": row for total, row in found.soft.items() if total < 21}
+    beside_the_ace = _merged_ends({total - 11: row for total, row in found.soft.items()})
+    soft = {f"A,{label}": row for label, row in beside_the_ace.items()}
     pairs = {f"{_rank(value)},{_rank(value)}": row for value, row in found.pairs.items()}
     left = [*_grid(page, "Hard", hard), "", *_grid(page, "Soft", soft)]
     right = [*_grid(page, "Pairs", pairs), "", *_legend(page, hard, soft, pairs)]

@@ -72,8 +72,8 @@ def _show(rounds: Iterable[PastRound], selection: Selection) -> None:
     for number, past in enumerate(rounds):
         record = past.record
         title = page.paint(f"{record.table}, round {record.round}", "strong")
-        notes = f"{local_time(past.time):%Y-%m-%d %H:%M}" + " · shuffled" * record.shuffled
-        lines = [""] * bool(number) + [title + page.paint(f" · {notes}", "quiet")]
+        notes = f"{local_time(past.time):%Y-%m-%d %H:%M}" + "  shuffled" * record.shuffled
+        lines = [""] * bool(number) + [title + page.paint(f"  {notes}", "quiet")]
         lines += _labelled(page.paint("Dealer", "quiet"), [_cards(page, record.dealer)])
         for seat in selection.seats(record):
             lines += _labelled(page.paint(seat.name), _results(page, seat, past.rules.betting))

@@ -94,7 +94,8 @@ def _notes(view: View, answer: "Odds", insurance: float | None) -> list[str]:
     outcome = f"{'wins' if value >= 0 else 'loses'} {abs(value):.1%} of the bet on average"
     notes = [f"Best: {answer.best}, which {outcome}."]
     if "hit" in answer.ev:
-        notes.append(f"A hit busts {answer.bust:.1%} of the time.")
+        risk = f"busts {answer.bust:.1%} of the time" if answer.bust else "cannot bust"
+        notes.append(f"A hit {risk}.")
     if view.rules.hole_card and VALUE[view.dealer.cards[0]] in (1, 10):
         notes.append("These figures are for after the dealer has peeked and found no blackjack.")
     if insurance is not None:

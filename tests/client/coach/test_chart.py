@@ -125,6 +125,7 @@ def test_a_damaged_file_is_replaced(compute: Mock, data: Path, old: bytes, new: 
 
 
 def test_a_folder_that_cannot_be_written_is_harmless(compute: Mock, data: Path) -> None:
+    data.mkdir()
     (data / "charts").write_text("a file, where the folder should be")
     assert chart_for(CLASSIC) is chart_for(CLASSIC)
     assert compute.call_count == 1
