@@ -19,4 +19,9 @@ def to_tenths(chips: Chips) -> Tenths:
 
 def signed(chips: Chips) -> str:
     """A gain or a loss as people read it: `+7.5`, `-10`, `0`."""
-    return f"{chips:+}" if chips else "0"
+    return f"{to_chips(to_tenths(chips)):+}" if chips else "0"
+
+
+def half_of(bet: int) -> Chips:
+    """What it costs to insure a bet."""
+    return to_chips(to_tenths(bet) // 2)

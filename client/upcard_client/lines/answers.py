@@ -3,6 +3,7 @@
 import re
 
 from upcard_client.wording import MOVE_KEYS
+from upcard_protocol.chips import half_of
 from upcard_protocol.rules import Rules
 from upcard_protocol.view import Question, SeatView
 
@@ -42,7 +43,7 @@ def prompt_for(question: Question, seat: SeatView, rules: Rules, last_bet: int |
             limits = f"{rules.min_bet} to {most} ({again}q to quit)"
             return f":bet :> You have {seat.chips} chips. Bet {limits}: "
         case "insurance":
-            return f":ask :> Insurance, for {seat.hands[0].bet / 2:g} chips? (y/n) "
+            return f":ask :> Insurance, for {half_of(seat.hands[0].bet)} chips? (y/n) "
         case "rebuy":
             return f":ask :> You are out of chips. Rebuy for {rules.starting_chips}? (y/n) "
         case _:

@@ -3,7 +3,7 @@
 from upcard_client.screen.canvas import Span, width_of
 from upcard_client.screen.scene import Scene
 from upcard_client.wording import MOVE_KEYS, total_of
-from upcard_protocol.chips import signed
+from upcard_protocol.chips import half_of, signed
 from upcard_protocol.view import Question, SeatView
 
 _CLOCK_BAR = 10
@@ -100,9 +100,8 @@ def _asked(question: Question, seat: SeatView, scene: Scene) -> list[Span]:
             hand = seat.hands[question.hand]
             return [("active", " Your turn "), ("strong", f" You have {total_of(hand)}.")]
         case "insurance" if seat.hands:
-            text = (
-                f"Insurance for {seat.hands[0].bet / 2:g}? It pays 2:1 if the dealer has blackjack."
-            )
+            cost = half_of(seat.hands[0].bet)
+            text = f"Insurance for {cost}? It pays 2:1 if the dealer has blackjack."
         case "rebuy":
             text = f"You are out of chips. Rebuy for {rules.starting_chips}?"
         case "rematch":
