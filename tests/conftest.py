@@ -10,6 +10,11 @@ def data(tmp_path, monkeypatch):
     monkeypatch.setenv("BLACKJACK_DATA", str(folder))
     monkeypatch.setenv("BLACKJACK_DISCOVERY", "off")
     monkeypatch.setenv("LOGNAME", "login")
-    for variable in ("BLACKJACK_PASSWORD", "BLACKJACK_DEBUG", "NO_COLOR"):
+    for variable in (
+        "BLACKJACK_PASSWORD",
+        "BLACKJACK_DEBUG",
+        "NO_COLOR",
+        "PYTHONDONTWRITEBYTECODE",
+    ):
         monkeypatch.delenv(variable, raising=False)
     return folder
