@@ -82,17 +82,18 @@ def preset(name: str, role: str = "preset") -> Rules:
 def _settings(data: bytes) -> dict[str, Any]:
     if len(data) > MOST_BYTES:
         raise RulesError(f"a rule file may be at most {MOST_BYTES // 1024} KiB.")
+    text = _text(data)
     try:
         # A Decimal keeps the zeros of 1.000, which a float would turn into a plain 1.
-        document = tomllib.loads(_text(data), parse_float=Decimal)
+        document = tomllib.loads(text + "\n", parse_float=Decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:
-        raise RulesError(
-            f'not valid TOML: {error}. Write one rule a line, such as decks = 2 or double = "any".'
-        ) from None
+        raise RulesError(_syntax_problem(text, str(error))) from None
     settings: dict[str, Any] = {}
     for written, value in document.items():
         key = re.sub(r"[-\s]+", "_", written.strip().lower())
         if key != "base" and key not in _KEYS:
+            if isinstance(value, dict):
+                raise RulesError(f"{written[:40]!r} is a section. Put every rule outside one.")
             raise RulesError(
                 f"unknown key {written[:40]!r}.{_nearest(key, ['base', *_KEYS])} "
                 "`blackjack rules casino` prints every key."
@@ -101,6 +102,20 @@ def _settings(data: bytes) -> dict[str, Any]:
             raise RulesError(f"{key} is set twice. Keep one.")
         settings[key] = value
     return settings
+
+
+def _syntax_problem(text: str, complaint: str) -> str:
+    # tomllib gives a position but not the key, so show the line.
+    position = re.search(r"\(at line (\d+), column \d+\)$", complaint)
+    lines = text.rstrip().split("\n")
+    if position and int(position[1]) <= len(lines):
+        place = f"line {position[1]}, {lines[int(position[1]) - 1].strip()[:60]!r}, is "
+    else:
+        place = ""
+    return (
+        f"{place}not valid TOML: {complaint[:120]}. Set each key once, on a line of its own, "
+        'with quotes round all but a plain number, true or false: decks = 2, double = "9-11".'
+    )
 
 
 def _text(data: bytes) -> str:

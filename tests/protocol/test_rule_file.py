@@ -1,0 +1,245 @@
+"""Rule files: every way that people save them, and refusals that say what to change."""
+
+import json
+import tomllib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import asdict, replace
+
+from upcard_protocol.rule_file import RulesError, format_rules, parse_rules, preset
+from upcard_protocol.rules import DEFAULT_PRESET, PRESETS, Rules
+
+CLEAN = '# Règles\nbase = "european"\ndecks = 2\ndealer_hits_soft_17 = true\ndouble = "10-11"\n'
+MEANT = replace(PRESETS["european"], decks=2, dealer_hits_soft_17=True, double="10-11")
+KEYS = [key for key in asdict(Rules()) if key != "game"]
+REPEATABLE = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+
+
+def read(text):
+    return parse_rules(text.encode(), "ours.toml")
+
+
+def refusal(text):
+    with pytest.raises(RulesError) as refused:
+        read(text)
+    message = str(refused.value)
+    assert message.startswith("ours.toml: ") and message.isprintable() and len(message) < 400
+    return message
+
+
+def test_the_presets_are_as_the_manual_lists_them():
+    columns = [PRESETS[name] for name in ("classic", "chips", "casino", "european")]
+    assert {key: [getattr(rules, key) for rules in columns] for key in KEYS} == {
+        "decks": [1, 1, 6, 6],
+        "seats": [7] * 4,
+        "shuffle_every": [6, 0, 0, 0],
+        "penetration": [1, 0.7, 0.75, 0.75],
+        "dealer_hits_soft_17": [True, False, False, False],
+        "hole_card": [True, True, True, False],
+        "betting": [False, True, True, True],
+        "starting_chips": [1000, 100, 1000, 1000],
+        "min_bet": [5, 1, 5, 5],
+        "max_bet": [500, 0, 500, 500],
+        "blackjack_pays": ["1:1", "1:1", "3:2", "3:2"],
+        "double": ["never", "never", "any", "9-11"],
+        "double_after_split": [True] * 4,
+        "split_hands": [1, 1, 4, 2],
+        "resplit_aces": [False] * 4,
+        "surrender": [False, False, True, False],
+        "insurance": [False, False, True, True],
+        "coach": [True] * 4,
+        "turn_seconds": [30] * 4,
+        "bet_seconds": [20] * 4,
+    }
+    assert DEFAULT_PRESET == "classic"
+
+
+def test_a_file_starts_from_casino_unless_it_names_a_base():
+    assert read("decks = 2") == replace(PRESETS["casino"], decks=2)
+    assert read('decks = 2\nBase = " Chips "') == replace(PRESETS["chips"], decks=2)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_any_encoding_and_line_ending_gives_the_same_table(encoding, newline):
+    assert parse_rules(CLEAN.replace("\n", newline).encode(encoding), "ours.toml") == MEANT
+
+
+def test_a_word_processors_quotes_dashes_and_spaces_are_understood():
+    typeset = CLEAN.replace('"10-11"', "\u201c10\u201311\u201d").replace(" = ", "\u00a0= ")
+    assert read(typeset) == MEANT
+
+
+@pytest.mark.parametrize(
+    ("line", "key", "value"),
+    [
+        ("DECKS = 2", "decks", 2),
+        ("Dealer-Hits-Soft-17 = true", "dealer_hits_soft_17", True),
+        ('"min bet" = 10', "min_bet", 10),
+        ('resplit_aces = "yes"', "resplit_aces", True),
+        ('surrender = "No"', "surrender", False),
+        ('surrender = "false"', "surrender", False),
+        ("surrender = 0", "surrender", False),
+        ('decks = " 4 "', "decks", 4),
+        ("decks = 4.0", "decks", 4),
+        ('penetration = "60%"', "penetration", 0.6),
+        ('penetration = "62.5 %"', "penetration", 0.625),
+        ('penetration = "0.5"', "penetration", 0.5),
+        ("penetration = 1", "penetration", 1),
+        ('blackjack_pays = "6/5"', "blackjack_pays", "6:5"),
+        ("blackjack_pays = 1.2", "blackjack_pays", "6:5"),
+        ('blackjack_pays = "2 to 1"', "blackjack_pays", "2:1"),
+        ("blackjack_pays = 1", "blackjack_pays", "1:1"),
+        ('base = "chips"\nblackjack_pays = "3/2"', "blackjack_pays", "3:2"),
+        ('base = "chips"\nblackjack_pays = 1.5', "blackjack_pays", "3:2"),
+        ('double = "Never"', "double", "never"),
+        ('double = "9 - 11"', "double", "9-11"),
+    ],
+)
+def test_keys_and_values_may_be_written_as_people_write_them(line, key, value):
+    assert getattr(read(line), key) == value
+
+
+@pytest.mark.parametrize(
+    ("line", "allowed"),
+    [
+        ("decks = 0", "1 to 8"),
+        ("decks = 9", "1 to 8"),
+        ("decks = 2.5", "whole number"),
+        ("decks = true", "whole number"),
+        ("decks = [2]", "whole number"),
+        ("decks = 2024-01-02", "whole number"),
+        ("decks = 0x" + "f" * 5000, "whole number"),
+        ("seats = 8", "1 to 7"),
+        ("split_hands = 5", "1 to 4"),
+        ("min_bet = 0", "from 1"),
+        ("turn_seconds = -1", "from 0"),
+        ("starting_chips = 1.000", "whole number"),
+        ('starting_chips = "1,000"', "whole number"),
+        ("penetration = 75", "0.1 to 1"),
+        ("penetration = 0.05", "0.1 to 1"),
+        ("penetration = nan", "0.1 to 1"),
+        ("penetration = 1e999999", "0.1 to 1"),
+        ('blackjack_pays = "7:5"', '"6:5"'),
+        ('blackjack_pays = "3:0"', '"3:2"'),
+        ('double = "8-11"', '"9-11"'),
+        ('surrender = "late"', "true or false"),
+        ('coach = "\\u001b[2J"', "true or false"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_bad_value_is_refused_naming_the_key_and_what_is_allowed(line, allowed):
+    message = refusal(line)
+    assert line.split()[0] in message and allowed in message
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("deks = 2", ["'deks'", "Did you mean decks?"]),
+        ("dealer_hit_soft17 = true", ["Did you mean dealer_hits_soft_17?"]),
+        ("zzz = 1", ["'zzz'", "blackjack rules"]),
+        ('base = "casnio"', ["'casnio'", "Did you mean casino?", "european"]),
+        ("decks = 2\nDecks = 3", ["decks", "twice"]),
+        ("[rules]\ndecks = 2", ["'rules'", "section"]),
+        ("hole_card = false", ["surrender", "hole_card"]),
+        ('base = "european"\nsurrender = true', ["surrender", "hole_card"]),
+        ("starting_chips = 4", ["min_bet (5)", "starting_chips (4)"]),
+        ("min_bet = 501", ["min_bet (501)", "max_bet (500)"]),
+    ],
+)
+def test_unknown_and_contradictory_keys_are_refused_by_name(text, words):
+    message = refusal(text)
+    assert [word for word in words if word not in message] == []
+
+
+@pytest.mark.parametrize("ending", ["", "\n", "\r\ncoach = true\r\n"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "surrender = no",
+        "blackjack_pays = 3:2",
+        "seats: 2",
+        "decks = 3",
+        "seats =",
+        "```",
+        'base = "x',
+    ],
+)
+def test_a_line_that_is_not_toml_is_shown_with_its_number(line, ending):
+    assert f"line 2, {line!r}" in refusal(f"decks = 2\n{line}{ending}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "min_bet = 1000\nmax_bet = 0",
+        "min_bet = 500",
+        'base = "classic"\nmin_bet = 5000',
+        "split_hands = 1\nresplit_aces = true",
+        "betting = false\nhole_card = false",
+    ],
+)
+def test_limits_that_just_meet_and_keys_with_no_effect_are_accepted(text):
+    given = {key: value for key, value in tomllib.loads(text).items() if key != "base"}
+    assert asdict(read(text)).items() >= given.items()
+
+
+def test_the_duel_never_has_bets():
+    assert read('base = "duel"\nbetting = true\nseats = 3') == replace(PRESETS["duel"], seats=3)
+
+
+def test_a_file_may_be_64_kib_and_no_more():
+    assert read("#" * 65536) == PRESETS["casino"]
+    assert "64 KiB" in refusal("#" * 65537)
+
+
+@pytest.mark.parametrize("text", ["decks = " + "[" * 5000, "decks = " + "9" * 5000], ids=len)
+def test_a_file_that_would_overwhelm_the_parser_is_refused(text):
+    assert "TOML" in refusal(text)
+
+
+def test_a_preset_is_found_in_any_case_and_a_misspelt_one_gets_a_suggestion():
+    assert preset("Casino") == PRESETS["casino"]
+    with pytest.raises(RulesError, match=r"Did you mean european\?"):
+        preset("europe")
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_a_printed_preset_has_every_key_and_loads_back(name):
+    text = format_rules(PRESETS[name])
+    assert list(tomllib.loads(text)) == ["base", *KEYS]
+    assert read(text) == PRESETS[name]
+
+
+VALUES = st.one_of(
+    st.booleans(),
+    st.integers(-1, 9),
+    st.integers(),
+    st.floats(0, 2),
+    st.sampled_from([*PRESETS, "3:2", "6/5", "9-11", "never", "yes", "80%", "1/0"]),
+    st.text(max_size=6),
+)
+LINES = st.dictionaries(st.sampled_from(["base", *KEYS]), VALUES, max_size=2).map(
+    lambda chosen: "".join(f"{key} = {json.dumps(value)}\n" for key, value in chosen.items())
+)
+SPLICED = st.builds(
+    lambda at, junk: CLEAN.encode()[:at] + junk + CLEAN.encode()[at:],
+    st.integers(0, len(CLEAN)),
+    st.binary(max_size=3),
+)
+
+
+@REPEATABLE
+@given(st.one_of(LINES.map(str.encode), SPLICED, st.binary(max_size=40)))
+def test_any_bytes_are_refused_in_one_safe_line_or_give_rules_that_load_back(data):
+    try:
+        rules = parse_rules(data, "ours.toml")
+    except RulesError as error:
+        assert str(error).startswith("ours.toml: ") and str(error).isprintable()
+    else:
+        assert read(format_rules(rules)) == rules
