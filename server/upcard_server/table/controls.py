@@ -43,8 +43,10 @@ def _set_clocks(flow: Flow, clocks: SetClocks) -> str:
 
 def _set_match(flow: Flow, rounds: int) -> str:
     flow.setup = replace(flow.setup, match_rounds=rounds)
-    if flow.match:
+    if flow.match and flow.dealer.live_round:
         flow.match.dismissed = True
+    else:
+        flow.end_match()
     if flow.phase in ("betting", "podium"):
         flow.start_over()
     if rounds:

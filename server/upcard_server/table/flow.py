@@ -235,6 +235,8 @@ class Flow:
         self.adopt_rules()
         if self.match and self.match.podium_due:
             self._open_podium(now)
+        elif self.match and self.match.dismissed:
+            self.end_match()
         return True
 
     def _open_match(self) -> None:

@@ -1,0 +1,89 @@
+"""What a host may change while a table runs."""
+
+from tests.server.table.room import Room
+from upcard_protocol.commands import Answer, Pause, SetBots, SetClocks
+from upcard_protocol.events import Announced, Shuffled
+from upcard_protocol.refusals import Code
+
+
+def dealt(**table):
+    room = Room("ada bob", "T T 9 T T 9", **table)
+    room.bet()
+    return room
+
+
+def test_a_pause_stops_answers_and_clocks_and_resuming_renews_them():
+    room = dealt()
+    room.wait(25)
+    room.control(Pause(True))
+    assert (room.view.paused, room.seconds_left("ada")) == (True, None)
+    assert room.refusal("ada", Answer(room.seat("ada").question.id, "hit")) == Code.PAUSED
+    room.wait(10_000)
+    room.control(Pause(False))
+    assert room.seconds_left("ada") == 30
+
+
+def test_a_dead_link_loses_no_seat_during_a_pause():
+    room = dealt()
+    room.drop("bob")
+    room.control(Pause(True))
+    room.wait(10_000)
+    room.control(Pause(False))
+    room.wait(119)
+    assert room.seat("bob").status == "away"
+
+
+def test_the_hand_of_someone_who_leaves_during_a_pause_stands_once_play_resumes():
+    room = dealt()
+    room.control(Pause(True))
+    room.leave("ada")
+    assert room.asked == {"ada": "move"}
+    room.control(Pause(False))
+    assert room.asked == {"bob": "move"}
+
+
+def test_new_clocks_apply_at_once_from_their_start_and_cost_no_shuffle():
+    room = dealt()
+    room.wait(25)
+    room.control(SetClocks(turn_seconds=10))
+    assert (room.seconds_left("ada"), room.view.rules.bet_seconds) == (10, 20)
+    room.play(2)
+    assert (room.view.rules.turn_seconds, room.told(Shuffled)) == (10, [])
+
+
+def test_a_clock_of_0_is_no_clock():
+    room = dealt()
+    room.control(SetClocks(turn_seconds=0))
+    assert room.seconds_left("ada") is None
+
+
+def test_added_bots_fill_only_the_free_seats_and_play_from_the_next_round():
+    room = dealt(seats=4)
+    room.control(SetBots(7))
+    room.play(2)
+    assert [len(record.seats) for record in room.records] == [2, 4]
+
+
+def test_a_bot_that_is_removed_finishes_its_round():
+    room = Room("ada", "T T 9 T T 9", bots=1)
+    room.bet()
+    room.control(SetBots(0))
+    room.play()
+    assert (room.dealt_in(), room.seated) == (["ada", "robot-1"], {1: "ada"})
+
+
+def test_everyone_is_told_what_the_host_changed():
+    room = dealt()
+    news = [room.control(control) for control in (Pause(True), SetClocks(0, 5), SetBots(1))]
+    assert room.told(Announced) == [Announced(text) for text in news]
+    assert "no limit to move, 5 s to bet" in news[1] and "1 bot." in news[2]
+
+
+def test_closing_a_table_settles_the_round_and_reveals_the_shoe_even_when_paused():
+    room = dealt(pace="normal")
+    room.control(Pause(True))
+    room.table.close(room.now)
+    assert [seat.net for seat in room.records[0].seats] == [10, 10]
+    assert [(told.reason, bool(told.old_secret)) for told in room.told(Shuffled)] == [
+        ("closed", True)
+    ]
