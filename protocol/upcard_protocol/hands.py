@@ -41,7 +41,8 @@ class Hand(Value, frozen=True):
             total, soft = total + 10, True
         elif soft and total > 21:
             total, soft = total - 10, False
-        return Hand((*self.cards, card), total, soft, self.bet, self.from_split, self.doubled)
+        cards = self.cards + (card,)  # noqa: RUF005 (unpacking is slower, and this is every card)
+        return Hand(cards, total, soft, self.bet, self.from_split, self.doubled)
 
 
 def hand_of(cards: Iterable[Card], *, bet: int = 0, from_split: bool = False) -> Hand:

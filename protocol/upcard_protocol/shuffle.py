@@ -21,8 +21,10 @@ def commitment_to(secret: bytes) -> str:
 
 
 def _words(secret: bytes) -> Iterator[int]:
-    for block in itertools.count():
-        yield from _words_of(hashlib.sha256(secret + block.to_bytes(8, "big")).digest())
+    return itertools.chain.from_iterable(
+        _words_of(hashlib.sha256(secret + block.to_bytes(8, "big")).digest())
+        for block in itertools.count()
+    )
 
 
 class Shuffle:
@@ -45,18 +47,18 @@ class Shuffle:
         pile = self.pile
         if not pile:
             self.refill()
-        size = len(pile)
         if self._top:
             index = pile.index(self._top.pop())
         else:
-            # Words past the last whole multiple of `size` would favour the low indexes.
-            fair = _WORD_RANGE - _WORD_RANGE % size
-            while (word := next(self._words)) >= fair:
-                pass
-            index = word % size
+            size = len(pile)
+            for word in self._words:
+                index = word % size
+                # Words past the last whole multiple of `size` would favour the low indexes.
+                if word - index + size <= _WORD_RANGE:
+                    break
         card = pile[index]
         pile[index] = pile[-1]
-        del pile[-1]
+        pile.pop()
         self.drawn.append(card)
         return card
 

@@ -1,9 +1,11 @@
 """A strategy as its author writes it, and as a table uses it."""
 
+import reprlib
 import sys
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Real
 from types import CodeType, FrameType
 from typing import Any
 
@@ -23,6 +25,11 @@ def never(_view: View) -> bool:
     return False
 
 
+def _is_whole(number: Any) -> bool:
+    """Such as 10.0, or one of numpy's integers."""
+    return isinstance(number, Real) and not isinstance(number, bool) and number % 1 == 0
+
+
 @dataclass(frozen=True)
 class Playbook:
     """A strategy's functions. They may be anybody's code, so `decide` checks what they return."""
@@ -38,14 +45,21 @@ class Playbook:
         """Answer any question. Raises `Refusal` for an illegal one, or what the code raises."""
         if kind == "move":
             move = self.move(view)
-            if not isinstance(move, str) or move not in view.moves:
-                offered = ", ".join(view.moves)
-                raise Refusal(Code.NOT_ON_OFFER, f"{move!r} is not on offer, only {offered}.")
-            return str(move)
+            if isinstance(move, str) and move in view.moves:
+                # The table's own string, should this be a subclass such as an enum's member.
+                return move if type(move) is str else view.moves[view.moves.index(move)]
+            offered = ", ".join(view.moves)
+            raise Refusal(
+                Code.NOT_ON_OFFER, f"{reprlib.repr(move)} is not on offer, only {offered}."
+            )
         if kind == "bet":
             bet = self.bet(view)
-            whole = isinstance(bet, float) and bet.is_integer()
-            return checked_bet(int(bet) if whole else bet, view.rules, view.chips)
+            if type(bet) is not int and _is_whole(bet):
+                bet = int(bet)
+            try:
+                return checked_bet(bet, view.rules, view.chips)
+            except Refusal as refusal:
+                raise Refusal(refusal.code, f"cannot bet {reprlib.repr(bet)}. {refusal}") from None
         if kind == "insurance":
             wanted = self.insure(view)
             return "yes" if wanted and wanted != "no" else "no"

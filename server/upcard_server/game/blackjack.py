@@ -28,9 +28,10 @@ class Blackjack(Game):
 
     def deal(self, entries: Sequence[Entry]) -> Round:
         """Begin a round for these seats, in this order."""
-        self.shoe.rounds += 1
-        self.shoe.begin_round()
-        started = BlackjackRound(self._rules, entries, self._events, self.shoe)
+        shoe = self.shoe
+        shoe.rounds += 1
+        shoe.begin_round()
+        started = BlackjackRound(self._rules, entries, self._events, shoe)
         started.commitment = self._commitment
         return started
 
@@ -53,7 +54,7 @@ class BlackjackRound(Round):
     def __init__(
         self, rules: Rules, entries: Sequence[Entry], events: list[Event], shoe: Shoe
     ) -> None:
-        super().__init__(rules, entries, events)
+        Round.__init__(self, rules, entries, events)
         self._shoe = shoe
 
     def _play(self) -> Iterator[Beat]:
@@ -98,26 +99,30 @@ class BlackjackRound(Round):
                 box.staked += box.insurance
 
     def _peek(self, hole_card: Card) -> bool:
-        natural = self.dealer.plus(hole_card).natural
+        natural = self.dealer.plus(hole_card).total == 21
         if not natural:
             self._events.append(Peeked())
         return natural
 
     def _take_turn(self, box: Box) -> Iterator[Beat]:
-        hands, stake = box.hands, box.entry.bet * TENTHS_PER_CHIP
+        hands, entry = box.hands, box.entry
+        # The most that may be at stake already, if there is still to be a second bet.
+        affordable = entry.chips - entry.bet * TENTHS_PER_CHIP
         index = 0
         while index < len(hands) and not box.withdrawn:
-            if len(hands[index].cards) == 1:
+            if box.split_hands and len(hands[index].cards) == 1:
                 self._deal_to(box, index)
                 yield "card"
-            moves = moves_on_offer(self.rules, hands[index], len(hands), box.spare >= stake)
+            moves = moves_on_offer(self.rules, hands[index], len(hands), box.staked <= affordable)
             if moves:
                 self.asks[box.seat] = Ask("move", moves, index)
                 yield "ask"
                 if box.withdrawn:
                     return
                 move = moves[moves.index(box.choice)]
-                self._make(move, box, index)
+                box.moves += (move,)
+                if move != "stand":
+                    self._make(move, box, index)
                 if move == "hit" or move == "split":
                     continue
             if hands[index].total > 21:
@@ -127,7 +132,6 @@ class BlackjackRound(Round):
 
     def _make(self, move: Move, box: Box, index: int) -> None:
         hand = box.hands[index]
-        box.moves += (move,)
         if move == "hit":
             self._deal_to(box, index)
         elif move == "double":
@@ -150,10 +154,9 @@ class BlackjackRound(Round):
             self.dealer, self.hole_card_down = self.dealer.plus(hole_card), False
             self._events.append(HoleShown(hole_card, self.dealer.total))
         yield "dealer"
-        if self._someone_is_waiting():
-            hits_soft_17 = self.rules.dealer_hits_soft_17
+        if self.dealer.total <= 17 and self._someone_is_waiting():
             while (total := self.dealer.total) < 17 or (
-                total == 17 and hits_soft_17 and self.dealer.soft
+                total == 17 and self.dealer.soft and self.rules.dealer_hits_soft_17
             ):
                 self._deal_to_dealer()
                 yield "dealer"
@@ -172,6 +175,6 @@ class BlackjackRound(Round):
 
     def _deal_to_dealer(self) -> Card:
         card = self._shoe.draw_face_up()
-        self.dealer = self.dealer.plus(card)
-        self._events.append(Dealt(DEALER, card, self.dealer.total))
+        self.dealer = hand = self.dealer.plus(card)
+        self._events.append(Dealt(DEALER, card, hand.total))
         return card

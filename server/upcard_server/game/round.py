@@ -16,6 +16,7 @@ from upcard_protocol.record import (
     SeatRecord,
 )
 from upcard_protocol.rules import Rules
+from upcard_protocol.strategy import NO_HAND
 from upcard_protocol.view import QuestionKind, ShoeView
 from upcard_protocol.wire import Value
 
@@ -93,18 +94,19 @@ class Round(ABC):
     Call `advance` whenever `asks` is empty, and `answer` what it asks, until it returns None.
     """
 
-    seen_after_deal: RankCounts | None = None
-    commitment: str | None = None
-    hole_card_down = False
-    reshuffled = False
-
     def __init__(self, rules: Rules, entries: Sequence[Entry], events: list[Event]) -> None:
         self.rules = rules
-        self.boxes = {entry.seat: Box(entry) for entry in entries}
-        self.dealer = Hand()
+        self.boxes: dict[int, Box] = {}
+        for entry in entries:
+            self.boxes[entry.seat] = Box(entry)
+        self.dealer = NO_HAND
         """The dealer's face-up cards."""
         self.asks: dict[int, Ask] = {}
         self.journal: list[tuple[int, str]] = []
+        self.seen_after_deal: RankCounts | None = None
+        self.commitment: str | None = None
+        self.hole_card_down = False
+        self.reshuffled = False
         self._events = events
         self._script = self._play()
 
@@ -122,7 +124,8 @@ class Round(ABC):
 
     def answer(self, seat: int, choice: str) -> None:
         """Take a seat's decision. Raises `ValueError`, changing nothing, if it is not on offer."""
-        if seat not in self.asks or choice not in self.asks[seat].options:
+        ask = self.asks.get(seat)
+        if ask is None or choice not in ask.options:
             raise ValueError(f"{choice!r} is not on offer to seat {seat}")
         del self.asks[seat]
         self.boxes[seat].choice = choice

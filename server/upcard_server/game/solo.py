@@ -32,7 +32,7 @@ def solo_rounds(
     chips, bet = (BANKROLL, rules.min_bet) if betting else (0, 0)
     while True:
         game = Blackjack(rules, SavedShoe(next_secret()), chance, events)
-        seen = game.shoe.seen
+        shoe, seen = game.shoe, game.shoe.seen
         while True:
             if betting and asks_for_bets:
                 if not BANKROLL // 2 < chips < BANKROLL * 2:  # only with no limit
@@ -59,6 +59,6 @@ def solo_rounds(
                 yield bet, box.net
             else:
                 yield 1, paid_per_chip(hands[0].outcome or "push", rules)
-            if game.shuffle_due(1):
+            if shoe.shuffle_due(1):
                 break
         events.clear()
