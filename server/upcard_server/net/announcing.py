@@ -11,6 +11,8 @@ import ifaddr
 
 from upcard_protocol import SERVICE_TYPE
 
+RECHECK_SECONDS = 2
+
 log = logging.getLogger(__name__)
 
 _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "tun", "tap", "utun", "wg")
@@ -52,18 +54,25 @@ async def _announce(server_id: str, sock: socket.socket, tls: bool) -> None:
     from zeroconf.asyncio import AsyncZeroconf
 
     label = f"upcard-{server_id[:16]}"
-    service = zeroconf.ServiceInfo(
-        SERVICE_TYPE,
-        f"{label}.{SERVICE_TYPE}",
-        port=sock.getsockname()[1],
-        properties={"tls": "1" if tls else "0"},
-        server=f"{label}.local.",
-        parsed_addresses=own_addresses(sock),
-    )
-    try:
-        async with AsyncZeroconf() as mdns:
-            # The name is ours alone, so skip the second spent asking whether anyone has it.
-            await mdns.async_register_service(service, cooperating_responders=True)
-            await asyncio.Event().wait()
-    except (OSError, RuntimeError, zeroconf.Error) as error:
-        log.warning("cannot announce this server (%s); guests must join by address", error)
+    while True:
+        addresses = own_addresses(sock)
+        service = zeroconf.ServiceInfo(
+            SERVICE_TYPE,
+            f"{label}.{SERVICE_TYPE}",
+            port=sock.getsockname()[1],
+            properties={"id": server_id, "tls": "1" if tls else "0"},
+            server=f"{label}.local.",
+            parsed_addresses=addresses,
+        )
+        # Guests ask by IPv4, also for a server that listens on one IPv6 address.
+        interfaces = [own for own in addresses if ":" not in own] or zeroconf.InterfaceChoice.All
+        async with contextlib.AsyncExitStack() as stack:
+            try:
+                mdns = await stack.enter_async_context(AsyncZeroconf(interfaces))
+                # The name is ours alone, so skip the second spent asking whether anyone has it.
+                await mdns.async_register_service(service, cooperating_responders=True)
+            except (OSError, RuntimeError, zeroconf.Error) as error:
+                log.warning("cannot announce this server (%s); guests must join by address", error)
+            # The network may come up, or change, long after the server has started.
+            while own_addresses(sock) == addresses:
+                await asyncio.sleep(RECHECK_SECONDS)

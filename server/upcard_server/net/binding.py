@@ -15,7 +15,7 @@ class BindError(Exception):
 def bind(address: str | None, port: int) -> socket.socket:
     """Listen on one address, or with None on all of them, by IPv4 and IPv6 on the same port."""
     try:
-        if address is None:
+        if address is None or address.strip("[]") == "::":
             if socket.has_dualstack_ipv6():
                 return socket.create_server(("", port), family=socket.AF_INET6, dualstack_ipv6=True)
             return socket.create_server(("", port))
