@@ -1,0 +1,87 @@
+"""`admin`, `tables` and /healthz, against a real server with a player at its table."""
+
+import asyncio
+import json
+
+import pytest
+
+from tests.end_to_end.driving import finish_round, health, play_until, seated, until
+from tests.processes import blackjack, serving
+from upcard_client import TableError
+
+TWO_TABLES = ("--rules", "casino", "--rules", "chips")
+
+
+async def admin(*arguments):
+    """On a thread, so that the test's own player goes on answering pings."""
+    result = await asyncio.to_thread(blackjack, "admin", *arguments)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+async def test_each_table_control_reaches_the_table_that_it_names():
+    with serving(*TWO_TABLES) as server:
+        async with seated(server) as ada, seated(server, "lin", table="chips") as lin:
+            assert "paused" in await admin("pause", "--table", "casino")
+            await until(ada, lambda: ada.view.paused)
+            assert ada.question is None
+            assert (await finish_round(lin)).round == 1
+            assert "resumed" in json.loads(await admin("resume", "--json"))["result"]
+            await until(ada, lambda: ada.question)
+
+            await admin("clocks", "--turn", 0, "--bet", 900)
+            for table in (ada, lin):
+                await until(table, lambda table=table: table.view.rules.bet_seconds == 900)
+                assert table.view.rules.turn_seconds == 0
+
+            await admin("bots", 2, "--table", "chips")
+            await until(lin, lambda: sum(seat.robot for seat in lin.view.seats) == 2)
+
+            await admin("match", 2, "--table", "chips")
+            await play_until(lin, lambda: lin.view.phase == "podium")
+            assert (lin.view.match.played, len(lin.view.match.standings)) == (2, 3)
+
+
+async def test_a_removed_player_is_told_and_kept_out():
+    with serving() as server:
+        async with seated(server) as ada:
+            assert await admin("remove", "ADA") == "Removed ada.\n"
+            with pytest.raises(TableError, match="The host removed you"):
+                await until(ada, lambda: False)
+        with pytest.raises(TableError) as refused:
+            await seated(server).__aenter__()
+        assert refused.value.code == "removed"
+
+
+async def test_a_released_name_goes_to_the_next_token_with_its_chips():
+    with serving(*TWO_TABLES) as server:
+        async with seated(server, token="the token that is lost") as ada:
+            chips = (await finish_round(ada)).seats[0].chips
+        with pytest.raises(TableError) as refused:
+            await seated(server).__aenter__()
+        assert refused.value.code == "name_taken"
+        await admin("release", "ada")
+        async with seated(server) as ada:
+            assert ada.seat.chips == chips
+
+
+def test_admin_needs_the_folder_of_a_server_that_is_running(tmp_path):
+    with serving():
+        elsewhere = blackjack("admin", "pause", "--data", tmp_path / "elsewhere")
+        no_such_table = blackjack("admin", "pause", "--table", "poker")
+    killed = blackjack("admin", "pause")
+    assert no_such_table.returncode == 1 and "Try: classic" in no_such_table.stderr
+    for result in (elsewhere, killed):
+        assert result.returncode == 1 and "No server is running from" in result.stderr
+
+
+async def test_tables_and_healthz_need_no_password():
+    with serving(*TWO_TABLES, "--password", "sesame") as server:
+        async with seated(server, password="sesame"):
+            text = (await asyncio.to_thread(blackjack, "tables", server.url)).stdout
+            facts = (await asyncio.to_thread(blackjack, "tables", server.url, "--json")).stdout
+        assert health(server.port) == (200, "ok\n")
+    assert f"(needs a password): blackjack join 127.0.0.1:{server.port}" in text
+    assert "casino: 1/7 seats, 6 decks" in text
+    listed = [(t["name"], t["players"], t["password"]) for t in json.loads(facts)["tables"]]
+    assert listed == [("casino", 1, True), ("chips", 0, True)]

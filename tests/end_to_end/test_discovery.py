@@ -1,0 +1,145 @@
+"""Finding a table with no address, between hosts that are network namespaces on a bridge."""
+
+import json
+import re
+
+import pexpect
+
+from tests.end_to_end.driving import read_until, type_line
+from tests.processes import records
+from tests.terminal import ENTER, PATIENCE_SECONDS, UP, terminal
+
+SERVER, OTHER, GUEST = "10.21.0.1", "10.21.0.2", "10.21.0.10"
+LOOKS = 5
+
+
+def patiently(look, enough):
+    """A search lasts seconds, and a loaded machine can starve either end for as long."""
+    for _ in range(LOOKS):
+        if enough(result := look()):
+            break
+    return result
+
+
+def found(host, *arguments, **options):
+    result = patiently(
+        lambda: host.run(*arguments, **options), lambda run: "No table was found" not in run.stderr
+    )
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def listed(host, expected):
+    def look():
+        return {
+            t["name"]: t["address"] for t in json.loads(found(host, "tables", "--json"))["tables"]
+        }
+
+    return patiently(look, lambda tables: len(tables) >= expected)
+
+
+def test_every_command_finds_the_only_server(network):
+    host, ada, lin = map(network.host, ("host", "ada", "lin"), (SERVER, OTHER, GUEST))
+    one_round = ("--rounds", 1, "--json")
+    with host.serving("--bots", 1, "--port", 4000) as server:
+        assert server.url == f"ws://{SERVER}:4000"
+        assert f"blackjack join {SERVER}:4000\n  classic: 0/7" in found(ada, "tables")
+        (played,) = records(found(ada, "join", *one_round, typed=["s"]))
+        (botted,) = records(found(lin, "bot", "--name", "robbie", *one_round))
+        (watched,) = records(found(lin, "watch", *one_round))
+    assert "ada" in {seat["name"] for seat in played["seats"]}
+    assert "robbie" in {seat["name"] for seat in botted["seats"]}
+    assert played["round"] < botted["round"] < watched["round"]
+
+
+def test_two_servers_are_a_choice_until_one_crashes(network):
+    one, two, ada = map(network.host, ("one", "two", "ada"), (SERVER, OTHER, GUEST))
+
+    def choose_the_second():
+        with terminal("join", "--plain", within=ada.within) as screen:
+            screen.press("2" + ENTER)
+            screen.process.expect([r"Table \w+:", pexpect.EOF], timeout=PATIENCE_SECONDS)
+            return str(screen.process.before) + str(screen.process.after)
+
+    with one.serving("--rules", "casino"), two.serving("--rules", "chips") as second:
+        piped = patiently(lambda: ada.run("watch", typed=[]), lambda run: "Several" in run.stderr)
+        assert piped.returncode == 1 and f"{SERVER}, {OTHER}" in piped.stderr
+        shown = patiently(choose_the_second, lambda text: "Which server" in text)
+        assert f"at {SERVER}: casino" in shown and f"at {OTHER}: chips" in shown
+        assert "Table chips" in shown
+        second.kill()
+        second.wait()
+        assert listed(ada, 1) == {"casino": f"ws://{SERVER}:2121"}
+
+
+def test_the_start_screen_lists_a_table_as_it_comes_and_goes(network):
+    host, ada = network.host("host", SERVER), network.host("ada", GUEST)
+    with terminal(within=ada.within, width=100) as screen:
+        screen.shows("None yet")
+        with host.serving("--rules", "european", "--password", "sesame"):
+            screen.shows(": european", "password, 0/7 seats")
+        # That was a kill, so the announcement still stands.
+        screen.shows("None yet", without=": european")
+        with host.serving("--rules", "chips", "--port", 4000) as server:
+            screen.shows(": chips")
+            screen.press(UP + ENTER)
+            read_until(server.stderr, f"ada connected from {GUEST}")
+            screen.shows("chips", "100", without="Tables on your network")
+
+
+def test_a_host_with_several_interfaces_is_reached_at_the_one_that_works(network):
+    host, ada = network.host("host", SERVER), network.host("ada", GUEST)
+    network.plug(host, "vpn", "192.168.21.1")
+    network.plug(host, "pods", "172.21.0.1")
+    # Packets for the first are lost. The second is also ada's own, where she has a server too.
+    network.plug(ada, "void", "192.168.21.2")
+    network.plug(ada, "mine", "172.21.0.1")
+    with host.serving("--rules", "casino"), ada.serving("--rules", "chips"):
+        assert listed(ada, 2) == {"casino": f"ws://{SERVER}:2121", "chips": "ws://127.0.0.1:2121"}
+
+
+def test_a_server_that_started_before_the_network_is_found(network):
+    host, ada = network.host("host"), network.host("ada")
+    with host.serving(), terminal(within=ada.within) as screen:
+        screen.shows("None yet")
+        network.plug(host, "wifi", SERVER)
+        network.plug(ada, "wifi", GUEST)
+        screen.shows(": classic")
+
+
+def test_a_server_with_a_home_made_certificate_is_found_but_not_trusted(network, certificates):
+    host, ada = network.host("host", SERVER), network.host("ada", GUEST)
+    authority, certificate, key = certificates
+    with host.serving("--tls-cert", certificate, "--tls-key", key):
+        refused = patiently(lambda: ada.run("join"), lambda run: "No table" not in run.stderr)
+        assert refused.returncode == 1 and "--tls-ca" in refused.stderr
+        assert "Table classic" in found(ada, "join", "--tls-ca", authority)
+
+
+def test_where_multicast_is_blocked_the_address_works_and_is_remembered(network):
+    host, ada = network.host("host", SERVER), network.host("ada", GUEST)
+    host.block_multicast()
+    ada.block_multicast()
+    with host.serving():
+        result = ada.run("join")
+        assert result.returncode == 1
+        assert "blocks multicast" in result.stderr and "blackjack join ADDRESS" in result.stderr
+        assert ada.run("join", SERVER).returncode == 0
+        assert listed(ada, 1) == {"classic": f"ws://{SERVER}:2121"}
+
+
+def test_a_guest_who_is_cut_off_mid_hand_comes_back_to_it(network):
+    host, ada = network.host("host", SERVER), network.host("ada", GUEST)
+    with (
+        host.serving("--rules", "chips", "--cards", "5H 9C 6D 8S TS") as server,
+        ada.start("join", SERVER, "--rounds", 1, "--json") as guest,
+    ):
+        type_line(guest, "30")
+        read_until(guest.stderr, r": 01 :> ")
+        with ada.cut_off():
+            read_until(guest.stderr, "Reconnecting")
+            read_until(server.stderr, re.escape(f"ada ({GUEST}) went"))
+        read_until(guest.stderr, "Reconnected")
+        (record,) = records(guest.communicate("h\n")[0])
+    (seat,) = record["seats"]
+    assert (seat["hands"][0]["cards"], seat["chips"]) == (["5H", "6D", "TS"], 130)
