@@ -35,6 +35,14 @@ def _duel_move(view: View) -> str:
     return "hit" if behind_for_good or view.total < 12 else "stand"
 
 
+_shared_player = _ChartPlayer()
+
+
+def basic_move(view: View) -> str:
+    """Basic strategy's move for this table's rules, for a strategy file to build on."""
+    return _shared_player.move(view)
+
+
 def basic() -> Playbook:
     """The computed chart, at the minimum bet."""
     player = _ChartPlayer()

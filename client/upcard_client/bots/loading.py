@@ -1,13 +1,14 @@
 """Finds a strategy by its name, or loads it from a user's file."""
 
 import contextlib
+import dataclasses
 import itertools
 import sys
 import types
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from upcard_client.bots.built_in import BUILT_IN
+from upcard_client.bots.built_in import BUILT_IN, basic, basic_move
 from upcard_client.bots.playbook import Playbook, describe_error, minimum_bet, never
 
 _module_numbers = itertools.count()
@@ -54,7 +55,10 @@ def load_playbook(name_or_file: str) -> Playbook:
     if not callable(getattr(module, "move", None)):
         raise StrategyError(f"{path} must define move(view), which returns a move's name.")
     bet, insure = getattr(module, "bet", minimum_bet), getattr(module, "insure", never)
-    return Playbook(module.move, bet, insure, filename=str(path))
+    playbook = Playbook(module.move, bet, insure, filename=str(path))
+    if any(value is basic_move for value in vars(module).values()):
+        return dataclasses.replace(playbook, prepare=basic().prepare)
+    return playbook
 
 
 @contextlib.contextmanager

@@ -1,7 +1,11 @@
 """`bot`: scripted players, over the same socket as people."""
 
 import contextlib
+import signal
 import sys
+import traceback
+from collections.abc import Iterator
+from types import FrameType
 from typing import Any, TextIO
 
 import click
@@ -58,6 +62,28 @@ def bot(address: Address | None, strategy: str, count: int | None, **given: Any)
         with_password(player.password, lambda word: run(crew.play(playbooks, word), fast_loop=True))
 
 
+class Interrupted(Exception):
+    """Raised inside a strategy that is running when the command is told to stop."""
+
+
+@contextlib.contextmanager
+def _interruptible(filename: str | None) -> Iterator[None]:
+    """The event loop cannot hear Ctrl-C while a strategy hangs, so break into its code."""
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        if callable(handler := handlers[signal.Signals(number)]):
+            handler(number, frame)
+        if any(caller.f_code.co_filename == filename for caller, _ in traceback.walk_stack(frame)):
+            raise Interrupted
+
+    with contextlib.ExitStack() as undo:
+        for number, handler in handlers.items():
+            if filename and callable(handler):
+                undo.callback(signal.signal, number, signal.signal(number, interrupt))
+        yield
+
+
 class _Crew:
     """The bots of one command, and what it prints for them."""
 
@@ -82,7 +108,7 @@ class _Crew:
                 self._talk(f"{table.name} joined {table.view.name}.")
                 bots.append((playbook, table, place))
             try:
-                with stop_signals() as stopped:
+                with stop_signals() as stopped, _interruptible(playbooks[0].filename):
                     await first_of(all_of(self._run(*bot) for bot in bots), until(stopped))
             except TableError as error:
                 if error.code != Code.CLOSED or self._player.rounds:

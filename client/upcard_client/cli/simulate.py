@@ -2,7 +2,6 @@
 
 import os
 import random
-import shutil
 import sys
 from collections.abc import Sequence
 
@@ -15,6 +14,7 @@ from upcard_client.cli import options
 from upcard_client.cli.base import Failure, WrongUsage, command, json_option, print_json, say
 from upcard_client.cli.csv_output import print_csv, spreadsheet_text
 from upcard_client.cli.options import NamedRules
+from upcard_client.cli.page import Page
 from upcard_client.cli.simulate_pool import Entrant, run_trial
 from upcard_client.cli.simulate_report import COLUMNS, ranked, ranking_lines, result_rows
 from upcard_client.cli.simulate_worker import Trial
@@ -66,7 +66,6 @@ INTERRUPTED = 130
 )
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
-@click.option("--ascii", "ascii_only", is_flag=True, help="Draw without Unicode.")
 def simulate(
     rules: NamedRules,
     decks: int | None,
@@ -77,7 +76,6 @@ def simulate(
     timeout: int,
     as_json: bool,
     as_csv: bool,
-    ascii_only: bool,
 ) -> None:
     """Rank strategies over many rounds of the same shoes."""
     if as_json and as_csv:
@@ -97,7 +95,7 @@ def simulate(
     elif as_csv:
         _print_csv(entrants)
     else:
-        _print_ranking(rules.name, trial, entrants, ascii_only)
+        _print_ranking(rules.name, trial, entrants)
 
     faults = [entrant.fault for entrant in entrants if entrant.fault]
     say(*faults, err=True)
@@ -156,11 +154,8 @@ def _print_csv(entrants: Sequence[Entrant]) -> None:
     )
 
 
-def _print_ranking(name: str, trial: Trial, entrants: Sequence[Entrant], ascii_only: bool) -> None:
-    from upcard_client.screen.theme import terminal_has_unicode
-
+def _print_ranking(name: str, trial: Trial, entrants: Sequence[Entrant]) -> None:
     if ranking := ranked(entrants):
-        say(f"{name}: {', '.join(trial.rules.summary())}; seed {trial.seed}", "")
-        unicode = terminal_has_unicode() and not ascii_only
-        for line in ranking_lines(ranking, shutil.get_terminal_size().columns, unicode):
-            click.echo(line, color=False if os.environ.get("NO_COLOR") else None)
+        page = Page()
+        title = f"{name}: {', '.join(trial.rules.summary())}; seed {trial.seed}"
+        page.show(*page.paragraph(title, "strong"), "", *ranking_lines(page, ranking))

@@ -13,11 +13,11 @@ from dataclasses import dataclass, field
 from multiprocessing.connection import wait
 from pathlib import Path
 
-from upcard_client.bots.built_in import BUILT_IN
 from upcard_client.bots.totals import Totals
 from upcard_client.cli.simulate_worker import Report, Trial, work
 
 _TICK_SECONDS = 0.1
+_GRACE_SECONDS = 2
 _MOST_LEAD = 4
 """A strategy keeps its process until it has had this many times the batches of another. Starting
 processes then costs little, and Ctrl-C still finds results for everyone."""
@@ -43,6 +43,7 @@ class _Worker:
         self.batch: int | None = None
         self._trial = trial
         self._silence: float | None = None
+        """Seconds since the last report. The clock starts only once Python has."""
         descriptor, stack_path = tempfile.mkstemp(dir=folder)
         os.close(descriptor)
         self._stack_path = Path(stack_path)
@@ -65,8 +66,7 @@ class _Worker:
         except (EOFError, OSError):
             self._process.join(1)
             return self._fault(f"its process ended, with status {self._process.exitcode}")
-        # The clock starts once Python has. A built-in may need longer, to compute its chart.
-        self._silence = None if self.entrant.strategy in BUILT_IN else 0.0
+        self._silence = 0.0 if report.on_the_clock else None
         return report
 
     def stalled(self, seconds: float) -> Report | None:
@@ -75,10 +75,13 @@ class _Worker:
             self._silence += seconds
             if self._silence > self._trial.timeout:
                 limit = f"{self._trial.timeout:g} s"
-                return self._fault(f"no answer in {limit} (if it is only slow, raise --timeout)")
+                return self._fault(f"no answer in {limit}; if it is only slow, raise --timeout")
         return None
 
     def stop(self) -> None:
+        if self.batch is None and not self.entrant.fault:
+            self.pipe.close()  # it ends by itself, and so flushes any file that the strategy wrote
+            self._process.join(_GRACE_SECONDS)
         self._process.kill()
         self._process.join()
         self.pipe.close()

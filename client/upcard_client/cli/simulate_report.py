@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 
-import click
-
 from upcard_client.bots.totals import STANDARD_ERRORS_FOR_95, Totals
+from upcard_client.cli.page import Page, padded, width_of
 from upcard_client.cli.simulate_pool import Entrant
 from upcard_protocol.chips import to_chips
-from upcard_protocol.text import printable
 
 COLUMNS = ("rank", "strategy", "rounds", "edge", "stderr", "low", "high", "bets", "net")
 
-_UNICODE_MARKS = "━●│"
-_ASCII_MARKS = "=o|"
-_LEAST_BAR, _MOST_BAR = 16, 60
+_GAP = "  "
+_LEAST_BAR = 20
+_LEAST_NAME = 12
 
 
 def ranked(entrants: Sequence[Entrant]) -> list[Entrant]:
@@ -24,7 +22,7 @@ def ranked(entrants: Sequence[Entrant]) -> list[Entrant]:
 
 def result_rows(ranking: Sequence[Entrant]) -> list[dict[str, object]]:
     """Each result by `COLUMNS`, at full precision."""
-    rows = []
+    rows: list[dict[str, object]] = []
     for rank, entrant in enumerate(ranking, start=1):
         totals = entrant.totals
         figures = (totals.rounds, totals.edge, totals.stderr, *totals.interval)
@@ -33,36 +31,38 @@ def result_rows(ranking: Sequence[Entrant]) -> list[dict[str, object]]:
     return rows
 
 
-def ranking_lines(ranking: Sequence[Entrant], width: int, unicode: bool) -> list[str]:
-    """The table, styled. Colour repeats what a bar's place beside the zero line shows."""
-    cells = [("", "strategy", "rounds", "edge", "95%")]
+def ranking_lines(page: Page, ranking: Sequence[Entrant]) -> list[str]:
+    """The table, painted. Colour repeats what a bar's place beside the zero line shows."""
+    names = ["strategy", *(page.paint(entrant.strategy) for entrant in ranking)]
+    cells = [("", "rounds", "edge", "+/-")]
     for rank, entrant in enumerate(ranking, start=1):
         totals = entrant.totals
-        margin = f"{'±' if unicode else '+/-'}{STANDARD_ERRORS_FOR_95 * totals.stderr:.2%}"
-        name = printable(entrant.strategy)
-        cells.append((str(rank), name, f"{totals.rounds:,}", f"{totals.edge:+.2%}", margin))
+        margin = STANDARD_ERRORS_FOR_95 * totals.stderr
+        cells.append((str(rank), f"{totals.rounds:,}", f"{totals.edge:+.2%}", f"{margin:.2%}"))
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    others = sum(widths) - widths[1] + 2 * len(widths)
-    widths[1] = min(widths[1], max(width - 1 - others - _LEAST_BAR, 12))
-    bar_width = min(max(width - 1 - others - widths[1], _LEAST_BAR), _MOST_BAR)
+    room = page.width - sum(widths) - len(_GAP) * (len(widths) + 1)
+    name_width = min(max(map(width_of, names)), max(room - _LEAST_BAR, _LEAST_NAME))
 
-    scale = _Scale([entrant.totals for entrant in ranking], bar_width)
-    marks = _UNICODE_MARKS if unicode else _ASCII_MARKS
-    bars = [scale.labels(), *(scale.bar(entrant.totals, marks) for entrant in ranking)]
+    scale = _Scale([entrant.totals for entrant in ranking], max(room - name_width, _LEAST_BAR))
+    bars = [scale.labels(), *(scale.bar(page, entrant.totals) for entrant in ranking)]
     lines = []
-    for row, bar in zip(cells, bars, strict=True):
-        padded = [cell.rjust(size) for cell, size in zip(row, widths, strict=True)]
-        padded[1] = _ending(row[1], widths[1]).ljust(widths[1])
-        lines.append("  ".join([*padded, bar]).rstrip())
-    lines += ["", "Edge is net winnings over first bets. Each bar is its 95% interval."]
+    for name, row, bar in zip(names, cells, bars, strict=True):
+        place, *figures = (cell.rjust(size) for cell, size in zip(row, widths, strict=True))
+        lines.append(_GAP.join([place, _fitted(name, name_width), *figures, bar]))
+    lines[0] = page.paint(lines[0], "quiet")
+    lines += ["", *page.paragraph("Edge is net winnings over first bets; bars are 95% intervals.")]
     if len(ranking) > 1 and ranking[0].totals.interval[0] <= ranking[1].totals.interval[1]:
-        lines.append("The top two overlap: more --rounds may tell them apart.")
+        lines += page.paragraph("The top two overlap: more --rounds may tell them apart.")
     return lines
 
 
-def _ending(name: str, width: int) -> str:
-    """Paths differ at their ends."""
-    return name if len(name) <= width else "..." + name[3 - width :]
+def _fitted(name: str, width: int) -> str:
+    """Paths differ at their ends, so a long one loses its start."""
+    if width_of(name) > width:
+        while width_of(name) > width - 3:
+            name = name[1:]
+        name = f"...{name}"
+    return padded(name, width)
 
 
 class _Scale:
@@ -82,13 +82,12 @@ class _Scale:
             return f"{text[:zero]}0{text[zero + 1 :]}"
         return text
 
-    def bar(self, totals: Totals, marks: str) -> str:
-        span, point, zero = marks
+    def bar(self, page: Page, totals: Totals) -> str:
         low, high = totals.interval
-        colour = "green" if low > 0 else "red" if high < 0 else "yellow"
+        style = "good" if low > 0 else "bad" if high < 0 else ""
         cells = [" "] * self._width
         for column in range(self._column(low), self._column(high) + 1):
-            cells[column] = click.style(span, colour)
-        cells[self._column(0)] = zero
-        cells[self._column(totals.edge)] = click.style(point, colour)
+            cells[column] = page.paint("─", style)
+        cells[self._column(0)] = page.paint("│", "quiet")
+        cells[self._column(totals.edge)] = page.paint("█", style)
         return "".join(cells)

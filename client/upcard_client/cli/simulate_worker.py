@@ -1,5 +1,6 @@
 """The process in which one strategy plays its batches of rounds."""
 
+import contextlib
 import faulthandler
 import itertools
 import multiprocessing
@@ -36,7 +37,7 @@ class Trial:
     rounds: int
     seed: int
     timeout: float = 10.0
-    """The seconds that a strategy file may take to load, or over one round."""
+    """The seconds that a strategy may take to load, or over one round."""
 
     @property
     def batches(self) -> int:
@@ -51,6 +52,8 @@ class Report:
     totals: Totals
     done: bool = False
     fault: str | None = None
+    on_the_clock: bool = True
+    """False if what comes next is our own slow work, such as computing a chart."""
 
 
 class Pipe(Protocol):
@@ -68,6 +71,7 @@ def play_batch(strategy: str, trial: Trial, batch: int, report: Callable[[Report
     random.seed(f"upcard strategy {trial.seed} {batch}")
     try:
         with borrowed_playbook(strategy) as playbook:
+            report(Report(Totals(), on_the_clock=False))
             playbook.prepare(trial.rules)
             report(Report(Totals()))
             _play(playbook, trial, batch, report)
@@ -109,18 +113,16 @@ def work(strategy: str, trial: Trial, pipe: Pipe, stack_path: str) -> None:
         # This timer needs no interpreter lock, so it also sees a stall inside a built-in function.
         faulthandler.cancel_dump_traceback_later()
         os.ftruncate(stack_file, 0)
-        if not news.done:
+        if news.on_the_clock and not news.done:
             faulthandler.dump_traceback_later(trial.timeout * 0.75, file=stack_file)
         sys.stderr.flush()
         pipe.send(news)
 
-    try:
+    with contextlib.suppress(EOFError, ConnectionError):
         while True:
             batch = pipe.recv()
             report(Report(Totals()))
             play_batch(strategy, trial, batch, report)
-    except (EOFError, ConnectionError):
-        os._exit(0)
 
 
 def _end_with_parent() -> None:
