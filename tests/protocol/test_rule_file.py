@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -243,3 +244,15 @@ def test_any_bytes_are_refused_in_one_safe_line_or_give_rules_that_load_back(dat
         assert str(error).startswith("ours.toml: ") and str(error).isprintable()
     else:
         assert read(format_rules(rules)) == rules
+
+
+def test_the_rules_page_gives_every_key_and_the_presets_true_values():
+    page = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
+    rows = [line.strip("| ").split(" | ") for line in page.splitlines() if line.count("|") == 8]
+    heading, _, *rows = rows
+    assert [row[0].strip("`") for row in rows] == KEYS
+    for key, row in zip(KEYS, rows, strict=True):
+        for name, cell in zip(heading[3:], row[3:], strict=True):
+            listed = getattr(PRESETS["casino"], key) if cell == "-" else json.loads(cell)
+            assert getattr(PRESETS[name.strip("`")], key) == listed
+    assert read(page.split("```toml")[1].split("```")[0]).penetration == 0.6
