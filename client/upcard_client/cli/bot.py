@@ -4,7 +4,7 @@ import contextlib
 import signal
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any, TextIO
 
@@ -63,15 +63,16 @@ def bot(address: Address | None, strategy: str, count: int | None, **given: Any)
 
 
 class Interrupted(Exception):
-    """Raised inside a strategy that is running when the command is told to stop."""
+    """Raised inside a strategy file's code when the command is told to stop."""
 
 
 @contextlib.contextmanager
-def _interruptible(filename: str | None) -> Iterator[None]:
+def _interruptible(filename: str | None, on_signal: Callable[[], None]) -> Iterator[None]:
     """The event loop cannot hear Ctrl-C while a strategy hangs, so break into its code."""
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
 
     def interrupt(number: int, frame: FrameType | None) -> None:
+        on_signal()
         if callable(handler := handlers[signal.Signals(number)]):
             handler(number, frame)
         if any(caller.f_code.co_filename == filename for caller, _ in traceback.walk_stack(frame)):
@@ -97,6 +98,7 @@ class _Crew:
         self._out = out
         self._tallies: dict[str, Tally] = {}
         self._last_round: dict[str, int] = {}
+        self._stopping = False
 
     async def play(self, playbooks: list[Playbook], password: str | None) -> None:
         async with contextlib.AsyncExitStack() as stack:
@@ -108,7 +110,7 @@ class _Crew:
                 self._talk(f"{table.name} joined {table.view.name}.")
                 bots.append((playbook, table, place))
             try:
-                with stop_signals() as stopped, _interruptible(playbooks[0].filename):
+                with stop_signals() as stopped, _interruptible(playbooks[0].filename, self._stop):
                     await first_of(all_of(self._run(*bot) for bot in bots), until(stopped))
             except TableError as error:
                 if error.code != Code.CLOSED or self._player.rounds:
@@ -140,12 +142,22 @@ class _Crew:
     ) -> None:
         async with place:
             try:
-                await play_by(playbook, table, lambda text: say(text, err=True), self._report)
+                await play_by(playbook, table, lambda text: say(text, err=True), self._on_state)
+            except Interrupted:
+                return
             except TableError as error:
                 # The host may remove one bot of several.
                 if error.code not in (Code.REMOVED, Code.REPLACED) or len(self._tallies) == 1:
                     raise
                 say(f"{table.name}: {error}", err=True)
+
+    def _stop(self) -> None:
+        self._stopping = True
+
+    def _on_state(self, state: State) -> None:
+        self._report(state)
+        if self._stopping:  # or the strategy might hang again before the loop hears the signal
+            raise Interrupted
 
     def _report(self, state: State) -> None:
         """Every bot at a table sees each of its rounds, in order; the first to do so reports it."""

@@ -114,7 +114,7 @@ def work(strategy: str, trial: Trial, pipe: Pipe, stack_path: str) -> None:
         faulthandler.cancel_dump_traceback_later()
         os.ftruncate(stack_file, 0)
         if news.on_the_clock and not news.done:
-            faulthandler.dump_traceback_later(trial.timeout * 0.75, file=stack_file)
+            faulthandler.dump_traceback_later(trial.timeout / 2, file=stack_file)
         sys.stderr.flush()
         pipe.send(news)
 

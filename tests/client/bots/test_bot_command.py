@@ -1,0 +1,125 @@
+"""`blackjack bot`, and the API's example, against a real server."""
+
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tests.client.bots.scripts import EXAMPLES, cache_casino_chart, script
+from tests.processes import blackjack, records, serving, started
+
+
+@pytest.fixture(scope="module")
+def casino(tmp_path_factory):
+    """One server for the tests that need only a seat. Each has a table of its own."""
+    folder = tmp_path_factory.mktemp("server")
+    with serving("--rules", "casino", "--tables", 12, "--seed", 1, "--data", folder) as server:
+        tables = (f"casino-{number}" for number in range(2, 13))
+        yield lambda: (server.url, "--table", next(tables))
+
+
+def seats(result):
+    assert result.returncode == 0, result.stderr
+    return [seat for record in records(result.stdout) for seat in record["seats"]]
+
+
+def test_bots_are_numbered_fill_table_after_table_and_print_each_record_once():
+    with serving("--tables", 2, "--seed", 1) as server:
+        arguments = ("--count", 9, "--name", "ada", "--strategy", "dealer", "--rounds", 4)
+        result = blackjack("bot", server.url, *arguments, "--json")
+    printed = records(result.stdout)
+    numbers = [(record["table"], record["round"]) for record in printed]
+    assert len(numbers) == len(set(numbers))
+    places = [(r["table"], seat["seat"], seat["name"]) for r in printed for seat in r["seats"]]
+    expected = [("classic", number, f"ada-{number}") for number in range(1, 8)]
+    expected += [("classic-2", 1, "ada-8"), ("classic-2", 2, "ada-9")]
+    assert sorted(places) == sorted(expected * 4)
+
+
+def test_unnamed_bots_all_sit_down_before_the_first_bet(casino):
+    result = blackjack("bot", *casino(), "--count", 3, "--strategy", "dealer", "--rounds", 2)
+    summaries = [line.split(",")[0] for line in result.stdout.splitlines()[3:]]
+    assert summaries == [f"bot-{number}: 2 rounds" for number in (1, 2, 3)]
+
+
+@pytest.mark.parametrize(
+    ("strategy", "spreads", "moves"),
+    [
+        ("basic", False, {"hit", "stand", "double"}),
+        ("counter", True, {"hit", "stand", "double"}),
+        ("dealer", False, {"hit", "stand"}),
+        ("random", True, {"hit", "stand", "double", "surrender"}),
+        (EXAMPLES / "cautious.py", False, {"hit", "stand", "double"}),
+    ],
+    ids=lambda value: getattr(value, "name", None),
+)
+def test_each_strategy_plays_its_rounds(casino, data, strategy, spreads, moves):
+    cache_casino_chart(data)
+    name = getattr(strategy, "stem", strategy)
+    arguments = ("--name", name, "--strategy", strategy, "--rounds", 150, "--json")
+    result = blackjack("bot", *casino(), *arguments)
+    played = seats(result)
+    assert len(played) == 150
+    assert "instead" not in result.stderr
+    assert {move for seat in played for move in seat["moves"]} >= moves
+    bets = {seat["hands"][0]["bet"] for seat in played if "double" not in seat["moves"]}
+    assert (len(bets) > 1) == spreads
+
+
+def test_a_mistake_loses_only_that_decision(casino, tmp_path):
+    source = """
+        import itertools
+        bets, moves = itertools.count(), itertools.count()
+        def bet(view):
+            return 20 if next(bets) else 2.5
+        def move(view):
+            print("thinking")
+            asked = next(moves)
+            if asked == 0:
+                raise ValueError("oops")
+            return "fold" if asked == 1 else "surrender"
+    """
+    path = script(tmp_path, "clumsy", source)
+    arguments = ("--name", "clumsy", "--strategy", path, "--rounds", 12, "--json")
+    result = blackjack("bot", *casino(), *arguments)
+    played = seats(result)
+    assert [seat["hands"][0]["bet"] for seat in played] == [5] + [20] * 11
+    moves = [move for seat in played for move in seat["moves"]]
+    assert moves[:2] == ["stand", "stand"]
+    assert set(moves[2:]) == {"surrender"}
+    bet, raised, illegal = (line for line in result.stderr.splitlines() if "instead" in line)
+    assert bet.startswith(f"clumsy: {path}, line 3: bet(): cannot bet 2.5.")
+    assert raised == f"clumsy: {path}, line 9: ValueError: oops (answered stand instead)"
+    assert illegal.startswith(f"clumsy: {path}, line 5: move(): 'fold' is not on offer")
+    assert "thinking" in result.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_ctrl_c_stops_a_bot_that_hangs_and_says_where(casino, tmp_path):
+    source = """
+        import time
+        def move(view):
+            print("stuck", flush=True); time.sleep(600)
+    """
+    path = script(tmp_path, "stuck", source)
+    with started("bot", *casino(), "--name", "ada", "--strategy", path) as bot:
+        assert bot.stderr.readline() == "stuck\n"
+        bot.send_signal(signal.SIGINT)
+        assert f"{path}, line 3: Interrupted" in bot.stderr.readline()
+        assert bot.wait(60) == 0
+
+
+def test_a_broken_file_is_refused_before_any_connection(tmp_path):
+    path = script(tmp_path, "broken", "def move(view)")
+    result = blackjack("bot", "--strategy", path)
+    assert result.returncode == 2
+    assert f"{path}, line 1: SyntaxError" in result.stderr
+
+
+def test_the_api_example_plays_ten_rounds():
+    with serving("--rules", "casino", "--seed", 1) as server:
+        command = [sys.executable, EXAMPLES / "api" / "play_ten.py", server.url]
+        output = subprocess.check_output(command, text=True, timeout=60)
+    rounds = [line.partition(":")[0] for line in output.splitlines()]
+    assert rounds == [f"Round {number}" for number in range(1, 11)]

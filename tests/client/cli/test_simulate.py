@@ -1,0 +1,198 @@
+"""`blackjack simulate`, with its real worker processes."""
+
+import csv
+import json
+import os
+import signal
+import sys
+
+import click
+import pytest
+
+from tests.client.bots.scripts import cache_casino_chart, script
+from tests.client.cli.invoking import facts, run
+from tests.processes import blackjack, started
+from upcard_client.bots.totals import Totals
+from upcard_client.cli.page import Page, width_of
+from upcard_client.cli.simulate_pool import Entrant
+from upcard_client.cli.simulate_report import ranking_lines
+from upcard_client.cli.simulate_worker import BATCH_ROUNDS
+
+STANDS = "def move(view):\n    return 'stand'\n"
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+
+
+@pytest.fixture(autouse=True)
+def hash_seed_restored(monkeypatch):
+    monkeypatch.setenv("PYTHONHASHSEED", "random")
+
+
+def each(*strategies):
+    return [word for strategy in strategies for word in ("--strategy", strategy)]
+
+
+def test_a_seed_gives_one_result_whatever_the_jobs(tmp_path):
+    script(tmp_path, "_memory", "calls = []")
+    source = """
+        import random
+        from _memory import calls
+        def move(view):
+            calls.append(1)
+            if len(calls) % 7 == 0:
+                return next(iter(set(view.moves)))
+            return random.choice(view.moves)
+    """
+    strategy = script(tmp_path, "fickle", source)
+    arguments = ("simulate", *each(strategy), "--rounds", BATCH_ROUNDS + 500, "--seed", 5)
+    alone = facts(*arguments, "--jobs", 1)
+    assert alone == facts(*arguments, "--jobs", 2)
+    assert alone["results"][0]["rounds"] == BATCH_ROUNDS + 500
+
+
+def test_the_seed_that_was_picked_repeats_the_run_and_another_does_not():
+    arguments = ("simulate", *each("random"), "--rounds", 2000)
+    first = facts(*arguments)
+    assert facts(*arguments, "--seed", first["seed"]) == first
+    assert facts(*arguments, "--seed", -1)["results"] != first["results"]
+
+
+def test_a_folder_is_ranked_on_the_same_shoes_each_in_a_process_of_its_own(tmp_path, data):
+    cache_casino_chart(data)
+    source = f"import os\nprint('process', os.getpid())\nos.write(1, b'raw\\n')\n{STANDS}"
+    twins = [script(tmp_path / "class", name, source) for name in ("ada", "bo")]
+    arguments = ("--rounds", 3000, "--seed", 1, "--jobs", 1, "--json")
+    result = blackjack("simulate", *each(tmp_path / "class", "basic"), *arguments)
+    assert result.returncode == 0
+    basic, ada, bo = json.loads(result.stdout)["results"]
+    assert [basic["strategy"], ada["strategy"], bo["strategy"]] == ["basic", *twins]
+    assert basic["edge"] > ada["edge"] == bo["edge"] == ada["net"] / ada["bets"]
+    assert (basic["rounds"], basic["bets"]) == (3000, 15_000)
+    assert basic["high"] - basic["edge"] == pytest.approx(1.96 * basic["stderr"])
+    printed = result.stderr.splitlines()
+    assert printed.count("raw") == 2
+    assert len(set(printed)) == 3
+
+
+def test_faults_are_placed_and_the_other_results_stand(tmp_path):
+    faults = {
+        "exits": ("__import__('os')._exit(3)", ": its process ended, with status 3"),
+        "hangs": ("__import__('time').sleep(600)", ", line 3: no answer in 3 s"),
+        "illegal": ("return 'fold'", ", line 3: move(): 'fold' is not on offer"),
+        "quits": ("raise SystemExit", ", line 3: SystemExit"),
+        "raises": ("return 1 / 0", ", line 3: ZeroDivisionError: division by zero"),
+    }
+    expected = []
+    for name, (line, complaint) in faults.items():
+        source = f"def move(view):\n    if view.total == 16:\n        {line}\n    return 'stand'\n"
+        expected.append(script(tmp_path / "class", name, source) + complaint)
+    expected.append(script(tmp_path / "class", "typo", "def move(view)") + ", line 1: SyntaxError")
+    arguments = ("simulate", *each("dealer"), "--rounds", 500, "--seed", 1)
+    result = blackjack(*arguments, *each(tmp_path / "class"), "--timeout", 3, "--json")
+    report = json.loads(result.stdout)
+    assert result.returncode == 1
+    assert report["results"] == facts(*arguments)["results"]
+    for failure, start in zip(report["failures"], expected, strict=True):
+        assert failure["error"].startswith(start)
+        assert failure["error"] in result.stderr
+    assert "6 strategies failed" in result.stderr
+
+
+def test_the_fault_reported_is_the_first_whatever_the_jobs(tmp_path):
+    source = """
+        import itertools
+        calls = itertools.count()
+        def move(view):
+            assert next(calls) < 2000, view.seen
+            return "stand"
+    """
+    arguments = ("simulate", *each(script(tmp_path, "tires", source)), "--seed", 1)
+    assert facts(*arguments, "--jobs", 1, status=1) == facts(*arguments, "--jobs", 3, status=1)
+
+
+def tiring(tmp_path):
+    """Plays one batch, and then says its process's number and waits."""
+    source = """
+        import os, sys, time
+        if hasattr(sys, "played"):
+            print(os.getpid(), flush=True)
+            time.sleep(600)
+        sys.played = True
+        def move(view):
+            return "stand"
+    """
+    return ("simulate", *each(script(tmp_path, "tiring", source)), "--jobs", 1, "--timeout", 600)
+
+
+@posix_only
+def test_ctrl_c_prints_the_results_so_far(tmp_path):
+    with started(*tiring(tmp_path), "--json", start_new_session=True) as command:
+        command.stderr.readline()
+        os.killpg(command.pid, signal.SIGINT)
+        output, errors = command.communicate(timeout=60)
+    report = json.loads(output)
+    assert (command.returncode, report["interrupted"]) == (130, True)
+    assert report["results"][0]["rounds"] == BATCH_ROUNDS
+    assert errors == "Interrupted. These are the results so far.\n"
+
+
+@posix_only
+def test_no_worker_outlives_the_command(tmp_path):
+    with started(*tiring(tmp_path), env=os.environ | {"TMPDIR": str(tmp_path)}) as command:
+        command.stderr.readline()
+        command.kill()
+        # A worker holds the command's stderr, so this ends only once they have all gone.
+        assert command.communicate(timeout=60) == ("", "")
+
+
+def test_csv_keeps_a_name_as_text_and_lists_failures(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    script(tmp_path, "=1+1", STANDS)
+    script(tmp_path, "empty", "")
+    arguments = ("simulate", *each("=1+1.py", "empty.py"), "--rules", "classic", "--rounds", 200)
+    good, bad = csv.DictReader(run(*arguments, "--csv", status=1).stdout.splitlines())
+    assert (good["rank"], good["strategy"], good["bets"]) == ("1", "'=1+1.py", "200")
+    assert float(good["edge"]) == float(good["net"]) / 200
+    assert (bad["strategy"], bad["edge"]) == ("empty.py", "")
+    assert "must define move(view)" in bad["error"]
+
+
+def test_the_ranking_falls_back_to_ascii():
+    arguments = ("simulate", *each("random", "dealer"), "--rounds", 2000, "--seed", 1)
+    title, _, _, first, second, *_ = run(*arguments, charset="ascii").stdout.splitlines()
+    assert title == "casino: 6 decks, dealer stands on 17, pays 3:2; seed 1"
+    assert first.split()[:3] == ["1", "dealer", "2,000"]
+    assert second.split()[:3] == ["2", "random", "2,000"]
+    assert second.index("-#-") < first.index("-#-") < first.index("|") == second.index("|")
+
+
+@pytest.mark.parametrize("no_colour", ["", "1"])
+def test_bars_share_a_zero_line_and_fit_80_columns_whatever_the_names(monkeypatch, no_colour):
+    monkeypatch.setenv("NO_COLOR", no_colour)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    wins = {"deep/" * 20 + "ada.py": 600, "大きい\x1b[2J.py": 400}
+    ranking = [Entrant(n, Totals.of({(1, 10): w, (1, -10): 1000 - w})) for n, w in wins.items()]
+    lines = ranking_lines(Page(), ranking)
+    assert ("\x1b" in "".join(lines)) == (not no_colour)
+    assert "\x1b[2J" not in "".join(lines)
+    assert max(map(width_of, lines)) < 80
+    winner, loser = map(click.unstyle, lines[1:3])
+    assert "/ada.py" in winner
+    assert width_of(winner.partition("│")[0]) == width_of(loser.partition("│")[0])
+    assert winner.index("│") < winner.index("█")
+    assert loser.index("█") < loser.index("│")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (("--rules", "duel"), "The duel cannot be simulated"),
+        (("--strategy", "bassic"), "Choose basic, counter"),
+        (("--json", "--csv"), "Choose one"),
+        (("--rounds", 0), "--rounds"),
+        (("--jobs", 0), "--jobs"),
+    ],
+)
+def test_wrong_usage(arguments, advice):
+    assert advice in run("simulate", *arguments, status=2).stderr
