@@ -60,6 +60,9 @@ class Network:
         self.switch(f"link set {port} master {bridge} up")
         host.ip(f"link set {bridge} up")
         host.ip(f"address add {address}/24 dev {bridge}")
+        # The kernel takes up to a second to notice the cable, unless it is asked.
+        host.ip(f"link show {bridge}")
+        self.switch(f"link show {port}")
 
     def _bridge(self, name):
         if name not in self._bridges:

@@ -91,10 +91,14 @@ def test_a_host_with_several_interfaces_is_reached_at_the_one_that_works(network
     host, ada = network.host("host", SERVER), network.host("ada", GUEST)
     network.plug(host, "vpn", "192.168.21.1")
     network.plug(host, "pods", "172.21.0.1")
+    network.plug(host, "cable", "192.168.1.1")
+    host.ip("link set cable down")
     # Packets for the first are lost. The second is also ada's own, where she has a server too.
     network.plug(ada, "void", "192.168.21.2")
     network.plug(ada, "mine", "172.21.0.1")
-    with host.serving("--rules", "casino"), ada.serving("--rules", "chips"):
+    with host.serving("--rules", "casino") as server, ada.serving("--rules", "chips"):
+        invitation = read_until(server.stderr, "\n")
+        assert SERVER in invitation and "192.168.1.1" not in invitation
         assert listed(ada, 2) == {"casino": f"ws://{SERVER}:2121", "chips": "ws://127.0.0.1:2121"}
 
 

@@ -6,6 +6,7 @@ import ipaddress
 import logging
 import socket
 from collections.abc import AsyncIterator
+from pathlib import Path
 
 import ifaddr
 
@@ -15,7 +16,11 @@ RECHECK_SECONDS = 2
 
 log = logging.getLogger(__name__)
 
-_VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "tun", "tap", "utun", "wg")
+_VIRTUAL_ADAPTERS = (
+    *("docker", "podman", "br-", "bridge", "veth", "cni", "lxc", "lxd"),
+    *("virbr", "vbox", "virtualbox", "vmnet", "vmware", "hyper-v"),
+    *("tun", "tap", "utun", "wg", "wireguard", "tailscale", "zt"),
+)
 
 
 def own_addresses(sock: socket.socket) -> list[str]:
@@ -24,7 +29,7 @@ def own_addresses(sock: socket.socket) -> list[str]:
     if not ipaddress.ip_address(bound).is_unspecified:
         return [bound]
     ranked = []
-    for adapter in ifaddr.get_adapters():
+    for adapter in filter(_is_plugged_in, ifaddr.get_adapters()):
         virtual = adapter.nice_name.lower().startswith(_VIRTUAL_ADAPTERS)
         for own in adapter.ips:
             if (
@@ -36,6 +41,14 @@ def own_addresses(sock: socket.socket) -> list[str]:
                     (address.is_link_local, virtual, not address.is_private, not at_home, own.ip)
                 )
     return [rank[-1] for rank in sorted(ranked)] or ["127.0.0.1"]
+
+
+def _is_plugged_in(adapter: ifaddr.Adapter) -> bool:
+    """Linux lists the addresses of an interface that is down, and only it can be asked."""
+    try:
+        return b"down" not in Path("/sys/class/net", adapter.name, "operstate").read_bytes()
+    except OSError:
+        return True
 
 
 @contextlib.asynccontextmanager
