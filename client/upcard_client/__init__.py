@@ -8,10 +8,13 @@ async with connect("localhost", name="ada", rounds=10) as table:
 ```
 """
 
+from upcard_client.address import AddressError
 from upcard_client.connection import Connection, connect
 from upcard_client.dialing import TableError
+from upcard_client.link import LinkChanged
+from upcard_client.proof import Verdict
 from upcard_protocol.hands import Hand
-from upcard_protocol.messages import State
+from upcard_protocol.messages import Notice, Refused, State, Tables
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.refusals import Refusal
 from upcard_protocol.rules import Rules
@@ -19,16 +22,22 @@ from upcard_protocol.strategy import View
 from upcard_protocol.view import Question, SeatView, TableView
 
 __all__ = [
+    "AddressError",
     "Connection",
     "Hand",
+    "LinkChanged",
+    "Notice",
     "Question",
     "Refusal",
+    "Refused",
     "RoundRecord",
     "Rules",
     "SeatView",
     "State",
     "TableError",
     "TableView",
+    "Tables",
+    "Verdict",
     "View",
     "connect",
 ]

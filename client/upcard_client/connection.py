@@ -8,12 +8,14 @@ from collections.abc import AsyncIterator
 from msgspec.structs import replace
 
 from upcard_client.address import Address
-from upcard_client.link import Link, RecordKeeper, Update
-from upcard_protocol.commands import Answer, Command, Hello, Join, Say, SitOut
+from upcard_client.link import Link, LinkChanged, RecordKeeper, Update
+from upcard_client.proof import ShoeCheck, Verdict
+from upcard_protocol.commands import Answer, Command, Hello, Join, OpenTable, Say, SitOut
 from upcard_protocol.events import MatchEnded, RoundEnded
 from upcard_protocol.messages import Refused, State
 from upcard_protocol.record import RoundRecord
-from upcard_protocol.refusals import Code, Refusal, checked_bet
+from upcard_protocol.refusals import NOTHING_ASKED, Code, Refusal, checked_bet
+from upcard_protocol.rules import MOST_SEATS
 from upcard_protocol.strategy import View, view_for
 from upcard_protocol.text import MOST_CHAT_LENGTH
 from upcard_protocol.view import Question, SeatView, TableView
@@ -32,6 +34,9 @@ class Connection:
         self.state = first
         self.records: list[RoundRecord] = []
         """The rounds that this state ended: ours or, for a spectator, all of them."""
+        self.verdicts: list[Verdict] = []
+        """What this state showed of the shuffle's honesty."""
+        self._check = ShoeCheck(self.name)
         self._link = link
         self._unread: State | None = first
         self._rounds_left = rounds
@@ -54,6 +59,11 @@ class Connection:
         return view_for(self.view, self.seat)
 
     @property
+    def verdict(self) -> Verdict | None:
+        """What we found of the last shoe. A mismatch is never forgotten."""
+        return self._check.verdict
+
+    @property
     def question(self) -> Question | None:
         """What the table is waiting for us to answer."""
         seat = self.seat
@@ -65,7 +75,7 @@ class Connection:
         """Answer `question` with one of its options, or a bet. Raises `Refusal` if it may not."""
         question, seat = self.question, self.seat
         if question is None or seat is None:
-            raise Refusal(Code.NOT_ASKED, "The table is not asking you anything just now.")
+            raise Refusal(Code.NOT_ASKED, NOTHING_ASKED)
         if question.kind == "bet":
             checked_bet(choice, self.view.rules, seat.chips)
         elif choice not in question.options:
@@ -77,6 +87,10 @@ class Connection:
     async def sit(self, table: str | None = None, seat: int | None = None) -> None:
         """Sit down, or change seats, at this table or another."""
         await self.send(replace(self._link.join, table=table, seat=seat, watch=False))
+
+    async def open_table(self, preset: str) -> None:
+        """Open a new table from a preset, and sit down at it."""
+        await self.send(OpenTable(preset, self._link.join.rounds, self._link.join.lingers))
 
     async def watch(self, table: str | None = None) -> None:
         """Give up any seat, and watch this table or another."""
@@ -102,7 +116,10 @@ class Connection:
             if isinstance(update, Exception):
                 raise update
             if isinstance(update, State):
+                self.verdicts = self._check.follow(update)
                 update = self.state = self._count_rounds(update)
+            elif isinstance(update, LinkChanged):
+                self._check.lose_track()
             elif isinstance(update, Refused) and self._answered == (
                 self.view.name,
                 update.question,
@@ -158,8 +175,10 @@ async def connect(
     """
     if rounds is not None and rounds < 1:
         raise ValueError("rounds must be at least 1")
+    if seat is not None and not 1 <= seat <= MOST_SEATS:
+        raise ValueError(f"seat must be from 1 to {MOST_SEATS}")
     place = Address.parse(address) if isinstance(address, str) else address
-    hello = Hello(name or "bot", token or "", password, suffix if name else suffix or 0)
+    hello = Hello(name or "bot", token or "", password, suffix if name else suffix or 0, watch)
     link = Link(place, tls, hello, Join(table, seat, watch, rounds, lingers=lingers), keep)
     first = await link.open()
     reading = asyncio.create_task(link.run())

@@ -7,7 +7,7 @@ from upcard_protocol.chips import signed
 
 async def farewell(sitting: Sitting) -> list[str]:
     """The coach's review and the final statistics, of the rounds that were finished."""
-    tally, verdict = sitting.tally, sitting.proof.verdict
+    tally, verdict = sitting.tally, sitting.connection.verdict
     notes = await sitting.review.finish() if sitting.review else []
     if sitting.had_chips:
         notes.insert(0, f"Net for this sitting: {signed(tally.net)} chips.")

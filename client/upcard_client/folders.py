@@ -11,10 +11,15 @@ PLAY_FILE = "play.db"
 JOURNAL_FILE = "guest.db"
 
 
+def typed_path(text: str) -> Path:
+    """A path that somebody typed. `Path.expanduser` would raise for an unknown `~user`."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
 def data_folder() -> Path:
     """`BLACKJACK_DATA` (which `--data` sets), or else the platform's user data folder."""
     if chosen := os.environ.get(DATA_VARIABLE):
-        return Path(chosen).expanduser()
+        return typed_path(chosen)
     import platformdirs
 
     return platformdirs.user_data_path("upcard", appauthor=False)

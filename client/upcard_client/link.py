@@ -72,7 +72,8 @@ class Link:
         self._view: TableView | None = None
         self._heard_of_round = 0
         self._recent: tuple[RoundRecord, ...] = ()
-        self._last_answer: Answer | None = None
+        self._last_answer: tuple[str, Answer] | None = None
+        """With its table, since each table numbers its own questions."""
         self._up = False
 
     async def open(self) -> State:
@@ -87,8 +88,8 @@ class Link:
 
     async def send(self, command: Command) -> None:
         """Send a command. While the link is down, an answer is held and anything else dropped."""
-        if isinstance(command, Answer):
-            self._last_answer = command
+        if isinstance(command, Answer) and self._view:
+            self._last_answer = (self._view.name, command)
         if self._up:
             await self._line.send(command)
 
@@ -128,6 +129,8 @@ class Link:
         if isinstance(message, Goodbye):
             self._keep_records(message.recent)
             raise TableError(message.code, message.message)
+        if isinstance(message, Refused) and message.code == Code.PAUSED:
+            self._last_answer = None
         if isinstance(message, Joined):
             self._recent = message.recent
         return message if isinstance(message, Refused | Notice | Tables) else None
@@ -187,17 +190,21 @@ class Link:
                 since=self._heard_of_round,
             )
         )
-        seat, answer = state.view.seat_of(name), self._last_answer
-        if seat and seat.question and answer and seat.question.id == answer.question:
-            await self._line.send(answer)
+        if self._last_answer and (seat := state.view.seat_of(name)) and seat.question:
+            table, answer = self._last_answer
+            if (table, answer.question) == (view.name, seat.question.id):
+                await self._line.send(answer)
         return state
 
     def _note(self, state: State) -> State:
         """Follow a state. The first after a reconnect gains the ends of rounds that we missed."""
-        view, earlier, self._view = state.view, self._view, state.view
+        view = state.view
+        # A round that ends as the rules change was played under the earlier view's.
+        earlier = self._view if self._view and self._view.name == view.name else None
+        self._view = earlier or view
         if self._recent:
             self._keep_records(self._recent)
-            if earlier and earlier.name == view.name:
+            if earlier:
                 ends = [RoundEnded(r) for r in self._recent if r.round > self._heard_of_round]
                 missed = [end for end in ends if end not in state.events]
                 state = replace(state, events=(*missed, *state.events))
@@ -208,6 +215,7 @@ class Link:
                 self._keep_records([event.record])
                 if self.join.rounds:
                     self.join = replace(self.join, rounds=max(self.join.rounds - 1, 1))
+        self._view = view
         return state
 
     def _keep_records(self, records: Sequence[RoundRecord]) -> None:

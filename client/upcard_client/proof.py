@@ -39,6 +39,8 @@ class _Shoe:
     cards: dict[int, Card] = field(default_factory=dict)
     """The cards that we saw, by their place in the order of drawing."""
     last_round_at: int = 0
+    interrupted: bool = False
+    """Frames were missed, so cards may have been shown that are not in `cards`."""
     condemned: bool = False
 
 
@@ -85,6 +87,7 @@ class ShoeCheck:
         else:
             commitment = state.view.shoe.commitment if state.view.shoe else None
         if self._shoe and self._shoe.commitment == commitment:
+            self._shoe.interrupted = True
             return
         if self._shoe and self._shoe.cards:
             self._report(Verdict("not checked", "we were away when its secret was revealed"))
@@ -174,6 +177,7 @@ def _verdict_on(shoe: _Shoe, secret: bytes | None) -> Verdict:
         card = order.draw()
         if (dealt := shoe.cards.get(position, card)) != card:
             return Verdict("mismatch", f"card {position + 1} should have been {card}, not {dealt}")
-    return Verdict(
-        "verified", f"all {len(shoe.cards)} cards that we saw were in the promised order"
-    )
+    in_order = f"{len(shoe.cards)} cards that we saw were in the promised order"
+    if shoe.interrupted:
+        return Verdict("not checked", f"we missed part of it, though {in_order}")
+    return Verdict("verified", f"all {in_order}")

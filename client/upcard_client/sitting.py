@@ -8,7 +8,6 @@ from upcard_client.connection import Connection
 from upcard_client.link import LinkChanged, Update
 from upcard_client.narration import PRACTICE, Remark, verdict_remark
 from upcard_client.preferences import Preferences
-from upcard_client.proof import ShoeCheck
 from upcard_protocol.commands import Admin, Control
 from upcard_protocol.events import Event, Said
 from upcard_protocol.messages import Notice, Refused, State, Tables
@@ -43,7 +42,6 @@ class Sitting:
         self.preferences = preferences
         self.hosting = hosting
         self.tally = Tally()
-        self.proof = ShoeCheck(connection.name)
         self.review = adviser.RunningReview(connection.name) if reviews else None
         self.lobby: Tables | None = None
         self.link_is_up = True
@@ -68,7 +66,6 @@ class Sitting:
                 return self._absorb_state(update)
             case LinkChanged(up):
                 self.link_is_up = up
-                self.proof.lose_track()
                 news = "Reconnected." if up else "Connection lost. Reconnecting; the seat is kept."
                 return [Remark(news, "notice")]
             case Tables():
@@ -97,7 +94,7 @@ class Sitting:
         await self.connection.answer(choice)
         if isinstance(choice, int):
             self.last_bet = choice
-        elif self.training and question and question.kind in ("move", "insurance"):
+        elif self.training and question and question.is_turn:
             correction = await adviser.correction(question.kind, view, choice)
             return Remark(correction, "notice") if correction else None
         return None
@@ -141,7 +138,9 @@ class Sitting:
     def guests_warning(self) -> str | None:
         """Why a host should think twice before quitting."""
         guests = self.hosting.count_guests() if self.hosting else 0
-        return f"Quitting closes the table for {counted(guests, 'guest')}." if guests else None
+        if not guests:
+            return None
+        return f"Quitting closes the table for {counted(guests, 'guest')}. Hands in play stand."
 
     def stake_warning(self) -> str | None:
         """Why a player should think twice before quitting."""
@@ -161,4 +160,4 @@ class Sitting:
                 self.had_chips |= state.view.rules.betting
                 if self.review:
                     self.review.add(record, state.view.rules)
-        return [verdict_remark(verdict) for verdict in self.proof.follow(state)]
+        return [verdict_remark(verdict) for verdict in self.connection.verdicts]

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import msgspec
 
+from upcard_client.connection import Connection
 from upcard_client.sitting import Sitting
+from upcard_client.wording import unrecognized
 from upcard_protocol.commands import (
     Control,
     ListTables,
-    OpenTable,
     Pause,
     Release,
     Remove,
@@ -21,13 +22,15 @@ from upcard_protocol.refusals import Refusal
 from upcard_protocol.rules import MOST_SEATS
 from upcard_protocol.text import name_key
 
+_Run = Callable[[Sitting, str], Awaitable[str | None]]
+
 
 class SlashCommand(NamedTuple):
     """One command. `run` takes what follows its name, and raises `ValueError` if that is wrong."""
 
     usage: str
     purpose: str
-    run: Callable[[Sitting, str], Awaitable[str | None]]
+    run: _Run
     host_only: bool = False
 
 
@@ -36,7 +39,7 @@ async def run_slash(sitting: Sitting, typed: str) -> str | None:
     word, _, rest = typed.removeprefix("/").strip().partition(" ")
     command = COMMANDS.get(word.lower())
     if command is None:
-        return f"Sorry, unrecognized command: {typed}"
+        return unrecognized(typed)
     try:
         return await command.run(sitting, rest.strip())
     except (ValueError, msgspec.ValidationError):
@@ -78,7 +81,17 @@ async def _sit(sitting: Sitting, number: str) -> None:
     await sitting.connection.sit(seat=int(number) if number else None)
 
 
-def _toggle(setting: str) -> Callable[[Sitting, str], Awaitable[str]]:
+def _leaving_seat(go: Callable[[Connection, str], Awaitable[None]]) -> _Run:
+    async def run(sitting: Sitting, rest: str) -> str | None:
+        if sitting.stake_warning():
+            return "You have chips at stake. Finish this round first."
+        await go(sitting.connection, rest)
+        return None
+
+    return run
+
+
+def _toggle(setting: str) -> _Run:
     async def run(sitting: Sitting, _: str) -> str:
         value = not getattr(sitting.preferences, setting)
         sitting.preferences.remember(**{setting: value})
@@ -111,11 +124,15 @@ _ALL = (
     SlashCommand("/out", "sit out, keeping the seat", lambda s, _: s.connection.sit_out()),
     SlashCommand("/back", "come back", lambda s, _: s.connection.sit_out(False)),
     SlashCommand("/sit [SEAT]", "sit down, or change seats", _sit),
-    SlashCommand("/watch [TABLE]", "stand up to watch", lambda s, t: s.connection.watch(t or None)),
-    SlashCommand("/tables", "list the tables", lambda s, _: s.connection.send(ListTables())),
-    SlashCommand("/table NAME", "move to another table", lambda s, t: s.connection.sit(_given(t))),
     SlashCommand(
-        "/open PRESET", "open a new table", lambda s, p: s.connection.send(OpenTable(_given(p)))
+        "/watch [TABLE]", "stand up to watch", _leaving_seat(lambda c, t: c.watch(t or None))
+    ),
+    SlashCommand("/tables", "list the tables", lambda s, _: s.connection.send(ListTables())),
+    SlashCommand(
+        "/table NAME", "move to another table", _leaving_seat(lambda c, t: c.sit(_given(t)))
+    ),
+    SlashCommand(
+        "/open PRESET", "open a new table", _leaving_seat(lambda c, p: c.open_table(_given(p)))
     ),
     _control("/pause", "stop play and the clocks", lambda _: Pause(True)),
     _control("/resume", "go on", lambda _: Pause(False)),

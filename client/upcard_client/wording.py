@@ -83,3 +83,8 @@ def table_facts(table: TableSummary) -> str:
     if table.practice:
         facts.append("practice")
     return ", ".join([*facts, *table.rules.summary()])
+
+
+def unrecognized(typed: str) -> str:
+    """The reply to something that means nothing."""
+    return f"Sorry, unrecognized command: {typed}"

@@ -7,7 +7,7 @@ import msgspec
 
 from upcard_protocol.commands import Command
 from upcard_protocol.events import Event
-from upcard_protocol.messages import Message
+from upcard_protocol.messages import Message, State
 
 MOST_COMMAND_BYTES = 4096
 MOST_MESSAGE_BYTES = 4 * 1024 * 1024
@@ -44,7 +44,11 @@ def decode_message(frame: bytes | str) -> Message | None:
     if isinstance(events := fields.get("events"), list):
         fields["events"] = [event for event in events if not _is_unknown_event(event)]
     kind = _MESSAGES.get(fields["type"])
-    return cast(Message, _convert(fields, kind)) if kind else None
+    message = cast(Message, _convert(fields, kind)) if kind else None
+    for seat in message.view.seats if isinstance(message, State) else ():
+        if (asked := seat.question) and not 0 <= asked.hand < max(len(seat.hands), 1):
+            raise MalformedError("a question is about a hand that the seat does not hold")
+    return message
 
 
 def _is_unknown_event(event: object) -> bool:

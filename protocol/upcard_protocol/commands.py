@@ -11,6 +11,7 @@ from upcard_protocol.wire import Tagged
 MOST_MATCH_ROUNDS = 10_000
 MOST_ROUNDS = 10**12
 
+_Rounds = Annotated[int, Meta(ge=1, le=MOST_ROUNDS)]
 _Seconds = Annotated[int, Meta(ge=0, le=MOST_SECONDS)]
 
 
@@ -23,6 +24,8 @@ class Hello(Tagged, frozen=True):
     password: str | None = None
     suffix: Annotated[int, Meta(ge=0, le=10**6)] | None = None
     """None: exactly this name. N: the first free one of `name-N` and up. 0: try it bare first."""
+    spectator: bool = False
+    """With a `suffix`, a name for which a seat is being kept is not free either."""
 
 
 class Join(Tagged, frozen=True):
@@ -31,7 +34,7 @@ class Join(Tagged, frozen=True):
     table: str | None = None
     seat: SeatNumber | None = None
     watch: bool = False
-    rounds: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)] | None = None
+    rounds: _Rounds | None = None
     """Give the seat up after this many rounds."""
     since: Annotated[int, Meta(ge=0)] | None = None
     """On reconnecting, the last round heard of; ours after it count towards `rounds`."""
@@ -66,6 +69,7 @@ class OpenTable(Tagged, frozen=True):
     """Open a new table from a preset, and sit down at it."""
 
     preset: str
+    rounds: _Rounds | None = None
     lingers: bool = False
 
 

@@ -34,7 +34,7 @@ class SeatRecord(Value, frozen=True):
     insurance: Chips
     net: Chips
     chips: Chips
-    hands: tuple[HandRecord, ...]
+    hands: Annotated[tuple[HandRecord, ...], Meta(min_length=1)]
     rebuys: int = 0
     """All of this player's rebuys at this table so far."""
 

@@ -8,6 +8,8 @@ from upcard_protocol.rules import Rules
 MOST_BET = 10**12
 """Even with no table limit: it keeps every balance exact in a float and within 64 bits."""
 
+NOTHING_ASKED = "The table is not asking you anything just now."
+
 
 class Code(StrEnum):
     """The `code` of a `Refused` or a `Goodbye`."""

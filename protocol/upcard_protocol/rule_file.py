@@ -73,7 +73,7 @@ def preset(name: str, role: str = "preset") -> Rules:
     folded = name.strip().lower()
     if folded not in PRESETS:
         raise RulesError(
-            f"unknown {role} {name[:40]!r}.{_nearest(folded, PRESETS)} "
+            f"There is no {role} called {name[:40]!r}.{_nearest(folded, PRESETS)} "
             f"The presets are {', '.join(PRESETS)}."
         )
     return PRESETS[folded]

@@ -10,6 +10,8 @@ from upcard_protocol.wire import Value
 MOST_SEATS = 7
 MOST_CHIPS = 10**9
 MOST_SECONDS = 3600
+ABSENT_SECONDS = 30
+"""The clock of a player whose link is down, at a table that has no clock."""
 
 NATURAL_PAYS_TENTHS = {"3:2": 15, "6:5": 12, "1:1": 10, "2:1": 20}
 """What a natural wins for each chip bet."""
@@ -46,6 +48,20 @@ class Rules(Value, frozen=True):
     coach: Annotated[bool, _key("Our client offers hints here")] = True
     turn_seconds: Annotated[int, _key("Time for a move; 0 is no clock", 0, MOST_SECONDS)] = 30
     bet_seconds: Annotated[int, _key("Time for a bet; 0 is no clock", 0, MOST_SECONDS)] = 20
+
+    @property
+    def moves(self) -> tuple[str, ...]:
+        """Every move that these rules ever offer."""
+        more = {
+            "double": self.double != "never",
+            "split": self.split_hands > 1,
+            "surrender": self.surrender,
+        }
+        return ("hit", "stand", *(move for move, on in more.items() if on and self.betting))
+
+    def most_bet(self, chips: float) -> int:
+        """The largest bet that a player with these chips may place."""
+        return int(min(chips, self.max_bet or chips))
 
     def summary(self) -> tuple[str, ...]:
         """The rules that a player asks about first, as short phrases."""

@@ -27,6 +27,15 @@ class Question(Value, frozen=True):
     hand: int = 0
     """Which of the seat's hands a move is for."""
 
+    @property
+    def is_turn(self) -> bool:
+        """Whether it is about cards that have been dealt: a move, or insurance."""
+        return self.kind in ("move", "insurance")
+
+    def seconds_under(self, rules: Rules) -> int:
+        """The time that these rules allow for it; 0 is no clock."""
+        return rules.turn_seconds if self.is_turn else rules.bet_seconds
+
 
 class SeatView(Value, frozen=True):
     """A taken seat. The last round's hands stay on show until the next deal."""

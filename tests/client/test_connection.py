@@ -43,12 +43,13 @@ def test_the_public_names_are_all_still_there():
 
     assert set(upcard_client.__all__) >= {
         *("connect", "Connection", "TableError", "Refusal", "State", "TableView", "SeatView"),
-        *("Question", "Hand", "RoundRecord", "Rules", "View"),
+        *("Question", "Hand", "RoundRecord", "Rules", "View", "AddressError", "Verdict"),
+        *("LinkChanged", "Notice", "Refused", "Tables"),
     }
     assert all(hasattr(upcard_client, name) for name in upcard_client.__all__)
     assert public(Connection) >= {
         *("view", "seat", "me", "question", "answer", "sit", "watch", "sit_out", "say", "send"),
-        "updates",
+        *("updates", "open_table", "verdict"),
     }
     assert public(View) >= {
         *("rules", "chips", "seen", "hand", "dealer", "moves", "hands_held", "cards", "total"),
@@ -235,3 +236,37 @@ async def test_moving_watching_and_chatting():
         await table.say("x" * 5000)
         await until(lambda state: Said("bot", "x" * 200) in state.events)
         assert (table.view.watching, table.question) == (1, None)
+
+
+async def test_a_spectator_with_a_default_name_leaves_a_kept_seat_alone():
+    async with (
+        serving(cards=NINETEEN_AGAINST_17) as rig,
+        relaying(rig.server.port) as relay,
+        connect(relay.address) as player,
+    ):
+        await player.answer(10)
+        await asked(player, "move")
+        relay.target_port = 0
+        relay.cut()
+        async with connect(address_of(rig), watch=True) as early:
+            async for _ in early:
+                if early.view.seat_of("bot").status == "away":
+                    break
+        async with connect(address_of(rig), watch=True) as spectator:
+            assert spectator.name == "bot-2"
+            assert spectator.view.seat_of("bot").question.kind == "move"
+
+
+async def test_the_rounds_asked_for_still_count_at_a_table_that_we_open():
+    async with serving() as rig, connect(address_of(rig), rounds=1) as table:
+        await table.open_table("classic")
+        async for _ in table:
+            if table.view.name == "classic" and table.question:
+                await table.answer("stand")
+        assert rig.house.lobby.rooms["classic"].table.view().seats == ()
+
+
+async def test_a_seat_that_no_table_has_is_refused_before_dialing():
+    with pytest.raises(ValueError, match="1 to 7"):
+        async with connect(seat=9):
+            pass

@@ -1,14 +1,15 @@
 """The client's own check of the shuffle, against honest servers and cheating ones."""
 
+import asyncio
+
 import msgpack
 import pytest
 
 from tests.client.relay import relaying
 from tests.server.net.rig import serving
 from upcard_client import Rules, connect
-from upcard_client.link import LinkChanged
-from upcard_client.proof import ShoeCheck
-from upcard_protocol.messages import State
+from upcard_client.bots.built_in import BUILT_IN
+from upcard_client.bots.seating import play_by
 from upcard_server.table.settings import Setup
 
 ONE_DECK = {"table": Setup(Rules(decks=1, penetration=0.3))}
@@ -17,19 +18,20 @@ ONE_DECK = {"table": Setup(Rules(decks=1, penetration=0.3))}
 async def verdicts_on(address, shoes, between_rounds=lambda: None):
     """Play until there is a verdict on this many shoes."""
     async with connect(address) as table:
-        check, verdicts = ShoeCheck(table.name), []
-        async for update in table.updates():
-            if isinstance(update, LinkChanged):
-                check.lose_track()
-            elif isinstance(update, State):
-                verdicts += check.follow(update)
-                if len(verdicts) >= shoes:
-                    return verdicts, check
-                if table.records:
-                    between_rounds()
-                if question := table.question:
-                    await table.answer({"bet": 5, "move": "stand"}.get(question.kind, "no"))
+        verdicts = []
+        async for _ in table:
+            verdicts += table.verdicts
+            if len(verdicts) >= shoes:
+                return verdicts, table
+            if table.records:
+                between_rounds()
+            await play_meekly(table)
     raise AssertionError("the table closed")
+
+
+async def play_meekly(table):
+    if question := table.question:
+        await table.answer({"bet": 5, "move": "stand"}.get(question.kind, "no"))
 
 
 async def test_every_honest_shoe_is_verified():
@@ -105,9 +107,9 @@ def showing_another_dealers_card(state):
 )
 async def test_a_cheating_server_is_caught(cheat, detail):
     async with serving(tables=ONE_DECK) as rig, relaying(rig.server.port, editing(cheat)) as relay:
-        verdicts, check = await verdicts_on(relay.address, 2)
+        verdicts, table = await verdicts_on(relay.address, 2)
     assert verdicts[0].result == "mismatch" and detail in verdicts[0].detail
-    assert check.verdict.result == "mismatch"
+    assert table.verdict.result == "mismatch"
 
 
 async def test_a_shoe_whose_secret_is_withheld_is_not_called_verified():
@@ -115,3 +117,40 @@ async def test_a_shoe_whose_secret_is_withheld_is_not_called_verified():
     async with serving(tables=ONE_DECK) as rig, relaying(rig.server.port, withholding) as relay:
         [verdict], _ = await verdicts_on(relay.address, 1)
     assert verdict.result == "not checked"
+
+
+@pytest.mark.parametrize("rounds", range(1, 6))
+async def test_leaving_after_some_rounds_raises_no_false_alarm(rounds):
+    """The last frame's view is already of the next round, and perhaps of the next shoe."""
+    tables = {"table": Setup(Rules(decks=1, shuffle_every=2, betting=False))}
+    async with serving(tables=tables) as rig:
+        address = f"127.0.0.1:{rig.server.port}"
+        async with connect(address) as stayer, connect(address, rounds=rounds) as leaver:
+            staying = asyncio.create_task(play_by(BUILT_IN["dealer"](), stayer, pytest.fail))
+            async for _ in leaver:
+                await play_meekly(leaver)
+            staying.cancel()
+    assert leaver.verdict is None or leaver.verdict.result != "mismatch"
+
+
+async def test_a_shoe_with_a_gap_in_its_frames_is_not_called_verified():
+    def skipping(state):
+        return state | {"sequence": state["sequence"] + (state["view"]["round"] > 1)}
+
+    async with (
+        serving(tables=ONE_DECK) as rig,
+        relaying(rig.server.port, editing(skipping)) as relay,
+    ):
+        verdicts, _ = await verdicts_on(relay.address, 2)
+    assert [verdict.result for verdict in verdicts] == ["not checked", "verified"]
+
+
+async def test_a_bot_says_when_it_is_being_cheated():
+    warnings = []
+    async with (
+        serving(tables=ONE_DECK) as rig,
+        relaying(rig.server.port, editing(swapping_one_card())) as relay,
+        connect(relay.address, rounds=8) as table,
+    ):
+        await play_by(BUILT_IN["dealer"](), table, warnings.append)
+    assert "bot: SHUFFLE MISMATCH" in warnings[0]

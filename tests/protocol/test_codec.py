@@ -152,3 +152,10 @@ def test_any_value_in_any_field_is_malformed_or_gives_a_well_formed_state(path, 
         assert len(str(error)) <= 200
     else:
         assert state is None or decode_message(encode(state)) == state
+
+
+@pytest.mark.parametrize("hand", [-1, 3])
+def test_a_question_about_a_hand_that_is_not_held_is_malformed(hand):
+    question = {"id": 1, "kind": "move", "options": ["hit"], "hand": hand}
+    with pytest.raises(MalformedError, match="does not hold"):
+        decode_message(state_with(("view", "seats", 0, "question"), question))

@@ -55,7 +55,7 @@ def counter() -> Playbook:
     def bet(view: View) -> int:
         rules = view.rules
         units = min(max(2 * int(view.true_count - 1), 1), COUNTER_SPREAD)
-        return min(units * rules.min_bet, rules.max_bet or int(view.chips), int(view.chips))
+        return min(units * rules.min_bet, rules.most_bet(view.chips))
 
     player = _ChartPlayer()
     return Playbook(
@@ -78,7 +78,7 @@ def at_random() -> Playbook:
 
     def bet(view: View) -> int:
         rules = view.rules
-        most = min(4 * rules.min_bet, rules.max_bet or int(view.chips), int(view.chips))
+        most = min(4 * rules.min_bet, rules.most_bet(view.chips))
         return random.randint(rules.min_bet, most)
 
     return Playbook(lambda view: random.choice(view.moves), bet, lambda _: random.random() < 0.5)

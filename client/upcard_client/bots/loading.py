@@ -10,6 +10,7 @@ from pathlib import Path
 
 from upcard_client.bots.built_in import BUILT_IN, basic, basic_move
 from upcard_client.bots.playbook import Playbook, describe_error, minimum_bet, never
+from upcard_client.folders import typed_path
 
 _module_numbers = itertools.count()
 
@@ -27,7 +28,7 @@ def find_strategies(names: Iterable[str]) -> list[str]:
     for name in names:
         if name.lower() in BUILT_IN:
             found.append(name.lower())
-        elif name and (folder := Path(name).expanduser()).is_dir():
+        elif name and (folder := typed_path(name)).is_dir():
             files = sorted(str(file) for file in folder.glob("[!_.]*.py") if file.is_file())
             if not files:
                 raise StrategyError(f"{name} has no strategies. Put some .py files in it.")
@@ -83,7 +84,7 @@ def _lives_in(folder: Path, module_name: str) -> bool:
 
 
 def _existing_file(name: str) -> Path:
-    path = Path(name).expanduser()
+    path = typed_path(name)
     if not path.is_file():
         raise StrategyError(
             f"There is no strategy {name!r}. "

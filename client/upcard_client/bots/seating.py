@@ -6,6 +6,7 @@ from collections.abc import Callable
 from upcard_client.bots.playbook import FALLBACK, Playbook
 from upcard_client.connection import Connection
 from upcard_client.link import LinkChanged
+from upcard_client.narration import verdict_remark
 from upcard_protocol.messages import State
 from upcard_protocol.rules import Rules
 
@@ -26,6 +27,9 @@ async def play_by(
         if not isinstance(update, State):
             continue
         on_state(update)
+        for verdict in table.verdicts:
+            if verdict.result == "mismatch":
+                warn(f"{table.name}: {verdict_remark(verdict).text}")
         if update.view.rules != prepared_for:
             prepared_for = update.view.rules
             await asyncio.to_thread(playbook.prepare, prepared_for)

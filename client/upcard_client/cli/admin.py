@@ -18,7 +18,7 @@ from upcard_client.cli.base import (
     say,
     stacked,
 )
-from upcard_client.cli.options import trusting
+from upcard_client.cli.options import table_option, trusting
 from upcard_client.cli.running import run
 from upcard_client.dialing import Line, TableError, calling
 from upcard_client.folders import data_folder
@@ -31,9 +31,7 @@ _server_options = stacked(
     click.option("--port", type=int, metavar="N", help="Which server, if several use the folder."),
     json_option,
 )
-_table_options = stacked(
-    click.option("--table", metavar="NAME", help="One table; by default, all."), _server_options
-)
+_table_options = stacked(table_option("One table; by default, all."), _server_options)
 
 
 @click.group(

@@ -39,7 +39,7 @@ def chart(rules: NamedRules, decks: int | None, as_json: bool) -> None:
     Find your hand on the left, and the dealer's card along the top. A rule set's first chart takes
     a few seconds to compute.
     """
-    played = msgspec.structs.replace(rules.rules, decks=decks or rules.rules.decks)
+    played = rules.with_decks(decks)
     try:
         found = chart_for(played)
     except OddsError as error:

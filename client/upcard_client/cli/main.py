@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import io
+import logging
 import os
 import sys
 
@@ -67,6 +68,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    if not os.environ.get(DEBUG_VARIABLE):  # or a library's logged traceback would reach the user
+        logging.getLogger().addHandler(logging.NullHandler())
     sys.exit(_run())
 
 

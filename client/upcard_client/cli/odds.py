@@ -43,7 +43,7 @@ def odds(
     """
     from upcard_client.coach.odds import OddsError, evaluate, insurance_value, position
 
-    played = msgspec.structs.replace(rules.rules, decks=decks or rules.rules.decks)
+    played = rules.with_decks(decks)
     try:
         view = position(played, hand, dealer, " ".join(seen))
         answer = evaluate(view)

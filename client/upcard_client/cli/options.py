@@ -3,14 +3,15 @@
 import dataclasses
 import ssl
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Self
 
 import click
 from click.shell_completion import CompletionItem
+from msgspec.structs import replace
 
 from upcard_client.address import Address, AddressError
 from upcard_client.cli.base import Decorator, WrongUsage, stacked
+from upcard_client.folders import typed_path
 from upcard_protocol import DEFAULT_PORT
 from upcard_protocol.commands import MOST_MATCH_ROUNDS, MOST_ROUNDS
 from upcard_protocol.rules import DEFAULT_PRESET, MOST_SEATS, PRESETS, Rules
@@ -20,6 +21,7 @@ PASSWORD_VARIABLE = "BLACKJACK_PASSWORD"
 ASK_FOR_PASSWORD = "\0"
 """What `--password` with no value stands for; no command line can hold it."""
 
+_MOST_TABLE_LENGTH = 100
 _FILE = click.Path(exists=True, dir_okay=False)
 
 
@@ -39,6 +41,10 @@ class NamedRules:
 
     name: str
     rules: Rules
+
+    def with_decks(self, decks: int | None) -> Rules:
+        """The rules, with `--decks` applied if it was given."""
+        return replace(self.rules, decks=decks or self.rules.decks)
 
 
 class RulesType(click.ParamType):  # type: ignore[type-arg]
@@ -64,7 +70,7 @@ def load_rules(name_or_file: str) -> NamedRules:
         return NamedRules(name, PRESETS[name])
     from upcard_protocol.rule_file import MOST_BYTES, RulesError, parse_rules, preset
 
-    path = Path(name_or_file).expanduser()
+    path = typed_path(name_or_file)
     try:
         if not (path.exists() or path.suffix or len(path.parts) > 1):
             return NamedRules(name, preset(name_or_file))
@@ -90,6 +96,17 @@ def _checked_name(_context: click.Context, _param: click.Parameter, name: str | 
         return None if name is None else checked_name(name)
     except ValueError as error:
         raise WrongUsage(f"--name: {error}") from None
+
+
+def _checked_table(_context: click.Context, _param: click.Parameter, name: str | None) -> Any:
+    if name is not None and (name != printable(name) or len(name) > _MOST_TABLE_LENGTH):
+        raise WrongUsage("--table: no table has such a name. `blackjack tables` lists them.")
+    return name
+
+
+def table_option(help_text: str) -> Decorator:
+    """`--table`, which names one table."""
+    return click.option("--table", metavar="NAME", callback=_checked_table, help=help_text)
 
 
 def rules_option(default: str) -> Decorator:
@@ -214,7 +231,7 @@ class PlayerOptions(Gathered):
 
 player_options = stacked(
     click.option("--name", callback=_checked_name, help="Your name at the table."),
-    click.option("--table", metavar="NAME", help="The table; by default, the first with room."),
+    table_option("The table; by default, the first with room."),
     _number("--seat", 1, MOST_SEATS, "The seat."),
     _number("--rounds", 1, MOST_ROUNDS, "Leave after N rounds."),
     click.option("--plain", is_flag=True, help="Line mode, which is automatic off a terminal."),

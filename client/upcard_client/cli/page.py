@@ -9,6 +9,7 @@ import sys
 
 import click
 
+from upcard_client.glyphs import TO_ASCII, cells_in, terminal_has_unicode, wrap
 from upcard_client.preferences import Preferences
 from upcard_protocol.text import printable
 
@@ -27,15 +28,12 @@ _STYLES = {
     "split": "38;5;16;48;5;117",
     "surrender": "38;5;16;48;5;210",
 }
-_TO_ASCII = str.maketrans("♠♥♦♣╭╮╰╯└┤─│█▶·", "shdc..''++-|#>.")
 
 
 class Page:
     """Pass all text from users and files through `paint`, which makes it safe to show."""
 
     def __init__(self) -> None:
-        from upcard_client.screen.theme import terminal_has_unicode
-
         on_terminal = sys.stdout.isatty()
         self.width = min(shutil.get_terminal_size().columns - 1, WIDTH) if on_terminal else WIDTH
         wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
@@ -53,8 +51,6 @@ class Page:
 
     def paragraph(self, text: str, style: str = "") -> list[str]:
         """The text as painted lines that fit the page."""
-        from upcard_client.screen.canvas import wrap
-
         return [self.paint(line, style) for line in wrap(text, max(self.width, 20))]
 
     def show(self, *lines: str) -> None:
@@ -62,19 +58,13 @@ class Page:
         text = "\n".join(line.rstrip() for line in lines)
         if not self._unicode:
             encoding = sys.stdout.encoding
-            text = text.translate(_TO_ASCII).encode(encoding, "replace").decode(encoding)
+            text = text.translate(TO_ASCII).encode(encoding, "replace").decode(encoding)
         click.echo(text)
 
 
 def width_of(painted: str) -> int:
     """How many cells this takes on a terminal."""
-    text = click.unstyle(painted) if "\x1b" in painted else painted
-    if text.isascii():
-        return len(text)
-    from prompt_toolkit.utils import get_cwidth
-
-    # By the letter, because the library remembers each text that it has measured.
-    return sum(map(get_cwidth, text))
+    return cells_in(click.unstyle(painted) if "\x1b" in painted else painted)
 
 
 def padded(painted: str, width: int) -> str:

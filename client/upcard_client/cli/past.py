@@ -11,7 +11,7 @@ from typing import NamedTuple
 import click
 
 from upcard_client.cli.base import Failure, stacked
-from upcard_client.cli.options import Gathered
+from upcard_client.cli.options import Gathered, table_option
 from upcard_client.folders import JOURNAL_FILE, PLAY_FILE, SERVER_FILE, data_folder
 from upcard_client.journal import JournalError, journalled_rounds
 from upcard_client.preferences import Preferences
@@ -60,7 +60,7 @@ class Selection(Gathered):
 
 
 selection_options = stacked(
-    click.option("--table", metavar="NAME", help="Only this table."),
+    table_option("Only this table."),
     click.option("--name", metavar="NAME", help="Only this player."),
     click.option(
         "--last", type=click.IntRange(1, MOST_ROUNDS), metavar="N", help="Only the latest N rounds."

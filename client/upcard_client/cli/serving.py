@@ -1,6 +1,7 @@
 """Turns the command line's options into a running server."""
 
 import contextlib
+import functools
 import logging
 import secrets
 import socket
@@ -8,8 +9,6 @@ import ssl
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from pathlib import Path
-
-from msgspec.structs import replace
 
 from upcard_client.address import Address
 from upcard_client.bots.built_in import basic
@@ -118,7 +117,7 @@ def _setups(tables: TableOptions) -> dict[str, Setup]:
     setups: dict[str, Setup] = {}
     taken: set[str] = set()
     for named in tables.rules:
-        rules = replace(named.rules, decks=tables.decks) if tables.decks else named.rules
+        rules = named.with_decks(tables.decks)
         for flag, wanted in (("--bots", tables.bots), ("--wait-for", tables.wait_for)):
             if wanted > rules.seats:
                 raise WrongUsage(
@@ -134,6 +133,7 @@ def _setups(tables: TableOptions) -> dict[str, Setup]:
     return setups
 
 
+@functools.cache
 def _robot_strategy(rules: Rules) -> Strategy:
     playbook = basic()
     playbook.prepare(rules)

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Sequence
 
 import click
-from msgspec.structs import replace
 
 from upcard_client.bots.built_in import BUILT_IN
 from upcard_client.bots.loading import StrategyError, find_strategies
@@ -87,7 +86,7 @@ def simulate(
     except StrategyError as error:
         raise WrongUsage(str(error)) from None
     seed = random.randrange(10**6) if seed is None else seed
-    trial = Trial(replace(rules.rules, decks=decks or rules.rules.decks), rounds, seed, timeout)
+    trial = Trial(rules.with_decks(decks), rounds, seed, timeout)
 
     finished = _run(entrants, trial, jobs or _cores())
     if as_json:

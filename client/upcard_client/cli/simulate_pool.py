@@ -15,6 +15,7 @@ from pathlib import Path
 
 from upcard_client.bots.totals import Totals
 from upcard_client.cli.simulate_worker import Report, Trial, work
+from upcard_client.folders import typed_path
 
 _TICK_SECONDS = 0.1
 _GRACE_SECONDS = 2
@@ -89,7 +90,7 @@ class _Worker:
     def _fault(self, what: str) -> Report:
         place = self.entrant.strategy
         stack = self._stack_path.read_text(encoding="ascii", errors="replace")
-        name = str(Path(place).expanduser()).encode("ascii", "backslashreplace").decode()
+        name = str(typed_path(place)).encode("ascii", "backslashreplace").decode()
         if innermost := re.search(rf'File "{re.escape(name)}", line (\d+)', stack):
             place += f", line {innermost[1]}"
         return Report(Totals(), True, f"{place}: {what}")

@@ -27,7 +27,7 @@ def why_no_coach(rules: Rules) -> str | None:
 def count_of(view: View) -> str:
     """The Hi-Lo count in a line."""
     return (
-        f"Running count {view.running_count:+}, true count {view.true_count:+.1f}, "
+        f"Running count {view.running_count:+}, true count {view.true_count:+z.1f}, "
         f"{counted(view.unseen, 'card')} unseen."
     )
 

@@ -17,8 +17,8 @@ def review_lines(review: Review, most_mistakes: int) -> list[str]:
     lines = [
         f"Best moves: {review.best_moves} of {review.decisions} ({review.best_share:.0%}). "
         f"Mistakes cost {review.cost:.2f} {review.units}.",
-        f"Result {review.net:+.1f} = house edge {review.expected:+.1f}, "
-        f"mistakes {-review.cost or 0:+.1f}, luck {review.luck:+.1f}, "
+        f"Result {review.net:+z.1f} = house edge {review.expected:+z.1f}, "
+        f"mistakes {-review.cost:+z.1f}, luck {review.luck:+z.1f}, "
         f"over {counted(review.rounds, 'round')}.",
     ]
     if review.worst:

@@ -2,7 +2,7 @@
 
 import re
 
-from upcard_client.wording import MOVE_KEYS
+from upcard_client.wording import MOVE_KEYS, unrecognized
 from upcard_protocol.chips import half_of
 from upcard_protocol.rules import Rules
 from upcard_protocol.view import Question, SeatView
@@ -19,18 +19,9 @@ class BadAnswer(ValueError):
     """What was typed does not answer the question. The message is for the player."""
 
 
-def unrecognized(typed: str) -> str:
-    """The reply to something that means nothing."""
-    return f"Sorry, unrecognized command: {typed}"
-
-
 def key_lines(rules: Rules) -> list[str]:
     """The keys that can be of use under these rules."""
-    moves = ["hit", "stand"]
-    if rules.betting:
-        offered = (rules.double != "never", rules.split_hands > 1, rules.surrender)
-        moves += [m for m, on in zip(("double", "split", "surrender"), offered, strict=True) if on]
-    lines = ["Keyboard actions:", *(f"  {MOVE_KEYS[move]}  {move}" for move in moves)]
+    lines = ["Keyboard actions:", *(f"  {MOVE_KEYS[move]}  {move}" for move in rules.moves)]
     return [*lines, "  ?  help, chat and the coach", "  q  quit"]
 
 
@@ -38,7 +29,7 @@ def prompt_for(question: Question, seat: SeatView, rules: Rules, last_bet: int |
     """The prompt for any question but a move, whose prompt depends on the game."""
     match question.kind:
         case "bet":
-            most = min(int(seat.chips), rules.max_bet or int(seat.chips))
+            most = rules.most_bet(seat.chips)
             again = f"Enter for {last_bet}, " if last_bet else ""
             limits = f"{rules.min_bet} to {most} ({again}q to quit)"
             return f":bet :> You have {seat.chips} chips. Bet {limits}: "

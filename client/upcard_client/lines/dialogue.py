@@ -144,7 +144,7 @@ class Dialogue:
         return answers.prompt_for(question, seat, view.rules, self._sitting.last_bet)
 
     def _introduce(self, question: Question, seat: SeatView) -> None:
-        if question.kind in ("move", "insurance"):
+        if question.is_turn:
             self._console.say(*self._talk.situation(self._table.view, seat))
         if self._sitting.should_ring():
             self._console.ring()

@@ -1,13 +1,13 @@
 """A grid of styled cells. All text reaches the screen through it, and only ever as text."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.utils import get_cwidth
 
-from upcard_client.screen.theme import TO_ASCII
+from upcard_client.glyphs import TO_ASCII
 from upcard_protocol.text import printable
 
 Span = tuple[str, str]
@@ -51,22 +51,6 @@ class Area(NamedTuple):
 def width_of(spans: Iterable[Span]) -> int:
     """How many cells these spans take."""
     return sum(get_cwidth(printable(text)) for _, text in spans)
-
-
-def wrap(text: str, width: int) -> Iterator[str]:
-    """Break text into lines of at most this many cells, indenting all but the first."""
-    line = ""
-    for word in printable(text).split(" "):
-        if line.strip() and get_cwidth(line + word) > width:
-            yield line.rstrip()
-            line = "  "
-        for letter in word:
-            if get_cwidth(line + letter) > width and line.strip():
-                yield line
-                line = "  "
-            line += letter
-        line += " "
-    yield line.rstrip()
 
 
 class Canvas:

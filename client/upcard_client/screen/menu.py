@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from upcard_client.screen.canvas import Area, Canvas, Span, width_of, wrap
+from upcard_client.glyphs import wrap
+from upcard_client.screen.canvas import Area, Canvas, Span, width_of
 from upcard_client.screen.status import key_row
 
 Action = Callable[[], object]

@@ -1,6 +1,7 @@
 """Draws the panels under the felt: a hand close up, the standings, and the log."""
 
-from upcard_client.screen.canvas import Area, Canvas, Span, width_of, wrap
+from upcard_client.glyphs import wrap
+from upcard_client.screen.canvas import Area, Canvas, Span, width_of
 from upcard_client.screen.cards import draw_cards
 from upcard_client.screen.felt import standings_of
 from upcard_client.screen.scene import Scene

@@ -2,9 +2,10 @@
 
 from upcard_client.address import Address, AddressError
 from upcard_client.discovery import Found, browse, discovery_is_on
+from upcard_client.glyphs import wrap
 from upcard_client.preferences import Preferences
 from upcard_client.racing import first_of
-from upcard_client.screen.canvas import Area, Canvas, wrap
+from upcard_client.screen.canvas import Area, Canvas
 from upcard_client.screen.cards import FACE_DOWN, draw_cards
 from upcard_client.screen.menu import Action, Item, Menu
 from upcard_client.screen.status import key_row

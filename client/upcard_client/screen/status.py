@@ -4,6 +4,7 @@ from upcard_client.screen.canvas import Span, width_of
 from upcard_client.screen.scene import Scene
 from upcard_client.wording import MOVE_KEYS, total_of
 from upcard_protocol.chips import half_of, signed
+from upcard_protocol.rules import ABSENT_SECONDS
 from upcard_protocol.view import Question, SeatView
 
 _CLOCK_BAR = 10
@@ -79,7 +80,7 @@ def keys_on_offer(scene: Scene, width: int) -> tuple[list[Span], list[Span]]:
         others.insert(0, ("a", "admin"))
     if not scene.is_private:
         others.insert(0, ("t", "talk"))
-    if question and question.kind in ("move", "insurance") and scene.view.rules.coach:
+    if question and question.is_turn and scene.view.rules.coach:
         others.insert(-2, ("c", "coach"))
     while others and width_of(answers + key_row(others)) + 2 > width:
         del others[0]
@@ -90,7 +91,7 @@ def _asked(question: Question, seat: SeatView, scene: Scene) -> list[Span]:
     rules = scene.view.rules
     match question.kind:
         case "bet":
-            most = min(rules.max_bet or int(seat.chips), int(seat.chips))
+            most = rules.most_bet(seat.chips)
             return [
                 ("strong", "Your bet: "),
                 ("active", f" {scene.typed_bet or scene.usual_bet} "),
@@ -126,8 +127,7 @@ def _countdown(seat: SeatView, scene: Scene) -> list[Span]:
     seconds = scene.seconds_left(seat)
     if seconds is None or seat.question is None:
         return []
-    rules = scene.view.rules
-    whole = rules.turn_seconds if seat.question.kind in ("move", "insurance") else rules.bet_seconds
-    full = min(-(-seconds * _CLOCK_BAR // (whole or 30)), _CLOCK_BAR)
+    whole = seat.question.seconds_under(scene.view.rules) or ABSENT_SECONDS
+    full = min(-(-seconds * _CLOCK_BAR // whole), _CLOCK_BAR)
     bar = "▰" * full + "▱" * (_CLOCK_BAR - full)
     return [("bad" if seconds <= 5 else "notice", f"  {seconds}s {bar}")]

@@ -5,8 +5,14 @@ from collections.abc import Callable
 from upcard_client.screen.menu import Action, Item, Menu
 from upcard_client.screen.terminal import QUIT_KEY, Terminal
 from upcard_client.sitting import Sitting
-from upcard_client.wording import table_facts
+from upcard_client.wording import MOVE_KEYS, table_facts
 from upcard_protocol.rules import MOST_SEATS, PRESET_BLURBS, Rules
+
+_MOVE_HELP = {
+    "double": "double the bet, and take exactly one card",
+    "split": "split a pair into two hands, for a second bet",
+    "surrender": "surrender, and get half the bet back",
+}
 
 
 def help_menu(rules: Rules, is_host: bool) -> Menu:
@@ -16,13 +22,8 @@ def help_menu(rules: Rules, is_host: bool) -> Menu:
     else:
         aim = "Beat the dealer's total without going over 21. An ace is 11 or 1."
     items = [Item("h  s", "hit: take a card; stand: keep what you have")]
+    items += [Item(MOVE_KEYS[move], _MOVE_HELP[move]) for move in rules.moves if move in _MOVE_HELP]
     if rules.betting:
-        offered = [
-            (rules.double != "never", Item("d", "double the bet, and take exactly one card")),
-            (rules.split_hands > 1, Item("p", "split a pair into two hands, for a second bet")),
-            (rules.surrender, Item("r", "surrender, and get half the bet back")),
-        ]
-        items += [item for on, item in offered if on]
         items.append(Item("0-9 ↑↓", "set your bet; Enter places it, or repeats the last"))
     if rules.coach and rules.game == "blackjack":
         items.append(Item("c  k", "the coach: each move's value; the Hi-Lo count"))

@@ -132,7 +132,7 @@ class TableScreen:
         question = self._table.question
         scene.question = self._drawn = None if question == self._answered else question
         scene.now = time.monotonic() + self._clock_offset
-        scene.verdict, scene.link_is_up = sitting.proof.verdict, sitting.link_is_up
+        scene.verdict, scene.link_is_up = self._table.verdict, sitting.link_is_up
         scene.four_colour = sitting.preferences.four_colour
         if seat:
             scene.usual_bet = self._within_limits(sitting.last_bet or 0)
@@ -175,7 +175,7 @@ class TableScreen:
             "e": lambda: self._show(menus.seats()),
             "m": lambda: self._show(menus.settings()),
             "o": lambda: self._run_command("/back" if sitting_out else "/out"),
-            "w": self._stand_up if has_place else lambda: self._run_command("/sit"),
+            "w": lambda: self._run_command("/watch" if has_place else "/sit"),
         } | ({"a": lambda: self._show(menus.admin())} if is_host else {})
 
     def _edit_bet(self, key: str, question: Question) -> None:
@@ -198,8 +198,8 @@ class TableScreen:
             self._advise(Remark("Type a whole number, or use the arrows. Enter bets.", "notice"))
 
     def _within_limits(self, bet: int) -> int:
-        rules, chips = self._table.view.rules, int(self._table.me.chips)
-        return max(min(bet, chips, rules.max_bet or chips), rules.min_bet)
+        rules = self._table.view.rules
+        return max(min(bet, rules.most_bet(self._table.me.chips)), rules.min_bet)
 
     def _answer(self, question: Question, choice: str | int) -> None:
         async def send() -> None:
@@ -252,12 +252,6 @@ class TableScreen:
         self._lobby = self._menus.lobby()
         self._show(self._lobby)
         self._changed.set()
-
-    def _stand_up(self) -> None:
-        if self._sitting.stake_warning():
-            self._advise(Remark("Finish this round first, or sit out the next with o.", "notice"))
-        else:
-            self._run_command("/watch")
 
     def _quit(self) -> None:
         warnings = [w for w in (self._sitting.guests_warning(), self._sitting.stake_warning()) if w]

@@ -1,7 +1,8 @@
 """The prompt_toolkit application: shows a canvas, with a menu or a line of typing over it."""
 
 import asyncio
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
@@ -20,10 +21,11 @@ from prompt_toolkit.layout import (
 )
 from prompt_toolkit.layout.processors import BeforeInput
 
+from upcard_client.glyphs import terminal_has_unicode
 from upcard_client.preferences import Preferences
 from upcard_client.screen.canvas import Canvas
 from upcard_client.screen.menu import Menu
-from upcard_client.screen.theme import STYLE, terminal_has_unicode
+from upcard_client.screen.theme import STYLE
 
 QUIT_KEY = "c-c"
 _NAMED_KEYS = ("enter", "escape", "backspace", "up", "down", "left", "right", QUIT_KEY)
@@ -103,10 +105,20 @@ class Terminal:
 
     def _paint(self, width: int, height: int) -> Canvas:
         canvas = Canvas(width, height, self._preferences.ascii or not self._has_unicode)
-        self._draw(canvas)
-        if self.menu:
-            self.menu.draw_box(canvas)
+        with self._ending_on_fault():
+            self._draw(canvas)
+            if self.menu:
+                self.menu.draw_box(canvas)
         return canvas
+
+    @contextlib.contextmanager
+    def _ending_on_fault(self) -> Iterator[None]:
+        """Have `run` raise a fault, which the library would otherwise log and play on from."""
+        try:
+            yield
+        except Exception as error:
+            if self._app.is_running and not self._app.is_done:
+                self._app.exit(exception=error)
 
     def _end_line(self, accept: bool) -> None:
         on_line, self._on_line = self._on_line, None
@@ -115,10 +127,11 @@ class Terminal:
             on_line(self._buffer.text.strip())
 
     def _dispatch(self, key: str) -> None:
-        if self.menu is None:
-            self._press(key)
-        elif not self.menu.press(key) and (key in ("escape", "q", QUIT_KEY) or self.menu.is_notice):
-            self.menu = None
+        with self._ending_on_fault():
+            if (menu := self.menu) is None:
+                self._press(key)
+            elif not menu.press(key) and (key in ("escape", "q", QUIT_KEY) or menu.is_notice):
+                self.menu = None
 
     def _bindings(self, typing: Condition) -> KeyBindings:
         bindings = KeyBindings()

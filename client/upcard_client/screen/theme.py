@@ -1,11 +1,7 @@
-"""Colours and glyphs. Every cell has its own background, so light and dark terminals look alike.
+"""Colours. Every cell has its own background, so light and dark terminals look alike.
 
 Colour only ever repeats what a word, a sign or a marker already says.
 """
-
-import codecs
-import locale
-import sys
 
 from prompt_toolkit.styles import Style
 
@@ -38,17 +34,7 @@ STYLE = Style.from_dict(
 _TWO_COLOURS = {"H": "red", "D": "red"}
 _FOUR_COLOURS = {"H": "red", "D": "blue", "C": "green"}
 
-TO_ASCII = str.maketrans("♠♥♦♣┌┐└┘─│┬░█▶▰▱·…↑↓★", "shdc++++-|+.#>#.-~^v*")
-
 
 def suit_style(suit: str, four_colour: bool) -> str:
     """The style of a card of this suit."""
     return f"card,{(_FOUR_COLOURS if four_colour else _TWO_COLOURS).get(suit, 'plain')}"
-
-
-def terminal_has_unicode() -> bool:
-    """Whether both the locale and standard output can carry suits and boxes."""
-    if sys.platform == "win32":
-        return True
-    encodings = (locale.getencoding(), sys.stdout.encoding)
-    return all(codecs.lookup(encoding).name == "utf-8" for encoding in encodings)

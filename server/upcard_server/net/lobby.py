@@ -84,7 +84,7 @@ class Lobby:
         stem = preset_name.strip().lower()
         for name in itertools.chain([stem], (f"{stem}-{n}" for n in itertools.count(2))):
             tidied = self._tidied.get(name)
-            if name not in self.rooms and (not tidied or tidied.table.flow.configured == setup):
+            if name not in self.rooms and (not tidied or tidied.table.configured == setup):
                 break
         room = self._tidied.pop(name, None) or self._room(name, setup, self._guest_pacing, None)
         room.table.paused = False  # the host's `resume` does not reach a tidied table

@@ -2,7 +2,7 @@
 
 import hmac
 import itertools
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 
 from upcard_protocol.commands import Hello
 from upcard_protocol.refusals import Code, Refusal
@@ -30,7 +30,7 @@ class Names:
             raise Refusal(Code.NOT_FOUND, f"Nobody here is called {name[:40]}.")
         return spelling
 
-    def choose(self, hello: Hello, connected: Container[str], now: float) -> str:
+    def choose(self, hello: Hello, in_use: Callable[[str], bool], now: float) -> str:
         """The name that this hello may have, without yet taking it."""
         token_hash = digest(hello.token)
         for wanted in _candidates(hello):
@@ -39,7 +39,7 @@ class Names:
             if owner is None or hmac.compare_digest(owner, token_hash):
                 if self._barred_until.get(name, 0) > now:
                     raise Refusal(Code.REMOVED, "The host removed you. Try again in a few minutes.")
-                if hello.suffix is None or name not in connected:
+                if hello.suffix is None or not in_use(name):
                     return name
         raise Refusal(
             Code.NAME_TAKEN,

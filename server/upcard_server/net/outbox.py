@@ -12,6 +12,12 @@ from upcard_server.net.ports import Clock, Commit, Link
 from upcard_server.store.batch import Batch
 
 RETRY_SECONDS = 1.0
+CROWDED_TABLES = 25
+CROWDED_COMMIT_SECONDS = 0.008
+"""With that many tables changing within a second, commits start at least this far apart.
+
+A commit costs more than a move, so a crowd shares them. A few tables never wait.
+"""
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +52,10 @@ class Outbox:
         self._farewells: list[Delivery] = []
         self._on_drained: list[Callable[[], None]] = []
         self._busy = False
+        self._lately_changed: set[Source] = set()
+        self._counting_since = clock.now()
+        self._crowded = False
+        self._next_flush_at = 0.0
 
     def changed(self, source: Source) -> None:
         """Have this source publish with the next commit."""
@@ -77,13 +87,22 @@ class Outbox:
     def _schedule(self) -> None:
         if not self._busy:
             self._busy = True
-            self._clock.call_later(0, self._flush)
+            self._clock.call_later(self._next_flush_at - self._clock.now(), self._flush)
+
+    def _space_out(self, changed: Iterable[Source]) -> None:
+        now = self._clock.now()
+        self._lately_changed.update(changed)
+        if now - self._counting_since >= 1:
+            self._crowded = len(self._lately_changed) >= CROWDED_TABLES
+            self._lately_changed, self._counting_since = set(), now
+        self._next_flush_at = now + CROWDED_COMMIT_SECONDS if self._crowded else now
 
     def _flush(self) -> None:
         batch, changed, deliveries = self.batch, self._changed, self._replies
         farewells, on_drained = self._farewells, self._on_drained
         self.batch, self._changed, self._replies = Batch(), {}, []
         self._farewells, self._on_drained = [], []
+        self._space_out(changed)
         to_spectators: list[Delivery] = []
         for source in changed:
             try:
@@ -101,7 +120,7 @@ class Outbox:
             if self.stalled != (error is not None):
                 self.stalled = error is not None
                 if error:
-                    log.error("Play is paused: cannot save (%s). Free some disk space.", error)
+                    log.error("Play is paused: cannot save (%s). Is the disk full?", error)
                 self._on_stall(self.stalled)
             if error:
                 self._clock.call_later(RETRY_SECONDS, lambda: self._store(batch, then))

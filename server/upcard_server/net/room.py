@@ -68,8 +68,8 @@ class Room:
 
     def recent_rounds(self, name: str) -> tuple[RoundRecord, ...]:
         """This player's last few rounds here, oldest first."""
-        unpublished = [record for record, _ in self.table.flow.dealer.finished]
-        return (*self._recent.get(name, ()), *(r for r in unpublished if r.seat_of(name)))
+        latest = (record for record in self.table.unstored_rounds if record.seat_of(name))
+        return (*self._recent.get(name, ()), *latest)
 
     def remember(self, record: RoundRecord) -> None:
         """Keep a round at hand for its players."""

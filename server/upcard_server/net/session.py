@@ -91,7 +91,8 @@ class Session:
             case Join() if guest.name:
                 self._join(self._room_for(command), command)
             case OpenTable() if guest.name:
-                self._join(house.lobby.open(command.preset), Join(lingers=command.lingers))
+                join = Join(rounds=command.rounds, lingers=command.lingers)
+                self._join(house.lobby.open(command.preset), join)
             case ListTables():
                 self._reply(house.lobby.listing())
             case Admin():
@@ -139,7 +140,11 @@ class Session:
 
     def _welcome(self, hello: Hello) -> None:
         house, guest, now = self._house, self._guest, self._house.clock.now()
-        name = house.names.choose(hello, house.guests, now)
+
+        def in_use(name: str) -> bool:
+            return name in house.guests or bool(hello.spectator and house.lobby.seat_of(name))
+
+        name = house.names.choose(hello, in_use, now)
         if not house.names.is_owned(name):
             house.gate.count_new_name(guest.link.address, now)
             house.names.take(name, hello.token)

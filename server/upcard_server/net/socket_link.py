@@ -98,7 +98,7 @@ class SocketLink(ServerConnection):
         """Send a message, or drop a client that has stopped reading."""
         transport = self.transport
         if self.protocol.state is OPEN and not transport.is_closing():
-            if self.paused and transport.get_write_buffer_size() > self.limits.queued_bytes:
+            if transport.get_write_buffer_size() > self.limits.queued_bytes:
                 transport.abort()
             else:
                 transport.write(_framed(payload))
@@ -112,7 +112,7 @@ class SocketLink(ServerConnection):
         self.unasked_bytes = 0
         self._silent_seconds += 1
         transport = self.transport
-        backlog = transport.get_write_buffer_size() if self.paused else 0
+        backlog = transport.get_write_buffer_size()
         stuck_closing = self._closing and backlog
         if (
             self._silent_seconds > DEAD_AFTER_SECONDS

@@ -8,7 +8,7 @@ from upcard_protocol.refusals import checked_bet
 from upcard_protocol.view import YES_OR_NO, Phase
 from upcard_server.game.chance import Chance
 from upcard_server.game.round import Ask, Entry, Round
-from upcard_server.table.bank import Bank, Score
+from upcard_server.table.bank import Bank
 from upcard_server.table.dealer import Dealer
 from upcard_server.table.match import Match
 from upcard_server.table.questions import Questions
@@ -19,6 +19,8 @@ from upcard_server.table.settings import Pacing
 TIMEOUTS_BEFORE_SITTING_OUT = 2
 ROBOTS_ONLY_ROUND_SECONDS = 0.05
 """The least time between rounds that no person plays, so that bots alone cannot spin."""
+SECONDS_TO_GO = 1
+"""Time for the last person to disconnect, before the bots are dealt a round for them to watch."""
 
 _BET = Ask("bet")
 
@@ -56,7 +58,7 @@ class Flow:
             self.bank.open(player.name, self.dealer.rules)
         for name, question in list(self.questions.open.items()):
             asked = self.seating.players.get(name)
-            if asked is None or not (asked.in_play or question.kind in ("move", "insurance")):
+            if asked is None or not (asked.in_play or question.is_turn):
                 del self.questions.open[name]
 
     def step(self, now: float) -> bool:
@@ -87,9 +89,9 @@ class Flow:
                 self.match.scores[name].rebuys += 1
         elif kind == "rebuy":
             player.leaving = True
+        player.timeouts = player.timeouts + self.questions.had_full_time(name) if timed_out else 0
         del self.questions.open[name]
         self.events.append(Answered(player.seat, name, kind, choice, timed_out))
-        player.timeouts = player.timeouts + 1 if timed_out else 0
         if player.timeouts >= TIMEOUTS_BEFORE_SITTING_OUT and not player.sitting_out:
             player.sitting_out = True
             self.events.append(PlayerChanged(name, "sat_out", player.seat))
@@ -206,9 +208,7 @@ class Flow:
                 player.rounds_left -= 1
                 player.leaving |= player.rounds_left <= 0
         if self.match:
-            for box in boxes:
-                self.match.scores[box.entry.name].add(box)
-            self.match.played += 1
+            self.match.add_round(boxes)
             if self.match.finished:
                 self._return_set_aside(self.match)
                 self.events.append(MatchEnded(self.match.view(self.dealer.rules).standings))
@@ -222,6 +222,8 @@ class Flow:
             self._pause("result", now)
         if all(player.robot for player in players):
             self.resume_at = max(self.resume_at, now + ROBOTS_ONLY_ROUND_SECONDS)
+        elif self.setup.robots and all(p.robot or p.leaving for p in self.seating.players.values()):
+            self.resume_at = max(self.resume_at, now + SECONDS_TO_GO)
 
     def _lone_lingerer(self) -> Player | None:
         people = [player for player in self.seating.players.values() if player.attentive]
@@ -249,7 +251,7 @@ class Flow:
 
     def _enter_match(self, name: str) -> None:
         if self.match and name not in self.match.scores:
-            self.match.scores[name] = Score()
+            self.match.enter(name)
             self.bank.level(name, self.dealer.rules)
 
     def _return_set_aside(self, match: Match) -> None:

@@ -3,14 +3,11 @@
 from collections.abc import Iterable
 
 from upcard_protocol.commands import Answer
-from upcard_protocol.refusals import Code, Refusal
-from upcard_protocol.rules import Rules
+from upcard_protocol.refusals import NOTHING_ASKED, Code, Refusal
+from upcard_protocol.rules import ABSENT_SECONDS, Rules
 from upcard_protocol.view import Question, QuestionKind
 from upcard_server.game.round import Ask
 from upcard_server.table.seating import Player
-
-ABSENT_SECONDS = 30
-"""The clock of a player whose link is down, at a table that has no clock."""
 
 DEFAULT_CHOICE: dict[QuestionKind, str | int] = {
     "move": "stand",
@@ -21,8 +18,6 @@ DEFAULT_CHOICE: dict[QuestionKind, str | int] = {
     "continue": "deal",
 }
 """What happens when a player does not answer."""
-
-_TURN_KINDS = ("move", "insurance")
 
 
 class Questions:
@@ -36,6 +31,7 @@ class Questions:
         self.asked = asked
         """How many have ever been asked here, which is also the last id used."""
         self._clock_started: float | None = None
+        self._asked_before_clock = asked
 
     def ask(self, name: str, ask: Ask) -> None:
         """Put a question to a player."""
@@ -46,7 +42,7 @@ class Questions:
         """The open question that this answer names; refused if it names any other."""
         question = self.open.get(name)
         if question is None:
-            raise Refusal(Code.NOT_ASKED, "The table is not asking you anything just now.")
+            raise Refusal(Code.NOT_ASKED, NOTHING_ASKED)
         if question.id != answer.question:
             raise Refusal(Code.STALE, "That answer was for an earlier question.")
         if question.kind != "bet" and answer.choice not in question.options:
@@ -63,16 +59,20 @@ class Questions:
             for player in players:
                 if player.name not in self.open and player.attentive:
                     if self._clock_started is None:
-                        self._clock_started = now
+                        self._clock_started, self._asked_before_clock = now, self.asked
                     return
         self._clock_started = None
+
+    def had_full_time(self, name: str) -> bool:
+        """Whether this player's question was already open when the clock started."""
+        return self.open[name].id <= self._asked_before_clock
 
     def deadline(self, player: Player, rules: Rules) -> float | None:
         """When this player's open question runs out, if a clock is running on it."""
         question = self.open.get(player.name)
         if question is None or self._clock_started is None or player.robot:
             return None
-        if seconds := rules.turn_seconds if question.kind in _TURN_KINDS else rules.bet_seconds:
+        if seconds := question.seconds_under(rules):
             return self._clock_started + seconds
         if player.dropped_at is not None:
             return max(self._clock_started, player.dropped_at) + ABSENT_SECONDS

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from upcard_protocol.commands import Answer, Join, Say, SitOut
 from upcard_protocol.events import Event, PlayerChanged, Said
+from upcard_protocol.record import RoundRecord
 from upcard_protocol.refusals import Code, Refusal
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import Strategy, view_for
@@ -70,6 +71,16 @@ class Table:
         """Those who have a seat or are queueing, by name."""
         return self.flow.seating.players
 
+    @property
+    def configured(self) -> Setup:
+        """How the table was opened, before any of the host's controls."""
+        return self.flow.configured
+
+    @property
+    def unstored_rounds(self) -> list[RoundRecord]:
+        """The rounds that have ended since the last `take_changes`."""
+        return [record for record, _ in self.flow.dealer.finished]
+
     def handle(self, name: str, command: Join | Answer | SitOut | Say, now: float) -> None:
         """Carry out a command from the person of this name."""
         if isinstance(command, Answer):
@@ -102,7 +113,7 @@ class Table:
         self.tick(now)
 
     def close(self, now: float) -> None:
-        """End the sitting: everyone leaves, the round settles, and the shoe is revealed."""
+        """End the sitting: the round settles, the shoe is revealed, and controls are undone."""
         self.present.clear()
         self.paused = False
         for name, player in list(self.players.items()):
@@ -112,6 +123,8 @@ class Table:
         self.flow.end_match()
         if self.flow.dealer.game.save().position:
             self.flow.dealer.shuffle("closed")
+        self.flow.setup = self.configured
+        self.flow.adopt_rules()
 
     def suspend(self, now: float) -> None:
         """The server is stopping: keep the round in play, and only the seats that are in it."""

@@ -29,4 +29,5 @@ def test_wrong_rules_are_refused_with_what_is_wrong(tmp_path):
     assert "Check the path" in run("rules", path, status=2).stderr
     path.write_text("decks = 9")
     assert "decks" in run("rules", path, status=2).stderr
+    assert "Check the path" in run("rules", "~no-such-user/ours.toml", status=2).stderr
     assert "casino" in run("rules", "casnio", status=2).stderr

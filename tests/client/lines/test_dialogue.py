@@ -177,3 +177,14 @@ def test_the_duel_ends_as_a_class_expects(seed, typed, last_turn, ending):
 )
 def test_the_duels_dealer_plays_alone(seed, ending):
     assert play("--rules", "duel", "--dealer-only", "--seed", seed).endswith(f"\n{ending}\n")
+
+
+@pytest.mark.parametrize("command", ["/watch", "/table casino", "/open chips"])
+def test_a_hand_with_chips_at_stake_is_not_given_up_by_moving(command):
+    talk = play("--rules", "casino", "--cards", "T 7 2 T 9", typed=["10", command, "h"])
+    assert "Finish this round first." in talk and "Score: 21 vs. Dealer: 17" in talk
+
+
+def test_a_table_name_that_is_not_text_is_refused():
+    result = blackjack("play", "--table", "\udcff")
+    assert result.returncode == 2 and "no table has such a name" in result.stderr

@@ -1,15 +1,25 @@
 """Drawing is a pure function of the scene and the size."""
 
+from pathlib import Path
+from types import SimpleNamespace
+
 import pytest
 from msgspec.structs import replace
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output import DummyOutput
 from prompt_toolkit.utils import get_cwidth
 
+import upcard_client
+from upcard_client.glyphs import TO_ASCII, terminal_has_unicode
 from upcard_client.narration import Remark
+from upcard_client.preferences import Preferences
 from upcard_client.proof import Verdict
 from upcard_client.screen.canvas import Canvas
 from upcard_client.screen.layout import draw_table
 from upcard_client.screen.scene import Scene
 from upcard_client.screen.table_menus import help_menu
+from upcard_client.screen.terminal import Terminal
 from upcard_client.wording import seat_result
 from upcard_protocol.cards import NO_CARDS
 from upcard_protocol.hands import hand_of
@@ -139,3 +149,24 @@ def test_every_result_has_its_reason(hands, dealer, insurance, reason):
     cards = tuple(dealer.split())
     record = RoundRecord("casino", 1, False, DealerRecord(cards, hand_of(cards).total), (seat,))
     assert seat_result(seat, record) == reason
+
+
+def test_every_glyph_that_the_client_writes_has_an_ascii_form():
+    sources = Path(upcard_client.__file__).parent.rglob("*.py")
+    written = "".join(source.read_text(encoding="utf-8") for source in sources)
+    assert {letter for letter in written.translate(TO_ASCII) if not letter.isascii()} == set()
+
+
+@pytest.mark.parametrize(("encoding", "unicode"), [("utf-8", True), ("cp1252", False)])
+def test_on_windows_unicode_goes_by_the_outputs_encoding(encoding, unicode, monkeypatch):
+    windows = SimpleNamespace(platform="win32", stdout=SimpleNamespace(encoding=encoding))
+    monkeypatch.setattr("upcard_client.glyphs.sys", windows)
+    monkeypatch.setattr("locale.getencoding", lambda: "cp1252")
+    assert terminal_has_unicode() == unicode
+
+
+async def test_a_fault_in_drawing_ends_the_screen_and_is_raised():
+    with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
+        terminal = Terminal(Preferences(), lambda canvas: canvas.lines()[999], print)
+        with pytest.raises(IndexError):
+            await terminal.run()

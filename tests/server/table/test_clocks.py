@@ -202,3 +202,16 @@ def test_waking_from_sleep_renews_every_deadline():
     room.now += 5000
     room.table.renew(room.now)
     assert (room.seat("ada").status, room.seconds_left("ada")) == ("away", 30)
+
+
+def test_a_latecomer_who_misses_the_end_of_a_bet_clock_has_not_run_out_of_time():
+    room = Room("ada lin")
+    room.answer("ada", 10)
+    room.wait(19.5)
+    room.join("eve")
+    room.wait(0.5)
+    assert {name: p.timeouts for name, p in room.table.players.items()} == {
+        "ada": 0,
+        "lin": 1,
+        "eve": 0,
+    }

@@ -1,7 +1,7 @@
 """What a host may change while a table runs."""
 
 from tests.server.table.room import Room
-from upcard_protocol.commands import Answer, Pause, SetBots, SetClocks
+from upcard_protocol.commands import Answer, Pause, SetBots, SetClocks, SetMatch
 from upcard_protocol.events import Announced, Shuffled
 from upcard_protocol.refusals import Code
 
@@ -87,3 +87,12 @@ def test_closing_a_table_settles_the_round_and_reveals_the_shoe_even_when_paused
     assert [(told.reason, bool(told.old_secret)) for told in room.told(Shuffled)] == [
         ("closed", True)
     ]
+
+
+def test_a_hosts_controls_end_with_the_sitting():
+    room = dealt()
+    for control in (SetBots(3), SetMatch(5), SetClocks(7, 7)):
+        room.control(control)
+    room.table.close(room.now)
+    again = Room("ada", saved=room.save())
+    assert (again.seated, again.view.match, again.view.rules) == ({1: "ada"}, None, room.rules)

@@ -1,7 +1,7 @@
 """Matches: a level start, standings, the podium and the rematch."""
 
 from tests.server.table.room import Room
-from upcard_protocol.commands import SetMatch
+from upcard_protocol.commands import SetMatch, SitOut
 from upcard_protocol.events import MatchEnded, MatchStarted
 
 ADA_WINS = "T T 9 T 7 T "
@@ -156,3 +156,11 @@ def test_bots_alone_show_the_podium_for_a_while_and_then_play_again():
     assert room.view.phase == "podium"
     room.wait(5)
     assert len(room.told(MatchStarted)) == 2
+
+
+def test_an_entrant_who_never_played_is_not_on_the_podium():
+    room = Room("ada lin", "T T 7 9", match=1)
+    room.send("lin", SitOut(True))
+    assert [standing.name for standing in room.view.match.standings] == ["ada", "lin"]
+    room.play()
+    assert [(s.place, s.name, s.score) for s in room.view.match.standings] == [(1, "ada", -10)]

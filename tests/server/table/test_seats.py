@@ -210,3 +210,13 @@ def test_chat_is_cut_short_made_safe_and_dropped_if_blank():
     for text in (" hi\x1b[2J ", "   ", "x" * 500):
         room.send("ada", Say(text))
     assert room.told(Said) == [Said("ada", "hi?[2J"), Said("ada", "x" * 200)]
+
+
+def test_bots_are_not_dealt_a_round_for_somebody_whose_rounds_are_over():
+    room = Room(bots=2)
+    room.join("ada", rounds=2)
+    room.play(2)
+    room.wait(0.5)
+    room.leave("ada")
+    room.wait(60)
+    assert len(room.records) == 2
