@@ -62,7 +62,7 @@ def test_the_examples_run(page, tmp_path):
 
 def test_commands_that_need_a_person_or_a_network_have_real_flags():
     code = "".join(code for page in PAGES for kind, code in blocks(page) if kind == "text")
-    lines = re.findall(r"^(?:\$ |\./bin/)?blackjack( .*|$)", code, re.M)
+    lines = re.findall(r"^(?:\$ |\./bin/)?blackjack( .*|$)", code.replace("\\\n", ""), re.M)
     assert len(lines) > 10
     for line in lines:
         check_flags(line)

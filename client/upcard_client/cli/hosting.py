@@ -17,6 +17,8 @@ from upcard_client.cli.serving import Running, configure, listening, log, log_to
 from upcard_client.connection import connect
 from upcard_client.folders import PLAY_FILE, data_folder
 from upcard_client.sitting import Hosting
+from upcard_server.net.collector import collecting_on_growth
+from upcard_server.net.ports import LoopClock
 from upcard_server.store.store import Store, StoreInUse
 
 _OWN_TOKEN = "the player at this machine"
@@ -130,7 +132,7 @@ async def _sit_at(
 async def _serve(tables: TableOptions, server: ServerOptions) -> None:
     from upcard_client.cli.opening import invitation, open_to_guests, public_address
 
-    with stop_signals() as stopped:
+    with stop_signals() as stopped, collecting_on_growth(LoopClock()):
         async with open_to_guests(tables, server) as running:
             say(f"Listening on {public_address(running).url}")
             line, *advice = invitation(running)
