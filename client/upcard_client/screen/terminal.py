@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 from collections.abc import Callable, Iterator
 
 from prompt_toolkit.application import Application
@@ -81,6 +82,8 @@ class Terminal:
 
     async def run(self) -> None:
         """Take over the terminal until `close`. It is restored however this ends."""
+        # Each redraw leaves cycles. Searching every imported module for them would delay a key.
+        gc.freeze()
         await self._app.run_async(handle_sigint=False, set_exception_handler=False)
 
     def close(self) -> None:
