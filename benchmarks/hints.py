@@ -1,7 +1,7 @@
 """Time the coach: a hint for each of the 550 first hands mid-shoe at six decks, and a cold chart.
 
 To time cardsharp's solver in the same run, install `cardsharp==0.6.0` (it needs Python 3.14) into
-a scratch environment, and give that environment's interpreter as `--cardsharp`.
+a scratch environment, and give that environment's interpreter as `--cardsharp` or `CARDSHARP`.
 """
 
 import argparse
@@ -14,6 +14,7 @@ import tempfile
 import time
 from itertools import combinations_with_replacement, product
 
+from benchmarks import report
 from upcard_client.coach.odds import evaluate, position
 from upcard_client.folders import DATA_VARIABLE
 from upcard_protocol.cards import DECK, RANKS
@@ -52,7 +53,8 @@ def time_hints() -> None:
         timings.append((1000 * (time.perf_counter() - start), f"{' '.join(cards)} against {up}"))
     median = statistics.median(milliseconds for milliseconds, _ in timings)
     worst, hand = max(timings)
-    print(f"hints, {len(timings)} hands: median {median:.1f} ms, worst {worst:.0f} ms ({hand})")
+    report.against(f"a hint, median of {len(timings)} hands", median, 10, " ms", 1)
+    report.against(f"the worst, {hand}", worst, 300, " ms", 0)
 
 
 def time_chart(label: str, python: str, script: str, *arguments: str) -> None:
@@ -61,13 +63,20 @@ def time_chart(label: str, python: str, script: str, *arguments: str) -> None:
             [python, "-c", script, *arguments], env=os.environ | {DATA_VARIABLE: empty}, cwd=empty
         )
     seconds, edge = map(float, output.split()[-2:])
-    print(f"cold chart, {label}: {seconds:.2f} s, edge {edge:+.6f}", flush=True)
+    what = f"a cold chart, {label} (edge {edge:+.4%})"
+    if script == OUR_CHART:
+        report.against(what, seconds, 5, " s", 1)
+    else:
+        report.row(what, f"{seconds:.1f} s")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cardsharp", metavar="PYTHON", type=os.path.abspath)
+    parser.add_argument(
+        "--cardsharp", metavar="PYTHON", type=os.path.abspath, default=os.environ.get("CARDSHARP")
+    )
     peer = parser.parse_args().cardsharp
+    report.heading("The coach")
     time_hints()
     for preset in ("casino", "european", "classic"):
         time_chart(preset, sys.executable, OUR_CHART, f'base = "{preset}"')
@@ -76,7 +85,7 @@ def main() -> None:
     if peer:
         time_chart("casino without resplits, by cardsharp", peer, CARDSHARP_CHART)
     else:
-        print("cardsharp: not measured; --help says how")
+        report.row("cardsharp", "not measured: see `python -m benchmarks.hints --help`")
 
 
 if __name__ == "__main__":

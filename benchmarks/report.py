@@ -33,5 +33,11 @@ def against(what: str, value: float, most: float, unit: str = "×", digits: int 
     )
 
 
+def at_least(what: str, ratio: float, least: float) -> None:
+    """A ratio that has a floor for its target."""
+    verdict = "met" if ratio >= least else "**missed**"
+    print(f"| {what} | {ratio:.2f}× | at least {least:g}×: {verdict} |", flush=True)
+
+
 def percentile(values: Sequence[float], percent: float) -> float:
     return sorted(values)[min(int(len(values) * percent / 100), len(values) - 1)]

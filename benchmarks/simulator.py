@@ -93,11 +93,6 @@ def show_rate(who: str, slices: list[tuple[float, float]]) -> None:
     report.row(f"{who}: rounds a CPU second", f"{rate:,.0f} (edge {edge:+.2%})")
 
 
-def at_least(what: str, value: float, least: float) -> None:
-    verdict = "met" if value >= least else "**missed**"
-    print(f"| {what} | {value:.2f}× | at least {least:g}×: {verdict} |", flush=True)
-
-
 def time_one_core() -> None:
     chart = msgspec.json.encode((chart_for(RULES), CELLS)).decode()
     try:
@@ -113,7 +108,7 @@ def time_one_core() -> None:
     show_rate("Upcard", [ours for ours, _ in pairs])
     show_rate(PEER, [theirs for _, theirs in pairs])
     ratio = statistics.median(theirs[0] / ours[0] for ours, theirs in pairs)
-    at_least(f"Upcard over the peer, median of {SLICES} pairs of slices", ratio, 1.5)
+    report.at_least(f"Upcard over the peer, median of {SLICES} pairs of slices", ratio, 1.5)
 
 
 def timed_trial(jobs: int) -> tuple[float, float]:
@@ -129,7 +124,9 @@ def time_jobs() -> None:
     for jobs, (rate, cpu_rate) in rates.items():
         report.row(f"--jobs {jobs}", f"{rate:,.0f} rounds a second, {cpu_rate:,.0f} a CPU second")
         if jobs > 1:
-            at_least(f"--jobs {jobs} over --jobs 1, if idle", rate / rates[1][0], 0.85 * jobs)
+            report.at_least(
+                f"--jobs {jobs} over --jobs 1, if idle", rate / rates[1][0], 0.85 * jobs
+            )
 
 
 def main() -> None:
@@ -139,5 +136,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    print(report.machine())
     main()

@@ -15,7 +15,6 @@ from tests.end_to_end.driving import steady_port
 from tests.processes import BLACKJACK, blackjack, records
 from upcard_client import connect
 from upcard_client.link import LinkChanged
-from upcard_client.proof import ShoeCheck
 from upcard_protocol.events import RoundVoided
 from upcard_protocol.messages import State
 from upcard_protocol.rules import PRESETS
@@ -40,15 +39,13 @@ class Player:
         self._progress = progress
 
     async def play(self, url):
-        proof = ShoeCheck(self.name)
         async with connect(url, name=self.name, table=PLAYERS[self.name]) as table:
             async for update in table.updates():
                 if isinstance(update, LinkChanged):
-                    proof.lose_track()
                     self.drops_mid_round += self.in_a_round and not update.up
                     self.rounds_since_kill = 0
                 elif isinstance(update, State):
-                    assert all(verdict.result != "mismatch" for verdict in proof.follow(update))
+                    assert all(verdict.result != "mismatch" for verdict in table.verdicts)
                     self._note(table)
                     await self._answer(table)
 

@@ -5,7 +5,14 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations_with_replacement
 
 from upcard_client.coach.chart import HARD_TOTALS, LETTERS, SOFT_TOTALS, UP_CARDS, Chart
-from upcard_client.coach.shoe import VALUES, Shoe, full_shoe, natural_chance, values_of, without
+from upcard_client.coach.shoe import (
+    VALUES,
+    Composition,
+    full_shoe,
+    natural_chance,
+    values_of,
+    without,
+)
 from upcard_client.coach.solver import Solution
 from upcard_client.coach.splits import most_hands, split_value
 from upcard_protocol.cards import DECK
@@ -38,7 +45,7 @@ def compute_chart(rules: Rules) -> Chart:
     )
 
 
-def _against(rules: Rules, up: int, shoe: Shoe) -> tuple[float, dict[_Row, str]]:
+def _against(rules: Rules, up: int, shoe: Composition) -> tuple[float, dict[_Row, str]]:
     """A round's value against one up card, and that column of the chart."""
     solution = Solution(rules, up, shoe, ())
     expected = 0.0
@@ -61,7 +68,7 @@ def _against(rules: Rules, up: int, shoe: Shoe) -> tuple[float, dict[_Row, str]]
     return expected, {row: _cell(values) for row, values in rows.items()}
 
 
-def _first_hands(shoe: Shoe) -> Iterator[tuple[Hand, float]]:
+def _first_hands(shoe: Composition) -> Iterator[tuple[Hand, float]]:
     """Each two-card hand, with its chance of being dealt."""
     deals = sum(shoe) * (sum(shoe) - 1)
     for cards in combinations_with_replacement(DECK[: len(VALUES)], 2):

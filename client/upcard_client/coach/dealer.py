@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard_client.coach.shoe import ACE, VALUES, Shoe, best_total, dealer_stands, full_shoe
+from upcard_client.coach.shoe import ACE, VALUES, Composition, best_total, dealer_stands, full_shoe
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -46,7 +46,7 @@ def draw_chances(shoe: Integers, drawn: Integers) -> Floats:
     return chances
 
 
-class Dealer:
+class DealerOdds:
     """Every way in which the dealer can finish from one up card."""
 
     def __init__(self, up: int, hits_soft_17: bool) -> None:
@@ -83,15 +83,15 @@ class Dealer:
 
 
 @cache
-def dealer_showing(up: int, hits_soft_17: bool) -> Dealer:
-    """The `Dealer` for an up card. There are only twenty, so all are kept."""
-    return Dealer(up, hits_soft_17)
+def dealer_showing(up: int, hits_soft_17: bool) -> DealerOdds:
+    """The `DealerOdds` for an up card. There are only twenty, so all are kept."""
+    return DealerOdds(up, hits_soft_17)
 
 
-def _finished_hands(up: int, hits_soft_17: bool) -> Counter[tuple[Shoe, int]]:
+def _finished_hands(up: int, hits_soft_17: bool) -> Counter[tuple[Composition, int]]:
     """The number of orderings of each set of drawn cards, with the index of its ending."""
-    finished: Counter[tuple[Shoe, int]] = Counter()
-    drawing: Counter[tuple[Shoe, int]] = Counter({((0,) * len(VALUES), up): 1})
+    finished: Counter[tuple[Composition, int]] = Counter()
+    drawing: Counter[tuple[Composition, int]] = Counter({((0,) * len(VALUES), up): 1})
     while drawing:
         hands, drawing = drawing, Counter()
         for (cards, before), orderings in hands.items():

@@ -6,8 +6,8 @@ from upcard_client.coach.positions import position
 from upcard_client.coach.shoe import (
     ACE,
     TEN,
+    Composition,
     OddsError,
-    Shoe,
     by_value,
     full_shoe,
     must_have_natural,
@@ -84,7 +84,7 @@ def insurance_value(view: View) -> float:
     return natural - (1 - natural) / 2
 
 
-def _joint_values(view: View, shoe: Shoe, hands: int) -> tuple[dict[str, float], float]:
+def _joint_values(view: View, shoe: Composition, hands: int) -> tuple[dict[str, float], float]:
     """Move values and the chance of busting, joint with a peek finding nothing."""
     rules, up, cards = view.rules, VALUE[view.dealer.cards[0]], values_of(view.cards)
     pair = cards[0]
@@ -109,7 +109,7 @@ def _joint_values(view: View, shoe: Shoe, hands: int) -> tuple[dict[str, float],
     return values, float(solution.bust[number_of(*cards)])
 
 
-def _discards(view: View) -> Shoe:
+def _discards(view: View) -> Composition:
     """What would refill the shoe. A view cannot tell other seats' cards from discards."""
     return without(by_value(view.seen), *values_of((*view.cards, *view.dealer.cards)))
 
@@ -119,7 +119,7 @@ def _spare_bets(view: View) -> float:
     return view.chips // view.hand.bet if view.hand.bet else float("inf")
 
 
-def _hands_within_reach(view: View, shoe: Shoe) -> int:
+def _hands_within_reach(view: View, shoe: Composition) -> int:
     """How many hands this pair can become, by the rules, the player's chips and the shoe."""
     pair = VALUE[view.cards[0]]
     allowed = most_hands(view.rules, pair) - max(view.hands_held - 1, 0)
@@ -132,7 +132,7 @@ def _most_pips(up: int, hard: int) -> int:
     return 21 - hard + max(16 - up, TEN)
 
 
-def _may_run_out(view: View, shoe: Shoe, hands: int) -> bool:
+def _may_run_out(view: View, shoe: Composition, hands: int) -> bool:
     up, cards = VALUE[view.dealer.cards[0]], values_of(view.cards)
     if hands == 1:
         return pips(shoe) <= _most_pips(up, sum(cards))

@@ -6,7 +6,7 @@ from upcard_protocol.cards import RANK_INDEX, RANKS, SUITS, VALUE, Card, RankCou
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 
-Shoe = tuple[int, ...]
+Composition = tuple[int, ...]
 """How many cards there are of each value: aces at index 0, ten-value cards at index 9."""
 
 ACE, TEN = 1, 10
@@ -20,17 +20,17 @@ class OddsError(ValueError):
     """There are no odds for this position. The message says what to change."""
 
 
-def full_shoe(decks: int) -> Shoe:
+def full_shoe(decks: int) -> Composition:
     """The shoe before any card is dealt."""
     return by_value((decks * len(SUITS),) * len(RANKS))
 
 
-def by_value(ranks: RankCounts) -> Shoe:
+def by_value(ranks: RankCounts) -> Composition:
     """Counts by rank, with tens, jacks, queens and kings taken together."""
     return (*ranks[:9], sum(ranks[9:]))
 
 
-def unseen(view: View) -> Shoe:
+def unseen(view: View) -> Composition:
     """The cards that this view has not been shown, a hole card among them."""
     # More can have been seen than the shoe held, once a new deck has been opened.
     counts = zip(full_shoe(view.rules.decks), by_value(view.seen), strict=True)
@@ -50,22 +50,22 @@ def values_of(cards: Iterable[Card]) -> tuple[int, ...]:
     return tuple(VALUE[card] for card in cards)
 
 
-def without(shoe: Shoe, *values: int) -> Shoe:
+def without(shoe: Composition, *values: int) -> Composition:
     """The shoe less one card for each value given."""
     return tuple(count - values.count(value) for value, count in enumerate(shoe, ACE))
 
 
-def pips(shoe: Shoe) -> int:
+def pips(shoe: Composition) -> int:
     """What all the cards add up to, with aces as 1."""
     return sum(value * count for value, count in enumerate(shoe, ACE))
 
 
-def natural_chance(shoe: Shoe, up: int) -> float:
+def natural_chance(shoe: Composition, up: int) -> float:
     """The chance that a card from this shoe, which is not empty, makes the dealer a natural."""
     return shoe[COMPLETES_NATURAL[up] - 1] / sum(shoe) if up in COMPLETES_NATURAL else 0.0
 
 
-def must_have_natural(rules: Rules, shoe: Shoe, up: int) -> bool:
+def must_have_natural(rules: Rules, shoe: Composition, up: int) -> bool:
     """Whether a peek is certain to find a natural."""
     return rules.hole_card and any(shoe) and natural_chance(shoe, up) == 1
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from upcard_client.coach.shoe import (
     ACE,
-    Shoe,
+    Composition,
     best_total,
     dealer_stands,
     natural_chance,
@@ -21,12 +21,12 @@ from upcard_protocol.rules import Rules
 class ShortShoe:
     """Plays out the last cards of a shoe, and after them cards in the proportions of `discards`."""
 
-    def __init__(self, rules: Rules, up: int, discards: Shoe) -> None:
+    def __init__(self, rules: Rules, up: int, discards: Composition) -> None:
         self._rules, self._up, self._discards = rules, up, discards
-        self._best_values: dict[tuple[Shoe, int, bool], float] = {}
-        self._showdowns: dict[tuple[Shoe, int, int, bool], float] = {}
+        self._best_values: dict[tuple[Composition, int, bool], float] = {}
+        self._showdowns: dict[tuple[Composition, int, int, bool], float] = {}
 
-    def values(self, shoe: Shoe, *cards: int) -> dict[str, float]:
+    def values(self, shoe: Composition, *cards: int) -> dict[str, float]:
         """The joint value of standing, hitting and doubling. `shoe` is without the `cards`."""
         hard, has_ace = sum(cards), ACE in cards
         hit = double = 0.0
@@ -35,7 +35,7 @@ class ShortShoe:
             double += 2 * chance * self._stand(rest, hard + value, has_ace or value == ACE)
         return {"stand": self._stand(shoe, hard, has_ace), "hit": hit, "double": double}
 
-    def split(self, shoe: Shoe, pair: int) -> float:
+    def split(self, shoe: Composition, pair: int) -> float:
         """Twice the joint value of the first hand of a split. `shoe` is without the pair."""
         one_hand = 0.0
         for second, chance, rest in self._player_draws(shoe):
@@ -44,20 +44,22 @@ class ShortShoe:
             one_hand += chance * max(values[move] for move in moves)
         return 2 * one_hand
 
-    def bust(self, shoe: Shoe, hard: int) -> float:
+    def bust(self, shoe: Composition, hard: int) -> float:
         """The joint chance that one more card busts this hard total."""
         draws = self._player_draws(shoe)
         return sum(
             chance * self._played(rest) for value, chance, rest in draws if hard + value > 21
         )
 
-    def _played(self, shoe: Shoe) -> float:
+    def _played(self, shoe: Composition) -> float:
         """The chance that no peek ends the round."""
         if not self._rules.hole_card:
             return 1.0
         return 1 - natural_chance(shoe if any(shoe) else self._discards, self._up)
 
-    def _draws(self, shoe: Shoe, held_back: int = 0) -> Iterator[tuple[int, float, Shoe]]:
+    def _draws(
+        self, shoe: Composition, held_back: int = 0
+    ) -> Iterator[tuple[int, float, Composition]]:
         dry = sum(shoe) <= held_back
         source = self._discards if dry else shoe
         cards = sum(source)
@@ -65,11 +67,11 @@ class ShortShoe:
             if count:
                 yield value, count / cards, shoe if dry else without(shoe, value)
 
-    def _player_draws(self, shoe: Shoe) -> Iterator[tuple[int, float, Shoe]]:
+    def _player_draws(self, shoe: Composition) -> Iterator[tuple[int, float, Composition]]:
         # The last unseen card is the one lying face down.
         return self._draws(shoe, held_back=int(self._rules.hole_card))
 
-    def _best(self, shoe: Shoe, hard: int, has_ace: bool) -> float:
+    def _best(self, shoe: Composition, hard: int, has_ace: bool) -> float:
         key = (shoe, hard, has_ace)
         if key not in self._best_values:
             best = self._stand(shoe, hard, has_ace)
@@ -82,14 +84,14 @@ class ShortShoe:
             self._best_values[key] = best
         return self._best_values[key]
 
-    def _stand(self, shoe: Shoe, hard: int, has_ace: bool) -> float:
+    def _stand(self, shoe: Composition, hard: int, has_ace: bool) -> float:
         if hard > 21:
             return -self._played(shoe)
         # Totals below 17 all fare alike.
         total = max(best_total(hard, has_ace), 16)
         return self._showdown(shoe, total, self._up, self._up == ACE)
 
-    def _showdown(self, shoe: Shoe, player: int, hard: int, has_ace: bool) -> float:
+    def _showdown(self, shoe: Composition, player: int, hard: int, has_ace: bool) -> float:
         """The value of the player's total while the dealer has `hard` and is to draw."""
         key = (shoe, player, hard, has_ace)
         if key not in self._showdowns:

@@ -8,7 +8,7 @@ hole card were dealt last. Dividing by the chance of no natural is left to the c
 import numpy as np
 
 from upcard_client.coach.dealer import BUST, ENDINGS, NATURAL, Floats, Integers, dealer_showing
-from upcard_client.coach.shoe import COMPLETES_NATURAL, VALUES, Shoe, best_total
+from upcard_client.coach.shoe import COMPLETES_NATURAL, VALUES, Composition, best_total
 from upcard_protocol.rules import Rules
 
 
@@ -87,7 +87,7 @@ class Solution:
     `shoe` still holds the cards of `start`, and must be too deep to run out.
     """
 
-    def __init__(self, rules: Rules, up: int, shoe: Shoe, start: tuple[int, ...]) -> None:
+    def __init__(self, rules: Rules, up: int, shoe: Composition, start: tuple[int, ...]) -> None:
         possible = (COUNTS[number_of(*start)] <= COUNTS) & (np.array(shoe) >= COUNTS)
         self.hands = hands = np.flatnonzero(possible.all(axis=1))
         self.stand, self.hit, self.double, self.bust, best = np.zeros((5, BUSTED + 1))

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from upcard_client.coach.dealer import Floats, draw_chances
-from upcard_client.coach.shoe import ACE, VALUES, Shoe, without
+from upcard_client.coach.shoe import ACE, VALUES, Composition, without
 from upcard_client.coach.solver import (
     BUSTED,
     COUNTS,
@@ -44,7 +44,7 @@ def most_hands(rules: Rules, pair: int) -> int:
     return rules.split_hands
 
 
-def split_value(rules: Rules, up: int, shoe: Shoe, pair: int, hands: int) -> float:
+def split_value(rules: Rules, up: int, shoe: Composition, pair: int, hands: int) -> float:
     """The joint value of splitting into at most `hands`. `shoe` still holds both of the pair.
 
     It is the best of splitting again up to two hands, three, and so on.
@@ -62,7 +62,7 @@ def split_value(rules: Rules, up: int, shoe: Shoe, pair: int, hands: int) -> flo
 class _SplitHand:
     """One split hand's best play, as the number of ways in which it comes to each hand."""
 
-    def __init__(self, rules: Rules, up: int, shoe: Shoe, pair: int) -> None:
+    def __init__(self, rules: Rules, up: int, shoe: Composition, pair: int) -> None:
         self._rules, self._up, self._pair = rules, up, pair
         self._shoe = np.array(without(shoe, pair))
         # By hand and second card. A way that stands or draws on a doubled bet counts twice.

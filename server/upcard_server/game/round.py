@@ -24,7 +24,7 @@ Beat = Literal["card", "hand", "dealer", "ask"]
 """Why a round has stopped: a card was dealt, a hand ended, the dealer moved, or it is asking."""
 
 WITHDRAW = "withdraw"
-Journal = Sequence[tuple[int, str]]
+Answers = Sequence[tuple[int, str]]
 """Each answer given, with its seat, in order. With the shoe, it is all that a replay needs."""
 
 
@@ -146,7 +146,7 @@ class Round(ABC):
         self.asks.pop(seat, None)
         self.journal.append((seat, WITHDRAW))
 
-    def replay(self, journal: Journal) -> None:
+    def replay(self, journal: Answers) -> None:
         """Give a fresh round the answers of an earlier run, and play on as far as they reach."""
         for seat, choice in journal:
             if choice == WITHDRAW:

@@ -9,7 +9,7 @@ import gc
 import sys
 from collections.abc import Iterator
 
-from upcard_server.net.ports import Clock
+from upcard_server.net.ports import Clock, Timer
 
 GROWTH = 1.5
 CHECK_SECONDS = 1.0
@@ -19,13 +19,13 @@ CHECK_SECONDS = 1.0
 def collecting_on_growth(clock: Clock) -> Iterator[None]:
     """Take over the whole process's collector for the length of the block."""
     live = sys.getallocatedblocks()
+    timer: Timer
 
     def check() -> None:
         nonlocal live, timer
         timer = clock.call_later(CHECK_SECONDS, check)
-        blocks = sys.getallocatedblocks()
         # With another allocator the count is always 0, and so this collects every time.
-        if blocks >= live * GROWTH:
+        if sys.getallocatedblocks() >= live * GROWTH:
             gc.collect()
             live = sys.getallocatedblocks()
 
