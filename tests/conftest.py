@@ -1,6 +1,11 @@
 """What holds for every test: its own data folder, and no discovery."""
 
+import signal
+
 import pytest
+
+# A background job starts with Ctrl-C ignored, and so would every process that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

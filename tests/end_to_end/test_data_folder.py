@@ -103,3 +103,11 @@ async def test_a_full_disk_pauses_play_until_there_is_room(small_disk):
             assert (await finish_round(ada)).seats[0].moves == ("stand",)
             assert health(server.port) == (200, "ok\n")
     assert blackjack("verify", "--data", small_disk).returncode == 0
+
+
+def test_no_two_shoes_share_a_secret_even_in_fresh_folders(tmp_path):
+    def shoes(folder):
+        played = blackjack("play", "--data", folder, "--rounds", 7, "--json", typed="s" * 7)
+        return {record["shoe"] for record in records(played.stdout)}
+
+    assert len(shoes(tmp_path / "one") | shoes(tmp_path / "two")) == 4

@@ -117,4 +117,5 @@ def test_memory_does_not_grow_with_the_history(arguments, data):
     keep(data, made_up(0))
     run(*arguments)  # imports are not counted
     few = peak(400)
-    assert peak(1200) < few + 50_000  # under 63 bytes for each further round
+    many = min(peak(1200), peak(1200))  # now and then the interpreter resizes a table of its own
+    assert many < few + 50_000  # under 63 bytes for each further round
