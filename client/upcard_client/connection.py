@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import dataclasses
 import ssl
 from collections.abc import AsyncIterator
 
@@ -178,6 +179,8 @@ async def connect(
     if seat is not None and not 1 <= seat <= MOST_SEATS:
         raise ValueError(f"seat must be from 1 to {MOST_SEATS}")
     place = Address.parse(address) if isinstance(address, str) else address
+    if tls:  # whoever brings a certificate does not want their token sent in the clear
+        place = dataclasses.replace(place, tls=True)
     hello = Hello(name or "bot", token or "", password, suffix if name else suffix or 0, watch)
     link = Link(place, tls, hello, Join(table, seat, watch, rounds, lingers=lingers), keep)
     first = await link.open()

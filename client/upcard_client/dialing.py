@@ -138,7 +138,7 @@ def _explained(error: Exception, address: Address) -> TableError:
         return TableError(
             INCOMPATIBLE,
             f"The certificate of {address} is not trusted ({error.verify_message}). "
-            "If the host made it, get a copy and pass it with --tls-ca.",
+            f"If the host made it, get a copy and type: blackjack join {address} --tls-ca FILE",
         )
     if isinstance(error, socket.gaierror):
         problem = f"No machine is called {address.host}. Check the spelling, or use its IP address."

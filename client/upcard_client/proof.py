@@ -90,7 +90,7 @@ class ShoeCheck:
             self._shoe.interrupted = True
             return
         if self._shoe and self._shoe.cards:
-            self._report(Verdict("not checked", "we were away when its secret was revealed"))
+            self._report(Verdict("not checked", "we did not stay to see its secret"))
         fresh = commitment and not shuffle
         self._shoe = _Shoe(commitment, state.view.rules.decks) if commitment and fresh else None
 

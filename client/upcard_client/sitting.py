@@ -9,7 +9,7 @@ from upcard_client.link import LinkChanged, Update
 from upcard_client.narration import PRACTICE, Remark, verdict_remark
 from upcard_client.preferences import Preferences
 from upcard_protocol.commands import Admin, Control
-from upcard_protocol.events import Event, Said
+from upcard_protocol.events import Announced, Event, Said
 from upcard_protocol.messages import Notice, Refused, State, Tables
 from upcard_protocol.refusals import Code, Refusal
 from upcard_protocol.tally import Tally
@@ -51,6 +51,7 @@ class Sitting:
         self.muted: set[str] = set()
         self.mutes_everyone = False
         self._table = ""
+        self._last_notice: str | None = None
         self._quizzed_at = 0
         self._rang_in_round = 0
 
@@ -71,6 +72,7 @@ class Sitting:
             case Tables():
                 self.lobby = update
             case Notice(text):
+                self._last_notice = text
                 return [Remark(text, "notice")]
             case Refused(code, message) if code not in (Code.STALE, Code.NOT_ASKED):
                 return [Remark(message, "bad")]
@@ -83,7 +85,10 @@ class Sitting:
         return [Remark(note, "notice") for note in notes if note]
 
     def is_muted(self, event: Event) -> bool:
-        """Whether this is chat that we have chosen not to hear."""
+        """Whether this is chat that we have muted, or the echo of a control of our own."""
+        if isinstance(event, Announced) and event.text == self._last_notice:
+            self._last_notice = None
+            return True
         if not isinstance(event, Said) or event.name == self.connection.name:
             return False
         return self.mutes_everyone or name_key(event.name) in self.muted

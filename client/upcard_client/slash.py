@@ -42,7 +42,7 @@ async def run_slash(sitting: Sitting, typed: str) -> str | None:
         return unrecognized(typed)
     try:
         return await command.run(sitting, rest.strip())
-    except (ValueError, msgspec.ValidationError):
+    except ValueError:
         return f"Type it as {command.usage}: {command.purpose}."
     except Refusal as refusal:
         return str(refusal)

@@ -15,7 +15,7 @@ def choose(kind, me):
 
 
 async def main(address):
-    async with connect(address, name="ada", rounds=10) as table:
+    async with connect(address, rounds=10) as table:
         async for _state in table:
             for record in table.records:
                 hand = record.seat_of(table.name).hands[0]

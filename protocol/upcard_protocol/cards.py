@@ -52,6 +52,6 @@ def _parse_card(word: str) -> str:
     if not re.fullmatch(f"[{RANKS}][{SUITS}]?", spec):
         raise CardsError(
             f"{word!r} is not a card. Write a rank (A, 2 to 10, T, J, Q or K) "
-            "and, if you like, a suit (S, H, D or C)."
+            'and, if you like, a suit (S, H, D or C). Quote a list: "T 6".'
         )
     return spec

@@ -5,6 +5,7 @@ import contextlib
 import inspect
 import os
 import random
+import ssl
 import stat
 
 import pytest
@@ -270,3 +271,10 @@ async def test_a_seat_that_no_table_has_is_refused_before_dialing():
     with pytest.raises(ValueError, match="1 to 7"):
         async with connect(seat=9):
             pass
+
+
+async def test_a_client_with_a_certificate_never_speaks_in_the_clear():
+    async with serving() as rig:
+        with pytest.raises(TableError, match="wss://"):
+            async with connect(address_of(rig), tls=ssl.create_default_context()):
+                pass

@@ -5,7 +5,7 @@ import dataclasses
 import itertools
 import sys
 import types
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from upcard_client.bots.built_in import BUILT_IN, basic, basic_move
@@ -19,17 +19,25 @@ class StrategyError(ValueError):
     """There is no such strategy, or its file cannot be used."""
 
 
-def find_strategies(names: Iterable[str]) -> list[str]:
+def find_strategies(
+    names: Iterable[str], skip: Callable[[Path], object] = lambda _: None
+) -> list[str]:
     """The built-ins and files that these names stand for, once each. No file is run.
 
-    A folder stands for its Python files, less those that start with `_` or a dot.
+    A folder stands for its Python files, less those that start with `_` or a dot. `skip` is told of
+    anything else in it.
     """
     found = []
     for name in names:
         if name.lower() in BUILT_IN:
             found.append(name.lower())
         elif name and (folder := typed_path(name)).is_dir():
-            files = sorted(str(file) for file in folder.glob("[!_.]*.py") if file.is_file())
+            files = []
+            for path in sorted(folder.glob("[!_.]*")):
+                if path.suffix.lower() == ".py" and path.is_file():
+                    files.append(str(path))
+                else:
+                    skip(path)
             if not files:
                 raise StrategyError(f"{name} has no strategies. Put some .py files in it.")
             found += files

@@ -49,9 +49,8 @@ class Playbook:
                 # The table's own string, should this be a subclass such as an enum's member.
                 return move if type(move) is str else view.moves[view.moves.index(move)]
             offered = ", ".join(view.moves)
-            raise Refusal(
-                Code.NOT_ON_OFFER, f"{reprlib.repr(move)} is not on offer, only {offered}."
-            )
+            given = "None (is a `return` missing?)" if move is None else reprlib.repr(move)
+            raise Refusal(Code.NOT_ON_OFFER, f"{given} is not on offer, only {offered}.")
         if kind == "bet":
             bet = self.bet(view)
             if type(bet) is not int and _is_whole(bet):
@@ -115,5 +114,7 @@ def describe_error(error: BaseException, filename: str) -> str:
     detail = str(error)
     if isinstance(error, SyntaxError) and not lines:
         lines, detail = [error.lineno], error.msg
+    if isinstance(error, EOFError):
+        detail += " (a bot has no keyboard, so it cannot use input)"
     place = f"{filename}, line {lines[-1]}" if lines else filename
     return f"{place}: {type(error).__name__}: {detail}".removesuffix(": ")

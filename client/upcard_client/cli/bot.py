@@ -1,6 +1,8 @@
 """`bot`: scripted players, over the same socket as people."""
 
 import contextlib
+import io
+import itertools
 import signal
 import sys
 import traceback
@@ -14,6 +16,7 @@ from upcard_client.address import Address
 from upcard_client.bots.loading import StrategyError, load_playbook
 from upcard_client.bots.playbook import Playbook
 from upcard_client.bots.seating import play_by
+from upcard_client.bots.watchdog import watched
 from upcard_client.cli import options
 from upcard_client.cli.base import WrongUsage, command, print_json, say
 from upcard_client.cli.finding import choose_server, guest_journal, with_password
@@ -23,8 +26,9 @@ from upcard_client.connection import Connection, connect
 from upcard_client.dialing import TableError
 from upcard_client.journal import Journal
 from upcard_client.racing import all_of, first_of
+from upcard_client.wording import standing_line
 from upcard_protocol.chips import signed
-from upcard_protocol.events import RoundEnded
+from upcard_protocol.events import MatchEnded, RoundEnded
 from upcard_protocol.messages import State
 from upcard_protocol.refusals import Code
 from upcard_protocol.rules import MOST_SEATS
@@ -85,6 +89,20 @@ def _interruptible(filename: str | None, on_signal: Callable[[], None]) -> Itera
         yield
 
 
+@contextlib.contextmanager
+def _no_input() -> Iterator[None]:
+    """A strategy's `input()` then fails at once, instead of keeping the table waiting."""
+    keyboard, sys.stdin = sys.stdin, io.StringIO()
+    try:
+        yield
+    finally:
+        sys.stdin = keyboard
+
+
+def _warn(text: str) -> None:
+    say(text, err=True)
+
+
 class _Crew:
     """The bots of one command, and what it prints for them."""
 
@@ -110,7 +128,13 @@ class _Crew:
                 self._talk(f"{table.name} joined {table.view.name}.")
                 bots.append((playbook, table, place))
             try:
-                with stop_signals() as stopped, _interruptible(playbooks[0].filename, self._stop):
+                file = playbooks[0].filename
+                with (
+                    stop_signals() as stopped,
+                    _interruptible(file, self._stop),
+                    watched(file, _warn),
+                    _no_input(),
+                ):
                     await first_of(all_of(self._run(*bot) for bot in bots), until(stopped))
             except TableError as error:
                 if error.code != Code.CLOSED or self._player.rounds:
@@ -142,7 +166,7 @@ class _Crew:
     ) -> None:
         async with place:
             try:
-                await play_by(playbook, table, lambda text: say(text, err=True), self._on_state)
+                await play_by(playbook, table, _warn, self._on_state)
             except Interrupted:
                 return
             except TableError as error:
@@ -161,7 +185,10 @@ class _Crew:
 
     def _report(self, state: State) -> None:
         """Every bot at a table sees each of its rounds, in order; the first to do so reports it."""
-        for record in (event.record for event in state.events if isinstance(event, RoundEnded)):
+        for event, following in itertools.pairwise((*state.events, None)):
+            if not isinstance(event, RoundEnded):
+                continue
+            record = event.record
             if record.round <= self._last_round.get(record.table, 0):
                 continue
             self._last_round[record.table] = record.round
@@ -170,6 +197,9 @@ class _Crew:
                 self._tallies[seat.name].add(seat)
             if ours and self._player.as_json:
                 print_json(record, self._out)
+            if isinstance(following, MatchEnded):
+                standings = "  ".join(map(standing_line, following.standings))
+                self._talk(f"The match is over: {standings}")
 
     def _sum_up(self) -> None:
         for name, tally in self._tallies.items():

@@ -16,7 +16,8 @@ def spreadsheet_text(text: str) -> str:
     folded = text.casefold()
     is_date = folded.startswith(_MONTHS) and folded.rstrip()[-1].isdigit()
     is_plain = text[:1].isalpha() and not is_date and folded.strip() not in ("true", "false")
-    return text if is_plain or not text else f"'{text}"
+    is_path = text.startswith(("/", "./", "../"))
+    return text if is_plain or is_path or not text else f"'{text}"
 
 
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -57,7 +57,7 @@ async def attend(
     console = Console(sys.stderr if player.as_json else sys.stdout)
     reviews = console.interactive or preferences.training
     sitting = Sitting(connection, preferences, hosting, reviews)
-    if has_full_screen(player):
+    if full_screen := has_full_screen(player):
         from upcard_client.screen.table_screen import TableScreen
 
         playing = TableScreen(sitting).run()
@@ -76,7 +76,7 @@ async def attend(
     # One round of the duel ends on its own last line, which a class compares with its programs'.
     lone_duel = connection.view.rules.game == "duel" and player.rounds == 1
     if sitting.came_to_play and not (lone_duel and sitting.tally.rounds):
-        console.say(*await farewell(sitting))
+        console.say(*await farewell(sitting, not full_screen))
     console.ask(None)
     if ending and (ending.code != Code.CLOSED or player.rounds):
         raise Failure(str(ending))

@@ -3,6 +3,7 @@
 import dataclasses
 import ssl
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
 import click
@@ -72,6 +73,8 @@ def load_rules(name_or_file: str) -> NamedRules:
 
     path = typed_path(name_or_file)
     try:
+        if not path.exists() and Path(f"{path}.toml").is_file():
+            path = Path(f"{path}.toml")
         if not (path.exists() or path.suffix or len(path.parts) > 1):
             return NamedRules(name, preset(name_or_file))
         with path.open("rb") as file:

@@ -4,6 +4,7 @@ import os
 import random
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
@@ -29,13 +30,13 @@ INTERRUPTED = 130
     "simulate --strategy examples/cautious.py --rounds 100000 --seed 1",
     "simulate --strategy class/ --rules european --csv > ranking.csv",
 )
+@click.argument("more_strategies", nargs=-1, metavar="[STRATEGY]...")
 @options.rules_option("casino")
 @options.decks_option
 @click.option(
     "--strategy",
     "strategies",
     multiple=True,
-    default=["basic"],
     metavar="NAME|FILE.py|DIR",
     help="basic (the default), counter, dealer, random, a file that defines move(view), or a "
     "folder of such files. Repeat it to compare. A file is code, and runs with your rights.",
@@ -69,6 +70,7 @@ def simulate(
     rules: NamedRules,
     decks: int | None,
     strategies: tuple[str, ...],
+    more_strategies: tuple[str, ...],
     rounds: int,
     seed: int | None,
     jobs: int | None,
@@ -81,10 +83,14 @@ def simulate(
         raise WrongUsage("Choose one of --json and --csv.")
     if rules.rules.game != "blackjack":
         raise WrongUsage("The duel cannot be simulated. Choose blackjack, such as --rules casino.")
+    skipped: list[Path] = []
     try:
-        entrants = [Entrant(strategy) for strategy in find_strategies(strategies)]
+        found = find_strategies(strategies + more_strategies or ["basic"], skipped.append)
     except StrategyError as error:
         raise WrongUsage(str(error)) from None
+    if skipped:
+        say(f"Skipped, as not .py files: {', '.join(map(str, skipped))}", err=True)
+    entrants = [Entrant(strategy) for strategy in found]
     seed = random.randrange(10**6) if seed is None else seed
     trial = Trial(rules.with_decks(decks), rounds, seed, timeout)
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 ROUNDS_BETWEEN_QUIZZES = 4
 QUIZ = "What is the running count?"
+_HI_LO = "Add 1 for each 2 to 6, and take 1 for each ace or ten-value card."
 
 
 def why_no_coach(rules: Rules) -> str | None:
@@ -37,8 +38,8 @@ def mark_quiz(typed: str, view: View) -> str:
     try:
         right = int(typed) == view.running_count
     except ValueError:
-        return count_of(view)
-    return f"{'Right!' if right else 'Not quite.'} {count_of(view)}"
+        right = False
+    return f"Right! {count_of(view)}" if right else f"Not quite. {count_of(view)} {_HI_LO}"
 
 
 async def hint(kind: QuestionKind | None, view: View) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from upcard_protocol.rules import Rules
 from upcard_protocol.view import Question, SeatView
 
 QUIT = ("q", "quit")
-HELP = ("?", "help")
+HELP = ("?", "help", "/help")
 YES_AND_NO = {"y": "yes", "yes": "yes", "n": "no", "no": "no"}
 
 _MOVES = {move: move for move in MOVE_KEYS} | {key: move for move, key in MOVE_KEYS.items()}

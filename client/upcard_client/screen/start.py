@@ -1,5 +1,7 @@
 """The start screen: play here, host a table, or join one that is on the network."""
 
+from dataclasses import replace
+
 from upcard_client.address import Address, AddressError
 from upcard_client.discovery import Found, browse, discovery_is_on
 from upcard_client.glyphs import wrap
@@ -27,6 +29,7 @@ class StartScreen:
         self._menu = Menu("", self._items)
         self._found: list[Found] = []
         self._problem = problem
+        self._wants_password = False
         self._choice: list[str] | None = None
 
     async def run(self) -> list[str] | None:
@@ -52,7 +55,7 @@ class StartScreen:
         network = self._table_items()
         if not network and discovery_is_on():
             network = [Item("    None yet.", "If one never shows, multicast is blocked: press j.")]
-        listed = {str(server.address) for server in self._found}
+        listed = {str(replace(s.address, tls=tls)) for s in self._found for tls in (False, True)}
         network += [
             self._server_item(address, "joined before", address)
             for address in self._preferences.servers[:3]
@@ -60,11 +63,11 @@ class StartScreen:
         ]
         return items + ([Item(""), Item("Tables on your network"), *network] if network else [])
 
-    def _preset_items(self, command: str) -> list[Item]:
+    def _preset_items(self, *command: str) -> list[Item]:
         def start(name: str) -> Action:
             if name == "chips":
-                return lambda: self._ask_decks(command)
-            return self._choosing(command, "--rules", name)
+                return lambda: self._ask_decks(*command)
+            return self._choosing(*command, "--rules", name)
 
         return [
             Item(name, blurb, start(name), str(number))
@@ -95,11 +98,19 @@ class StartScreen:
         return choose
 
     def _host(self) -> None:
-        items = self._preset_items("host")
-        self._terminal.menu = Menu("Host which game?", lambda: items)
+        def toggle_password() -> None:
+            self._wants_password = not self._wants_password
 
-    def _ask_decks(self, command: str) -> None:
-        chips = (command, "--rules", "chips", "--decks")
+        def items() -> list[Item]:
+            asked = "on: you type it next" if self._wants_password else "off"
+            presets = self._preset_items("host", *["--password"] * self._wants_password)
+            return [*presets, Item(""), Item("Password", asked, toggle_password, "p")]
+
+        more = "For house rules or more tables, see: blackjack host --help"
+        self._terminal.menu = Menu("Host which game?", items, [more])
+
+    def _ask_decks(self, *command: str) -> None:
+        chips = (*command, "--rules", "chips", "--decks")
         items = [
             Item(counted(n, "deck"), action=self._choosing(*chips, str(n)), key=str(n))
             for n in range(1, MOST_CHIPS_DECKS + 1)

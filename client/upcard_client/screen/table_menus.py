@@ -97,7 +97,7 @@ class TableMenus:
 
         def items() -> list[Item]:
             return [
-                toggle("t", "Training: mistakes, count quiz", "training"),
+                toggle("t", "Training", "training"),
                 toggle("f", "Four-colour deck", "four_colour"),
                 toggle("a", "ASCII only", "ascii"),
                 toggle("b", "Bell on your turn", "bell"),

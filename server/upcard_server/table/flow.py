@@ -264,8 +264,7 @@ class Flow:
         for player in self.seating.seated:
             if player.in_play and not player.robot:
                 self.questions.ask(player.name, Ask("rematch", YES_OR_NO))
-        if not self.questions.open:
-            self._pause("podium", now)
+        self._pause("podium", now)
 
     def _settle_rematch(self) -> bool:
         if self.questions.open:

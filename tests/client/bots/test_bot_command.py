@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.client.bots.scripts import EXAMPLES, cache_casino_chart, script
+from tests.end_to_end.driving import read_until
 from tests.processes import blackjack, records, serving, started
 
 
@@ -123,3 +124,22 @@ def test_the_api_example_plays_ten_rounds():
         output = subprocess.check_output(command, text=True, timeout=60)
     rounds = [line.partition(":")[0] for line in output.splitlines()]
     assert rounds == [f"Round {number}" for number in range(1, 11)]
+
+
+def test_a_bot_cannot_wait_for_the_keyboard_and_one_that_hangs_says_where(casino, tmp_path):
+    source = """
+        def bet(view):
+            return input()
+        def move(view):
+            while True: pass
+    """
+    path = script(tmp_path, "stuck", source)
+    with started("bot", *casino(), "--name", "lin", "--strategy", path) as bot:
+        assert "line 2: EOFError" in read_until(bot.stderr, "cannot use input")
+        read_until(bot.stderr, r"stuck.py, line 4: move\(\) has not returned")
+
+
+def test_bots_tell_who_won_a_match():
+    with serving("--rules", "casino", "--match", 1, "--cards", "T 7 T T") as server:
+        talk = blackjack("bot", server.url, "--rounds", 1).stdout
+    assert "The match is over: 1. bot: +5" in talk

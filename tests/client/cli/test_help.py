@@ -20,3 +20,8 @@ def test_reports_import_neither_numpy_nor_the_server_until_they_run():
     script = f"import sys, {imports}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "upcard_server", "prompt_toolkit"} & {*loaded}
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("jion", "join"), ("help", "--help")])
+def test_a_misspelt_command_is_given_the_nearest(typed, meant):
+    assert f"Did you mean {meant}?" in run(typed, status=2).stderr

@@ -31,3 +31,8 @@ def test_wrong_rules_are_refused_with_what_is_wrong(tmp_path):
     assert "decks" in run("rules", path, status=2).stderr
     assert "Check the path" in run("rules", "~no-such-user/ours.toml", status=2).stderr
     assert "casino" in run("rules", "casnio", status=2).stderr
+
+
+def test_a_file_may_be_named_without_its_ending(tmp_path):
+    (tmp_path / "friday.toml").write_text("decks = 2")
+    assert facts("rules", tmp_path / "friday")["decks"] == 2

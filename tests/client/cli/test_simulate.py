@@ -196,3 +196,12 @@ def test_bars_share_a_zero_line_and_fit_80_columns_whatever_the_names(monkeypatc
 )
 def test_wrong_usage(arguments, advice):
     assert advice in run("simulate", *arguments, status=2).stderr
+
+
+def test_what_a_folder_holds_besides_strategies_is_named_and_paths_stay_as_typed(tmp_path):
+    for name in ("ADA.PY", "lin.py.txt", "_helpers.py"):
+        (tmp_path / name).write_text("def move(view): return 'stand'")
+    result = blackjack("simulate", tmp_path, "dealer", "--rounds", 5, "--csv")
+    assert f"Skipped, as not .py files: {tmp_path / 'lin.py.txt'}" in result.stderr
+    entrants = {row.split(",")[1] for row in result.stdout.splitlines()[1:]}
+    assert entrants == {str(tmp_path / "ADA.PY"), "dealer"}

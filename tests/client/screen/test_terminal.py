@@ -182,3 +182,13 @@ def test_a_host_runs_the_evening_and_is_asked_before_closing_it():
             host.press("y")
             assert (host.exit_status(), guest.wait()) == (0, 0)
             assert "The host has left and closed the table.\n" in guest.stderr.read()
+
+
+def test_a_host_is_told_of_each_of_their_controls_once():
+    with playing() as screen:
+        screen.shows("you have 1000")
+        for command, news in (("/pause", "host paused"), ("/resume", "host resumed")):
+            screen.press(command + ENTER)
+            screen.shows(news)
+        screen.press("t" + "that is all" + ENTER)
+        assert screen.shows("> that is all", without="Say:").count("The host resumed") == 1

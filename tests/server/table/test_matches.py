@@ -164,3 +164,14 @@ def test_an_entrant_who_never_played_is_not_on_the_podium():
     assert [standing.name for standing in room.view.match.standings] == ["ada", "lin"]
     room.play()
     assert [(s.place, s.name, s.score) for s in room.view.match.standings] == [(1, "ada", -10)]
+
+
+def test_the_podium_stays_up_however_fast_everyone_votes():
+    room = Room("ada", match=1, pace="normal")
+    room.play()
+    room.wait(3)
+    room.answer("ada", "yes")
+    room.wait(5)
+    assert room.view.phase == "podium"
+    room.wait(1)
+    assert (room.view.phase, room.view.match.played) == ("betting", 0)
