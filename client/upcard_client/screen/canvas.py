@@ -1,10 +1,8 @@
 """A grid of styled cells. All text reaches the screen through it, and only ever as text."""
 
-import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.utils import get_cwidth
 
 from upcard_client.glyphs import TO_ASCII
@@ -102,15 +100,9 @@ class Canvas:
         """The plain text of each row."""
         return ["".join(row) for row in self._letters]
 
-    def fragments(self, y: int) -> StyleAndTextTuples:
-        """One row, for prompt_toolkit."""
-        fragments: StyleAndTextTuples = []
-        x = 0
-        for style, run in itertools.groupby(self._styles[y]):
-            end = x + len(list(run))
-            fragments.append((f"class:{style}", "".join(self._letters[y][x:end])))
-            x = end
-        return fragments
+    def rows(self) -> Iterator[Iterable[Span]]:
+        """Each row's cells. The cell after a wide letter has no text."""
+        return map(zip, self._styles, self._letters)
 
     def _cells(self, spans: Iterable[Span]) -> list[Span]:
         """A cell for each column: a wide letter's second is empty, and accents take none."""

@@ -16,8 +16,6 @@ from prompt_toolkit.layout import (
     Float,
     FloatContainer,
     Layout,
-    UIContent,
-    UIControl,
     Window,
 )
 from prompt_toolkit.layout.processors import BeforeInput
@@ -26,21 +24,11 @@ from upcard_client.glyphs import terminal_has_unicode
 from upcard_client.preferences import Preferences
 from upcard_client.screen.canvas import Canvas
 from upcard_client.screen.menu import Menu
+from upcard_client.screen.surface import Surface
 from upcard_client.screen.theme import STYLE
 
 QUIT_KEY = "c-c"
 _NAMED_KEYS = ("enter", "escape", "backspace", "up", "down", "left", "right", QUIT_KEY)
-
-
-class _CanvasControl(UIControl):
-    def __init__(self, paint: Callable[[int, int], Canvas]) -> None:
-        self._paint = paint
-
-    def is_focusable(self) -> bool:
-        return True
-
-    def create_content(self, width: int, height: int) -> UIContent:
-        return UIContent(self._paint(width, height).fragments, height, show_cursor=False)
 
 
 class Terminal:
@@ -59,13 +47,13 @@ class Terminal:
         self._prompt = ""
         self._on_line: Callable[[str], object] | None = None
         self._buffer = Buffer(multiline=False)
-        self._canvas_window = Window(_CanvasControl(self._paint))
+        self._surface = Surface(self._paint)
         typing = Condition(lambda: self._on_line is not None)
         prompt = BeforeInput(lambda: [("class:key", f" {self._prompt} ")])
         line = Window(BufferControl(self._buffer, [prompt]), height=1, style="class:bar")
         over = Float(ConditionalContainer(line, typing), bottom=0, left=0, right=0, height=1)
         self._app: Application[None] = Application(
-            Layout(FloatContainer(self._canvas_window, [over]), self._canvas_window),
+            Layout(FloatContainer(self._surface, [over]), self._surface.focus_target),
             key_bindings=self._bindings(typing),
             style=STYLE,
             include_default_pygments_style=False,
@@ -82,7 +70,7 @@ class Terminal:
 
     async def run(self) -> None:
         """Take over the terminal until `close`. It is restored however this ends."""
-        # Each redraw leaves cycles. Searching every imported module for them would delay a key.
+        # A full collection, if it searched every imported module, would delay a key.
         gc.freeze()
         await self._app.run_async(handle_sigint=False, set_exception_handler=False)
 
@@ -125,7 +113,7 @@ class Terminal:
 
     def _end_line(self, accept: bool) -> None:
         on_line, self._on_line = self._on_line, None
-        self._app.layout.focus(self._canvas_window)
+        self._app.layout.focus(self._surface.focus_target)
         if accept and on_line:
             on_line(self._buffer.text.strip())
 

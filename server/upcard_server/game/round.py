@@ -28,8 +28,11 @@ Answers = Sequence[tuple[int, str]]
 """Each answer given, with its seat, in order. With the shoe, it is all that a replay needs."""
 
 
-class Entry(Value, frozen=True):
-    """A seat that is dealt in, as it stood before the deal."""
+class Entry(Value, frozen=True, array_like=True):
+    """A seat that is dealt in, as it stood before the deal.
+
+    It is stored without its keys, which lets three full rounds share a page of the database.
+    """
 
     seat: int
     name: str

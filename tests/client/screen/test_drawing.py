@@ -120,7 +120,7 @@ def test_the_deck_has_two_colours_or_four(four_colour, colours):
     scene, canvas = scene_of("2S 2H 2D 2C"), Canvas(80, 24)
     scene.four_colour = four_colour
     draw_table(canvas, scene)
-    assert len({style for style, _ in canvas.fragments(8) if "card" in style}) == colours
+    assert len({style for style, _ in [*canvas.rows()][8] if "card" in style}) == colours
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ def test_a_round_that_everyone_withdrew_from_leaves_a_gap_that_passes(history):
         ("replay", "shoe.position", lambda position: position + 1, ""),
         ("replay", "shoe.rounds", lambda rounds: rounds + 1, "skipped"),
         ("replay", "rules.decks", lambda _: 2, ""),
-        ("replay", "entries.0.bet", lambda bet: bet + 1, "record is not"),
+        ("replay", "entries.0.3", lambda bet: bet + 1, "record is not"),
         ("replay", "journal", lambda _: [[6, "hit"]], "moves do not fit"),
         ("replay", "journal", lambda _: [], "record is not"),
         ("replay", "entries", lambda _: [], ""),
