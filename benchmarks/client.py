@@ -17,7 +17,7 @@ from benchmarks import report
 from benchmarks.processes import BLACKJACK, cpu_seconds, environment, scratch_folder, upcard
 
 IMPORTS = "import prompt_toolkit, websockets, msgpack"
-STARTS = 15
+STARTS = 25
 KEYS = 200
 IDLE_SECONDS = 10
 QUIET_SECONDS = 0.06
@@ -92,11 +92,12 @@ def time_first_screens(data: Path, url: str) -> None:
             start = time.perf_counter()
             with on_terminal(data, *command) as terminal:
                 seconds[label].append(terminal.wait_for(words) - start)
-    (_, imports), *screens = medians = [(label, median(s)) for label, s in seconds.items()]
-    for label, taken in medians:
-        report.row(f"{label}, median", f"{1000 * taken:.0f} ms")
-    for label, taken in screens:
-        report.against(f"first screen of {label} ÷ the imports", taken / imports, 1.5)
+    for label, times in seconds.items():
+        report.row(f"{label}, median", f"{1000 * median(times):.0f} ms")
+    (_, imports), *screens = seconds.items()
+    for label, times in screens:
+        ratio = median(ours / theirs for ours, theirs in zip(times, imports, strict=True))
+        report.against(f"first screen of {label} ÷ the imports", ratio, 1.5)
 
 
 def time_keys(terminal: Terminal) -> None:
