@@ -1,6 +1,7 @@
 """Checks each shoe against the hash that the server published before the betting."""
 
-from collections import Counter, defaultdict
+from bisect import insort
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
@@ -55,7 +56,7 @@ class ShoeCheck:
         self._expected_frame: tuple[str, int] | None = None
         self._position: int | None = None
         self._hole_position = 0
-        self._on_table: defaultdict[int, Counter[object]] | None = None
+        self._on_table: defaultdict[int, list[Card]] | None = None
         self._has_bet = self._shuffled_after_bet = False
         self._found: list[Verdict] = []
 
@@ -104,13 +105,13 @@ class ShoeCheck:
         elif isinstance(event, Dealt):
             if event.card:
                 shoe.cards[self._position] = event.card
-                self._on_table[event.seat][event.card] += 1
+                insort(self._on_table[event.seat], event.card)
             else:
                 self._hole_position = self._position
             self._position += 1
         elif isinstance(event, HoleShown):
             shoe.cards[self._hole_position] = event.card
-            self._on_table[DEALER][event.card] += 1
+            insort(self._on_table[DEALER], event.card)
         elif isinstance(event, RoundEnded):
             self._check_cards(DEALER, event.record.dealer.cards)
             for seat in event.record.seats:
@@ -125,7 +126,7 @@ class ShoeCheck:
         if self._shuffled_after_bet and self._name in started.names:
             self._condemn("the shoe was changed after your bet")
         self._position = shoe.last_round_at = started.position
-        self._on_table = defaultdict(Counter)
+        self._on_table = defaultdict(list)
         self._has_bet = self._shuffled_after_bet = False
 
     def _check_view(self, view: TableView, shoe: _Shoe) -> None:
@@ -137,7 +138,7 @@ class ShoeCheck:
                 self._check_cards(seat.number, (card for hand in seat.hands for card in hand.cards))
 
     def _check_cards(self, seat: int, cards: Iterable[object]) -> None:
-        if self._on_table is not None and Counter(cards) != self._on_table[seat]:
+        if self._on_table is not None and sorted(map(str, cards)) != self._on_table[seat]:
             self._condemn("a hand does not hold the cards that were dealt to it")
 
     def _change_shoe(self, shuffled: Shuffled, view: TableView) -> None:
@@ -148,7 +149,7 @@ class ShoeCheck:
         self._shoe = _Shoe(shuffled.commitment, view.rules.decks) if shuffled.commitment else None
         self._position, self._shuffled_after_bet = 0, self._has_bet
         # Empty, not None: any card still in play after a shuffle was not dealt from this shoe.
-        self._on_table = defaultdict(Counter)
+        self._on_table = defaultdict(list)
 
     def _condemn(self, detail: str) -> None:
         if self._shoe and not self._shoe.condemned:
