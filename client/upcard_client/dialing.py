@@ -6,9 +6,8 @@ import re
 import socket
 import ssl
 from collections.abc import AsyncIterator
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.typing import Subprotocol
 
@@ -19,6 +18,9 @@ from upcard_protocol.commands import Command, ListTables
 from upcard_protocol.messages import Goodbye, Greeting, Message, Refused, Tables
 from upcard_protocol.refusals import Code
 from upcard_protocol.text import printable
+
+if TYPE_CHECKING:
+    from websockets.asyncio.client import ClientConnection
 
 UNREACHABLE = "unreachable"
 INCOMPATIBLE = "incompatible"
@@ -44,7 +46,7 @@ class Line:
 
     greeting: Greeting
 
-    def __init__(self, websocket: ClientConnection, address: Address) -> None:
+    def __init__(self, websocket: "ClientConnection", address: Address) -> None:
         self._websocket = websocket
         self._address = address
 
@@ -83,6 +85,8 @@ class Line:
 
 async def dial(address: Address, tls: ssl.SSLContext | None = None) -> Line:
     """Connect, and read the server's greeting."""
+    from websockets.asyncio.client import connect  # the start screen is up before this is needed
+
     try:
         websocket = await connect(
             address.url,

@@ -1,6 +1,7 @@
 """The entry point: finds the command, and turns whatever goes wrong into a plain line."""
 
 import contextlib
+import gc
 import importlib
 import io
 import logging
@@ -33,6 +34,8 @@ COMMANDS = {
 """Each command, in the order of the help, and the module that has a function of its name."""
 
 DEBUG_VARIABLE = "BLACKJACK_DEBUG"
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""At Python's default of 700, collecting during the imports delays the first screen."""
 
 
 class _LazyGroup(click.Group):
@@ -75,6 +78,7 @@ def blackjack(context: click.Context) -> None:
 
 def main() -> None:
     """Run the command line, and exit with its status."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
