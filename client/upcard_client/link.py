@@ -179,14 +179,12 @@ class Link:
             problem = f"The table is gone: a different server is at {self._address}. Join afresh."
             raise TableError(INCOMPATIBLE, problem)
         name, view = self.hello.name, self._view
-        seat = view.seat_of(name)
-        had_place = name in view.queue or (seat is not None and seat.status != "leaving")
         state = await self._enter(
             replace(
                 self.join,
                 table=view.name,
                 seat=None,
-                watch=not had_place,
+                watch=not view.has_place(name),
                 since=self._heard_of_round,
             )
         )

@@ -10,7 +10,7 @@ from upcard_protocol.cards import Card
 from upcard_protocol.events import DEALER, Event
 from upcard_protocol.record import SeatRecord
 from upcard_protocol.rules import Rules
-from upcard_protocol.tally import RESULT_OF
+from upcard_protocol.tally import lead_of
 from upcard_protocol.text import counted
 
 Tone = Literal["plain", "quiet", "good", "bad", "notice", "chat", "alarm"]
@@ -62,7 +62,7 @@ def verdict_remark(verdict: Verdict) -> Remark:
 
 def result_tone(seat: SeatRecord) -> Tone:
     """Whether a round went well for a seat."""
-    result = seat.net if seat.hands[0].bet else sum(RESULT_OF[h.outcome] for h in seat.hands)
+    result = seat.net if seat.hands[0].bet else lead_of(seat)
     return "good" if result > 0 else "bad" if result < 0 else "plain"
 
 

@@ -150,7 +150,7 @@ class Sitting:
     def stake_warning(self) -> str | None:
         """Why a player should think twice before quitting."""
         seat, view = self.connection.seat, self.connection.view
-        staked = sum(hand.bet for hand in seat.hands) if seat and view.phase == "playing" else 0
+        staked = seat.staked if seat and view.phase == "playing" else 0
         return f"You have {staked} at stake. Your hand will stand and settle." if staked else None
 
     def _absorb_state(self, state: State) -> list[Remark]:

@@ -67,10 +67,14 @@ def _is_natural(dealer: DealerRecord) -> bool:
     return dealer.total == 21 and len(dealer.cards) == 2 and isinstance(dealer.cards[0], str)
 
 
+def rebuys_note(standing: Standing) -> str:
+    """` (1 rebuy)`, or nothing."""
+    return f" ({counted(standing.rebuys, 'rebuy')})" if standing.rebuys else ""
+
+
 def standing_line(standing: Standing) -> str:
     """`1. ada: +35 (1 rebuy)`."""
-    rebuys = f" ({counted(standing.rebuys, 'rebuy')})" if standing.rebuys else ""
-    return f"{standing.place}. {standing.name}: {signed(standing.score)}{rebuys}"
+    return f"{standing.place}. {standing.name}: {signed(standing.score)}{rebuys_note(standing)}"
 
 
 def table_facts(table: TableSummary) -> str:

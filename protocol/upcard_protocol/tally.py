@@ -48,3 +48,8 @@ class Tally:
             f"{100 * n / hands:.2f}" for n in (self.wins, self.losses, self.pushes)
         )
         return won, lost, pushed
+
+
+def lead_of(seat: SeatRecord) -> int:
+    """The hands that a seat won in a round, less those that it lost."""
+    return sum(RESULT_OF[hand.outcome] for hand in seat.hands)

@@ -58,6 +58,11 @@ class SeatView(Value, frozen=True):
     robot: bool = False
     """One of the table's own bots."""
 
+    @property
+    def staked(self) -> int:
+        """The bets on the seat's hands, without insurance."""
+        return sum(hand.bet for hand in self.hands)
+
 
 class ShoeView(Value, frozen=True):
     """What anyone who had watched since the shuffle would know of the shoe."""
@@ -82,6 +87,11 @@ class MatchView(Value, frozen=True):
     rounds: int
     played: int
     standings: tuple[Standing, ...]
+
+    @property
+    def finished(self) -> bool:
+        """Whether the last round has been played."""
+        return self.played >= self.rounds
 
 
 class TableView(Value, frozen=True):
@@ -112,6 +122,11 @@ class TableView(Value, frozen=True):
             if seat.name == name:
                 return seat
         return None
+
+    def has_place(self, name: str) -> bool:
+        """Whether this player is queueing, or has a seat that they are not giving up."""
+        seat = self.seat_of(name)
+        return name in self.queue or (seat is not None and seat.status != "leaving")
 
 
 class TableSummary(Value, frozen=True):

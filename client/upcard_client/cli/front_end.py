@@ -3,11 +3,14 @@
 import os
 import signal
 import sys
+from contextlib import AbstractAsyncContextManager
+from typing import Any
 
+from upcard_client.address import Address
 from upcard_client.cli.base import Failure, print_json
 from upcard_client.cli.options import PlayerOptions
 from upcard_client.cli.running import stop_signals, until
-from upcard_client.connection import Connection
+from upcard_client.connection import Connection, connect
 from upcard_client.dialing import TableError
 from upcard_client.farewell import farewell
 from upcard_client.lines.console import Console
@@ -45,6 +48,22 @@ def preferences_for(player: PlayerOptions) -> Preferences:
     # A script's input must not be thrown by a quiz that a person once asked for.
     preferences.training &= on_a_terminal() or player.training is True
     return preferences
+
+
+def connect_as(
+    player: PlayerOptions, preferences: Preferences, address: Address, **more: Any
+) -> AbstractAsyncContextManager[Connection]:
+    """`connect`, with a person's name, table and seat. `more` is the rest of its arguments."""
+    return connect(
+        address,
+        name=player.name or preferences.default_name(),
+        suffix=None if player.name else 0,
+        table=player.table,
+        seat=player.seat,
+        rounds=player.rounds,
+        lingers=has_full_screen(player),
+        **more,
+    )
 
 
 async def attend(

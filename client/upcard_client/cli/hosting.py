@@ -10,11 +10,16 @@ import click
 
 from upcard_client.cli import options
 from upcard_client.cli.base import Failure, WrongUsage, command, say
-from upcard_client.cli.front_end import attend, has_full_screen, on_a_terminal, preferences_for
+from upcard_client.cli.front_end import (
+    attend,
+    connect_as,
+    has_full_screen,
+    on_a_terminal,
+    preferences_for,
+)
 from upcard_client.cli.options import PlayerOptions, ServerOptions, TableOptions
 from upcard_client.cli.running import run, stop_signals
 from upcard_client.cli.serving import Running, configure, listening, log, log_to, open_store
-from upcard_client.connection import connect
 from upcard_client.folders import PLAY_FILE, data_folder
 from upcard_client.sitting import Hosting
 from upcard_server.net.collector import collecting_on_growth
@@ -106,17 +111,13 @@ async def _sit_at(
     running: Running, player: PlayerOptions, hosting: Hosting, token: str | None = None
 ) -> None:
     preferences = preferences_for(player)
-    async with connect(
+    async with connect_as(
+        player,
+        preferences,
         running.local_address,
-        name=player.name or preferences.default_name(),
-        suffix=None if player.name else 0,
-        table=player.table,
-        seat=player.seat,
-        rounds=player.rounds,
         password=player.password,
         token=token,
         tls=options.trusting(player.tls_ca, check_hostname=False),
-        lingers=has_full_screen(player),
     ) as connection:
         if player.name:
             preferences.remember(name=player.name)

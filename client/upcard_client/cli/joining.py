@@ -6,10 +6,9 @@ from upcard_client.address import Address
 from upcard_client.cli import options
 from upcard_client.cli.base import command
 from upcard_client.cli.finding import choose_server, guest_journal, with_password
-from upcard_client.cli.front_end import attend, has_full_screen, preferences_for
+from upcard_client.cli.front_end import attend, connect_as, preferences_for
 from upcard_client.cli.options import PlayerOptions
 from upcard_client.cli.running import run
-from upcard_client.connection import connect
 
 
 @command("join", "join 192.168.1.20 --name ada --table casino")
@@ -36,17 +35,13 @@ def _visit(address: Address, player: PlayerOptions, watching: bool) -> None:
     preferences = preferences_for(player)
 
     async def visit(password: str | None) -> None:
-        async with connect(
+        async with connect_as(
+            player,
+            preferences,
             address,
-            name=player.name or preferences.default_name(),
-            suffix=None if player.name else 0,
-            table=player.table,
-            seat=player.seat,
             watch=watching,
-            rounds=player.rounds,
             password=password,
             tls=options.trusting(player.tls_ca),
-            lingers=has_full_screen(player),
             keep=journal.keep,
         ) as connection:
             preferences.remember_server(str(address))

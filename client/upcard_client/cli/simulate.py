@@ -18,6 +18,7 @@ from upcard_client.cli.page import Page
 from upcard_client.cli.simulate_pool import Entrant, run_trial
 from upcard_client.cli.simulate_report import COLUMNS, ranked, ranking_lines, result_rows
 from upcard_client.cli.simulate_worker import Trial
+from upcard_protocol.commands import MOST_ROUNDS
 from upcard_protocol.text import counted
 
 MOST_JOBS = 60 if sys.platform == "win32" else 256
@@ -43,7 +44,7 @@ INTERRUPTED = 130
 )
 @click.option(
     "--rounds",
-    type=click.IntRange(1, 10**12),
+    type=click.IntRange(1, MOST_ROUNDS),
     default=1_000_000,
     show_default=True,
     metavar="N",

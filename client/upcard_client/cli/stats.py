@@ -9,7 +9,7 @@ from upcard_client.cli.page import Page, padded, width_of
 from upcard_client.cli.past import PastRound, Selection, local_time, main_player, selection_options
 from upcard_protocol.chips import TENTHS_PER_CHIP, signed, to_chips, to_tenths
 from upcard_protocol.record import SeatRecord
-from upcard_protocol.tally import RESULT_OF, Tally
+from upcard_protocol.tally import Tally, lead_of
 from upcard_protocol.text import counted, name_key
 
 _HEADINGS = ("Rounds", "Wins", "Losses", "Pushes", "Won", "Net", "Rebuys")
@@ -43,8 +43,7 @@ class _Career:
         if past.rules.betting:
             self.chips.add(to_tenths(seat.net), past.time)
         else:
-            lead = sum(RESULT_OF[hand.outcome] for hand in seat.hands)
-            self.lead.add(lead * TENTHS_PER_CHIP, past.time)
+            self.lead.add(lead_of(seat) * TENTHS_PER_CHIP, past.time)
         # A record has the player's running count of rebuys at its table.
         table = (past.server, past.record.table)
         counted_so_far = self.rebuys_at.get(table, 0 if from_the_start else seat.rebuys)

@@ -109,7 +109,7 @@ class Dialogue:
             if not self._sitting.is_muted(event):
                 self._console.say(*self._talk.tell(event, view.rules))
         match = view.match
-        if match and match.played < match.rounds and self._table.records:
+        if match and not match.finished and self._table.records:
             standings = "  ".join(map(standing_line, match.standings))
             self._console.say(f":info:> After {match.played} of {match.rounds}: {standings}")
         for record in self._table.records:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from prompt_toolkit.utils import get_cwidth
 
-from upcard_client.glyphs import TO_ASCII
+from upcard_client.glyphs import TO_ASCII, cells_in
 from upcard_protocol.text import printable
 
 Span = tuple[str, str]
@@ -48,7 +48,7 @@ class Area(NamedTuple):
 
 def width_of(spans: Iterable[Span]) -> int:
     """How many cells these spans take."""
-    return sum(get_cwidth(printable(text)) for _, text in spans)
+    return sum(cells_in(printable(text)) for _, text in spans)
 
 
 class Canvas:

@@ -67,8 +67,7 @@ def draw_dealer(canvas: Canvas, area: Area, scene: Scene) -> None:
 
 def shows_podium(view: TableView) -> bool:
     """Whether a match has just ended."""
-    finished = view.match is not None and view.match.played >= view.match.rounds
-    return finished and view.phase in ("podium", "waiting")
+    return view.match is not None and view.match.finished and view.phase in ("podium", "waiting")
 
 
 def draw_podium(canvas: Canvas, area: Area, scene: Scene) -> None:

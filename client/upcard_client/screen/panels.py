@@ -6,9 +6,8 @@ from upcard_client.screen.cards import draw_cards
 from upcard_client.screen.felt import standings_of
 from upcard_client.screen.scene import Scene
 from upcard_client.screen.seats import is_active, outcome_label
-from upcard_client.wording import total_of
+from upcard_client.wording import rebuys_note, total_of
 from upcard_protocol.chips import signed
-from upcard_protocol.text import counted
 from upcard_protocol.view import SeatView
 
 
@@ -41,12 +40,11 @@ def draw_standings(canvas: Canvas, area: Area, scene: Scene) -> None:
     canvas.write(area, "net" if view.rules.betting else "won less lost", "quiet", "right")
     for index, standing in enumerate(standings_of(view)[: area.height - 1], start=1):
         row = area.row(index)
-        rebuys = f" ({counted(standing.rebuys, 'rebuy')})" if standing.rebuys else ""
         style = "key" if standing.name == scene.me else "strong"
         name: list[Span] = [
             ("quiet", f"{standing.place}. "),
             (style, standing.name),
-            ("quiet", rebuys),
+            ("quiet", rebuys_note(standing)),
         ]
         score = signed(standing.score)
         canvas.write_spans(row.columns(0, row.width - len(score) - 1), name)

@@ -138,5 +138,4 @@ def _activity(seat: SeatView, scene: Scene, results: bool) -> Span:
         return ("plain", "")
     if not seat.hands:
         return ("quiet", "next round")
-    staked = sum(hand.bet for hand in seat.hands)
-    return ("plain", f"bet {staked}{'+ins' * bool(seat.insurance)}" if staked else "")
+    return ("plain", f"bet {seat.staked}{'+ins' * bool(seat.insurance)}" if seat.staked else "")

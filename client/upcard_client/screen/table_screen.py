@@ -161,7 +161,7 @@ class TableScreen:
         """The keys that mean the same whatever is being asked."""
         table, terminal, menus = self._table, self._terminal, self._menus
         seat, is_host = table.seat, self._scene.is_host
-        has_place = (seat and seat.status != "leaving") or table.name in table.view.queue
+        has_place = table.view.has_place(table.name)
         sitting_out = seat is not None and seat.status == "sitting_out"
         return {
             "q": self._quit,
