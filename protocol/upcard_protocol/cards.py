@@ -6,6 +6,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from upcard_protocol.wire import Count
+
 Card = Annotated[str, Meta(pattern=r"\A([A2-9TJQK][SHDC]|[1-9]|1[01])\Z")]
 """A playing card or, in the duel, the number drawn."""
 
@@ -13,7 +15,7 @@ RANKS = "A23456789TJQK"
 SUITS = "SHDC"
 DECK: tuple[Card, ...] = tuple(rank + suit for suit in SUITS for rank in RANKS)
 
-RankCounts = Annotated[tuple[int, ...], Meta(min_length=len(RANKS), max_length=len(RANKS))]
+RankCounts = Annotated[tuple[Count, ...], Meta(min_length=len(RANKS), max_length=len(RANKS))]
 """How many cards of each rank, in the order of `RANKS`."""
 
 NO_CARDS: RankCounts = (0,) * len(RANKS)

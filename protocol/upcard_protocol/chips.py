@@ -1,9 +1,13 @@
 """Chips. The server counts in whole tenths, so it never rounds; the wire carries chips."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
 from upcard_protocol.wire import Finite
 
 Tenths = int
-Chips = int | Finite
+Chips = Annotated[int, Meta(ge=-(10**18), le=10**18)] | Finite
 TENTHS_PER_CHIP = 10
 
 

@@ -4,15 +4,17 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from upcard_protocol.rules import MOST_SEATS, MOST_SECONDS
+from upcard_protocol.rules import MOST_SEATS, MOST_SECONDS, Rules
 from upcard_protocol.view import SeatNumber
-from upcard_protocol.wire import Tagged
+from upcard_protocol.wire import Count, Tagged
 
 MOST_MATCH_ROUNDS = 10_000
 MOST_ROUNDS = 10**12
 
 _Rounds = Annotated[int, Meta(ge=1, le=MOST_ROUNDS)]
 _Seconds = Annotated[int, Meta(ge=0, le=MOST_SECONDS)]
+_Id = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+"""JSON carries numbers of any size, but a refusal has to give this one back in msgpack."""
 
 
 class Hello(Tagged, frozen=True):
@@ -26,6 +28,8 @@ class Hello(Tagged, frozen=True):
     """None: exactly this name. N: the first free one of `name-N` and up. 0: try it bare first."""
     spectator: bool = False
     """With a `suffix`, a name for which a seat is being kept is not free either."""
+    claim: bool = False
+    """If the name is another token's, ask the host to move it to this one, and wait."""
 
 
 class Join(Tagged, frozen=True):
@@ -40,12 +44,14 @@ class Join(Tagged, frozen=True):
     """On reconnecting, the last round heard of; ours after it count towards `rounds`."""
     lingers: bool = False
     """When alone, hold each result until a `continue` question is answered."""
+    waits: bool = False
+    """We will wait for a server that stops, so keep the seat through a restart."""
 
 
 class Answer(Tagged, frozen=True):
     """Answer the question of this id, with one of its options or a bet in whole chips."""
 
-    question: int
+    question: _Id
     choice: int | str
 
 
@@ -61,6 +67,36 @@ class Say(Tagged, frozen=True):
     text: str
 
 
+class React(Tagged, frozen=True):
+    """Show one of `words.REACTIONS` at our seat."""
+
+    reaction: str
+
+
+class TakeBackBet(Tagged, frozen=True):
+    """Take back the bet for a round that has not been dealt, and be asked again."""
+
+
+class Rename(Tagged, frozen=True):
+    """Go by another name, keeping seat, chips and history. The reply is a `Welcome`."""
+
+    name: str
+
+
+class GetHint(Tagged, frozen=True):
+    """Ask the server's coach about our open question, which has this id."""
+
+    question: Count
+
+
+class GetLessons(Tagged, frozen=True):
+    """Ask for the lines that teach this table's game."""
+
+
+class Ping(Tagged, frozen=True):
+    """Ask for a `Pong`. It is for web pages, which cannot see the websocket's own pings."""
+
+
 class ListTables(Tagged, frozen=True):
     """Ask for the lobby. Needs no hello."""
 
@@ -71,6 +107,7 @@ class OpenTable(Tagged, frozen=True):
     preset: str
     rounds: _Rounds | None = None
     lingers: bool = False
+    waits: bool = False
 
 
 class Leave(Tagged, frozen=True):
@@ -102,6 +139,35 @@ class SetMatch(Tagged, frozen=True):
     rounds: Annotated[int, Meta(ge=0, le=MOST_MATCH_ROUNDS)]
 
 
+class SetRules(Tagged, frozen=True):
+    """Play by these rules from the next round, with a new shoe."""
+
+    rules: Rules
+
+
+class Skip(Tagged, frozen=True):
+    """Answer a player's open question as the clock would, and sit them out."""
+
+    name: str
+
+
+class SitOutPlayer(Tagged, frozen=True):
+    """Sit a player out. They still finish any hand that they hold."""
+
+    name: str
+
+
+class ListClaims(Tagged, frozen=True):
+    """Be sent `Claims`, now and whenever they change."""
+
+
+class AnswerClaim(Tagged, frozen=True):
+    """Allow or refuse the request to move this name, and its chips, to another device."""
+
+    name: str
+    allow: bool
+
+
 class Remove(Tagged, frozen=True):
     """Put a player off the server, and keep their name out for a while."""
 
@@ -114,8 +180,9 @@ class Release(Tagged, frozen=True):
     name: str
 
 
-TableControl = Pause | SetClocks | SetBots | SetMatch
-Control = TableControl | Remove | Release
+TableControl = Pause | SetClocks | SetBots | SetMatch | SetRules
+PlayerControl = Skip | SitOutPlayer
+Control = TableControl | PlayerControl | Remove | Release | ListClaims | AnswerClaim
 
 
 class Admin(Tagged, frozen=True):
@@ -126,4 +193,17 @@ class Admin(Tagged, frozen=True):
     table: str | None = None
 
 
-Command = Hello | Join | Answer | SitOut | Say | ListTables | OpenTable | Leave | Admin
+TableCommand = Answer | SitOut | Say | React | TakeBackBet
+Command = (
+    Hello
+    | Join
+    | TableCommand
+    | Rename
+    | GetHint
+    | GetLessons
+    | Ping
+    | ListTables
+    | OpenTable
+    | Leave
+    | Admin
+)

@@ -2,7 +2,7 @@
 
 from upcard_protocol.cards import Card
 from upcard_protocol.record import RoundRecord
-from upcard_protocol.view import QuestionKind, Standing
+from upcard_protocol.view import Standing
 from upcard_protocol.wire import Tagged
 
 DEALER = 0
@@ -68,15 +68,19 @@ class Answered(Tagged, frozen=True):
 
     seat: int
     name: str
-    kind: QuestionKind
+    kind: str
     choice: str | int
     timed_out: bool = False
+    skipped: bool = False
+    """The clock did not wait: the host skipped the player, or they keep missing it."""
 
 
 class RoundEnded(Tagged, frozen=True):
     """The round is settled."""
 
     record: RoundRecord
+    results: tuple[str, ...] = ()
+    """For each of the record's seats, its result in words: `19 beats 18: +25`."""
 
 
 class RoundVoided(Tagged, frozen=True):
@@ -88,7 +92,7 @@ class PlayerChanged(Tagged, frozen=True):
 
     name: str
     change: str
-    """`sat`, `queued`, `left`, `dropped`, `returned`, `sat_out` or `came_back`."""
+    """`sat`, `queued`, `left`, `dropped`, `returned`, `sat_out`, `came_back` or `took_back`."""
     seat: int = 0
 
 
@@ -109,6 +113,21 @@ class Said(Tagged, frozen=True):
 
     name: str
     text: str
+
+
+class Reacted(Tagged, frozen=True):
+    """A reaction, to show at the player's seat for a moment. `text` is its emoji."""
+
+    name: str
+    reaction: str
+    text: str
+
+
+class Renamed(Tagged, frozen=True):
+    """Somebody has a new name, and everything that was theirs under the old one."""
+
+    old: str
+    new: str
 
 
 class Announced(Tagged, frozen=True):
@@ -133,5 +152,7 @@ Event = (
     | MatchStarted
     | MatchEnded
     | Said
+    | Reacted
+    | Renamed
     | Announced
 )

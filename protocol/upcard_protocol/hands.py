@@ -6,7 +6,7 @@ from typing import Literal
 from upcard_protocol.cards import VALUE, Card
 from upcard_protocol.chips import Chips
 from upcard_protocol.rules import Rules
-from upcard_protocol.wire import Value
+from upcard_protocol.wire import Count, Value
 
 Move = Literal["hit", "stand", "double", "split", "surrender"]
 Outcome = Literal["blackjack", "win", "push", "lose", "bust", "surrender"]
@@ -18,14 +18,15 @@ class Hand(Value, frozen=True):
     """Cards in the order drawn, with their total and, once it is known, their result."""
 
     cards: tuple[Card, ...] = ()
-    total: int = 0
+    total: Count = 0
     soft: bool = False
     """An ace is counting as 11."""
-    bet: int = 0
+    bet: Count = 0
     """In whole chips, a double included."""
     from_split: bool = False
     doubled: bool = False
-    outcome: Outcome | None = None
+    outcome: str | None = None
+    """An `Outcome`, or a later version's word."""
     net: Chips = 0
 
     @property
@@ -53,21 +54,27 @@ def hand_of(cards: Iterable[Card], *, bet: int = 0, from_split: bool = False) ->
     return hand
 
 
+def is_charlie(rules: Rules, cards: int, total: int) -> bool:
+    """Whether a hand wins by its number of cards."""
+    return 0 < rules.charlie <= cards and total <= 21
+
+
 def moves_on_offer(
-    rules: Rules, hand: Hand, hands_held: int = 1, can_pay: bool = True
+    rules: Rules, hand: Hand, hands_held: int = 1, can_pay: bool = True, up: int = 0
 ) -> tuple[Move, ...]:
     """The moves that a hand may make; none if it stands by itself.
 
     `hands_held` counts the seat's hands, and `can_pay` says whether it can afford a second bet.
+    `up` is the value of the dealer's card, an ace being 1.
     """
-    if hand.total >= 21 or hand.doubled:
+    if hand.total >= 21 or hand.doubled or 0 < rules.charlie <= len(hand.cards):
         return ()
     if len(hand.cards) > 2 or not rules.betting:
         return ("hit", "stand")
     first, second = hand.cards
     may_split = can_pay and hands_held < rules.split_hands and VALUE[first] == VALUE[second]
     if hand.from_split and VALUE[first] == 1:
-        return ("stand", "split") if may_split and rules.resplit_aces else ()
+        return _moves_of_split_ace(rules, may_split and rules.resplit_aces)
     moves: tuple[Move, ...] = ("hit", "stand")
     if (
         can_pay
@@ -77,6 +84,13 @@ def moves_on_offer(
         moves += ("double",)
     if may_split:
         moves += ("split",)
-    if rules.surrender and not hand.from_split:
+    # With no peek, surrender to a possible natural is early surrender, a question of its own.
+    if rules.surrender and not hand.from_split and (rules.hole_card or up not in (1, 10)):
         moves += ("surrender",)
     return moves
+
+
+def _moves_of_split_ace(rules: Rules, may_split: bool) -> tuple[Move, ...]:
+    if rules.hit_split_aces:
+        return ("hit", "stand", "split") if may_split else ("hit", "stand")
+    return ("stand", "split") if may_split else ()

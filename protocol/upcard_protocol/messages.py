@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, field
 
-from upcard_protocol.events import Event
+from upcard_protocol.events import Event, Said
 from upcard_protocol.record import RoundRecord
-from upcard_protocol.view import TableSummary, TableView
-from upcard_protocol.wire import Finite, Tagged
+from upcard_protocol.view import Ending, TableSummary, TableView
+from upcard_protocol.wire import Finite, Tagged, Value
 
 
 class Greeting(Tagged, frozen=True):
@@ -18,10 +18,13 @@ class Greeting(Tagged, frozen=True):
     title: str
     needs_password: bool = False
     stores_rounds: bool = False
+    gives_hints: bool = False
+    reactions: dict[str, str] = field(default_factory=dict)
+    """What `React` may name, and how each is shown."""
 
 
 class Welcome(Tagged, frozen=True):
-    """The hello was accepted, under this name."""
+    """The hello or the rename was accepted, under this name."""
 
     name: str
 
@@ -31,6 +34,8 @@ class Joined(Tagged, frozen=True):
 
     table: str
     recent: tuple[RoundRecord, ...] = ()
+    chat: tuple[Said, ...] = ()
+    """The table's last lines of chat."""
 
 
 class State(Tagged, frozen=True):
@@ -48,12 +53,46 @@ class Tables(Tagged, frozen=True):
 
     tables: tuple[TableSummary, ...]
     may_open: bool = False
+    presets: dict[str, str] = field(default_factory=dict)
+    """What `OpenTable` may name, with a line on each."""
 
 
 class Notice(Tagged, frozen=True):
     """A line from the server to show: a control's result, or that play has had to stop."""
 
     text: str
+
+
+class Hint(Tagged, frozen=True):
+    """The coach's advice on the question of this id, for its player alone."""
+
+    question: int
+    lines: tuple[str, ...]
+
+
+class Lessons(Tagged, frozen=True):
+    """A line for each topic: `goal`, `cards`, `soft`, `dealer`, an option or a kind of question."""
+
+    lessons: dict[str, str]
+
+
+class Pong(Tagged, frozen=True):
+    """The server is there."""
+
+
+class Claim(Value, frozen=True):
+    """Somebody at this IP address says that this name is theirs."""
+
+    name: str
+    address: str
+    connected: bool = False
+    """The name's present owner is connected."""
+
+
+class Claims(Tagged, frozen=True):
+    """The requests that are waiting for the host, oldest first."""
+
+    claims: tuple[Claim, ...] = ()
 
 
 class Refused(Tagged, frozen=True):
@@ -67,11 +106,28 @@ class Refused(Tagged, frozen=True):
 
 
 class Goodbye(Tagged, frozen=True):
-    """The server is closing this connection, and the client should not retry."""
+    """The server is closing this connection. The client should not retry unless it `returns`."""
 
     code: str
     message: str
     recent: tuple[RoundRecord, ...] = ()
+    returns: bool = False
+    """The server has stopped, but kept the table: a person may wait for it to come back."""
+    ending: Ending | None = None
+    """The evening's final standings, when the host has closed the table."""
 
 
-Message = Greeting | Welcome | Joined | State | Tables | Notice | Refused | Goodbye
+Message = (
+    Greeting
+    | Welcome
+    | Joined
+    | State
+    | Tables
+    | Notice
+    | Hint
+    | Lessons
+    | Pong
+    | Claims
+    | Refused
+    | Goodbye
+)

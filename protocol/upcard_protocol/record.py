@@ -6,8 +6,7 @@ from msgspec import Meta
 
 from upcard_protocol.cards import Card, RankCounts
 from upcard_protocol.chips import Chips
-from upcard_protocol.hands import Move, Outcome
-from upcard_protocol.wire import Value
+from upcard_protocol.wire import Count, Value
 
 RecordedCards = tuple[Card | Annotated[int, Meta(ge=1, le=11)], ...]
 """Cards in the order drawn; in the duel, numbers."""
@@ -17,11 +16,11 @@ class HandRecord(Value, frozen=True):
     """One settled hand."""
 
     cards: RecordedCards
-    total: int
-    bet: int
-    outcome: Outcome
+    total: Count
+    bet: Count
+    outcome: str
     net: Chips
-    splits: int = 0
+    splits: Count = 0
     """How many of the seat's splits were made while this hand was being played."""
 
 
@@ -30,27 +29,33 @@ class SeatRecord(Value, frozen=True):
 
     seat: int
     name: str
-    moves: tuple[Move, ...]
+    moves: tuple[str, ...]
     insurance: Chips
     net: Chips
     chips: Chips
     hands: Annotated[tuple[HandRecord, ...], Meta(min_length=1)]
-    rebuys: int = 0
+    rebuys: Count = 0
     """All of this player's rebuys at this table so far."""
+
+    @property
+    def first_bet(self) -> int:
+        """What the seat bet before the deal, in chips."""
+        stakes = len(self.hands) + self.moves.count("double")
+        return sum(hand.bet for hand in self.hands) // stakes
 
 
 class DealerRecord(Value, frozen=True):
     """The dealer's final hand."""
 
     cards: RecordedCards
-    total: int
+    total: Count
 
 
 class RoundRecord(Value, frozen=True):
     """One finished round."""
 
     table: str
-    round: int
+    round: Count
     shuffled: bool
     dealer: DealerRecord
     seats: tuple[SeatRecord, ...]
@@ -58,6 +63,8 @@ class RoundRecord(Value, frozen=True):
     """Cards shown since the shuffle, as they stood after the deal. None if the shoe ran dry."""
     shoe: str | None = None
     """The commitment to the shoe that was dealt from."""
+    decisions: str = ""
+    """Every seat's decisions in order, for `read_decisions`. Release 1.0 and the duel give none."""
 
     def seat_of(self, name: str) -> SeatRecord | None:
         """This player's part in the round, if they were dealt in."""

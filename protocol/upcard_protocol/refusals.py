@@ -32,6 +32,8 @@ class Code(StrEnum):
     REPLACED = auto()
     REMOVED = auto()
     CLOSED = auto()
+    UPGRADE = auto()
+    MOVED = auto()
 
 
 class Refusal(Exception):

@@ -38,6 +38,16 @@ class Shuffle:
         self._words = _words(secret)
         self._top = list(reversed(top))
 
+    def burn(self, count: int) -> None:
+        """Draw a new shoe's first cards, which are never shown. The `top` cards come after them."""
+        top, self._top = self._top, []
+        for card in top:
+            self.pile.remove(card)
+        for _ in range(min(count, len(self.pile))):
+            self.draw()
+        self.pile += top
+        self._top = top
+
     def begin_round(self) -> None:
         """Clear the table: every card drawn so far is now a discard."""
         self.discards = len(self.drawn)

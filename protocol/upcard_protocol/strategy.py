@@ -6,7 +6,7 @@ from upcard_protocol.cards import NO_CARDS, RANKS, VALUE, Card, RankCounts
 from upcard_protocol.chips import Chips
 from upcard_protocol.hands import Hand
 from upcard_protocol.rules import Rules
-from upcard_protocol.view import QuestionKind, SeatView, TableView
+from upcard_protocol.view import SeatView, TableView
 from upcard_protocol.wire import Value
 
 NO_HAND = Hand()
@@ -68,7 +68,7 @@ class View(Value, frozen=True):
         return self.running_count * 52 / max(self.unseen, 1)
 
 
-Strategy = Callable[[QuestionKind, View], str | int]
+Strategy = Callable[[str, View], str | int]
 """Answers a question of the given kind: a bet in whole chips, or one of `view.moves`."""
 
 

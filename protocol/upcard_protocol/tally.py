@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from upcard_protocol.chips import Chips, Tenths, to_chips, to_tenths
-from upcard_protocol.hands import Outcome
-from upcard_protocol.record import SeatRecord
+from upcard_protocol.hands import Hand
+from upcard_protocol.record import HandRecord, SeatRecord
 
-RESULT_OF: dict[Outcome, int] = {
+RESULT_OF: dict[str, int] = {
     "blackjack": 1,
     "win": 1,
     "push": 0,
@@ -15,6 +15,11 @@ RESULT_OF: dict[Outcome, int] = {
     "surrender": -1,
 }
 """1 for a win, -1 for a loss and 0 for a push."""
+
+
+def result_of(hand: Hand | HandRecord) -> int:
+    """1, -1 or 0, as in `RESULT_OF`. An outcome that we do not know goes by what it paid."""
+    return RESULT_OF.get(hand.outcome or "push", (hand.net > 0) - (hand.net < 0))
 
 
 @dataclass
@@ -29,7 +34,7 @@ class Tally:
 
     def add(self, seat: SeatRecord) -> None:
         """Count one more round."""
-        results = [RESULT_OF[hand.outcome] for hand in seat.hands]
+        results = [result_of(hand) for hand in seat.hands]
         self.rounds += 1
         self.wins += results.count(1)
         self.losses += results.count(-1)
@@ -52,4 +57,4 @@ class Tally:
 
 def lead_of(seat: SeatRecord) -> int:
     """The hands that a seat won in a round, less those that it lost."""
-    return sum(RESULT_OF[hand.outcome] for hand in seat.hands)
+    return sum(result_of(hand) for hand in seat.hands)

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from upcard_protocol.look_alikes import TO_PLAINEST
+
 MOST_NAME_LENGTH = 24
 MOST_CHAT_LENGTH = 200
 
@@ -10,8 +12,15 @@ MOST_CHAT_LENGTH = 200
 _UNSAFE_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 # Letters and marks that print as nothing, and would let two names look like one.
 _INVISIBLE = re.compile(
-    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
-    "\U000e0100-\U000e01ef]"
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200c\u200d\u2800\u3164\ufe00-\ufe0f\uffa0"
+    "\U000e0020-\U000e007f\U000e0100-\U000e01ef]"
+)
+_JOINERS = "\u200c\u200d"
+# The format characters that are part of writing: a joiner after an emoji or a letter of a script
+# such as Persian or Sinhala, and the tags that spell a flag such as Scotland's.
+_JOINING = re.compile(
+    f"((?<=[^\x00-\x7f{_JOINERS}])[{_JOINERS}]"
+    "|(?<=\U0001f3f4)[\U000e0030-\U000e007a]{3,7}\U000e007f)"
 )
 
 
@@ -19,9 +28,30 @@ def printable(text: str) -> str:
     """The text with each character that could steer a terminal or a log replaced by `?`."""
     if text.isprintable():
         return text
-    return "".join(
+    safe = "".join(
         "?" if unicodedata.category(letter) in _UNSAFE_CATEGORIES else letter for letter in text
     )
+    letters = list(safe)
+    for joining in _JOINING.finditer(text):
+        if safe[joining.start() - 1] != "?":
+            letters[joining.start() : joining.end()] = joining[0]
+    return "".join(letters)
+
+
+def from_keyboard(text: str) -> str:
+    """The text with its surrogate pairs joined, for Windows types an emoji as two halves."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def clipped(text: str, most: int) -> str:
+    """At most this many characters, cut before a letter with accents or a joined emoji."""
+    end = most
+    while 0 < end < len(text) and (
+        unicodedata.category(text[end]) in ("Mn", "Mc", "Me", "Sk", "Cf")
+        or text[end - 1] in _JOINERS
+    ):
+        end -= 1
+    return text[: end or most]
 
 
 def name_key(name: str) -> str:
@@ -29,6 +59,15 @@ def name_key(name: str) -> str:
     # Invisible marks go first: between a letter and its accent, one would keep them apart.
     visible = unicodedata.normalize("NFKC", _INVISIBLE.sub("", name))
     return " ".join(unicodedata.normalize("NFKC", visible.casefold()).split())
+
+
+def looks_key(name: str) -> str:
+    """What names that only look alike have in common, such as a Latin and a Cyrillic `Bob`.
+
+    It is for refusing a new name. Who a stored name belongs to goes by `name_key`.
+    """
+    letters = unicodedata.normalize("NFKD", _INVISIBLE.sub("", name))
+    return name_key(letters.translate(TO_PLAINEST))
 
 
 def checked_name(name: str) -> str:

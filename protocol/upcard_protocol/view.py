@@ -8,10 +8,12 @@ from upcard_protocol.cards import RankCounts
 from upcard_protocol.chips import Chips
 from upcard_protocol.hands import Hand
 from upcard_protocol.rules import MOST_SEATS, Rules
-from upcard_protocol.wire import Finite, Value
+from upcard_protocol.wire import Count, Finite, Value
 
+# These are the words that our server uses. On the wire each is open: a later one may add more.
 Phase = Literal["waiting", "betting", "playing", "result", "podium"]
-QuestionKind = Literal["bet", "move", "insurance", "rebuy", "continue", "rematch"]
+QuestionKind = Literal["bet", "move", "insurance", "rebuy", "continue", "rematch", "surrender"]
+Status = Literal["here", "away", "sitting_out", "leaving"]
 SeatNumber = Annotated[int, Meta(ge=1, le=MOST_SEATS)]
 
 YES_OR_NO = ("yes", "no")
@@ -20,17 +22,23 @@ YES_OR_NO = ("yes", "no")
 class Question(Value, frozen=True):
     """What the table is asking a seat. An answer names the `id`, which is never used again."""
 
-    id: int
-    kind: QuestionKind
+    id: Count
+    kind: str
     options: tuple[str, ...] = ()
     """The answers on offer. A bet has none: it is a whole number of chips."""
     hand: int = 0
     """Which of the seat's hands a move is for."""
+    prompt: str = ""
+    labels: tuple[str, ...] = ()
+    """What to call each of the options."""
+    least: Count | None = None
+    most: Count | None = None
+    """The range of a question that takes a whole number, such as a bet."""
 
     @property
     def is_turn(self) -> bool:
-        """Whether it is about cards that have been dealt: a move, or insurance."""
-        return self.kind in ("move", "insurance")
+        """Whether it is about cards that have been dealt: a move, insurance or surrender."""
+        return self.kind in ("move", "insurance", "surrender")
 
     def seconds_under(self, rules: Rules) -> int:
         """The time that these rules allow for it; 0 is no clock."""
@@ -44,7 +52,7 @@ class SeatView(Value, frozen=True):
     name: str
     chips: Chips = 0
     """What the player has besides the chips now at stake."""
-    bet: int = 0
+    bet: Count = 0
     """The bet placed for the coming deal."""
     hands: tuple[Hand, ...] = ()
     insurance: Chips = 0
@@ -52,11 +60,13 @@ class SeatView(Value, frozen=True):
     deadline: Finite | None = None
     """When the question's clock runs out, by the clock of `State.now`."""
     score: Chips = 0
-    """Net winnings at this table or, without betting, wins less losses."""
-    rebuys: int = 0
-    status: Literal["here", "away", "sitting_out", "leaving"] = "here"
+    """All-time net winnings at this table or, without betting, wins less losses."""
+    rebuys: Count = 0
+    status: str = "here"
     robot: bool = False
     """One of the table's own bots."""
+    reasons: tuple[str, ...] = ()
+    """Why each hand ended as it did, once any has; empty text for one that is still open."""
 
     @property
     def staked(self) -> int:
@@ -67,25 +77,41 @@ class SeatView(Value, frozen=True):
 class ShoeView(Value, frozen=True):
     """What anyone who had watched since the shuffle would know of the shoe."""
 
-    left: int
+    left: Count
     seen: RankCounts
     commitment: str | None = None
 
 
 class Standing(Value, frozen=True):
-    """A player's place in a match. Equal scores share a place."""
+    """A player's place in a match or an evening. Equal scores share a place."""
 
-    place: int
+    place: Count
     name: str
     score: Chips
-    rebuys: int = 0
+    rebuys: Count = 0
+    robot: bool = False
+
+
+class Highlight(Value, frozen=True):
+    """Something to remember an evening by: `Biggest win`, `Ada`, `+150 in one round`."""
+
+    title: str
+    name: str
+    text: str
+
+
+class Ending(Value, frozen=True):
+    """How an evening ended at a table."""
+
+    standings: tuple[Standing, ...]
+    highlights: tuple[Highlight, ...] = ()
 
 
 class MatchView(Value, frozen=True):
     """A match in progress, or just finished."""
 
-    rounds: int
-    played: int
+    rounds: Count
+    played: Count
     standings: tuple[Standing, ...]
 
     @property
@@ -99,8 +125,8 @@ class TableView(Value, frozen=True):
 
     name: str
     rules: Rules
-    phase: Phase
-    round: int
+    phase: str
+    round: Count
     """The number of the round being played or bet on, or whose result is on show."""
     dealer: Hand
     """The dealer's face-up cards."""
@@ -109,12 +135,20 @@ class TableView(Value, frozen=True):
     hole_card: bool = False
     """Whether a card lies face down."""
     queue: tuple[str, ...] = ()
-    watching: int = 0
-    wait_for: int = 0
+    watching: Count = 0
+    wait_for: Count = 0
     """If set, the first deal is waiting until this many seats are taken."""
     practice: bool = False
     paused: bool = False
     match: MatchView | None = None
+    summary: str = ""
+    """The rules in a line."""
+    standings: tuple[Standing, ...] = ()
+    """The evening so far, best first, with the table's own bots after the people."""
+
+    def standing_of(self, name: str) -> Standing | None:
+        """This player's place and net for the evening, once they have played a round."""
+        return next((standing for standing in self.standings if standing.name == name), None)
 
     def seat_of(self, name: str) -> SeatView | None:
         """This player's seat, if they have one."""
@@ -138,3 +172,4 @@ class TableSummary(Value, frozen=True):
     robots: int = 0
     watching: int = 0
     practice: bool = False
+    summary: str = ""

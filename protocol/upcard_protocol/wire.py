@@ -7,6 +7,9 @@ import msgspec
 Finite = Annotated[float, msgspec.Meta(ge=-1e18, le=1e18)]
 """A float that is safe to round. msgpack also carries NaN and the infinities."""
 
+Count = Annotated[int, msgspec.Meta(ge=0, le=10**18)]
+"""A number of things, or of whole chips, that is safe to store."""
+
 
 class Value(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """An immutable record. A field that has its default is left off the wire.

@@ -1,11 +1,14 @@
 """Cards as people type them, and what hands are worth."""
 
 import itertools
+from collections import Counter
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.simulation import reference
-from upcard_protocol.cards import CardsError, parse_cards
+from upcard_protocol.cards import DECK, CardsError, parse_cards
 from upcard_protocol.hands import hand_of
 
 
@@ -60,3 +63,17 @@ def test_a_natural_is_21_on_two_cards_of_an_unsplit_hand():
     assert hand_of(["AS", "KD"]).natural
     assert not hand_of(["AS", "KD"], from_split=True).natural
     assert not hand_of(["7S", "7D", "7H"]).natural
+
+
+@given(
+    st.text("AaKkTt0129SsHd ,\t\u00df\u017f\u0660\u2660", max_size=30) | st.text(),
+    st.integers(1, 8),
+)
+def test_any_text_is_refused_in_a_safe_line_or_gives_cards_that_the_shoe_holds(text, decks):
+    try:
+        cards = parse_cards(text, decks)
+    except CardsError as error:
+        assert str(error).isprintable()
+    else:
+        assert Counter(cards) <= Counter(DECK * decks)
+        assert parse_cards(" ".join(cards), decks) == cards

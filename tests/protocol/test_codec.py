@@ -8,15 +8,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from upcard_protocol.codec import MalformedError, decode_command, decode_message, encode
+from tests.budgets import examples
+from upcard_protocol.codec import (
+    MalformedError,
+    decode_command,
+    decode_message,
+    encode,
+    encode_json,
+)
 from upcard_protocol.commands import Admin, Answer, Hello, Join, Leave, SetClocks
-from upcard_protocol.events import Dealt, Shuffled
+from upcard_protocol.events import Announced, Dealt, Shuffled
 from upcard_protocol.hands import hand_of
 from upcard_protocol.messages import State
 from upcard_protocol.rules import PRESETS
 from upcard_protocol.view import Question, SeatView, TableView
 
-SEAT = SeatView(1, "Zoë", 992.5, 0, (hand_of(["AS", "7D"], bet=5),), 2.5, Question(3, "move"), 30.0)
+ASKED = Question(3, "move", ("hit", "stand"))
+SEAT = SeatView(1, "Zoë", 992.5, 0, (hand_of(["AS", "7D"], bet=5),), 2.5, ASKED, 30.0)
 VIEW = TableView("table", PRESETS["chips"], "playing", 1, hand_of(["TS"]), (SEAT,))
 STATE = State(1, 0.5, VIEW, (Shuffled("low", "ab", bytes(32)), Dealt(0, None, 10)))
 FIELDS = msgpack.unpackb(encode(STATE))
@@ -143,7 +151,7 @@ KEYS = st.sampled_from(["type", "cards", b"type"])
 ANYTHING = SCALARS | st.lists(SCALARS, max_size=2) | st.dictionaries(KEYS, SCALARS)
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=200)
+@settings(max_examples=examples(200))
 @given(st.sampled_from(list(paths(FIELDS))), ANYTHING)
 def test_any_value_in_any_field_is_malformed_or_gives_a_well_formed_state(path, value):
     try:
@@ -159,3 +167,55 @@ def test_a_question_about_a_hand_that_is_not_held_is_malformed(hand):
     question = {"id": 1, "kind": "move", "options": ["hit"], "hand": hand}
     with pytest.raises(MalformedError, match="does not hold"):
         decode_message(state_with(("view", "seats", 0, "question"), question))
+
+
+def test_json_carries_the_same_values_with_bytes_as_hex():
+    text = encode_json(STATE).decode()
+    assert f'"old_secret":"{"00" * 32}"' in text
+    assert decode_message(text, as_json=True) == STATE
+
+
+def test_an_unknown_event_with_text_is_announced():
+    later = {"type": "jackpot", "text": "Ada wins the jackpot."}
+    assert decode_message(state_with(("events", 0), later)).events[0] == Announced(later["text"])
+
+
+@pytest.mark.parametrize(
+    ("rules", "unknown"),
+    [
+        ({"jokers": 2}, ("jokers",)),
+        ({"blackjack_pays": "7:5"}, ("blackjack_pays",)),
+        ({"game": "pontoon"}, ()),
+    ],
+)
+def test_rules_from_a_later_version_are_read_and_marked(rules, unknown):
+    read = decode_message(state_with(("view", "rules"), {"decks": 2, **rules})).view.rules
+    assert (read.decks, read.known, read.unknown) == (2, False, unknown)
+
+
+def record(**hand):
+    held = {"cards": ["TS", "9S"], "total": 19, "bet": 5, "outcome": "win", "net": 5, **hand}
+    seat = {"seat": 1, "name": "a", "moves": [], "insurance": 0, "net": 5, "chips": 5}
+    played = {"table": "t", "round": 1, "shuffled": False, "dealer": {"cards": [], "total": 0}}
+    return {"type": "round_ended", "record": {**played, "seats": [{**seat, "hands": [held]}]}}
+
+
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [
+        (("view", "seats", 0, "hands"), []),
+        (("view", "seats", 0, "question", "options"), []),
+        (("view", "seats", 0, "question", "labels"), ["Hit"]),
+        (("view", "seats", 0, "hands", 0, "total"), 99),
+        (("view", "seats", 0, "hands", 0, "total"), 17),
+        (("view", "seats"), FIELDS["view"]["seats"] * 2),
+        (("view", "shoe"), {"left": 1, "seen": [-1] * 13}),
+        (("view", "shoe"), {"left": 1, "seen": [99] * 13}),
+        (("events", 0), record(splits=2**62)),
+        (("events", 0), record(splits=1)),
+    ],
+)
+def test_a_state_that_could_not_be_true_is_malformed(path, value):
+    assert decode_message(state_with(("events", 0), record()))
+    with pytest.raises(MalformedError):
+        decode_message(state_with(path, value))

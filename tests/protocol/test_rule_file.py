@@ -9,13 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import asdict, replace
 
-from upcard_protocol.rule_file import RulesError, format_rules, parse_rules, preset
+from tests.budgets import examples
+from upcard_protocol.rule_file import RulesError, checked_rules, format_rules, parse_rules, preset
 from upcard_protocol.rules import DEFAULT_PRESET, PRESETS, Rules
 
 CLEAN = '# Règles\nbase = "european"\ndecks = 2\ndealer_hits_soft_17 = true\ndouble = "10-11"\n'
 MEANT = replace(PRESETS["european"], decks=2, dealer_hits_soft_17=True, double="10-11")
-KEYS = [key for key in asdict(Rules()) if key != "game"]
-REPEATABLE = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+KEYS = [key for key in asdict(Rules()) if key not in ("game", "unknown")]
 
 
 def read(text):
@@ -53,6 +53,11 @@ def test_the_presets_are_as_the_manual_lists_them():
         "coach": [True] * 4,
         "turn_seconds": [30] * 4,
         "bet_seconds": [20] * 4,
+        "charlie": [0] * 4,
+        "hit_split_aces": [False] * 4,
+        "early_surrender": ["never"] * 4,
+        "original_bets_only": [False] * 4,
+        "burn": [0] * 4,
     }
     assert DEFAULT_PRESET == "classic"
 
@@ -99,6 +104,12 @@ def test_a_word_processors_quotes_dashes_and_spaces_are_understood():
         ('base = "chips"\nblackjack_pays = 1.5', "blackjack_pays", "3:2"),
         ('double = "Never"', "double", "never"),
         ('double = "9 - 11"', "double", "9-11"),
+        ('charlie = "5"', "charlie", 5),
+        ('charlie = "off"', "charlie", 0),
+        ("charlie = false", "charlie", 0),
+        ('Early-Surrender = "Ten"', "early_surrender", "ten"),
+        ("early_surrender = false", "early_surrender", "never"),
+        ('early_surrender = "ten"\nhole_card = false', "surrender", True),
     ],
 )
 def test_keys_and_values_may_be_written_as_people_write_them(line, key, value):
@@ -116,6 +127,11 @@ def test_keys_and_values_may_be_written_as_people_write_them(line, key, value):
         ("decks = 2024-01-02", "whole number"),
         ("decks = 0x" + "f" * 5000, "whole number"),
         ("seats = 8", "1 to 7"),
+        ("charlie = 4", "0, 5, 6 or 7"),
+        ("charlie = true", "0, 5, 6 or 7"),
+        ("early_surrender = true", '"ten"'),
+        ("burn = 6", "0 to 5"),
+        ("burn = 1.5", "0 to 5"),
         ("split_hands = 5", "1 to 4"),
         ("min_bet = 0", "from 1"),
         ("turn_seconds = -1", "from 0"),
@@ -149,6 +165,7 @@ def test_a_bad_value_is_refused_naming_the_key_and_what_is_allowed(line, allowed
         ("[rules]\ndecks = 2", ["'rules'", "section"]),
         ("hole_card = false", ["surrender", "hole_card"]),
         ('base = "european"\nsurrender = true', ["surrender", "hole_card"]),
+        ('early_surrender = "any"\nsurrender = false', ["early_surrender", "surrender = true"]),
         ("starting_chips = 4", ["min_bet (5)", "starting_chips (4)"]),
         ("min_bet = 501", ["min_bet (501)", "max_bet (500)"]),
     ],
@@ -235,7 +252,7 @@ SPLICED = st.builds(
 )
 
 
-@REPEATABLE
+@settings(max_examples=examples(150))
 @given(st.one_of(LINES.map(str.encode), SPLICED, st.binary(max_size=40)))
 def test_any_bytes_are_refused_in_one_safe_line_or_give_rules_that_load_back(data):
     try:
@@ -244,6 +261,51 @@ def test_any_bytes_are_refused_in_one_safe_line_or_give_rules_that_load_back(dat
         assert str(error).startswith("ours.toml: ") and str(error).isprintable()
     else:
         assert read(format_rules(rules)) == rules
+
+
+NESTING = st.builds(
+    lambda start, piece, times, end: (start + piece * times + end).encode(),
+    st.sampled_from(["", "decks = ", "[", "[[", "decks = {"]),
+    st.sampled_from(["a.", '"a".', "a . ", "[", "{a=", "{a.b=[", "[{a=", "\\", '"', "9", "9_"]),
+    st.sampled_from([20, 500, 9000]),
+    st.sampled_from(["", "a=1", "a]", "1"]),
+)
+
+
+@given(NESTING)
+def test_deep_nesting_and_long_runs_are_refused(data):
+    with pytest.raises(RulesError):
+        parse_rules(data, "ours.toml")
+
+
+@given(st.dictionaries(st.sampled_from(KEYS), VALUES, max_size=3))
+def test_rules_from_a_program_fare_as_their_file_would(changes):
+    def outcome(check, *arguments):
+        try:
+            return check(*arguments)
+        except RulesError:
+            return "refused"
+
+    text = "".join(f"{key} = {json.dumps(value)}\n" for key, value in changes.items())
+    assert outcome(checked_rules, Rules(**changes)) == outcome(read, text)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(decks=99, surrender=True, hole_card=False),
+        Rules(decks=[6]),
+        Rules(decks=None),
+        Rules(penetration=float("nan")),
+        Rules(game="poker"),
+        Rules(unknown=("side_bets",)),
+        "casino",
+    ],
+)
+def test_impossible_rules_from_a_program_are_refused(rules):
+    for function in (checked_rules, format_rules):
+        with pytest.raises(RulesError):
+            function(rules)
 
 
 def test_the_rules_page_gives_every_key_and_the_presets_true_values():
