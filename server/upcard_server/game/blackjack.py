@@ -1,20 +1,24 @@
 """Blackjack, from the deal to the settlement."""
 
 from collections.abc import Iterator, Sequence
+from typing import Literal, assert_never
 
 from msgspec.structs import replace
 
 from upcard_protocol.cards import VALUE, Card
 from upcard_protocol.chips import TENTHS_PER_CHIP
+from upcard_protocol.decisions import decision_word
 from upcard_protocol.events import DEALER, Dealt, Event, HoleShown, Peeked
-from upcard_protocol.hands import Move, hand_of, moves_on_offer
+from upcard_protocol.hands import hand_of, is_charlie, moves_on_offer
 from upcard_protocol.rules import Rules
 from upcard_protocol.shuffle import commitment_to
-from upcard_protocol.view import YES_OR_NO, ShoeView
+from upcard_protocol.view import YES_OR_NO, QuestionKind, ShoeView
 from upcard_server.game.chance import Chance
 from upcard_server.game.round import Ask, Beat, Box, Entry, Game, Round, SavedShoe
 from upcard_server.game.settlement import close_hand, settle
 from upcard_server.game.shoe import Shoe
+
+_Action = Literal["hit", "double", "split", "surrender"]
 
 
 class Blackjack(Game):
@@ -56,6 +60,9 @@ class BlackjackRound(Round):
     ) -> None:
         Round.__init__(self, rules, entries, events)
         self._shoe = shoe
+        self._made: list[tuple[int, str, str, bool, int]] = []
+        """Each decision's seat, kind and choice, whether it was forced, and the shoe's position."""
+        self._dealer_starts_at = 0
 
     def _play(self) -> Iterator[Beat]:
         rules, shoe, boxes = self.rules, self._shoe, self.boxes.values()
@@ -74,12 +81,15 @@ class BlackjackRound(Round):
             yield "card"
         seen_after_deal = tuple(shoe.seen)
 
+        if upcard in (1, 10) and rules.surrenders_early(upcard):
+            yield from self._offer_surrender()
         if upcard == 1 and rules.insurance and rules.betting:
             yield from self._offer_insurance()
-        if not (hole_card and upcard in (1, 10) and self._peek(hole_card)):
+        if not (hole_card and upcard in (1, 10) and self._peek(upcard, hole_card)):
             for box in boxes:
-                yield from self._take_turn(box)
+                yield from self._take_turn(box, upcard)
 
+        self._dealer_starts_at = len(shoe.drawn)
         yield from self._play_dealer(hole_card)
         for box in boxes:
             if not box.withdrawn:
@@ -87,33 +97,55 @@ class BlackjackRound(Round):
         self.reshuffled = shoe.ran_dry
         self.seen_after_deal = None if shoe.ran_dry else seen_after_deal
 
-    def _offer_insurance(self) -> Iterator[Beat]:
-        offered = [box for box in self.boxes.values() if box.spare >= box.staked // 2]
+    def _offer_surrender(self) -> Iterator[Beat]:
+        offered = [box for box in self.boxes.values() if not box.hands[0].natural]
+        yield from self._ask_together(offered, "surrender")
         for box in offered:
-            self.asks[box.seat] = Ask("insurance", YES_OR_NO)
-        if offered:
-            yield "ask"
+            if box.choice == "yes":
+                box.moves += ("surrender",)
+                close_hand(box, 0, "surrender", self.rules)
+
+    def _offer_insurance(self) -> Iterator[Beat]:
+        still_in = (box for box in self.boxes.values() if not box.hands[0].outcome)
+        offered = [box for box in still_in if box.spare >= box.staked // 2]
+        yield from self._ask_together(offered, "insurance")
         for box in offered:
             if box.choice == "yes":
                 box.insurance = box.staked // 2
                 box.staked += box.insurance
 
-    def _peek(self, hole_card: Card) -> bool:
-        natural = self.dealer.plus(hole_card).total == 21
+    def _ask_together(self, boxes: list[Box], kind: QuestionKind) -> Iterator[Beat]:
+        for box in boxes:
+            self.asks[box.seat] = Ask(kind, YES_OR_NO)
+        if boxes:
+            yield "ask"
+        for box in boxes:
+            self._made.append((box.seat, kind, box.choice, box.forced, len(self._shoe.drawn)))
+
+    def _decisions(self) -> str:
+        words, end = [], self._dealer_starts_at
+        for seat, kind, choice, forced, start in reversed(self._made):
+            cards, end = "".join(self._shoe.drawn[start:end]), start
+            words.append(decision_word(seat, kind, choice, forced) + cards)
+        return " ".join(reversed(words))
+
+    def _peek(self, upcard: int, hole_card: Card) -> bool:
+        natural = upcard + VALUE[hole_card] == 11  # an ace's value is 1
         if not natural:
             self._events.append(Peeked())
         return natural
 
-    def _take_turn(self, box: Box) -> Iterator[Beat]:
+    def _take_turn(self, box: Box, upcard: int) -> Iterator[Beat]:
         hands, entry = box.hands, box.entry
         # The most that may be at stake already, if there is still to be a second bet.
         affordable = entry.chips - entry.bet * TENTHS_PER_CHIP
         index = 0
-        while index < len(hands) and not box.withdrawn:
+        while index < len(hands) and not (box.withdrawn or hands[index].outcome):
             if box.split_hands and len(hands[index].cards) == 1:
                 self._deal_to(box, index)
                 yield "card"
-            moves = moves_on_offer(self.rules, hands[index], len(hands), box.staked <= affordable)
+            can_pay = box.staked <= affordable
+            moves = moves_on_offer(self.rules, hands[index], len(hands), can_pay, upcard)
             if moves:
                 self.asks[box.seat] = Ask("move", moves, index)
                 yield "ask"
@@ -121,6 +153,7 @@ class BlackjackRound(Round):
                     return
                 move = moves[moves.index(box.choice)]
                 box.moves += (move,)
+                self._made.append((box.seat, "move", move, box.forced, len(self._shoe.drawn)))
                 if move != "stand":
                     self._make(move, box, index)
                 if move == "hit" or move == "split":
@@ -130,21 +163,24 @@ class BlackjackRound(Round):
             index += 1
             yield "hand"
 
-    def _make(self, move: Move, box: Box, index: int) -> None:
+    def _make(self, move: _Action, box: Box, index: int) -> None:
         hand = box.hands[index]
-        if move == "hit":
-            self._deal_to(box, index)
-        elif move == "double":
-            box.staked += hand.bet * TENTHS_PER_CHIP
-            box.hands[index] = replace(hand, bet=2 * hand.bet, doubled=True)
-            self._deal_to(box, index)
-        elif move == "split":
-            box.staked += hand.bet * TENTHS_PER_CHIP
-            box.split_hands += (index,)
-            halves = [hand_of([card], bet=hand.bet, from_split=True) for card in hand.cards]
-            box.hands[index : index + 1] = halves
-        elif move == "surrender":
-            close_hand(box, index, "surrender", self.rules)
+        match move:
+            case "hit":
+                self._deal_to(box, index)
+            case "double":
+                box.staked += hand.bet * TENTHS_PER_CHIP
+                box.hands[index] = replace(hand, bet=2 * hand.bet, doubled=True)
+                self._deal_to(box, index)
+            case "split":
+                box.staked += hand.bet * TENTHS_PER_CHIP
+                box.split_hands += (index,)
+                halves = [hand_of([card], bet=hand.bet, from_split=True) for card in hand.cards]
+                box.hands[index : index + 1] = halves
+            case "surrender":
+                close_hand(box, index, "surrender", self.rules)
+            case _:
+                assert_never(move)
 
     def _play_dealer(self, hole_card: Card | None) -> Iterator[Beat]:
         if hole_card is None:
@@ -162,9 +198,11 @@ class BlackjackRound(Round):
                 yield "dealer"
 
     def _someone_is_waiting(self) -> bool:
+        rules = self.rules
         for box in self.boxes.values():
             for hand in box.hands:
-                if hand.outcome is None and not hand.natural and not box.withdrawn:
+                charlie = rules.charlie and is_charlie(rules, len(hand.cards), hand.total)
+                if not (hand.outcome or hand.natural or charlie or box.withdrawn):
                     return True
         return False
 

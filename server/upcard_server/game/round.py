@@ -6,6 +6,7 @@ from typing import Literal
 
 from upcard_protocol.cards import Card, RankCounts
 from upcard_protocol.chips import TENTHS_PER_CHIP, Tenths, to_chips
+from upcard_protocol.decisions import FORCED
 from upcard_protocol.events import Event
 from upcard_protocol.hands import Hand, Move
 from upcard_protocol.record import (
@@ -25,7 +26,10 @@ Beat = Literal["card", "hand", "dealer", "ask"]
 
 WITHDRAW = "withdraw"
 Answers = Sequence[tuple[int, str]]
-"""Each answer given, with its seat, in order. With the shoe, it is all that a replay needs."""
+"""Each answer given, with its seat, in order. With the shoe, it is all that a replay needs.
+
+An answer that the table gave for a player ends with `FORCED`.
+"""
 
 
 class Entry(Value, frozen=True, array_like=True):
@@ -63,6 +67,7 @@ class Box:
     __slots__ = (
         "choice",
         "entry",
+        "forced",
         "hands",
         "insurance",
         "moves",
@@ -80,6 +85,8 @@ class Box:
         self.moves: tuple[Move, ...] = ()
         self.split_hands: tuple[int, ...] = ()
         self.choice = ""
+        self.forced = False
+        """Whether the table made that choice for the player."""
         self.staked: Tenths = entry.bet * TENTHS_PER_CHIP
         self.insurance: Tenths = 0
         self.net: Tenths = 0
@@ -123,16 +130,22 @@ class Round(ABC):
 
     def run(self) -> bool:
         """Play on without pauses. True if a seat is being asked, False once it is settled."""
-        return bool(self.asks) or "ask" in self._script
+        if self.asks:
+            return True
+        for beat in self._script:  # noqa: SIM110 (`any` is slower, and this is every decision)
+            if beat == "ask":
+                return True
+        return False
 
-    def answer(self, seat: int, choice: str) -> None:
+    def answer(self, seat: int, choice: str, forced: bool = False) -> None:
         """Take a seat's decision. Raises `ValueError`, changing nothing, if it is not on offer."""
         ask = self.asks.get(seat)
         if ask is None or choice not in ask.options:
             raise ValueError(f"{choice!r} is not on offer to seat {seat}")
         del self.asks[seat]
-        self.boxes[seat].choice = choice
-        self.journal.append((seat, choice))
+        box = self.boxes[seat]
+        box.choice, box.forced = choice, forced
+        self.journal.append((seat, choice + FORCED if forced else choice))
 
     def may_withdraw(self, seat: int) -> bool:
         """Whether this seat has no bet, has not moved, and cannot yet know how it fared."""
@@ -156,42 +169,52 @@ class Round(ABC):
                 self.withdraw(seat)
             else:
                 self.run()
-                self.answer(seat, choice)
+                self.answer(seat, choice.removesuffix(FORCED), forced=choice.endswith(FORCED))
         self.run()
 
     def record(self, table: str, number: int, shuffled: bool) -> RoundRecord:
         """The record of this round, once it is settled."""
         dealer = DealerRecord(self._recorded(self.dealer.cards), self.dealer.total)
         seats = tuple(self._seat_record(box) for box in self.boxes.values() if not box.withdrawn)
-        shuffled = shuffled or self.reshuffled
         return RoundRecord(
-            table, number, shuffled, dealer, seats, self.seen_after_deal, self.commitment
+            table=table,
+            round=number,
+            shuffled=shuffled or self.reshuffled,
+            dealer=dealer,
+            seats=seats,
+            seen=self.seen_after_deal,
+            shoe=self.commitment,
+            decisions=self._decisions(),
         )
 
     def _seat_record(self, box: Box) -> SeatRecord:
         hands = tuple(
             HandRecord(
-                self._recorded(hand.cards),
-                hand.total,
-                hand.bet,
-                hand.outcome,
-                hand.net,
-                box.split_hands.count(index),
+                cards=self._recorded(hand.cards),
+                total=hand.total,
+                bet=hand.bet,
+                outcome=hand.outcome,
+                net=hand.net,
+                splits=box.split_hands.count(index),
             )
             for index, hand in enumerate(box.hands)
             if hand.outcome
         )
         entry = box.entry
         return SeatRecord(
-            entry.seat,
-            entry.name,
-            box.moves,
-            to_chips(box.insurance),
-            to_chips(box.net),
-            to_chips(entry.chips + box.net),
-            hands,
-            entry.rebuys,
+            seat=entry.seat,
+            name=entry.name,
+            moves=box.moves,
+            insurance=to_chips(box.insurance),
+            net=to_chips(box.net),
+            chips=to_chips(entry.chips + box.net),
+            hands=hands,
+            rebuys=entry.rebuys,
         )
+
+    def _decisions(self) -> str:
+        """The order of play, in a game that has a form for it."""
+        return ""
 
     def _recorded(self, cards: tuple[Card, ...]) -> RecordedCards:
         return cards

@@ -1,7 +1,9 @@
 """Who won, and what it pays. Every amount is a whole number of tenths of a chip."""
 
+from msgspec.structs import replace
+
 from upcard_protocol.chips import TENTHS_PER_CHIP, Tenths, to_chips
-from upcard_protocol.hands import Hand, Outcome
+from upcard_protocol.hands import Hand, Outcome, is_charlie
 from upcard_protocol.rules import NATURAL_PAYS_TENTHS, Rules
 from upcard_server.game.round import Box
 
@@ -16,13 +18,17 @@ _TENTHS_PER_CHIP_BET: dict[Outcome, Tenths] = {
 }
 
 
-def outcome_of(hand: Hand, dealer: Hand) -> Outcome:
+def outcome_of(hand: Hand, dealer: Hand, rules: Rules) -> Outcome:
     """How a hand that is still in the round fares against the dealer's."""
     if hand.total == 21 and hand.natural:
         return "push" if dealer.natural else "blackjack"
     if hand.total > dealer.total or dealer.total > 21:
         return "win"
-    return "push" if hand.total == dealer.total and not dealer.natural else "lose"
+    if dealer.total == 21 and dealer.natural:
+        return "lose"
+    if rules.charlie and is_charlie(rules, len(hand.cards), hand.total):
+        return "win"
+    return "push" if hand.total == dealer.total else "lose"
 
 
 def paid_per_chip(outcome: Outcome, rules: Rules) -> Tenths:
@@ -37,22 +43,24 @@ def close_hand(box: Box, index: int, outcome: Outcome, rules: Rules) -> None:
     hand = box.hands[index]
     won = hand.bet * paid_per_chip(outcome, rules)
     box.net += won
-    box.hands[index] = Hand(
-        hand.cards,
-        hand.total,
-        hand.soft,
-        hand.bet,
-        hand.from_split,
-        hand.doubled,
-        outcome,
-        to_chips(won),
-    )
+    box.hands[index] = replace(hand, outcome=outcome, net=to_chips(won))
 
 
 def settle(box: Box, dealer: Hand, rules: Rules) -> None:
     """Settle a seat's open hands and its insurance."""
     for index, hand in enumerate(box.hands):
         if hand.outcome is None:
-            close_hand(box, index, outcome_of(hand, dealer), rules)
+            close_hand(box, index, outcome_of(hand, dealer, rules), rules)
+    if rules.original_bets_only and dealer.natural:
+        _return_added_bets(box)
     if box.insurance:
         box.net += box.insurance * INSURANCE_PAYS if dealer.natural else -box.insurance
+
+
+def _return_added_bets(box: Box) -> None:
+    """Leave the seat with the loss of its first bet alone, which its first hand bears."""
+    lost = box.entry.bet
+    if box.net < -lost * TENTHS_PER_CHIP:
+        box.net = -lost * TENTHS_PER_CHIP
+        first, *others = box.hands
+        box.hands[:] = [replace(first, net=-lost), *(replace(hand, net=0) for hand in others)]

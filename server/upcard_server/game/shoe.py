@@ -25,8 +25,11 @@ class Shoe(Shuffle):
         self.ran_dry = saved.position > self._size
         self._rules = rules
         self._events = events
+        if rules.burn:
+            self.burn(rules.burn)
+        self._burned = len(self.drawn)
         # A shoe that ran dry is about to be replaced, so it need not be followed past its end.
-        for _ in range(min(saved.position, self._size)):
+        for _ in range(self._burned, min(saved.position, self._size)):
             self.draw_face_up()
 
     def draw_face_up(self) -> Card:
@@ -44,7 +47,7 @@ class Shoe(Shuffle):
         self._events.append(Refilled(new_deck=not self.discards))
         self.ran_dry = True
         if self.discards:
-            for card in self.drawn[: self.discards]:
+            for card in self.drawn[self._burned : self.discards]:
                 self.seen[RANK_INDEX[card]] -= 1
         else:
             self.seen[:] = [max(count - len(SUITS), 0) for count in self.seen]

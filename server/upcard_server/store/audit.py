@@ -3,21 +3,22 @@
 import contextlib
 import sqlite3
 from collections import deque
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.text import printable
 from upcard_protocol.wire import Value
-from upcard_server.game.catalogue import SavedRound
+from upcard_server.game.catalogue import SavedRound, open_game
 from upcard_server.game.chance import Chance
 from upcard_server.game.round import Box, SavedShoe
 from upcard_server.store.database import check_pages, explained, open_for_reading
+from upcard_server.store.loading import read_accounts, read_aliases
 from upcard_server.store.schema import version_of
-from upcard_server.store.store import read_accounts
 from upcard_server.table.bank import Account, Movement, MovementKind
 from upcard_server.table.saved import Snapshot
 
@@ -48,7 +49,7 @@ class _Found(Exception):
         self.fault = fault
 
 
-def audit(path: Path) -> Audit:
+def audit(path: Path, on_round: Callable[[], object] = lambda: None) -> Audit:
     """Check the file as it is at this moment. Raises `StoreError` if it cannot be read."""
     with contextlib.closing(open_for_reading(path)) as connection, explained(path):
         connection.execute("BEGIN")
@@ -59,7 +60,8 @@ def audit(path: Path) -> Audit:
             "SELECT name FROM tables UNION SELECT table_name FROM rounds "
             "UNION SELECT table_name FROM ledger UNION SELECT table_name FROM accounts"
         )
-        books = {name: _Books(connection, name) for (name,) in names}
+        aliases = read_aliases(connection)
+        books = {name: _Books(connection, name, aliases, on_round) for (name,) in names}
         fault = None
         try:
             for table, *row in connection.execute(
@@ -78,13 +80,26 @@ def audit(path: Path) -> Audit:
         )
 
 
+def _tells_of(stored: RoundRecord, replayed: RoundRecord) -> bool:
+    # Release 1.0 did not record the order of decisions.
+    return stored == (replayed if stored.decisions else replace(replayed, decisions=""))
+
+
 class _Books:
     """One table's history, worked out afresh. Rounds are replayed as the ledger reaches them."""
 
-    def __init__(self, connection: sqlite3.Connection, table: str) -> None:
+    def __init__(
+        self,
+        connection: sqlite3.Connection,
+        table: str,
+        aliases: dict[str, str],
+        on_round: Callable[[], object],
+    ) -> None:
         self.rounds = self.shoes = self.movements = 0
         self._connection = connection
         self._table = table
+        self._aliases = aliases
+        self._on_round = on_round
         self._accounts: dict[str, Account] = {}
         self._unpaid: deque[Box] = deque()
         """The last replayed round's seats that the ledger has yet to settle."""
@@ -103,7 +118,7 @@ class _Books:
             self._check_settlement(movement)
         else:
             self._check_top_up(movement)
-        self._accounts[movement.name].chips += movement.paid - movement.staked
+        self._account(movement.name).chips += movement.paid - movement.staked
         self.movements += 1
 
     def close(self) -> None:
@@ -124,7 +139,9 @@ class _Books:
             raise self._fault(snapshot.rounds_played + 1, "the table never played this round")
         if self._shoe and snapshot.shoe.secret == self._shoe.secret:
             self._check_position(self._shoe, snapshot.shoe, None)
-        accounts = read_accounts(self._connection, self._table)
+        # An evening's score moves no chips, and where an evening began is not recorded.
+        stored_accounts = read_accounts(self._connection, self._table)
+        accounts = {name: row | {"evening": None} for name, row in stored_accounts.items()}
         expected = {name: asdict(account) for name, account in self._accounts.items()}
         for name in sorted(accounts.keys() | expected.keys(), key=str):
             if accounts.get(name) != expected.get(name):
@@ -140,7 +157,7 @@ class _Books:
         if movement.round != self.rounds or not self._unpaid:
             raise self._fault(movement.round, f"the ledger has an extra entry for {movement.name}")
         box = self._unpaid.popleft()
-        name, account = box.entry.name, self._accounts[box.entry.name]
+        name, account = box.entry.name, self._account(box.entry.name)
         if movement != Movement(name, "round", self.rounds, box.staked, box.staked + box.net):
             raise self._fault(self.rounds, f"the ledger does not match {name}'s result")
         if (account.chips, account.rebuys) != (box.entry.chips, box.entry.rebuys):
@@ -148,17 +165,27 @@ class _Books:
 
     def _check_top_up(self, movement: Movement) -> None:
         name, staked, paid = movement.name, movement.staked, movement.paid
-        known = name in self._accounts
-        account = self._accounts.setdefault(name, Account())
-        if movement.kind == "match":
-            sound = known and account.set_aside in (0, paid)
-            account.set_aside = staked
-        else:
-            sound = known == (movement.kind == "rebuy") and not staked
-            account.rebuys += known
+        known = self._aliases.get(name, name) in self._accounts
+        account = self._account(name)
+        match movement.kind:
+            case "match":  # in a file from 1.0, also a top-up that was never taken back
+                sound = known and account.set_aside in (0, paid)
+                account.set_aside = staked
+            case "loan":
+                sound = known and not (account.lent or account.set_aside or staked)
+                account.lent = paid
+            case "repayment":
+                sound = account.lent > 0 and (staked, paid) == (min(account.lent, account.chips), 0)
+                account.lent = 0
+            case _:
+                sound = known == (movement.kind == "rebuy") and not staked
+                account.rebuys += known
         if not sound or movement.round or min(staked, paid) != 0:
             kind = movement.kind.replace("_", "-")
             raise self._fault(None, f"{name}'s {kind} entry in the ledger is out of place")
+
+    def _account(self, name: str) -> Account:
+        return self._accounts.setdefault(self._aliases.get(name, name), Account())
 
     def _check_paid(self) -> None:
         if self._unpaid:
@@ -182,14 +209,15 @@ class _Books:
         if played.commitment != record.shoe:
             raise self._fault(number, "the shoe's secret does not match its commitment")
         shuffled = self._follow_shoe(saved, game.save() if played.commitment else None, record)
-        if played.asks or played.record(self._table, number, shuffled) != record:
+        if played.asks or not _tells_of(record, played.record(self._table, number, shuffled)):
             raise self._fault(number, "the record is not what the shoe and the moves give")
         for box in played.boxes.values():
             if not box.withdrawn:
-                self._accounts.setdefault(box.entry.name, Account()).add(box)
+                self._account(box.entry.name).add(box)
                 if box.staked:
                     self._unpaid.append(box)
         self.rounds = number
+        self._on_round()
         return True
 
     def _follow_shoe(self, saved: SavedRound, end: SavedShoe | None, record: RoundRecord) -> bool:
@@ -200,7 +228,8 @@ class _Books:
             self._check_position(last, saved.shoe, self.rounds + 1)
             return False
         if end:
-            self._check_position(SavedShoe(b""), saved.shoe, self.rounds + 1)
+            fresh = open_game(saved.rules, SavedShoe(end.secret), _NO_NEW_SHOES, []).save()
+            self._check_position(fresh, saved.shoe, self.rounds + 1)
             self.shoes += 1
         # With no earlier shoe to compare with, only the record knows.
         return last is not None or record.shuffled

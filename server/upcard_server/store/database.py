@@ -1,15 +1,19 @@
 """Opens the database, and refuses one that it would be unsafe to touch."""
 
 import contextlib
+import os
 import re
 import sqlite3
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 import msgspec
 
 from upcard_protocol.text import printable
 from upcard_server.store.schema import APPLICATION_ID, MIGRATIONS, Migrations, migrate, version_of
+
+_NO_SHARED_MEMORY = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
 
 
 class StoreError(Exception):
@@ -33,10 +37,34 @@ def explained(path: Path) -> Iterator[None]:
         ) from None
 
 
+def connect_read_only(path: Path) -> sqlite3.Connection:
+    """Any SQLite file, also on a network share or a read-only disk."""
+    uri = file_uri(path.resolve())
+    connection = sqlite3.connect(f"{uri}?mode=ro", uri=True)
+    try:
+        connection.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:
+        connection.close()
+        log = Path(f"{path}-wal")
+        if error.sqlite_errorcode & 0xFF not in _NO_SHARED_MEMORY or (
+            log.exists() and log.stat().st_size
+        ):
+            raise
+        # A reader makes an index beside the file, and here it cannot. With no commits in a log,
+        # no server has been writing, and the file can be read alone.
+        return sqlite3.connect(f"{uri}?immutable=1", uri=True)
+    return connection
+
+
+def file_uri(path: PurePath) -> str:
+    """SQLite refuses a URI with a host, so a network share's name goes into the path."""
+    return "file:///" + quote(os.fsencode(path.as_posix().removeprefix("/")), safe="/:")
+
+
 def open_for_reading(path: Path, migrations: Migrations = MIGRATIONS) -> sqlite3.Connection:
     """Open a file without changing it. This works beside a running server."""
     with explained(path):
-        connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+        connection = connect_read_only(path)
         try:
             _check(connection, path, migrations)
         except BaseException:
@@ -61,6 +89,8 @@ def open_for_writing(path: Path, migrations: Migrations = MIGRATIONS) -> sqlite3
             if mode != "wal":
                 raise OSError("this file system cannot hold a write-ahead log")
             connection.execute("PRAGMA synchronous = FULL")
+            # On macOS a plain sync stops at the drive's cache.
+            connection.execute("PRAGMA fullfsync = ON")
             migrate(connection, migrations)
         except BaseException:
             connection.close()

@@ -44,10 +44,22 @@ MIGRATIONS: Migrations = (
             UNIQUE (table_name, round)
         )""",
     ),
+    (
+        "ALTER TABLE accounts ADD COLUMN lent INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE accounts ADD COLUMN evening BLOB",
+        "CREATE TABLE aliases (alias TEXT PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID",
+        """CREATE TABLE matches (
+            id INTEGER PRIMARY KEY,
+            table_name TEXT NOT NULL,
+            time REAL NOT NULL,
+            result BLOB NOT NULL
+        )""",
+    ),
 )
 """Entry N takes a file from version N to N + 1. Add to the end; never edit an entry.
 
-Amounts are in tenths of a chip. Blobs are msgpack: `Snapshot`, `RoundRecord` and `SavedRound`.
+Amounts are in tenths of a chip. Blobs are msgpack: `Snapshot`, `RoundRecord`, `SavedRound`,
+`EveningScore` and `MatchView`. Rounds and the ledger keep the names that players had at the time.
 """
 
 

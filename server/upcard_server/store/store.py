@@ -1,123 +1,102 @@
-"""A server's hold on its database: one writer at a time, and what it loads at the start."""
+"""A server's hold on its database: one writer at a time, on a file that is still there."""
 
 import contextlib
-import sqlite3
-from dataclasses import dataclass, field
+import time
+from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 import filelock
-import msgspec
 
-from upcard_protocol.record import RoundRecord
-from upcard_server.store.batch import Batch
-from upcard_server.store.database import (
-    StoreError,
-    check_pages,
-    explained,
-    open_for_reading,
-    open_for_writing,
-    read_server_id,
-)
-from upcard_server.store.schema import MIGRATIONS, version_of
-from upcard_server.table.bank import Account
-from upcard_server.table.saved import SavedTable, Snapshot
+from upcard_server.store.batch import Batch, TableFaults
+from upcard_server.store.database import StoreError, explained, open_for_reading, open_for_writing
+from upcard_server.store.loading import Saved, load, load_table
+from upcard_server.store.schema import version_of
+from upcard_server.table.saved import SavedTable
 
-RECENT_ROUNDS = 4
-"""How many of a player's rounds are kept at hand, for a client that missed their end."""
+SECONDS_BETWEEN_CHECKS = 0.1
+"""A busy server checks its files this often, which is sooner than another server can start."""
 
 
 class StoreInUse(StoreError):
     """Another process is serving from this file."""
 
 
-@dataclass
-class Saved:
-    """Everything that a server starts from. Its size does not depend on the history's."""
-
-    server_id: str
-    owners: dict[str, bytes | None] = field(default_factory=dict)
-    """Each name's token hash; None if the host has released it."""
-    tables: dict[str, SavedTable] = field(default_factory=dict)
-
-
 class Store:
-    """The open database. `commit` blocks, so it belongs on a thread of its own."""
+    """The open database. `commit` blocks, so it belongs on a thread of its own.
 
-    def __init__(self, path: Path) -> None:
+    If some tables are `wanted`, `saved` has only those and the ones that are in use.
+    """
+
+    def __init__(self, path: Path, wanted: Collection[str] | None = None) -> None:
         self.path = path
+        self._next_check = 0.0
+        self._lock_path = Path(f"{path.resolve()}.lock")
         with contextlib.ExitStack() as undo, explained(path):
             path.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                lock = filelock.FileLock(f"{path.resolve()}.lock", thread_local=False)
-                undo.enter_context(lock.acquire(blocking=False))
-            except filelock.Timeout:
-                raise StoreInUse(
-                    f"Another server is already using {path.parent}.\n"
-                    "Stop it, or give this one its own folder with --data."
-                ) from None
-            saved = _load_untouched(path)
+            self._take_lock()
+            undo.callback(lambda: self._lock.release())
+            saved = _load_untouched(path, None if wanted is None else set(wanted))
             self._connection = open_for_writing(path)
             undo.callback(self._connection.close)
-            self.saved = saved or load(self._connection)
+            self._file_id, self._taken_over = _identity(path), False
+            self.saved = replace(saved or load(self._connection), load_table=self._load_table)
             self._close = undo.pop_all()
 
-    def commit(self, batch: Batch) -> None:
-        """Make the batch durable. Raises `sqlite3.Error`, having stored none of it, otherwise."""
-        batch.write(self._connection)
+    def check(self) -> None:
+        """Raise `OSError` if a commit would be lost. SQLite goes on writing to a deleted file."""
+        if _identity(self.path) != self._file_id:
+            raise OSError(f"{self.path} was deleted or moved; put it back, or restart")
+        if not self._taken_over and _identity(self._lock_path) != self._lock_id:
+            lost = self._lock
+            try:
+                self._take_lock()
+                lost.release()
+            except StoreInUse:
+                self._taken_over = True  # what it writes makes our tables out of date for good
+        if self._taken_over:
+            raise OSError(f"another server has taken {self.path} over")
+
+    def commit(self, batch: Batch) -> TableFaults:
+        """Make the batch durable, but for the tables returned. If this raises, none of it is."""
+        if (now := time.monotonic()) >= self._next_check:
+            self.check()
+            self._next_check = now + SECONDS_BETWEEN_CHECKS
+        return batch.write(self._connection)
 
     def close(self) -> None:
         """Close the file, and let another server have it."""
         self._close.close()
 
+    def _take_lock(self) -> None:
+        lock = filelock.FileLock(self._lock_path, thread_local=False)
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            raise StoreInUse(
+                f"Another server is already using {self.path.parent}.\n"
+                "Stop it, or give this one its own folder with --data."
+            ) from None
+        self._lock, self._lock_id = lock, _identity(self._lock_path)
 
-def load(connection: sqlite3.Connection) -> Saved:
-    """Read the players and the tables, and look for damage wherever a commit would meet it."""
-    for table in ("sqlite_master", "players", "tables", "accounts"):
-        check_pages(connection, f"quick_check({table})")
-    # These two only grow at the end, so that is all that start-up needs to look at.
-    for history in ("ledger", "rounds"):
-        connection.execute(f"SELECT * FROM {history} ORDER BY id DESC LIMIT 1").fetchall()
-    owners = msgspec.convert(
-        dict(connection.execute("SELECT name, token_hash FROM players")),
-        dict[str, bytes | None],
-        builtin_types=(bytes,),
-    )
-    snapshots = connection.execute(
-        "SELECT CAST(name AS TEXT), CAST(snapshot AS BLOB) FROM tables ORDER BY rowid"
-    )
-    tables = {name: _load_table(connection, name, blob) for name, blob in snapshots.fetchall()}
-    return Saved(read_server_id(connection), owners, tables)
+    def _load_table(self, name: str) -> SavedTable | None:
+        # The writing connection belongs to another thread.
+        with contextlib.closing(open_for_reading(self.path)) as connection, explained(self.path):
+            return load_table(connection, name)
 
 
-def _load_untouched(path: Path) -> Saved | None:
-    """Load a file that needs no upgrade. Even closing a writable connection could change it."""
+def _identity(path: Path) -> tuple[int, ...]:
+    """What tells one file from another that has taken its name; empty if there is none."""
+    try:
+        found = path.stat()
+    except FileNotFoundError:
+        return ()
+    return found.st_dev, found.st_ino
+
+
+def _load_untouched(path: Path, wanted: Collection[str] | None) -> Saved | None:
+    """Load a file before opening it to write. Even closing a writable connection changes it."""
     if not path.exists():
         return None
     with contextlib.closing(open_for_reading(path)) as connection:
-        return load(connection) if version_of(connection) == len(MIGRATIONS) else None
-
-
-def _load_table(connection: sqlite3.Connection, name: str, blob: bytes) -> SavedTable:
-    snapshot = msgspec.msgpack.decode(blob, type=Snapshot)
-    accounts = msgspec.convert(read_accounts(connection, name), dict[str, Account])
-    rows = connection.execute(
-        "SELECT round, CAST(record AS BLOB) FROM rounds WHERE table_name = ? "
-        "ORDER BY round DESC LIMIT ?",
-        (name, RECENT_ROUNDS),
-    ).fetchall()
-    if snapshot.rounds_played != (rows[0][0] if rows else 0):
-        raise sqlite3.DatabaseError(f"table {name} has the wrong number of rounds")
-    balanced = not snapshot.house + sum(account.chips for account in accounts.values())
-    if not balanced or any(p.seat and p.name not in accounts for p in snapshot.players):
-        raise sqlite3.DatabaseError(f"the chips at table {name} do not add up")
-    recent = [msgspec.msgpack.decode(record, type=RoundRecord) for _, record in reversed(rows)]
-    return SavedTable(snapshot, accounts, recent)
-
-
-def read_accounts(connection: sqlite3.Connection, table: str) -> dict[str, dict[str, object]]:
-    """One table's accounts by player, as the unchecked fields of an `Account`."""
-    fields = ("chips", "set_aside", "net", "lead", "rebuys")
-    rows = connection.execute(
-        f"SELECT player, {', '.join(fields)} FROM accounts WHERE table_name = ?", (table,)
-    )
-    return {player: dict(zip(fields, row, strict=True)) for player, *row in rows}
+        return load(connection, wanted) if version_of(connection) else None

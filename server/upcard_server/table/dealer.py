@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from upcard_protocol.events import Event, RoundEnded, RoundStarted, RoundVoided, Shuffled
 from upcard_protocol.record import RoundRecord
+from upcard_protocol.words import reason_for, seat_result
 from upcard_server.game.catalogue import SavedRound, open_game
 from upcard_server.game.chance import Chance
 from upcard_server.game.round import Box, Entry, Round, SavedShoe
@@ -25,6 +26,7 @@ class Dealer:
         """The round in play or, once that is settled, still on show."""
         self.finished: list[tuple[RoundRecord, SavedRound]] = []
         self._start: SavedRound | None = None
+        self._settled_reasons: dict[int, tuple[str, ...]] = {}
         self._table = table
         self._events = events
         self.game = open_game(self.rules, saved.shoe, chance, events)
@@ -75,9 +77,25 @@ class Dealer:
             for box in boxes:
                 bank.settle(box, record.round)
             self.finished.append((record, saved))
-            self._events.append(RoundEnded(record))
+            results = tuple([seat_result(seat, record, ended.rules) for seat in record.seats])
+            self._events.append(RoundEnded(record, results))
+        self._settled_reasons = _reasons_in(ended)
         self._start = None
         return boxes
+
+    def reasons(self) -> dict[int, tuple[str, ...]]:
+        """Why each hand on show ended as it did, for the seats at which any has."""
+        live = self.live_round
+        return _reasons_in(live) if live else self._settled_reasons
+
+    def rename(self, old: str, new: str) -> None:
+        """Put a player's part in the round on the table under another name."""
+        boxes = self.round.boxes.values() if self.round else ()
+        for box in boxes:
+            if box.entry.name == old:
+                box.entry = replace(box.entry, name=new)
+        if self._start:
+            self._start = replace(self._start, entries=tuple(box.entry for box in boxes))
 
     def void(self) -> None:
         """Abandon the round. No chips have moved yet, so every bet is back with its player."""
@@ -94,3 +112,13 @@ class Dealer:
         else:
             self._events.clear()
             self._start = saved
+
+
+def _reasons_in(shown: Round) -> dict[int, tuple[str, ...]]:
+    reasons = {}
+    for seat, box in shown.boxes.items():
+        for hand in box.hands:
+            if hand.outcome:
+                reasons[seat] = tuple([reason_for(h, shown.dealer, shown.rules) for h in box.hands])
+                break
+    return reasons

@@ -1,22 +1,18 @@
 """The order of play at a table: bets, the round, its result, and a match's podium."""
 
+from typing import Literal
+
 from msgspec.structs import replace
 
 from upcard_protocol.chips import to_chips
-from upcard_protocol.events import Answered, Event, MatchEnded, MatchStarted, PlayerChanged
-from upcard_protocol.refusals import checked_bet
-from upcard_protocol.view import YES_OR_NO, Phase
-from upcard_server.game.chance import Chance
-from upcard_server.game.round import Ask, Entry, Round
-from upcard_server.table.bank import Bank
-from upcard_server.table.dealer import Dealer
+from upcard_protocol.events import Announced, Answered, MatchEnded, MatchStarted
+from upcard_protocol.refusals import MOST_BET, checked_bet
+from upcard_protocol.view import YES_OR_NO
+from upcard_server.game.round import Ask, Beat, Entry, Round
 from upcard_server.table.match import Match
-from upcard_server.table.questions import Questions
-from upcard_server.table.saved import SavedTable
-from upcard_server.table.seating import Player, Seating
-from upcard_server.table.settings import Pacing
+from upcard_server.table.seating import Player
+from upcard_server.table.state import TableState
 
-TIMEOUTS_BEFORE_SITTING_OUT = 2
 ROBOTS_ONLY_ROUND_SECONDS = 0.05
 """The least time between rounds that no person plays, so that bots alone cannot spin."""
 SECONDS_TO_GO = 1
@@ -24,259 +20,220 @@ SECONDS_TO_GO = 1
 
 _BET = Ask("bet")
 
+AnsweredBy = Literal["player", "clock", "skip"]
 
-class Flow:
-    """A table's state, and `step`, which takes it from one phase to the next."""
 
-    def __init__(self, name: str, saved: SavedTable, pacing: Pacing, chance: Chance) -> None:
-        snapshot = saved.snapshot
-        self.events: list[Event] = []
-        self.configured = snapshot.configured
-        self.setup = snapshot.setup
-        self.pacing = pacing
-        self.dealer = Dealer(name, snapshot, chance, self.events)
-        self.bank = Bank(saved.accounts, snapshot.house)
-        self.seating = Seating(snapshot.players, self.events)
-        self.questions = Questions(snapshot.questions_asked)
-        self.match = snapshot.match
-        self.phase: Phase = "playing" if self.dealer.live_round else "waiting"
-        if self.match and self.match.podium_due:
-            self.phase = "result"
-        people = any(not player.robot for player in snapshot.players)
-        interrupted = snapshot.round or (people and snapshot.rounds_played)
-        self.wait_for = 0 if interrupted else pacing.wait_for
-        self.resume_at = 0.0
-        """The end of the pause that lets people take in the last step."""
-        self._rematch_votes: dict[str, bool] = {}
+def step(table: TableState, now: float) -> bool:
+    """Take the next step that needs no answer. False if there is none."""
+    if live := table.dealer.live_round:
+        return not table.questions.open and _play(table, live, now)
+    if table.phase == "result":
+        return _clear_result(table, now)
+    if table.phase == "podium":
+        return _settle_rematch(table, now)
+    return _prepare_round(table, now)
 
-    def arrange(self) -> None:
-        """Bring the seats up to date, as far as the round on the table allows."""
-        shown = self.dealer.round
-        in_round = shown.boxes if shown and self.phase in ("playing", "result") else ()
-        self.seating.arrange(self.dealer.rules.seats, self.setup.robots, in_round)
-        for player in self.seating.seated:
-            self.bank.open(player.name, self.dealer.rules)
-        for name, question in list(self.questions.open.items()):
-            asked = self.seating.players.get(name)
-            if asked is None or not (asked.in_play or question.is_turn):
-                del self.questions.open[name]
 
-    def step(self, now: float) -> bool:
-        """Take the next step that needs no answer. False if there is none."""
-        if live := self.dealer.live_round:
-            return self._play(live, now)
-        if self.phase == "result":
-            return self._clear_result(now)
-        if self.phase == "podium":
-            return self._settle_rematch()
-        return self._prepare_round(now)
+def answer(table: TableState, player: Player, choice: str | int, by: AnsweredBy = "player") -> None:
+    """Carry out the answer to a player's open question, and close the question."""
+    name, timed_out = player.name, by != "player"
+    kind = table.questions.open[name].kind
+    if live := table.dealer.live_round:
+        live.answer(player.seat, str(choice), forced=timed_out or player.leaving)
+    elif kind == "rematch":
+        table.rematch_votes[name] = str(choice)
+    elif timed_out:
+        player.bet = 0
+    elif kind == "bet":
+        player.bet = checked_bet(choice, table.rules, to_chips(table.bank.accounts[name].chips))
+    elif kind == "rebuy" and choice == "yes":
+        table.bank.rebuy(name, table.rules)
+        if table.match:
+            table.match.scores[name].rebuys += 1
+    elif kind == "rebuy":
+        player.leaving = True
+    del table.questions.open[name]
+    table.events.append(Answered(player.seat, name, kind, choice, timed_out, by == "skip"))
+    if player.leaving:
+        table.arrange()
 
-    def answer(self, player: Player, choice: str | int, timed_out: bool = False) -> None:
-        """Carry out the answer to a player's open question, and close the question."""
-        name, rules = player.name, self.dealer.rules
-        kind = self.questions.open[name].kind
-        if live := self.dealer.live_round:
-            live.answer(player.seat, str(choice))
-        elif kind == "rematch":
-            self._rematch_votes[name] = choice != "no"
-        elif timed_out:
-            player.bet = 0
-        elif kind == "bet":
-            player.bet = checked_bet(choice, rules, to_chips(self.bank.accounts[name].chips))
-        elif kind == "rebuy" and choice == "yes":
-            self.bank.rebuy(name, rules)
-            if self.match:
-                self.match.scores[name].rebuys += 1
-        elif kind == "rebuy":
-            player.leaving = True
-        player.timeouts = player.timeouts + self.questions.had_full_time(name) if timed_out else 0
-        del self.questions.open[name]
-        self.events.append(Answered(player.seat, name, kind, choice, timed_out))
-        if player.timeouts >= TIMEOUTS_BEFORE_SITTING_OUT and not player.sitting_out:
-            player.sitting_out = True
-            self.events.append(PlayerChanged(name, "sat_out", player.seat))
-        if player.leaving:
-            self.arrange()
 
-    def start_over(self) -> None:
-        """Give back the bets for a round that has not been dealt, and close every question."""
-        for player in self.seating.players.values():
-            player.bet = None
-        self.questions.open.clear()
-        self.questions.reset_clock()
-        self.phase = "waiting"
-
-    def adopt_rules(self) -> None:
-        """Between rounds, take up rules that were changed meanwhile, with a new shoe."""
-        if self.setup.rules != self.dealer.rules:
-            self.dealer.rules, self.dealer.round = self.setup.rules, None
-            self.dealer.shuffle("rules")
-            self.start_over()
-        self.arrange()
-
-    def end_match(self) -> None:
-        """Between rounds, put any match away and give back the chips that it set aside."""
-        if self.match:
-            self._return_set_aside(self.match)
-            self.match = None
-
-    @property
-    def seats_awaited(self) -> int:
-        """How many seats must be taken before the first deal; 0 once they are."""
-        wanted = min(self.wait_for, self.dealer.rules.seats)
-        return wanted if len(self.seating.seated) < wanted else 0
-
-    def _pause(self, beat: str, now: float) -> None:
-        self.resume_at = now + self.pacing.pause_after(beat)
-
-    def _prepare_round(self, now: float) -> bool:
-        playing = [player for player in self.seating.seated if player.in_play]
-        if not playing or self.seats_awaited:
-            self.start_over()
-            return False
-        self._open_match()
-        undecided = [p for p in playing if p.bet is None and p.name not in self.questions.open]
-        if undecided and (reason := self.dealer.game.shuffle_due(len(playing))):
-            if not any(player.bet and not player.robot for player in playing):
-                self.dealer.shuffle(reason)
-                self._pause("shuffle", now)
-                return True
-            # People have bet on this shoe, and it is too low for more: latecomers wait.
-            for player in undecided:
-                player.bet = 0
+def _prepare_round(table: TableState, now: float) -> bool:
+    # A round on which somebody has bet has begun, and keeps the rules that they bet on.
+    if table.has_new_rules and not _people_have_bet(table):
+        table.adopt_rules()
+        return not table.has_new_rules
+    playing = table.seating.in_play()
+    if not playing or table.seats_awaited:
+        table.start_over()
+        return False
+    _open_match(table)
+    undecided = [p for p in playing if p.bet is None and p.name not in table.questions.open]
+    if undecided and (reason := _shuffle_due(table, playing)):
+        if not _people_have_bet(table):
+            table.dealer.shuffle(reason)
+            table.pause_after("shuffle", now)
             return True
+        # People have bet on this shoe, and it is too low for more: latecomers wait.
         for player in undecided:
-            self._enter_match(player.name)
-        if self.dealer.rules.betting:
-            return self._take_bets(playing, undecided)
-        self._deal(playing)
+            player.bet = 0
         return True
-
-    def _take_bets(self, playing: list[Player], undecided: list[Player]) -> bool:
-        self.phase = "betting"
+    if table.match:
         for player in undecided:
-            can_bet = self.bank.can_bet(player.name, self.dealer.rules)
-            self.questions.ask(player.name, _BET if can_bet else Ask("rebuy", YES_OR_NO))
-        if self.questions.open:
-            return bool(undecided)
-        if bettors := [player for player in playing if player.bet]:
-            self._deal(bettors)
+            table.match.enter(player.name, table.bank, table.rules)
+    if table.rules.betting:
+        return _take_bets(table, playing, undecided)
+    _deal(table, playing)
+    return True
+
+
+def _shuffle_due(table: TableState, playing: list[Player]) -> str | None:
+    return table.dealer.game.shuffle_due(sum(player.bet != 0 for player in playing))
+
+
+def _people_have_bet(table: TableState) -> bool:
+    return any(player.bet and not player.robot for player in table.seating.in_play())
+
+
+def _take_bets(table: TableState, playing: list[Player], undecided: list[Player]) -> bool:
+    table.phase, rules = "betting", table.rules
+    for player in undecided:
+        if table.bank.can_bet(player.name, rules):
+            most = rules.most_bet(to_chips(table.bank.accounts[player.name].chips))
+            table.questions.ask(player.name, _BET, rules.min_bet, min(most, MOST_BET))
         else:
-            self.start_over()
-        return True
+            table.questions.ask(player.name, Ask("rebuy", YES_OR_NO))
+    if table.questions.open:
+        return bool(undecided)
+    if bettors := [player for player in playing if player.bet]:
+        _deal(table, bettors)
+    else:
+        table.start_over()
+    return True
 
-    def _deal(self, players: list[Player]) -> None:
-        betting = self.dealer.rules.betting
-        entries = []
-        for player in players:
-            account = self.bank.accounts[player.name]
-            chips, bet = (account.chips, player.bet or 0) if betting else (0, 0)
-            entries.append(Entry(player.seat, player.name, chips, bet, account.rebuys))
-        self.start_over()
-        self.dealer.deal(entries)
-        self.phase, self.wait_for = "playing", 0
 
-    def _play(self, live: Round, now: float) -> bool:
-        if self.questions.open:
-            return False
+def _deal(table: TableState, players: list[Player]) -> None:
+    betting = table.rules.betting
+    entries = []
+    for player in players:
+        account = table.bank.accounts[player.name]
+        chips, bet = (account.chips, player.bet or 0) if betting else (0, 0)
+        entries.append(Entry(player.seat, player.name, chips, bet, account.rebuys))
+    table.start_over()
+    table.dealer.deal(entries)
+    table.phase, table.wait_for = "playing", 0
+
+
+def _play(table: TableState, live: Round, now: float) -> bool:
+    # With no pauses, nobody could be shown the beats between one question and the next.
+    if table.pacing.is_instant:
+        beat: Beat | None = "ask" if live.run() else None
+    else:
         beat = live.advance()
-        if beat is None:
-            self._settle(now)
-        elif beat == "ask":
-            self.questions.reset_clock()
-            for seat, ask in live.asks.items():
-                name = live.boxes[seat].entry.name
-                self.questions.ask(name, ask)
-                if self.seating.players[name].robot:
-                    self._pause("robot", now)
-        else:
-            self._pause(beat, now)
-        return True
+    if beat is None:
+        _settle(table, now)
+    elif beat == "ask":
+        table.questions.reset_clock()
+        for seat, ask in live.asks.items():
+            name = live.boxes[seat].entry.name
+            table.questions.ask(name, ask)
+            if table.seating.players[name].robot:
+                table.pause_after("robot", now)
+    else:
+        table.pause_after(beat, now)
+    return True
 
-    def _settle(self, now: float) -> None:
-        boxes = self.dealer.settle(self.bank)
-        if not boxes:  # Everyone withdrew, so there is no result to show.
-            self.dealer.round = None
-            self.start_over()
-            self.adopt_rules()
-            return
-        self.phase = "result"
-        self.questions.reset_clock()
-        players = [self.seating.players[box.entry.name] for box in boxes]
-        for player in players:
-            if player.rounds_left is not None:
-                player.rounds_left -= 1
-                player.leaving |= player.rounds_left <= 0
-        if self.match:
-            self.match.add_round(boxes)
-            if self.match.finished:
-                self._return_set_aside(self.match)
-                self.events.append(MatchEnded(self.match.view(self.dealer.rules).standings))
 
-        lingerer = self._lone_lingerer()
-        if lingerer and lingerer in players:
-            # With betting, the result stays on show until they bet again.
-            if not self.dealer.rules.betting or (self.match and self.match.finished):
-                self.questions.ask(lingerer.name, Ask("continue", ("deal",)))
-        else:
-            self._pause("result", now)
-        if all(player.robot for player in players):
-            self.resume_at = max(self.resume_at, now + ROBOTS_ONLY_ROUND_SECONDS)
-        elif self.setup.robots and all(p.robot or p.leaving for p in self.seating.players.values()):
-            self.resume_at = max(self.resume_at, now + SECONDS_TO_GO)
+def _settle(table: TableState, now: float) -> None:
+    boxes = table.dealer.settle(table.bank)
+    if not boxes:  # Everyone withdrew, so there is no result to show.
+        table.dealer.round = None
+        table.start_over()
+        table.arrange()
+        return
+    table.phase = "result"
+    table.questions.reset_clock()
+    everyone, match = table.seating.players, table.match
+    players = [everyone[box.entry.name] for box in boxes]
+    for player in players:
+        if player.rounds_left is not None:
+            player.rounds_left -= 1
+            player.leaving |= player.rounds_left <= 0
+    if match:
+        match.add_round(boxes)
+        if match.finished:
+            match.undo_levelling(table.bank)
+            table.finished_matches.append(result := match.view(table.rules))
+            table.events.append(MatchEnded(result.standings))
 
-    def _lone_lingerer(self) -> Player | None:
-        people = [player for player in self.seating.players.values() if player.attentive]
-        return people[0] if len(people) == 1 and people[0].lingers else None
+    lingerer = _lone_lingerer(table)
+    if lingerer and lingerer in players:
+        # With betting, the result stays on show until they bet again.
+        if not table.rules.betting or (match and match.finished):
+            table.questions.ask(lingerer.name, Ask("continue", ("deal",)))
+    else:
+        table.pause_after("result", now)
+    if all(player.robot for player in players):
+        table.resume_at = max(table.resume_at, now + ROBOTS_ONLY_ROUND_SECONDS)
+    elif table.setup.robots and all(p.robot or p.leaving for p in everyone.values()):
+        table.resume_at = max(table.resume_at, now + SECONDS_TO_GO)
 
-    def _clear_result(self, now: float) -> bool:
-        lingerer = self._lone_lingerer()
-        if lingerer and lingerer.name in self.questions.open:
+
+def _lone_lingerer(table: TableState) -> Player | None:
+    people = [player for player in table.seating.players.values() if player.attentive]
+    return people[0] if len(people) == 1 and people[0].lingers else None
+
+
+def _clear_result(table: TableState, now: float) -> bool:
+    if table.questions.open:
+        lingerer = _lone_lingerer(table)
+        if lingerer and lingerer.name in table.questions.open:
             return False
-        self.start_over()
-        self.adopt_rules()
-        if self.match and self.match.podium_due:
-            self._open_podium(now)
-        elif self.match and self.match.dismissed:
-            self.end_match()
-        return True
+    table.start_over()
+    table.arrange()
+    if table.match and table.match.podium_due:
+        _open_podium(table, now)
+    elif table.match and table.match.dismissed:
+        table.end_match()
+    return True
 
-    def _open_match(self) -> None:
-        if self.match and (self.match.dismissed or self.match.finished):
-            self.end_match()
-        if self.setup.match_rounds and not self.match:
-            self.start_over()
-            self.match = Match(self.setup.match_rounds)
-            self.events.append(MatchStarted(self.match.rounds))
 
-    def _enter_match(self, name: str) -> None:
-        if self.match and name not in self.match.scores:
-            self.match.enter(name)
-            self.bank.level(name, self.dealer.rules)
+def _open_match(table: TableState) -> None:
+    if table.match and (table.match.dismissed or table.match.finished):
+        table.end_match()
+    if table.setup.match_rounds and not (table.match or table.matches_declined):
+        table.start_over()
+        table.match = Match(table.setup.match_rounds)
+        table.events.append(MatchStarted(table.match.rounds))
 
-    def _return_set_aside(self, match: Match) -> None:
-        for name in match.scores:
-            self.bank.return_set_aside(name)
 
-    def _open_podium(self, now: float) -> None:
-        self.phase = "podium"
-        self._rematch_votes = {}
-        for player in self.seating.seated:
-            if player.in_play and not player.robot:
-                self.questions.ask(player.name, Ask("rematch", YES_OR_NO))
-        self._pause("podium", now)
+def _open_podium(table: TableState, now: float) -> None:
+    table.phase = "podium"
+    table.rematch_votes = {}
+    for player in table.seating.in_play():
+        if not player.robot:
+            table.questions.ask(player.name, Ask("rematch", YES_OR_NO))
+    table.pause_after("podium", now)
 
-    def _settle_rematch(self) -> bool:
-        if self.questions.open:
-            return False
-        if self.match:
-            self.match.dismissed = True
-        votes = self._rematch_votes
-        if votes and not any(votes.values()) and not self.configured.match_rounds:
-            self.setup = replace(self.setup, match_rounds=0)
-        else:
-            for player in self.seating.seated:
-                player.leaving |= not votes.get(player.name, True)
-        self.start_over()
-        self.arrange()
-        return True
+
+def _settle_rematch(table: TableState, now: float) -> bool:
+    if table.questions.open:
+        return False
+    if table.match:
+        table.match.dismissed = True
+    votes = table.rematch_votes
+    voters = [player for player in table.seating.seated if player.name in votes]
+    if any(votes[player.name] == "yes" and player.in_play for player in voters):
+        for player in voters:
+            if votes[player.name] == "no":
+                player.leaving = True
+            elif votes[player.name] != "yes":
+                table.seating.sit_out(player, True, now)
+    elif votes:
+        table.setup = replace(table.setup, match_rounds=table.configured.match_rounds)
+        if voters:  # a table that was opened for matches has them again once these have gone
+            table.matches_declined = True
+            table.events.append(Announced("Nobody wanted a rematch, so the table plays on freely."))
+    table.start_over()
+    table.arrange()
+    return True

@@ -1,13 +1,15 @@
 """A match: a set number of rounds from a level start, with standings."""
 
+from collections.abc import Container, Mapping
+
 import msgspec
 
 from upcard_protocol.rules import Rules
-from upcard_protocol.view import MatchView, Standing
+from upcard_protocol.view import MatchView
 from upcard_server.game.round import Box
-from upcard_server.table.bank import Score
-
-MOST_STANDINGS_SHOWN = 50
+from upcard_server.table.bank import Bank
+from upcard_server.table.scores import Score, ranked
+from upcard_server.table.seating import ROBOT_NAMES
 
 
 class Match(msgspec.Struct, omit_defaults=True):
@@ -31,10 +33,19 @@ class Match(msgspec.Struct, omit_defaults=True):
         """Whether the players have yet to be shown the podium and asked for a rematch."""
         return self.finished and not self.dismissed
 
-    def enter(self, name: str) -> None:
-        """Put a newcomer on the board."""
-        self.scores[name] = Score()
-        self.yet_to_play.append(name)
+    def enter(self, name: str, bank: Bank, rules: Rules) -> None:
+        """Put a newcomer on the board, level with the rest at the start."""
+        if name not in self.scores:
+            self.scores[name] = Score()
+            self.yet_to_play.append(name)
+            bank.level(name, rules)
+
+    def strike_off_absent(self, players: Container[str], bank: Bank) -> None:
+        """Forget entrants who left without playing, so that passers-by cost nothing."""
+        for name in [name for name in self.yet_to_play if name not in players]:
+            self.yet_to_play.remove(name)
+            del self.scores[name]
+            bank.undo_levelling(name)
 
     def add_round(self, boxes: list[Box]) -> None:
         """Count a settled round."""
@@ -44,16 +55,19 @@ class Match(msgspec.Struct, omit_defaults=True):
             if box.entry.name in self.yet_to_play:
                 self.yet_to_play.remove(box.entry.name)
 
+    def undo_levelling(self, bank: Bank) -> None:
+        """Give everyone their own chips again."""
+        for name in self.scores:
+            bank.undo_levelling(name)
+
+    def rename(self, new_names: Mapping[str, str]) -> None:
+        """Put scores under other names."""
+        self.scores = {new_names.get(name, name): score for name, score in self.scores.items()}
+        self.yet_to_play = [new_names.get(name, name) for name in self.yet_to_play]
+
     def view(self, rules: Rules) -> MatchView:
-        """The standings, best first."""
+        """The standings. The table's own bots are rivals only to somebody who has no others."""
         unplaced = self.yet_to_play if self.finished else ()
         placed = [item for item in self.scores.items() if item[0] not in unplaced]
-        ranked = sorted(placed, key=lambda item: -item[1].shown(rules))
-        standings: list[Standing] = []
-        for place, (name, score) in enumerate(ranked[:MOST_STANDINGS_SHOWN], start=1):
-            shown = score.shown(rules)
-            tied = bool(standings) and standings[-1].score == shown
-            standings.append(
-                Standing(standings[-1].place if tied else place, name, shown, score.rebuys)
-            )
-        return MatchView(self.rounds, self.played, tuple(standings))
+        people = sum(name not in ROBOT_NAMES for name, _ in placed)
+        return MatchView(self.rounds, self.played, ranked(placed, rules, robots_last=people > 1))

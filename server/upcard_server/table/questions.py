@@ -1,23 +1,35 @@
 """The open questions, and the clock that runs on them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import assert_never, cast
 
 from upcard_protocol.commands import Answer
 from upcard_protocol.refusals import NOTHING_ASKED, Code, Refusal
 from upcard_protocol.rules import ABSENT_SECONDS, Rules
 from upcard_protocol.view import Question, QuestionKind
+from upcard_protocol.words import labels_for, prompt_for
 from upcard_server.game.round import Ask
 from upcard_server.table.seating import Player
 
-DEFAULT_CHOICE: dict[QuestionKind, str | int] = {
-    "move": "stand",
-    "insurance": "no",
-    "bet": 0,
-    "rebuy": "later",
-    "rematch": "later",
-    "continue": "deal",
-}
-"""What happens when a player does not answer."""
+IDS_RESERVED_AT_ONCE = 100
+"""Only the last reserved id is stored, so that asking a question seldom needs a commit."""
+
+
+def default_choice(question: Question) -> str | int:
+    """What happens when a player does not answer."""
+    match kind := cast(QuestionKind, question.kind):
+        case "move":
+            return "stand"
+        case "insurance" | "surrender":
+            return "no"
+        case "bet":
+            return 0
+        case "rebuy" | "rematch":
+            return "later"
+        case "continue":
+            return "deal"
+        case _:
+            assert_never(kind)
 
 
 class Questions:
@@ -29,14 +41,27 @@ class Questions:
     def __init__(self, asked: int) -> None:
         self.open: dict[str, Question] = {}
         self.asked = asked
-        """How many have ever been asked here, which is also the last id used."""
+        """The last id used."""
+        self.reserved = asked
+        """No id above this has been used. After a restart they go on from here."""
         self._clock_started: float | None = None
         self._asked_before_clock = asked
 
-    def ask(self, name: str, ask: Ask) -> None:
-        """Put a question to a player."""
+    def ask(self, name: str, ask: Ask, least: int | None = None, most: int | None = None) -> None:
+        """Put a question to a player. One that takes a number has its range."""
         self.asked += 1
-        self.open[name] = Question(self.asked, ask.kind, ask.options, ask.hand)
+        if self.asked > self.reserved:
+            self.reserved += IDS_RESERVED_AT_ONCE
+        self.open[name] = Question(
+            id=self.asked,
+            kind=ask.kind,
+            options=ask.options,
+            hand=ask.hand,
+            prompt=prompt_for(ask.kind),
+            labels=labels_for(ask.options),
+            least=least,
+            most=most,
+        )
 
     def answered_by(self, name: str, answer: Answer) -> Question:
         """The open question that this answer names; refused if it names any other."""
@@ -66,6 +91,16 @@ class Questions:
     def had_full_time(self, name: str) -> bool:
         """Whether this player's question was already open when the clock started."""
         return self.open[name].id <= self._asked_before_clock
+
+    def first_deadline(self, players: Mapping[str, Player], rules: Rules) -> float | None:
+        """When the first of the open questions runs out."""
+        own_clocks = []
+        for name, question in self.open.items():
+            if (deadline := self.deadline(players[name], rules)) is not None:
+                if question.seconds_under(rules):  # the shared clock
+                    return deadline
+                own_clocks.append(deadline)
+        return min(own_clocks) if own_clocks else None
 
     def deadline(self, player: Player, rules: Rules) -> float | None:
         """When this player's open question runs out, if a clock is running on it."""

@@ -11,6 +11,9 @@ from upcard_protocol.rules import MOST_SEATS
 
 ROBOT_NAMES = tuple(f"robot-{number}" for number in range(1, MOST_SEATS + 1))
 MOST_QUEUED = 50
+SEAT_KEPT_SECONDS = 600
+WANTED_SEAT_KEPT_SECONDS = 60
+"""How long somebody who has dropped or sits out keeps a seat for which another is queueing."""
 
 
 class Player(msgspec.Struct, omit_defaults=True):
@@ -30,6 +33,9 @@ class Player(msgspec.Struct, omit_defaults=True):
     leaving: bool = False
     bet: int | None = None
     """For the coming deal: None is undecided, and 0 misses the round."""
+    sat_out_at: float | None = None
+    waits: bool = False
+    """Keeps the seat through a restart."""
 
     @property
     def in_play(self) -> bool:
@@ -49,6 +55,8 @@ class Seating:
         self.players = {player.name: player for player in players}
         self.seated: list[Player] = []
         """In seat order."""
+        self.queue: list[Player] = []
+        """Those waiting for a seat, first in line first."""
         self._events = events
         self._sort()
 
@@ -56,9 +64,40 @@ class Seating:
         """Whoever is in this seat."""
         return next((player for player in self.seated if player.seat == seat), None)
 
-    def queue(self) -> list[Player]:
-        """Those waiting for a seat, first in line first."""
-        return [player for player in self.players.values() if not player.seat]
+    def in_play(self) -> list[Player]:
+        """Those whom the table asks anything, in seat order."""
+        return [player for player in self.seated if not (player.sitting_out or player.leaving)]
+
+    def sit_out(self, player: Player, out: bool, now: float) -> None:
+        """Have a player miss rounds, taking back any bet; with `out` false, come back."""
+        if player.sitting_out != out:
+            player.sitting_out, player.timeouts = out, 0
+            player.sat_out_at = now if out else None
+            if out and player.bet:
+                player.bet = None
+            change = "sat_out" if out else "came_back"
+            self._events.append(PlayerChanged(player.name, change, player.seat))
+
+    def next_expiry(self, seats: int) -> tuple[float, str] | None:
+        """When the next place that is not being used will be given up, and whose it is."""
+        expiries = []
+        for player in self.players.values():
+            if (player.dropped_at is None and not player.sitting_out) or player.leaving:
+                continue
+            if player.dropped_at is not None:
+                expiries.append((player.dropped_at + SEAT_KEPT_SECONDS, player.name))
+            if player.seat and self._is_short_of_seats(seats):
+                since = [at for at in (player.dropped_at, player.sat_out_at) if at is not None]
+                expiries.append((min(since) + WANTED_SEAT_KEPT_SECONDS, player.name))
+        return min(expiries) if expiries else None
+
+    def rename(self, old: str, new: str) -> None:
+        """Call a player by another name, keeping their place in the order of arrival."""
+        if old in self.players:
+            self.players[old].name = new
+            in_order = list(self.players.values())
+            self.players.clear()
+            self.players.update((player.name, player) for player in in_order)
 
     def check_room(self, name: str, seat: int | None, seats: int) -> None:
         """Refuse a request for a seat that cannot be had, or for a place in a full queue."""
@@ -67,7 +106,7 @@ class Seating:
         holder = self.at(seat) if seat else None
         if holder and holder.name != name and not (holder.robot or holder.leaving):
             raise Refusal(Code.SEAT_TAKEN, f"{holder.name} has seat {seat}. Choose another.")
-        if name not in self.players and len(self.queue()) >= MOST_QUEUED:
+        if name not in self.players and len(self.queue) >= MOST_QUEUED:
             raise Refusal(Code.LIMIT, "The queue for this table is full. Watch, or try another.")
 
     def arrange(self, seats: int, robots: int, in_round: Collection[int]) -> None:
@@ -84,6 +123,10 @@ class Seating:
             if unsettled and player.dropped_at is None and player.seat not in in_round:
                 self._find_seat(player, seats, in_round)
         self._balance_robots(seats, robots, in_round)
+
+    def _is_short_of_seats(self, seats: int) -> bool:
+        held = sum(not (player.robot or player.leaving) for player in self.seated)
+        return held + sum(player.attentive for player in self.queue) > seats
 
     def _find_seat(self, player: Player, seats: int, in_round: Collection[int]) -> None:
         holder = self.at(player.wants_seat)
@@ -131,3 +174,4 @@ class Seating:
     def _sort(self) -> None:
         seated = (player for player in self.players.values() if player.seat)
         self.seated = sorted(seated, key=lambda player: player.seat)
+        self.queue = [player for player in self.players.values() if not player.seat]

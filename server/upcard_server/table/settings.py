@@ -34,6 +34,11 @@ class Pacing:
     pace: str = "normal"
     wait_for: int = 0
 
+    @property
+    def is_instant(self) -> bool:
+        """Whether there are no pauses at all."""
+        return self.pace == "instant"
+
     def pause_after(self, beat: str) -> float:
         """How many seconds people get to take this in."""
         return PACES[self.pace] * _SECONDS_AT_NORMAL_PACE[beat]

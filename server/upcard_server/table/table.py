@@ -1,35 +1,50 @@
 """A table: takes commands and the time, and gives back events, a view and its next deadline."""
 
 from collections.abc import Callable
+from typing import assert_never
 
-from upcard_protocol.commands import Answer, Join, Say, SitOut
-from upcard_protocol.events import Event, PlayerChanged, Said
+from upcard_protocol.commands import (
+    Answer,
+    Join,
+    Pause,
+    PlayerControl,
+    React,
+    Say,
+    SetClocks,
+    SitOut,
+    TableCommand,
+    TableControl,
+    TakeBackBet,
+)
+from upcard_protocol.events import Announced, Event, Reacted, Said
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.refusals import Code, Refusal
+from upcard_protocol.rule_file import checked_rules
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import Strategy, view_for
-from upcard_protocol.text import MOST_CHAT_LENGTH, printable
-from upcard_protocol.view import TableSummary, TableView
+from upcard_protocol.text import MOST_CHAT_LENGTH, clipped, printable
+from upcard_protocol.view import Ending, TableSummary, TableView
+from upcard_protocol.words import REACTIONS
 from upcard_server.game.chance import Chance
 from upcard_server.game.round import SavedShoe
-from upcard_server.table.flow import TIMEOUTS_BEFORE_SITTING_OUT, Flow
-from upcard_server.table.questions import DEFAULT_CHOICE
-from upcard_server.table.saved import Changes, SavedTable, Snapshot
+from upcard_server.table import attendance, controls, flow, viewing
+from upcard_server.table.questions import default_choice
+from upcard_server.table.saved import SavedTable, Snapshot
 from upcard_server.table.seating import Player
 from upcard_server.table.settings import Pacing, Setup
-from upcard_server.table.viewing import table_view
+from upcard_server.table.state import TableState
 
-SEAT_KEPT_SECONDS = 120
 SECONDS_AFTER_FAULT = 1
 
 RobotStrategies = Callable[[Rules], Strategy]
 """Gives the strategy of the table's own bots, at once."""
 
 
-class Table:
-    """One table. Every call that takes `now` plays on as far as it can before it returns.
+class Table(TableState):
+    """One table, as the rest of the server uses it.
 
-    A call that raises `Refusal` has changed nothing.
+    Every call that takes `now` plays on as far as it can before it returns. A call that raises
+    `Refusal` has changed nothing.
     """
 
     def __init__(
@@ -42,265 +57,222 @@ class Table:
         now: float,
         saved: SavedTable | None = None,
     ) -> None:
+        checked_rules(setup.rules)
         if saved is None:
             shoe = SavedShoe(chance.next_secret())
             saved = SavedTable(Snapshot(setup, setup, setup.rules, shoe), {})
-        self.name = name
-        self.practice = chance.practice
-        self.paused = saved.snapshot.paused
-        self.present: set[str] = set()
-        """Everyone connected here, seated or not."""
-        self.flow = flow = Flow(name, saved, pacing, chance)
-        self._robots = robots
-        if flow.configured != setup:
-            if flow.match and flow.setup.match_rounds != setup.match_rounds:
-                flow.match.dismissed = True
-            flow.configured = flow.setup = setup
-        for player in flow.seating.players.values():
-            player.dropped_at = None if player.robot else now
-        if not flow.dealer.live_round:
-            flow.adopt_rules()
-
-    @property
-    def rules(self) -> Rules:
-        """The rules in force."""
-        return self.flow.dealer.rules
-
-    @property
-    def players(self) -> dict[str, Player]:
+        super().__init__(name, saved, pacing, chance)
+        self.players = self.seating.players
         """Those who have a seat or are queueing, by name."""
-        return self.flow.seating.players
-
-    @property
-    def configured(self) -> Setup:
-        """How the table was opened, before any of the host's controls."""
-        return self.flow.configured
+        self.ending: Ending | None = None
+        """How the evening went, once the table has closed."""
+        self._robots = robots
+        if self.configured != setup:
+            if self.match and self.setup.match_rounds != setup.match_rounds:
+                self.match.dismissed = True
+            self.configured = self.setup = setup
+            self.matches_declined = False
+        for player in self.players.values():
+            player.dropped_at = None if player.robot else now
+        self._restart_clocks(now)
+        if self.has_new_rules and self.phase == "waiting":
+            self.adopt_rules()
+        self.arrange()
 
     @property
     def unstored_rounds(self) -> list[RoundRecord]:
         """The rounds that have ended since the last `take_changes`."""
-        return [record for record, _ in self.flow.dealer.finished]
+        return [record for record, _ in self.dealer.finished]
 
-    def handle(self, name: str, command: Join | Answer | SitOut | Say, now: float) -> None:
+    def handle(self, name: str, command: Join | TableCommand, now: float) -> None:
         """Carry out a command from the person of this name."""
-        if isinstance(command, Answer):
-            self._answer(name, command)
-        elif isinstance(command, Join):
-            self._join(name, command)
-        elif isinstance(command, SitOut):
-            self._sit_out(name, command.out)
-        elif text := printable(command.text[:MOST_CHAT_LENGTH]).strip():
-            self.flow.events.append(Said(name, text))
+        match command:
+            case Answer():
+                self._take_answer(name, command, now)
+                return
+            case Join():
+                attendance.join(self, name, command, now)
+            case SitOut(out):
+                attendance.sit_out(self, name, out, now)
+            case TakeBackBet():
+                self._refuse_if_paused()
+                attendance.take_back_bet(self, name)
+            case Say(text):
+                if text := printable(clipped(text, MOST_CHAT_LENGTH)).strip():
+                    self.events.append(Said(name, text))
+            case React(reaction):
+                if reaction not in REACTIONS:
+                    raise Refusal(Code.NOT_ON_OFFER, f"Choose one of: {', '.join(REACTIONS)}.")
+                self.events.append(Reacted(name, reaction, REACTIONS[reaction]))
+            case _:
+                assert_never(command)
         self.tick(now)
 
-    def check_join(self, name: str, join: Join) -> None:
-        """Refuse a `Join` as `handle` would, so that nobody leaves one table for a refusal."""
-        if not join.watch:
-            self.flow.seating.check_room(name, join.seat, self.rules.seats)
+    def control(self, control: TableControl | PlayerControl, now: float) -> str:
+        """Carry out a host's control and tell the table. Returns what it was told."""
+        news = controls.apply_control(self, control, now)
+        self.events.append(Announced(news))
+        if isinstance(control, Pause | SetClocks):
+            self._restart_clocks(now)
+        self.tick(now)
+        return news
 
     def drop(self, name: str, now: float) -> None:
         """This person's link is gone. Any seat is kept for them for a while."""
-        self.present.discard(name)
-        if (player := self.players.get(name)) and not player.leaving:
-            player.dropped_at = now
-            self.flow.events.append(PlayerChanged(name, "dropped", player.seat))
+        attendance.drop(self, name, now)
         self.tick(now)
 
     def leave(self, name: str, now: float) -> None:
         """This person has gone for good. Any hands of theirs stand, and settle as usual."""
         self.present.discard(name)
-        self._give_up_seat(name)
+        attendance.give_up_seat(self, name)
         self.tick(now)
 
     def close(self, now: float) -> None:
-        """End the sitting: the round settles, the shoe is revealed, and controls are undone."""
+        """End the evening: the round settles, the shoe is revealed, and controls are undone."""
         self.present.clear()
         self.paused = False
-        for name, player in list(self.players.items()):
-            if not player.robot:
-                self._give_up_seat(name)
+        self._unseat(lambda _: True)
         self.tick(now)
-        self.flow.end_match()
-        if self.flow.dealer.game.save().position:
-            self.flow.dealer.shuffle("closed")
-        self.flow.setup = self.configured
-        self.flow.adopt_rules()
+        self.start_over()
+        self.end_match()
+        self.arrange()
+        self.ending = self.bank.end_evening(self.rules)
+        if self.dealer.game.save().position:
+            self.dealer.shuffle("closed")
+        self.setup = self.configured
+
+    def reopen(self, now: float) -> None:
+        """Undo the host's controls, for a guest who opens this table from its preset again."""
+        self.paused, self.setup = False, self.configured
+        if self.match:
+            self.match.dismissed = True
+        self.tick(now)
+        self.arrange()
 
     def suspend(self, now: float) -> None:
-        """The server is stopping: keep the round in play, and only the seats that are in it."""
-        live = self.flow.dealer.live_round
-        self.flow.questions.reset_clock()
-        for name, player in list(self.players.items()):
-            if not (player.robot or (live and player.seat in live.boxes)):
-                self._give_up_seat(name)
+        """The server is stopping: keep any round, and the seats of those in it or who will wait."""
+        self.questions.reset_clock()
+        self._unseat(lambda player: not (player.waits or self._is_in_play(player)))
+
+    def begin_evening(self, now: float) -> None:
+        """Start the standings afresh, and stop keeping seats for those who were here before."""
+        self.bank.end_evening(self.rules)
+        self._unseat(lambda player: player.dropped_at is not None and not self._is_in_play(player))
 
     def void(self, now: float) -> None:
         """Recover from a fault: abandon the round, and wait a moment before the next."""
-        self.flow.dealer.void()
-        self.flow.start_over()
-        self.flow.resume_at = now + SECONDS_AFTER_FAULT
-        self.flow.adopt_rules()
+        self.dealer.void()
+        self.start_over()
+        self.resume_at = now + SECONDS_AFTER_FAULT
+        self.arrange()
 
     def renew(self, now: float) -> None:
         """Start every clock again, after time that the players could not use."""
-        self.flow.questions.reset_clock()
-        for player in self.players.values():
-            if player.dropped_at is not None:
-                player.dropped_at = now
+        self._restart_clocks(now)
         self.tick(now)
 
     def tick(self, now: float) -> None:
         """Do whatever is due."""
-        flow = self.flow
         if self.paused:
-            flow.questions.reset_clock()
-            return
-        self._run_out_clocks(now)
-        while self._may_go_on(now) and (self._answer_for_others() or flow.step(now)):
-            pass
-        flow.questions.watch(self.players.values(), now)
+            self.questions.reset_clock()
+        else:
+            attendance.run_out_clocks(self, now)
+        self._play_on(now)
 
     def deadline(self, now: float) -> float | None:
         """When `tick` next has something to do."""
         if self.paused:
             return None
-        flow, rules = self.flow, self.rules
-        times = [flow.resume_at] if self.present and flow.resume_at > now else []
-        for player in self.players.values():
-            if player.dropped_at is not None and not player.leaving:
-                times.append(player.dropped_at + SEAT_KEPT_SECONDS)
-        for name in flow.questions.open:
-            if (deadline := flow.questions.deadline(self.players[name], rules)) is not None:
-                times.append(deadline)
-        return min(times, default=None)
+        rules = self.dealer.rules
+        times = [self.resume_at] if self.resume_at > now and self.present else []
+        if expiry := self.seating.next_expiry(rules.seats):
+            times.append(expiry[0])
+        if (deadline := self.questions.first_deadline(self.players, rules)) is not None:
+            times.append(deadline)
+        return min(times) if times else None
 
     def view(self) -> TableView:
         """The table as everyone may see it."""
-        return table_view(self.name, self.flow, self._watching(), self.practice, self.paused)
+        return viewing.table_view(self)
 
     def summary(self) -> TableSummary:
         """The table's line in the lobby."""
-        seated = self.flow.seating.seated
-        robots = sum(player.robot for player in seated)
-        return TableSummary(
-            self.name, self.rules, len(seated) - robots, robots, self._watching(), self.practice
-        )
+        return viewing.table_summary(self)
 
     def take_events(self) -> tuple[Event, ...]:
-        """What has happened since the last call."""
-        events = tuple(self.flow.events)
-        self.flow.events.clear()
+        """What has happened since the last call. If the table `awaits_frame`, `tick` it next."""
+        events = tuple(self.events)
+        self.events.clear()
         return events
 
-    def take_changes(self) -> Changes:
-        """What has to be stored since the last call."""
-        flow, dealer, bank = self.flow, self.flow.dealer, self.flow.bank
-        live = dealer.saved_round()
-        snapshot = Snapshot(
-            flow.configured,
-            flow.setup,
-            dealer.rules,
-            live.shoe if live else dealer.game.save(),
-            tuple(self.players.values()),
-            live,
-            flow.match,
-            dealer.rounds_played,
-            flow.questions.asked,
-            dealer.shuffled,
-            self.paused,
-            bank.house,
-        )
-        accounts = {name: bank.accounts[name] for name in bank.changed}
-        changes = Changes(snapshot, accounts, bank.movements, dealer.finished)
-        bank.changed, bank.movements, dealer.finished = set(), [], []
-        return changes
+    def _take_answer(self, name: str, answer: Answer, now: float) -> None:
+        """This is most of a table's work, so it does only what an answer can make due."""
+        self._refuse_if_paused()
+        question = self.questions.answered_by(name, answer)
+        player = self.players[name]
+        flow.answer(self, player, answer.choice)
+        player.timeouts = 0
+        if question.kind == "bet" and self.questions.open:  # the deal waits for the others
+            self.questions.watch(self.players.values(), now)
+        else:
+            self._play_on(now)
 
-    def _watching(self) -> int:
-        return len(self.present) - sum(p.name in self.present for p in self.flow.seating.seated)
+    def _play_on(self, now: float) -> None:
+        if not self.paused:
+            while self._may_go_on(now) and (self._answer_for_others() or flow.step(self, now)):
+                pass
+            self.questions.watch(self.players.values(), now)
+        idle = self.phase == "waiting" or (self._is_deserted() and self.phase != "playing")
+        if idle and self.has_new_rules:  # it takes no steps
+            self.adopt_rules()
 
-    def _answer(self, name: str, answer: Answer) -> None:
+    def _refuse_if_paused(self) -> None:
         if self.paused:
             raise Refusal(Code.PAUSED, "The host has paused this table.")
-        self.flow.questions.answered_by(name, answer)
-        self.flow.answer(self.players[name], answer.choice)
 
-    def _join(self, name: str, join: Join) -> None:
-        self.check_join(name, join)
-        self.present.add(name)
-        if join.watch:
-            self._give_up_seat(name)
-            return
-        newcomer = name not in self.players
-        player = self.players.setdefault(name, Player(name))
-        if player.dropped_at is not None:
-            self.flow.events.append(PlayerChanged(name, "returned", player.seat))
-        player.dropped_at, player.leaving = None, False
-        player.rounds_left, player.lingers = join.rounds, join.lingers
-        player.wants_seat = join.seat or player.wants_seat
-        if join.since is None:
-            self._sit_out(name, False)
-        self.flow.arrange()
-        if newcomer and not player.seat:
-            self.flow.events.append(PlayerChanged(name, "queued"))
+    def _restart_clocks(self, now: float) -> None:
+        self.questions.reset_clock()
+        for player in self.players.values():
+            if player.dropped_at is not None:
+                player.dropped_at = now
+            if player.sitting_out:
+                player.sat_out_at = now
 
-    def _sit_out(self, name: str, out: bool) -> None:
-        player = self.players.get(name)
-        if player is None:
-            raise Refusal(Code.UNEXPECTED, "You have no seat here. Sit down first.")
-        if player.sitting_out != out:
-            player.sitting_out, player.timeouts = out, 0
-            change = "sat_out" if out else "came_back"
-            self.flow.events.append(PlayerChanged(name, change, player.seat))
-            if out and player.bet:
-                player.bet = None
-            self.flow.arrange()
+    def _is_in_play(self, player: Player) -> bool:
+        live = self.dealer.live_round
+        return live is not None and player.seat in live.boxes
 
-    def _give_up_seat(self, name: str) -> None:
-        player = self.players.get(name)
-        if player is None:
-            return
-        player.leaving = True
-        live = self.flow.dealer.live_round
-        if live and not self.flow.match and live.may_withdraw(player.seat):
-            live.withdraw(player.seat)
-            self.flow.questions.open.pop(name, None)
-        self.flow.arrange()
-
-    def _run_out_clocks(self, now: float) -> None:
-        questions = self.flow.questions
+    def _unseat(self, chosen: Callable[[Player], bool]) -> None:
         for player in list(self.players.values()):
-            if player.name in questions.open:
-                deadline = questions.deadline(player, self.rules)
-                if deadline is not None and now >= deadline:
-                    choice = DEFAULT_CHOICE[questions.open[player.name].kind]
-                    self.flow.answer(player, choice, timed_out=True)
-            dropped = player.dropped_at
-            if dropped is not None and now >= dropped + SEAT_KEPT_SECONDS and not player.leaving:
-                self._give_up_seat(player.name)
+            if not player.robot and chosen(player):
+                attendance.give_up_seat(self, player.name)
 
     def _may_go_on(self, now: float) -> bool:
         if self.present:
-            return now >= self.flow.resume_at
+            return now >= self.resume_at
         # With nobody here, only finish off a round that no one is coming back to.
-        return self.flow.phase in ("playing", "result") and all(
-            player.robot or player.leaving for player in self.players.values()
-        )
+        return self.phase in ("playing", "result") and self._is_deserted()
+
+    def _is_deserted(self) -> bool:
+        return not self.present and all(p.robot or p.leaving for p in self.players.values())
 
     def _answer_for_others(self) -> bool:
         """Answer one question for a bot, or for somebody who holds nobody up."""
-        for name, question in self.flow.questions.open.items():
-            player = self.players[name]
+        players = self.players
+        for name, question in self.questions.open.items():
+            player = players[name]
             if player.robot:
                 view = self.view()
                 choice = self._robots(self.rules)(question.kind, view_for(view, view.seat_of(name)))
                 try:
-                    self.flow.answer(player, choice)
+                    flow.answer(self, player, choice)
                 except Refusal as refusal:
                     # A fault of the table's, not a refusal of whoever's command led here.
                     raise ValueError(f"{name} bet {choice!r}: {refusal}") from None
                 return True
-            if player.leaving or player.timeouts >= TIMEOUTS_BEFORE_SITTING_OUT:
-                timed_out = not player.leaving
-                self.flow.answer(player, DEFAULT_CHOICE[question.kind], timed_out)
+            if attendance.holds_nobody_up(player):
+                by: flow.AnsweredBy = "player" if player.leaving else "skip"
+                flow.answer(self, player, default_choice(question), by)
                 return True
         return False

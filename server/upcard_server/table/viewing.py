@@ -1,61 +1,86 @@
 """Builds the public view, by adding what is public rather than removing what is secret."""
 
-from typing import Literal
-
 from upcard_protocol.chips import TENTHS_PER_CHIP, to_chips
 from upcard_protocol.strategy import NO_HAND
-from upcard_protocol.view import SeatView, TableView
-from upcard_server.table.flow import Flow
+from upcard_protocol.view import SeatView, Status, TableSummary, TableView
+from upcard_protocol.words import rules_line
 from upcard_server.table.seating import Player
+from upcard_server.table.state import TableState
 
 
-def table_view(name: str, flow: Flow, watching: int, practice: bool, paused: bool) -> TableView:
+def table_view(table: TableState) -> TableView:
     """The table as everyone may see it."""
-    dealer, shown = flow.dealer, flow.dealer.round
+    dealer, rules, shown = table.dealer, table.rules, table.dealer.round
     return TableView(
-        name,
-        dealer.rules,
-        flow.phase,
-        dealer.rounds_played + (flow.phase not in ("result", "podium")),
-        shown.dealer if shown else NO_HAND,
-        tuple([_seat_view(player, flow) for player in flow.seating.seated]),
-        dealer.game.view(),
-        shown.hole_card_down if shown else False,
-        tuple([player.name for player in flow.seating.queue()]),
-        watching,
-        flow.seats_awaited,
-        practice,
-        paused,
-        flow.match.view(dealer.rules) if flow.match else None,
+        name=table.name,
+        rules=rules,
+        phase=table.phase,
+        round=dealer.rounds_played + (table.phase not in ("result", "podium")),
+        dealer=shown.dealer if shown else NO_HAND,
+        seats=_seat_views(table),
+        shoe=dealer.game.view(),
+        hole_card=shown.hole_card_down if shown else False,
+        queue=tuple([player.name for player in table.seating.queue]),
+        watching=_watching(table),
+        wait_for=table.seats_awaited,
+        practice=table.practice,
+        paused=table.paused,
+        match=table.match.view(rules) if table.match else None,
+        summary=rules_line(rules),
+        standings=table.bank.standings(rules),
     )
 
 
-def _seat_view(player: Player, flow: Flow) -> SeatView:
-    rules, shown = flow.dealer.rules, flow.dealer.round
-    account = flow.bank.accounts[player.name]
-    box = shown.boxes.get(player.seat) if shown else None
-    if box and box.entry.name != player.name:
-        box = None
-    bet = player.bet or 0
-    staked = box.staked if box and flow.phase == "playing" else bet * TENTHS_PER_CHIP
-    question = flow.questions.open.get(player.name)
-    return SeatView(
-        player.seat,
-        player.name,
-        to_chips(account.chips - staked) if rules.betting else 0,
-        bet,
-        tuple(box.hands) if box else (),
-        to_chips(box.insurance) if box and box.insurance else 0,
-        question,
-        flow.questions.deadline(player, rules) if question else None,
-        account.shown(rules),
-        account.rebuys,
-        _status(player),
-        player.robot,
+def table_summary(table: TableState) -> TableSummary:
+    """The table's line in the lobby."""
+    robots = sum(player.robot for player in table.seating.seated)
+    return TableSummary(
+        name=table.name,
+        rules=table.rules,
+        players=len(table.seating.seated) - robots,
+        robots=robots,
+        watching=_watching(table),
+        practice=table.practice,
+        summary=rules_line(table.rules),
     )
 
 
-def _status(player: Player) -> Literal["here", "away", "sitting_out", "leaving"]:
+def _watching(table: TableState) -> int:
+    return len(table.present.difference([player.name for player in table.seating.seated]))
+
+
+def _seat_views(table: TableState) -> tuple[SeatView, ...]:
+    # Every frame makes these, so what the seats have in common is looked up once.
+    dealer, questions, accounts = table.dealer, table.questions, table.bank.accounts
+    rules, reasons, playing = dealer.rules, dealer.reasons(), table.phase == "playing"
+    boxes = dealer.round.boxes if dealer.round else {}
+    views = []
+    for player in table.seating.seated:
+        name, seat, bet = player.name, player.seat, player.bet or 0
+        account, question, box = accounts[name], questions.open.get(name), boxes.get(seat)
+        if box and box.entry.name != name:
+            box = None
+        staked = box.staked if box and playing else bet * TENTHS_PER_CHIP
+        view = SeatView(
+            number=seat,
+            name=name,
+            chips=to_chips(account.chips - staked) if rules.betting else 0,
+            bet=bet,
+            hands=tuple(box.hands) if box else (),
+            insurance=to_chips(box.insurance) if box and box.insurance else 0,
+            question=question,
+            deadline=questions.deadline(player, rules) if question else None,
+            score=to_chips(account.net) if rules.betting else account.lead,
+            rebuys=account.rebuys,
+            status=_status(player),
+            robot=player.robot,
+            reasons=reasons.get(seat, ()) if box else (),
+        )
+        views.append(view)
+    return tuple(views)
+
+
+def _status(player: Player) -> Status:
     if player.leaving:
         return "leaving"
     if player.dropped_at is not None:

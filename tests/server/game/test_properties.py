@@ -6,6 +6,7 @@ from fractions import Fraction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.budgets import examples
 from tests.simulation import reference
 from upcard_protocol.events import DEALER, Dealt, HoleShown, Refilled
 from upcard_protocol.rules import Rules
@@ -21,6 +22,7 @@ MOSTLY = st.sampled_from([True, True, True, False])
 @st.composite
 def rule_sets(draw):
     hole_card = draw(st.booleans())
+    early = draw(st.sampled_from(["never", "ten", "any"]))
     return Rules(
         decks=draw(st.integers(1, 8)),
         shuffle_every=draw(st.sampled_from([0, 2])),
@@ -33,7 +35,12 @@ def rule_sets(draw):
         double_after_split=draw(st.booleans()),
         split_hands=draw(st.sampled_from([4, 3, 2, 1])),
         resplit_aces=draw(st.booleans()),
-        surrender=hole_card and draw(st.booleans()),
+        surrender=early != "never" or (hole_card and draw(st.booleans())),
+        early_surrender=early,
+        charlie=draw(st.sampled_from([0, 5, 5, 6, 7])),
+        hit_split_aces=draw(st.booleans()),
+        original_bets_only=draw(st.booleans()),
+        burn=draw(st.integers(0, 5)),
         insurance=draw(st.booleans()),
     )
 
@@ -54,7 +61,7 @@ def is_soft(cards):
     return reference.total(cards) != sum(value(card) % 11 or 1 for card in cards)
 
 
-def legal_moves(rules, cards, hands_held, can_pay):
+def legal_moves(rules, cards, hands_held, can_pay, up):
     two, total = len(cards) == 2 and rules.betting, reference.total(cards)
     split_ace = hands_held > 1 and cards[0][0] == "A"
     hard = 0 if is_soft(cards) else total
@@ -63,35 +70,49 @@ def legal_moves(rules, cards, hands_held, can_pay):
     may_split = value(cards[0]) == value(cards[1]) and hands_held < rules.split_hands
     allowed = {
         "stand": True,
-        "hit": not split_ace,
+        "hit": rules.hit_split_aces or not split_ace,
         "double": two and can_pay and may_double and not split_ace,
         "split": two and can_pay and may_split and (rules.resplit_aces or not split_ace),
-        "surrender": two and rules.surrender and hands_held == 1,
+        "surrender": two and rules.surrender and hands_held == 1 and (rules.hole_card or up < 10),
     }
-    return {move for move in allowed if allowed[move] and total < 21}
+    finished = total >= 21 or len(cards) == rules.charlie
+    return {move for move in allowed if allowed[move] and not finished}
+
+
+def may_surrender_early(rules, cards, up):
+    against = {"never": [], "ten": [10], "any": [10, 11]}[rules.early_surrender]
+    return rules.betting and up in against and not is_natural(cards)
 
 
 def play_checking_offers(playing, rules, rng):
-    turns, insured = [], set()
+    turns, answers = [], {"surrender": {}, "insurance": {}, "move": {}}
     while playing.run():
+        up = value(playing.dealer.cards[0])
         seat = rng.choice(sorted(playing.asks))
         ask, box = playing.asks[seat], playing.boxes[seat]
+        assert answers["surrender"].get(seat) != "yes"
         if ask.kind == "move":
             assert len(playing.asks) == 1
             turns.append((seat, ask.hand))
-            bet = box.entry.bet
-            staked = sum(hand.bet for hand in box.hands) + Fraction(bet, 2) * (seat in insured)
+            bet, insured = box.entry.bet, answers["insurance"].get(seat) == "yes"
+            staked = sum(hand.bet for hand in box.hands) + (Fraction(bet, 2) if insured else 0)
             can_pay = Fraction(box.entry.chips, 10) - staked >= bet
-            legal = legal_moves(rules, box.hands[ask.hand].cards, len(box.hands), can_pay)
+            legal = legal_moves(rules, box.hands[ask.hand].cards, len(box.hands), can_pay, up)
             assert set(ask.options) == legal and len(legal) > 1
+        elif ask.kind == "insurance":
+            assert not turns and rules.insurance and up == 11
         else:
-            assert not turns and rules.insurance and playing.dealer.cards[0][0] == "A"
+            assert not turns and not answers["insurance"]
         keen = [move for move in ask.options if move in ("split", "hit")]
         choice = rng.choice([*ask.options, *keen, *keen[1:] * 4])
-        insured |= {seat} if choice == "yes" else set()
+        answers[ask.kind][seat] = choice
         playing.answer(seat, choice)
         assert len(turns) < MOST_DECISIONS_FOR_A_SEAT * len(playing.boxes)
     assert turns == sorted(turns)
+    up = value(playing.dealer.cards[0])
+    for seat, box in playing.boxes.items():
+        dealt = box.hands[0].cards[:2] if len(box.hands) == 1 else ()
+        assert (seat in answers["surrender"]) == may_surrender_early(rules, dealt, up)
 
 
 def audit_dealer(record, rules):
@@ -103,6 +124,7 @@ def audit_dealer(record, rules):
     waiting = any(
         reference.total(hand.cards) <= 21
         and seat.moves != ("surrender",)
+        and len(hand.cards) != rules.charlie
         and not (len(seat.hands) == 1 and is_natural(hand.cards))
         for seat in record.seats
         for hand in seat.hands
@@ -111,14 +133,16 @@ def audit_dealer(record, rules):
     assert all(must_draw(cards[:count]) for count in range(2, len(cards)))
     assert not must_draw(cards) if waiting else len(cards) == 2
     if rules.hole_card and is_natural(cards):
-        assert not any(seat.moves for seat in record.seats)
+        early = {("surrender",)} if rules.early_surrender != "never" else set()
+        assert {seat.moves for seat in record.seats} <= {(), *early}
 
 
 def audit_chips(record, entries, rules, bank):
     for seat, entry in zip(record.seats, entries, strict=True):
-        won = reference.winnings(seat, record.dealer.cards, rules.blackjack_pays)
+        won = reference.winnings(seat, record.dealer.cards, rules)
         stakes = 1 + seat.moves.count("split") + seat.moves.count("double")
         assert exact(seat.net) == won
+        assert seat.insurance or sum(exact(hand.net) for hand in seat.hands) == won
         assert exact(seat.chips) == Fraction(entry.chips, 10) + won >= 0
         assert exact(seat.chips) == Fraction(bank.accounts[seat.name].chips, 10)
         assert exact(seat.insurance) in (0, Fraction(entry.bet, 2))
@@ -136,12 +160,13 @@ def audit_cards(record, events, rules, shoe):
     unused = reference.shoe_order(shoe.secret, rules.decks)[shoe.position :]
     seats = [seat.seat for seat in record.seats]
     assert Counter(drawn) == on_table
+    assert shoe.position == rules.burn or shoe.rounds
     assert drawn[: len(unused)] == unused[: len(drawn)]
     assert max(on_table.values()) <= rules.decks + events.count(Refilled(new_deck=True))
     assert [event.seat for event in dealt][: 2 * len(seats) + 1] == [*seats, DEALER, *seats]
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=200)
+@settings(max_examples=examples(200))
 @given(
     rules=rule_sets(),
     purses=st.dictionaries(st.integers(1, 7), st.integers(10, 3000), min_size=1),

@@ -9,7 +9,7 @@ from upcard_protocol.commands import Answer, Join
 from upcard_protocol.rules import PRESETS
 from upcard_protocol.strategy import view_for
 from upcard_server.game.chance import Chance, seeded_secrets
-from upcard_server.net.gate import digest
+from upcard_server.hub.access import digest
 from upcard_server.store.batch import Batch
 from upcard_server.store.store import Store
 from upcard_server.table.settings import Pacing, Setup

@@ -1,6 +1,7 @@
 """Reading past rounds."""
 
 import contextlib
+import sys
 import time
 
 import pytest
@@ -33,7 +34,7 @@ def test_a_slow_reader_holds_up_no_server_and_still_comes_to_an_end(history):
 
 
 def test_a_file_that_was_only_just_created_has_no_rounds(tmp_path):
-    (path := tmp_path / "what? #1.db").touch()
+    (path := tmp_path / ("50% #1.db" if sys.platform == "win32" else "what? #1.db")).touch()
     assert (server_id(path), list(stored_rounds(path))) == ("", [])
 
 

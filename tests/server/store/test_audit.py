@@ -39,7 +39,14 @@ def test_an_honest_history_passes_with_everything_counted(history):
     ((movements,),) = query(history, "SELECT count(*) FROM ledger")
     assert audit(history) == Audit(len(records), len(shoes), movements)
     kinds = {kind for (kind,) in query(history, "SELECT kind FROM ledger")}
-    assert kinds == {"buy_in", "rebuy", "round", "match"}
+    assert kinds == {"buy_in", "rebuy", "round", "match", "loan"}
+
+
+def test_a_repayment_must_be_what_was_lent(tmp_path):
+    path = write_history(tmp_path / "long.db", rounds=20)
+    assert audit(path).fault is None
+    execute(path, "UPDATE ledger SET staked = staked - 1 WHERE kind = 'repayment'")
+    assert_fault(path, "casino", None, "repayment entry")
 
 
 def test_a_file_that_was_only_just_created_passes(tmp_path):
@@ -51,11 +58,11 @@ def test_a_round_that_everyone_withdrew_from_leaves_a_gap_that_passes(history):
     with contextlib.closing(Store(history)) as store:
         table = open_table(store, "classic")
         play_until(store, table, 18)
-        position = table.flow.dealer.saved_round().shoe.position
+        position = table.dealer.saved_round().shoe.position
         for name in ("ada", "bo"):
             table.leave(name, 0)
         table.handle("ada", Join(), 0)
-        assert table.flow.dealer.saved_round().shoe.position > position
+        assert table.dealer.saved_round().shoe.position > position
         play_until(store, table, 20)
     assert audit(history).fault is None
 
@@ -65,6 +72,7 @@ def test_a_round_that_everyone_withdrew_from_leaves_a_gap_that_passes(history):
     [
         ("record", "seats.0.net", lambda net: net + 1, "record is not"),
         ("record", "seats.1.chips", lambda chips: chips + 1, "record is not"),
+        ("record", "decisions", lambda _: "1s! 2s!", "record is not"),
         ("record", "seats.0.name", lambda _: "cy", "record is not"),
         ("record", "seats.0.hands.0.cards", lambda cards: cards[::-1], "record is not"),
         ("record", "dealer.total", lambda total: total + 1, "record is not"),
@@ -123,7 +131,11 @@ def copy_of_ledger(where: str) -> str:
         ("UPDATE accounts SET net = net + 1 WHERE table_name = 'chips'", None, "account"),
         ("UPDATE accounts SET rebuys = 0 WHERE table_name = 'chips'", None, "account"),
         ("DELETE FROM accounts WHERE table_name = 'chips'", None, "account"),
-        ("INSERT INTO accounts VALUES ('chips', char(27), 5, 0, 0, 0, 0)", None, "?'s account"),
+        (
+            "INSERT INTO accounts VALUES ('chips', char(27), 5, 0, 0, 0, 0, 0, NULL)",
+            None,
+            "?'s account",
+        ),
         ("DELETE FROM tables WHERE name = 'chips'", None, "table's state"),
     ],
 )

@@ -9,12 +9,14 @@ from pathlib import Path
 import pytest
 
 from tests.server.store.history import ADAS_TOKEN, execute, open_table, play_until, query
-from upcard_server.net.gate import digest
+from upcard_server.hub.access import digest
+from upcard_server.store.archive import stored_matches
 from upcard_server.store.audit import Audit, audit
-from upcard_server.store.batch import Batch
+from upcard_server.store.batch import Batch, TableRows
 from upcard_server.store.database import StoreError, open_for_reading, open_for_writing
+from upcard_server.store.loading import load
 from upcard_server.store.schema import MIGRATIONS
-from upcard_server.store.store import Store, StoreInUse, load
+from upcard_server.store.store import Store, StoreInUse
 
 PAGE = 4096
 
@@ -139,8 +141,8 @@ def test_only_the_owner_can_read_the_shoes_secrets(tmp_path):
 def test_a_batch_is_stored_whole_or_not_at_all(history):
     players = [(f"player {number}", None) for number in range(300)]
     with contextlib.closing(Store(history)) as store:
-        with pytest.raises(sqlite3.IntegrityError):
-            store.commit(Batch(players, rounds=[(None, "chips", 1, 0.0, b"", b"")]))
+        with pytest.raises(sqlite3.OperationalError):
+            store.commit(Batch(players, tables={"t": TableRows(("t", b""), [("too", "few")])}))
         assert query(history, "SELECT count(*) FROM players") == [(2,)]
         store.commit(Batch(players))
         assert query(history, "SELECT count(*) FROM players") == [(302,)]
@@ -188,3 +190,45 @@ def test_a_database_of_version_1_opens_whole_and_plays_on(tmp_path):
             play_until(store, table, 20)
     result = audit(path)
     assert result.fault is None and result.rounds >= 80
+
+
+def test_a_database_of_version_2_opens_whole_and_plays_on(tmp_path):
+    path = shutil.copyfile(Path(__file__).with_name("version_2.db"), tmp_path / "server.db")
+    assert (audit(path).rounds, audit(path).fault) == (48, None)
+    with contextlib.closing(Store(path)) as store:
+        table = open_table(store, "casino")
+        assert {line.name for line in table.view().standings} == {"ada", "bo", "robot-1"}
+        play_until(store, table, 20)
+    assert audit(path).fault is None
+    assert [(name, match.rounds) for _, name, match in stored_matches(path)] == [("casino", 8)] * 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot delete an open file")
+def test_a_deleted_lock_file_is_taken_again(history):
+    with contextlib.closing(Store(history)) as store:
+        Path(f"{history}.lock").unlink()
+        store.check()
+        with pytest.raises(StoreInUse):
+            Store(history)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot delete an open file")
+def test_a_server_that_was_taken_over_meanwhile_never_writes_again(history):
+    with contextlib.closing(Store(history)) as first:
+        Path(f"{history}.lock").unlink()
+        with contextlib.closing(Store(history)), pytest.raises(OSError, match="another server"):
+            first.commit(Batch([("cy", None)]))
+        with pytest.raises(OSError, match="another server"):
+            first.commit(Batch([("cy", None)]))
+
+
+def test_names_taken_and_changed_within_one_commit_leave_only_the_last(tmp_path):
+    batch = Batch()
+    batch.add_player("ada", b"token")
+    batch.add_rename("ada", "yan", b"token")
+    batch.add_rename("yan", "zoe", b"token")
+    with contextlib.closing(Store(tmp_path / "server.db")) as store:
+        store.commit(batch)
+    with contextlib.closing(Store(tmp_path / "server.db")) as store:
+        assert store.saved.owners == {"zoe": b"token"}
+        assert store.saved.aliases == {"ada": "zoe", "yan": "zoe"}

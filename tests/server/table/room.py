@@ -9,7 +9,6 @@ from upcard_protocol.commands import Answer, Join
 from upcard_protocol.events import PlayerChanged, RoundEnded
 from upcard_protocol.refusals import Refusal
 from upcard_server.game.chance import Chance, seeded_secrets
-from upcard_server.table.controls import apply_control
 from upcard_server.table.saved import SavedTable
 from upcard_server.table.settings import Pacing, Setup
 from upcard_server.table.table import Table
@@ -51,7 +50,7 @@ class Room:
         self.table.drop(name, self.now)
 
     def control(self, control):
-        return apply_control(self.table, control, self.now)
+        return self.table.control(control, self.now)
 
     def answer(self, name, *choices):
         for choice in choices:
@@ -98,6 +97,8 @@ class Room:
 
     @property
     def view(self):
+        if self.table.awaits_frame:
+            self.told(object)
         return self.table.view()
 
     def seat(self, name):
@@ -119,7 +120,11 @@ class Room:
         return {seat.name: seat.question.kind for seat in self.view.seats if seat.question}
 
     def told(self, kind):
+        awaited = self.table.awaits_frame
         self.events += self.table.take_events()
+        if awaited:
+            self.table.tick(self.now)
+            self.events += self.table.take_events()
         return [event for event in self.events if isinstance(event, kind)]
 
     def changes(self, name):

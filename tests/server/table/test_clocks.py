@@ -176,11 +176,11 @@ def test_a_dead_link_gets_30_seconds_at_a_table_with_no_clock():
     assert room.seconds_left("ada") == 30
 
 
-def test_a_dead_links_seat_is_kept_for_120_seconds_and_then_counts_as_left():
+def test_a_dead_links_seat_is_kept_for_ten_minutes_and_then_counts_as_left():
     room = Room("ada", "T 9 T 9")
     room.bet()
     room.drop("ada")
-    room.wait(119)
+    room.wait(599)
     assert room.asked == {"ada": "move"}
     room.wait(1)
     assert (room.records[0].seats[0].net, room.seated) == (10, {})

@@ -1,7 +1,9 @@
 """What a host may change while a table runs."""
 
+from msgspec.structs import replace
+
 from tests.server.table.room import Room
-from upcard_protocol.commands import Answer, Pause, SetBots, SetClocks, SetMatch
+from upcard_protocol.commands import Answer, Pause, SetBots, SetClocks, SetMatch, SetRules
 from upcard_protocol.events import Announced, Shuffled
 from upcard_protocol.refusals import Code
 
@@ -96,3 +98,45 @@ def test_a_hosts_controls_end_with_the_sitting():
     room.table.close(room.now)
     again = Room("ada", saved=room.save())
     assert (again.seated, again.view.match, again.view.rules) == ({1: "ada"}, None, room.rules)
+
+
+def test_a_table_that_was_left_at_the_bet_takes_up_new_rules_at_once():
+    room = Room("ada", charlie=5)
+    room.leave("ada")
+    room.control(SetRules(replace(room.rules, charlie=0)))
+    assert room.view.rules.charlie == 0
+
+
+def test_bots_may_fill_the_seats_of_rules_that_are_yet_to_come():
+    room = dealt(seats=2)
+    room.control(SetRules(replace(room.rules, seats=7)))
+    assert room.control(SetBots(5)) == "The table now keeps 5 bots."
+
+
+def test_a_match_starts_again_when_the_betting_stops():
+    room = Room("ada bob", match=5)
+    room.play(2)
+    room.control(SetRules(replace(room.rules, decks=2)))
+    assert (room.view.rules.decks, room.view.match.played) == (2, 2)
+    room.control(SetRules(replace(room.rules, betting=False)))
+    assert (room.view.rules.betting, room.view.match.played) == (False, 0)
+
+
+def test_a_table_that_is_opened_again_has_no_match_of_the_last_hosts():
+    room = Room("ada")
+    room.control(SetMatch(5))
+    room.play(2)
+    room.leave("ada")
+    room.table.reopen(room.now)
+    room.join("bob")
+    assert (room.view.match, room.asked) == (None, {"bob": "bet"})
+
+
+def test_a_podium_that_is_due_comes_before_a_restarts_new_rules():
+    room = Room("ada", match=1)
+    room.play()
+    room = Room(match=1, decks=2, saved=room.save())
+    room.join("ada")
+    assert (room.view.phase, room.asked) == ("podium", {"ada": "rematch"})
+    room.answer("ada", "yes")
+    assert room.view.rules.decks == 2

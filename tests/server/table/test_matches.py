@@ -1,5 +1,7 @@
 """Matches: a level start, standings, the podium and the rematch."""
 
+import pytest
+
 from tests.server.table.room import Room
 from upcard_protocol.commands import SetMatch, SitOut
 from upcard_protocol.events import MatchEnded, MatchStarted
@@ -103,7 +105,7 @@ def test_someone_who_does_not_answer_holds_a_rematch_up_for_one_clock():
     room.play()
     room.answer("ada", "yes")
     room.wait(20)
-    assert room.asked == {"ada": "bet", "bob": "bet"}
+    assert (room.asked, room.seat("bob").status) == ({"ada": "bet"}, "sitting_out")
 
 
 def test_if_nobody_wants_a_rematch_of_the_hosts_match_free_play_returns():
@@ -144,7 +146,7 @@ def test_a_match_that_is_called_off_mid_round_goes_with_that_round_even_if_nobod
 def test_a_match_that_everyone_has_walked_away_from_still_shows_its_standings():
     room = Room("ada", "T 9 T 9", match=1)
     room.play()
-    room.answer("ada", "no")
+    room.leave("ada")
     assert (room.seated, places(room)) == ({}, [(1, "ada", 10)])
 
 
@@ -175,3 +177,95 @@ def test_the_podium_stays_up_however_fast_everyone_votes():
     assert room.view.phase == "podium"
     room.wait(1)
     assert (room.view.phase, room.view.match.played) == ("betting", 0)
+
+
+def test_silence_is_no_yes_so_all_keep_their_seats_until_the_next_company():
+    room = Room("ada bob cy di ed", match=1)
+    room.play()
+    for name in ("ada", "bob", "cy", "di"):
+        room.answer(name, "no")
+    room.wait(20)
+    assert (len(room.seated), room.view.match, room.view.phase) == (5, None, "betting")
+    room = Room(saved=room.save(), match=1)
+    room.join("ada")
+    assert room.view.match is None
+    for name in list(room.seated.values()):
+        room.leave(name)
+    room.join("flo")
+    assert room.view.match.played == 0
+
+
+@pytest.mark.parametrize(("cards", "bet", "after"), [("T 9 T 9", 10, 510), ("T T 7 T", 1000, 0)])
+def test_a_top_up_is_taken_back_as_far_as_the_balance_covers_it(cards, bet, after):
+    room = Room("ada", f"T T 7 T {cards}", max_bet=0)
+    room.bet(500)
+    room.answer("ada", "stand")
+    room.control(SetMatch(1))
+    assert room.seat("ada").chips == 1000
+    room.bet(bet)
+    room.answer("ada", "stand")
+    assert (room.view.phase, room.seat("ada").chips) == ("podium", after)
+
+
+def test_passers_by_leave_nothing_in_a_match():
+    room = Room("ada", match=5)
+    for number in range(20):
+        room.join(f"guest {number}")
+        room.leave(f"guest {number}")
+    assert list(room.save().snapshot.match.scores) == ["ada"]
+
+
+@pytest.mark.parametrize(("people", "winner"), [("ada", "robot-1"), ("ada bob", "ada")])
+def test_a_bot_wins_a_match_only_against_somebody_alone(people, winner):
+    hands = len(people.split())
+    room = Room(people, "T " * hands + "T 9 " + "7 " * hands + "T T", bots=1, match=1)
+    room.play()
+    assert places(room)[0][1] == winner
+
+
+@pytest.mark.parametrize("called_off_by", ["the restart", "the host"])
+def test_a_bet_made_with_lent_chips_goes_back_with_them(called_off_by):
+    room = Room("ada bob", "T T 9 7 T T", max_bet=0)
+    room.answer("ada", 900)
+    room.answer("bob", 10)
+    room.play()
+    room.control(SetMatch(5))
+    room.answer("ada", 1000)
+    saved = room.save()
+    if called_off_by == "the restart":
+        room = Room(saved=saved, max_bet=0, bots=1)
+    else:
+        room = Room(saved=saved, max_bet=0)
+        room.control(SetMatch(0))
+    room.join("ada", since=1)
+    assert (room.seat("ada").chips, room.asked["ada"]) == (100, "bet")
+
+
+@pytest.mark.parametrize("goes", [Room.leave, lambda room, name: room.send(name, SitOut(True))])
+def test_a_yes_from_somebody_who_then_goes_unseats_nobody(goes):
+    room = Room("ada bob cy", match=1)
+    room.play()
+    room.answer("ada", "yes")
+    goes(room, "ada")
+    for name in ("bob", "cy"):
+        room.answer(name, "no")
+    assert (room.view.match, room.asked) == (None, {"bob": "bet", "cy": "bet"})
+
+
+def test_closing_on_a_matchs_last_round_leaves_no_podium_without_its_match():
+    room = Room("ada", "T 9 T 9", match=1)
+    room.bet()
+    room.table.close(room.now)
+    assert (len(room.told(MatchEnded)), room.view.phase, room.view.match) == (1, "waiting", None)
+
+
+@pytest.mark.parametrize("comes", ["ada", "bob"])
+def test_a_no_from_somebody_who_has_gone_does_not_speak_for_the_next_to_come(comes):
+    room = Room("ada", match=1, pace="normal")
+    room.play()
+    room.wait(3)
+    room.answer("ada", "no")
+    room.leave("ada")
+    room.wait(60)
+    room.join(comes)
+    assert len(room.told(MatchStarted)) == 2

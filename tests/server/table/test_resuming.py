@@ -47,9 +47,9 @@ def test_a_restart_gives_fresh_clocks_and_refuses_answers_to_the_old_questions()
     assert after.refusal("bob", Answer(room.seat("bob").question.id, "hit")) == Code.STALE
 
 
-def test_seats_are_kept_for_120_seconds_after_a_restart_and_then_the_round_settles():
+def test_seats_are_kept_for_ten_minutes_after_a_restart_and_then_the_round_settles():
     after = Room(saved=mid_round().save())
-    after.wait(119)
+    after.wait(599)
     assert [seat.status for seat in after.view.seats] == ["away", "away"]
     after.wait(1)
     assert (after.dealt_in(), after.seated) == (["ada", "bob"], {})
