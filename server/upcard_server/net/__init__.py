@@ -1,1 +1,1 @@
-"""The network side: connections, names, the lobby, and storing each change before it is shown."""
+"""Sockets: the listener, websocket links, pages over HTTP, and announcing."""

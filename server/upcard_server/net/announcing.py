@@ -1,54 +1,15 @@
-"""Tells the network that this server is here, by mDNS, and lists the addresses that reach it."""
+"""Tells the network that this server is here, by mDNS."""
 
 import asyncio
 import contextlib
-import ipaddress
 import logging
 import socket
 from collections.abc import AsyncIterator
-from pathlib import Path
-
-import ifaddr
 
 from upcard_protocol import SERVICE_TYPE
-
-RECHECK_SECONDS = 2
+from upcard_server.net.adapters import RECHECK_SECONDS, own_addresses
 
 log = logging.getLogger(__name__)
-
-_VIRTUAL_ADAPTERS = (
-    *("docker", "podman", "br-", "bridge", "veth", "cni", "lxc", "lxd"),
-    *("virbr", "vbox", "virtualbox", "vmnet", "vmware", "hyper-v"),
-    *("tun", "tap", "utun", "wg", "wireguard", "tailscale", "zt"),
-)
-
-
-def own_addresses(sock: socket.socket) -> list[str]:
-    """The addresses at which this socket listens, the likeliest to be on the Wi-Fi first."""
-    bound: str = sock.getsockname()[0]
-    if not ipaddress.ip_address(bound).is_unspecified:
-        return [bound]
-    ranked = []
-    for adapter in filter(_is_plugged_in, ifaddr.get_adapters()):
-        virtual = adapter.nice_name.lower().startswith(_VIRTUAL_ADAPTERS)
-        for own in adapter.ips:
-            if (
-                isinstance(own.ip, str)
-                and not (address := ipaddress.ip_address(own.ip)).is_loopback
-            ):
-                at_home = own.ip.startswith("192.168.")
-                ranked.append(
-                    (address.is_link_local, virtual, not address.is_private, not at_home, own.ip)
-                )
-    return [rank[-1] for rank in sorted(ranked)] or ["127.0.0.1"]
-
-
-def _is_plugged_in(adapter: ifaddr.Adapter) -> bool:
-    """Linux lists the addresses of an interface that is down, and only it can be asked."""
-    try:
-        return b"down" not in Path("/sys/class/net", adapter.name, "operstate").read_bytes()
-    except OSError:
-        return True
 
 
 @contextlib.asynccontextmanager
@@ -75,7 +36,7 @@ async def _announce(server_id: str, sock: socket.socket, tls: bool) -> None:
             port=sock.getsockname()[1],
             properties={"id": server_id, "tls": "1" if tls else "0"},
             server=f"{label}.local.",
-            parsed_addresses=addresses,
+            parsed_addresses=list(addresses),
         )
         # Guests ask by IPv4, also for a server that listens on one IPv6 address.
         interfaces = [own for own in addresses if ":" not in own] or zeroconf.InterfaceChoice.All

@@ -9,7 +9,7 @@ import gc
 import sys
 from collections.abc import Iterator
 
-from upcard_server.net.ports import Clock, Timer
+from upcard_server.hub.interfaces import Clock, Timer
 
 GROWTH = 1.5
 CHECK_SECONDS = 1.0

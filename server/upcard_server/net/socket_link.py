@@ -4,14 +4,18 @@ import asyncio
 import contextlib
 import functools
 import socket
+from collections.abc import Callable
+from typing import Any
 
 from websockets.asyncio.server import ServerConnection
-from websockets.frames import Frame, Opcode
-from websockets.protocol import OPEN
+from websockets.frames import DATA_OPCODES, Frame, Opcode
+from websockets.protocol import OPEN, Event
 
 from upcard_protocol.refusals import Refusal
-from upcard_server.net.gate import Gate
-from upcard_server.net.limits import Limits
+from upcard_protocol.versions import Subprotocol
+from upcard_server.hub.access import AccessControl
+from upcard_server.hub.limits import Limits
+from upcard_server.net.site import Endpoint, plain_ip
 
 PING_AFTER_SECONDS = 5
 DEAD_AFTER_SECONDS = 9
@@ -23,26 +27,25 @@ MOST_BEING_REFUSED = 64
 _PING = Frame(Opcode.PING, b"").serialize(mask=False)
 
 
-@functools.lru_cache(maxsize=1)
-def _framed(payload: bytes) -> bytes:
+@functools.lru_cache(maxsize=len(Subprotocol))
+def _framed(payload: bytes, speaks: Subprotocol) -> bytes:
     """A broadcast is the same bytes to each link in turn, so it is framed only once."""
-    return Frame(Opcode.BINARY, payload).serialize(mask=False)
+    return Frame(Opcode.TEXT if speaks.is_json else Opcode.BINARY, payload).serialize(mask=False)
 
 
 class Sockets:
     """A server's open sockets. Each counts against the limits even before its handshake."""
 
-    def __init__(self, gate: Gate, limits: Limits) -> None:
+    def __init__(self, access: AccessControl, limits: Limits) -> None:
         self.admitted: set[SocketLink] = set()
         self.refused: dict[SocketLink, Refusal] = {}
-        self.link_type = type("SocketLink", (SocketLink,), {"sockets": self, "limits": limits})
-        """What the listener makes of each connection."""
-        self._gate = gate
+        self.limits = limits
+        self._access = access
 
     def add(self, link: "SocketLink") -> None:
         """Admit a new socket, or mark it to be refused."""
         try:
-            self._gate.enter(link.address)
+            self._access.enter(link.address)
         except Refusal as refusal:
             self.refused[link] = refusal
             if len(self.refused) > MOST_BEING_REFUSED:
@@ -50,24 +53,58 @@ class Sockets:
         else:
             self.admitted.add(link)
 
+    def recount(self, link: "SocketLink", address: str) -> None:
+        """Count a proxy's socket against the guest whom it carries."""
+        self.remove(link)
+        link.address = address
+        self.add(link)
+
     def remove(self, link: "SocketLink") -> None:
         """Stop counting a socket that has closed."""
         self.refused.pop(link, None)
         if link in self.admitted:
             self.admitted.remove(link)
-            self._gate.exit(link.address)
+            self._access.exit(link.address)
 
 
 class SocketLink(ServerConnection):
     """A connection that is also a `Link`."""
 
-    sockets: Sockets
-    limits: Limits
-    address = ""
-    unasked_bytes = 0
-    """Received since the last answer or heartbeat. It catches floods of pings and fragments."""
-    _silent_seconds = 0
-    _closing: asyncio.Task[None] | None = None
+    # Past thirty attributes, Python gives each object a large dict, which is slower to read.
+    __slots__ = (
+        "_closing",
+        "_silent_seconds",
+        "address",
+        "limits",
+        "on_message",
+        "sockets",
+        "speaks",
+        "unasked_bytes",
+    )
+
+    def __init__(self, sockets: Sockets, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.sockets = sockets
+        self.limits = sockets.limits
+        self.address = ""
+        self.speaks = Subprotocol.V1
+        self.unasked_bytes = 0
+        """Received since the last answer or heartbeat. It catches floods of pings and fragments."""
+        self.on_message: Callable[[bytes], None] | None = None
+        """Is handed whole binary messages as they are parsed, which spares each a task switch."""
+        self._silent_seconds = 0
+        self._closing: asyncio.Task[None] | None = None
+
+    @property
+    def refusal(self) -> Refusal | None:
+        """Why this socket is past a limit, if it is."""
+        return self.sockets.refused.get(self)
+
+    @property
+    def reached(self) -> Endpoint:
+        """Which of our addresses the client connected to."""
+        host, port = self.local_address[:2]
+        return Endpoint(plain_ip(host) or host, port)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         """Count the socket, and have the kernel send at once and queue little."""
@@ -94,6 +131,15 @@ class SocketLink(ServerConnection):
         else:
             super().data_received(data)
 
+    def process_event(self, event: Event) -> None:
+        """Hand a message over, or leave it to be received in the usual way."""
+        if self.on_message and isinstance(event, Frame) and event.opcode in DATA_OPCODES:
+            if event.fin and event.opcode is Opcode.BINARY:
+                self.on_message(bytes(event.data))
+                return
+            self.on_message = None  # text and fragments queue, and nothing may overtake them
+        super().process_event(event)
+
     def write(self, payload: bytes) -> None:
         """Send a message, or drop a client that has stopped reading."""
         transport = self.transport
@@ -101,7 +147,7 @@ class SocketLink(ServerConnection):
             if transport.get_write_buffer_size() > self.limits.queued_bytes:
                 transport.abort()
             else:
-                transport.write(_framed(payload))
+                transport.write(_framed(payload, self.speaks))
 
     def hang_up(self) -> None:
         """Start the closing handshake. `beat` ends it if the client will not."""

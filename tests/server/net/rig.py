@@ -18,8 +18,8 @@ from upcard_protocol.record import RoundRecord
 from upcard_protocol.rules import PRESETS
 from upcard_protocol.view import Question, TableView
 from upcard_server.game.chance import Chance, seeded_secrets
+from upcard_server.hub.config import Config
 from upcard_server.net.binding import bind
-from upcard_server.net.config import Config
 from upcard_server.net.listener import Server, run_server
 from upcard_server.table.settings import Pacing, Setup
 
@@ -140,7 +140,7 @@ class Client:
 class Rig:
     def __init__(self, server: Server, clock: FakeClock) -> None:
         self.server = server
-        self.house = server.house
+        self.hub = server.hub
         self.clock = clock
         self.clients: list[Client] = []
 
@@ -180,7 +180,7 @@ class Rig:
 
     async def drop(self, client: Client) -> None:
         client.cut()
-        await eventually(lambda: client.name not in self.house.guests)
+        await eventually(lambda: client.name not in self.hub.guests)
 
     async def get(self, path: str) -> str:
         reader, writer = await asyncio.open_connection("127.0.0.1", self.server.port)
@@ -191,7 +191,7 @@ class Rig:
 
 @contextlib.asynccontextmanager
 async def serving(
-    *presets: str, cards: str = "", seed: int = 1, store=None, tls=None, **settings
+    *presets: str, cards: str = "", seed: int = 1, store=None, tls=None, site=None, **settings
 ) -> AsyncIterator[Rig]:
     """A table for each preset, or for `casino`. `cards` are stacked on each first shoe."""
     chance = Chance(seeded_secrets(seed), top=parse_cards(cards, 1), practice=bool(cards))
@@ -204,7 +204,7 @@ async def serving(
     }
     clock = FakeClock()
     config = Config(**usual | settings)
-    async with run_server(config, bind("127.0.0.1", 0), store, tls, clock) as server:
+    async with run_server(config, bind("127.0.0.1", 0), store, tls, clock, site=site) as server:
         rig = Rig(server, clock)
         try:
             yield rig

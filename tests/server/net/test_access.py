@@ -152,7 +152,7 @@ async def test_a_library_that_names_the_server_as_its_origin_gets_in(host):
         assert (await rig.guest("ada", origin=f"http://{host}:{rig.server.port}")).name == "ada"
 
 
-@pytest.mark.parametrize("offered", [None, ["upcard.v2"], ["chat"]])
+@pytest.mark.parametrize("offered", [None, ["upcard.v3"], ["chat"]])
 async def test_another_version_is_told_which_the_server_speaks(offered):
     async with serving() as rig:
         with pytest.raises(InvalidStatus, match="426") as refused:
@@ -162,7 +162,7 @@ async def test_another_version_is_told_which_the_server_speaks(offered):
 
 async def test_a_client_that_offers_two_versions_gets_ours():
     async with serving() as rig:
-        client = await rig.dial(subprotocols=["upcard.v2", "upcard.v1"])
+        client = await rig.dial(subprotocols=["upcard.v3", "upcard.v1"])
         assert client.socket.subprotocol == "upcard.v1"
 
 

@@ -11,13 +11,13 @@ from tests.server.net.rig import eventually, is_away, serving
 from upcard_protocol.codec import MOST_COMMAND_BYTES, encode
 from upcard_protocol.commands import Answer, ListTables, Say
 from upcard_protocol.messages import Goodbye, Greeting, Refused, State, Tables, Welcome
-from upcard_server.net.limits import Limits, Rate
+from upcard_server.hub.limits import Limits, Rate
 
 
 @pytest.fixture
 def from_afar(monkeypatch):
     """Have loopback count as any other address."""
-    monkeypatch.setattr("upcard_server.net.gate.is_loopback", lambda _: False)
+    monkeypatch.setattr("upcard_server.hub.access.is_loopback", lambda _: False)
 
 
 def padded(size: int) -> bytes:
@@ -150,4 +150,4 @@ async def test_a_client_that_stops_reading_is_dropped_and_delays_nobody():
         while ada.view.watching:
             await ada.play(rounds=len(ada.records) + 1)
             assert sum(map(len, ada.frames)) < 1024 * 1024
-        assert "stalled" not in rig.house.guests
+        assert "stalled" not in rig.hub.guests

@@ -24,7 +24,13 @@ class Limits:
     unasked_bytes_per_second: int = 256 * 1024
     unasked_messages: Rate = Rate(100, 10)
     chat: Rate = Rate(5, 0.5)
+    renames: Rate = Rate(5, 1 / 30)
+    hints: Rate = Rate(10, 1)
+    hints_at_once: int = 16
+    claims: int = 8
+    claim_seconds: float = 120
     guest_tables: int = 20
+    tables_per_guest: int = 2
     empty_table_seconds: float = 60
     removed_seconds: float = 300
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from upcard_protocol.rules import Rules
 from upcard_protocol.shuffle import SECRET_BYTES
-from upcard_protocol.strategy import Strategy
+from upcard_protocol.strategy import Strategy, View
 from upcard_server.game.chance import Chance
-from upcard_server.net.limits import Limits
+from upcard_server.hub.limits import Limits
 from upcard_server.table.settings import Pacing, Setup
 
 
@@ -31,3 +31,5 @@ class Config:
     admin_key: str = field(default_factory=secrets.token_urlsafe, repr=False)
     guests_open_tables: bool = True
     limits: Limits = field(default_factory=Limits)
+    adviser: Callable[[str, View], tuple[str, ...]] | None = None
+    """Gives hints, from a question's kind and the public view. It is called on another thread."""

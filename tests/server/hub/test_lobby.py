@@ -2,6 +2,8 @@
 
 import threading
 
+import pytest
+
 from tests.server.net.rig import ADMIN_KEY, TWO_HANDS, mid_round, serving, timid_robot
 from upcard_protocol.commands import (
     Admin,
@@ -15,10 +17,11 @@ from upcard_protocol.commands import (
     SetBots,
     SetClocks,
     SetMatch,
+    SetRules,
 )
 from upcard_protocol.messages import Goodbye, Joined, Notice, Refused, State, Tables, Welcome
-from upcard_protocol.rules import Rules
-from upcard_server.net.limits import Limits
+from upcard_protocol.rules import PRESETS, Rules
+from upcard_server.hub.limits import Limits
 from upcard_server.table.settings import Setup
 
 
@@ -167,3 +170,73 @@ async def test_a_released_name_goes_with_its_seat_to_the_next_token():
         await heir.join()
         assert heir.seat.hands[0].cards == ("TS", "9H")
         assert (await (await rig.dial()).hello("ada")).code == "name_taken"
+
+
+async def test_a_guest_holds_at_most_two_tables():
+    async with serving() as rig:
+        ada = await rig.guest("ada")
+        for preset in ("duel", "chips", "classic"):
+            await ada.send(OpenTable(preset))
+            await ada.next(Joined)
+        assert list(rig.hub.lobby.rooms) == ["casino", "chips", "classic"]
+        await rig.player("bo", "chips")
+        assert await ada.refusal(OpenTable("duel")) == "limit"
+
+
+async def test_a_guests_table_never_differs_from_the_hosts_only_in_case():
+    async with serving(tables={"Casino": Setup(PRESETS["casino"])}) as rig:
+        ada = await rig.guest("ada")
+        await ada.send(OpenTable("casino"))
+        assert (await ada.next(Joined)).table == "casino-2"
+
+
+async def test_a_long_lobby_is_listed_once_a_second_however_often_it_is_asked_for():
+    async with serving(tables={f"t{n}": Setup(PRESETS["duel"]) for n in range(101)}) as rig:
+        ada = await rig.guest("ada")
+        players = []
+        for step in (rig.pass_time(0), ada.join("t0"), rig.pass_time(1)):
+            await step
+            await ada.send(ListTables())
+            players.append((await ada.next(Tables)).tables[0].players)
+        assert players == [0, 0, 1]
+
+
+@pytest.mark.parametrize(("hours", "ranked"), [(5, ["ada"]), (6, [])])
+async def test_after_six_hours_without_a_round_a_new_evening_begins(hours, ranked):
+    async with serving() as rig:
+        ada = await rig.player("ada")
+        await ada.play(1)
+        rig.clock.sleep_machine(hours * 3600)
+        bo = await rig.player("bo")
+        assert [line.name for line in bo.view.standings] == ranked
+
+
+async def test_a_table_opened_from_a_preset_has_its_rules_whatever_the_host_once_set():
+    async with serving("classic") as rig:
+        ada = await rig.guest("ada")
+        await open_table(ada, "chips")
+        await rig.control(SetRules(PRESETS["european"]), "chips")
+        await ada.join("classic")
+        await rig.pass_time(60)
+        assert (await open_table(ada, "chips"), ada.view.rules) == ("chips", PRESETS["chips"])
+
+
+async def test_rules_that_change_while_bots_are_got_ready_are_got_ready_too():
+    prepared, slow_work = set(), []
+
+    def robots(rules):
+        prepared.add(rules)
+        return timid_robot(rules)
+
+    async with serving(robots=robots) as rig:
+        rig.hub.offload = lambda work, then: slow_work.append((work, then))
+        host = await rig.dial()
+        await host.send(Admin(ADMIN_KEY, SetBots(1)))
+        await host.send(Admin(ADMIN_KEY, SetRules(PRESETS["european"])))
+        await host.round_trip()
+        while slow_work:
+            work, then = slow_work.pop(0)
+            work()
+            then()
+        assert rig.hub.lobby.rooms["casino"].table.setup == Setup(PRESETS["european"], robots=1)
+        assert PRESETS["european"] in prepared

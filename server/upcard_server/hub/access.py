@@ -7,7 +7,7 @@ from collections import Counter
 from typing import TypeVar
 
 from upcard_protocol.refusals import Code, Refusal
-from upcard_server.net.limits import Allowance, Limits, is_loopback
+from upcard_server.hub.limits import Allowance, Limits, is_loopback
 
 FIRST_PENALTY_SECONDS = 0.5
 LONGEST_PENALTY_SECONDS = 4.0
@@ -19,7 +19,7 @@ def digest(secret: str) -> bytes:
     return hashlib.sha256(unicodedata.normalize("NFC", secret).encode()).digest()
 
 
-class Gate:
+class AccessControl:
     """What the server knows of each address."""
 
     def __init__(self, limits: Limits) -> None:

@@ -3,28 +3,32 @@
 import logging
 from collections.abc import Callable
 
-from upcard_protocol.codec import encode
 from upcard_protocol.messages import Goodbye, Greeting, Notice
 from upcard_protocol.refusals import Code
-from upcard_server.net.config import Config
-from upcard_server.net.gate import Gate
-from upcard_server.net.lobby import Lobby
-from upcard_server.net.names import Names
-from upcard_server.net.outbox import Outbox
-from upcard_server.net.ports import Clock, Commit, Link
-from upcard_server.net.room import Room
-from upcard_server.store.store import Saved
+from upcard_protocol.text import printable
+from upcard_protocol.words import REACTIONS
+from upcard_server.hub.access import AccessControl
+from upcard_server.hub.claims import PendingClaims
+from upcard_server.hub.config import Config
+from upcard_server.hub.frame import Frame
+from upcard_server.hub.hints import Hints
+from upcard_server.hub.interfaces import Clock, Commit, Link, Offload
+from upcard_server.hub.lobby import Lobby
+from upcard_server.hub.names import Names
+from upcard_server.hub.outbox import Outbox
+from upcard_server.hub.room import UPGRADE, Room
+from upcard_server.store.loading import Saved
+from upcard_server.table.saved import SavedTable
+from upcard_server.table.table import Table
 
 HEARTBEAT_SECONDS = 1.0
 SLEEP_SECONDS = 5.0
 """A gap this long between heartbeats means that the machine slept."""
 
-STALLED = "Play is paused: the server cannot save. It goes on once its disk has room."
+STALLED = "Play is paused: the server cannot save. It goes on once its disk is put right."
+OUT_OF_ORDER = "This table cannot be saved, and has closed. Your chips are as you last saw them."
 
 log = logging.getLogger(__name__)
-
-Offload = Callable[[Callable[[], object], Callable[[], None]], None]
-"""Runs slow work away from the tables, then calls back."""
 
 
 class Guest:
@@ -39,7 +43,7 @@ class Guest:
         self.gone = False
 
 
-class House:
+class Hub:
     """Runs on whatever clock and links it is given. With no `commit`, nothing is stored."""
 
     def __init__(
@@ -49,21 +53,28 @@ class House:
         self.clock = clock
         self.offload = offload
         self.greeting = Greeting(
-            saved.server_id, config.title, config.password is not None, commit is not None
+            server_id=saved.server_id,
+            title=config.title,
+            needs_password=config.password is not None,
+            stores_rounds=commit is not None,
+            gives_hints=config.adviser is not None,
+            reactions=REACTIONS,
         )
-        self.outbox = Outbox(clock, commit, self._on_stall)
-        self.gate = Gate(config.limits)
-        self.names = Names(saved.owners, lambda *owner: self.outbox.batch.add_player(*owner))
-        self.lobby = Lobby(config, saved.tables, clock, self.outbox, self._notice_sleep)
         self.guests: dict[str, Guest] = {}
-        self.stopping = False
+        self.stopping = self._returns = False
         self._awake_at = (clock.now(), clock.wall())
+        self.outbox = Outbox(clock, commit, self._on_stall, self._on_table_fault)
+        self.access = AccessControl(config.limits)
+        self.names = Names(saved, lambda: self.outbox.batch)
+        self.claims = PendingClaims(config.limits, clock, self.outbox)
+        self.hints = Hints(config, offload)
+        self.lobby = Lobby(config, saved, self.names.aliases, clock, self._new_room)
         self._heartbeat = clock.call_later(HEARTBEAT_SECONDS, self._beat)
 
     def leave_table(self, guest: Guest, keep_seat: bool = False) -> None:
         """Take a connection away from its table."""
         room, guest.room = guest.room, None
-        if room and not self.stopping:
+        if room and not self.stopping:  # a stopped table's last state still goes to its links
             room.links.pop(guest.name, None)
             leave = room.table.drop if keep_seat else room.table.leave
             room.act(lambda now: leave(guest.name, now))
@@ -78,9 +89,10 @@ class House:
         if guest.gone:
             return
         guest.gone = True
+        self.claims.forget(guest.link)
         if guest.room:
             self.leave_table(guest, keep_seat)
-        elif guest.name and not (keep_seat or self.stopping):
+        elif guest.name and not keep_seat:
             self.give_up_seat(guest.name)
         if guest.name:
             del self.guests[guest.name]
@@ -93,7 +105,9 @@ class House:
         room = guest.room
         self.forget(guest, code, keep_seat)
         recent = room.recent_rounds(guest.name) if room else ()
-        self.outbox.hang_up(guest.link, Goodbye(code, message, recent))
+        ending = room.table.ending if room else None
+        returns = self.stopping and self._returns
+        self.outbox.hang_up(guest.link, Goodbye(code, message, recent, returns, ending))
 
     def stop(self, message: str, close_tables: bool, done: Callable[[], None]) -> None:
         """Tell everyone, and call back when that is stored and sent.
@@ -103,11 +117,33 @@ class House:
         self._heartbeat.cancel()
         for room in self.lobby.rooms.values():
             room.act(room.table.close if close_tables else room.table.suspend)
-            room.stop_timer()
-        self.stopping = True
+            room.stop()
+        self.stopping, self._returns = True, self.greeting.stores_rounds and not close_tables
         for guest in list(self.guests.values()):
             self.dismiss(guest, Code.CLOSED, message)
         self.outbox.when_drained(done)
+
+    def _new_room(self, table: Table, saved: SavedTable | None) -> Room:
+        return Room(
+            table, saved, self.clock, self.outbox, self._notice_sleep, self._let_go_unsuited
+        )
+
+    def _let_go_unsuited(self, room: Room) -> None:
+        """The rules have changed, perhaps to ones that an older client cannot follow."""
+        for name, link in list(room.links.items()):
+            if name in room.links and not room.suits(link.speaks):
+                news = f"The host changed the rules, and your chips are kept. {UPGRADE}"
+                self.dismiss(self.guests[name], Code.UPGRADE, news)
+
+    def _on_table_fault(self, table: str, fault: Exception) -> None:
+        cause = printable(f"{type(fault).__name__}: {fault}")
+        log.error("table %s cannot be saved (%s): closed until a restart", printable(table), cause)
+        if room := self.lobby.take_out_of_order(table):
+            room.stop()
+            self.outbox.forget(room)
+            for guest in [guest for guest in self.guests.values() if guest.room is room]:
+                guest.room = None  # so that the goodbye tells of no unsaved round
+                self.dismiss(guest, Code.CLOSED, OUT_OF_ORDER)
 
     def _beat(self) -> None:
         self._heartbeat = self.clock.call_later(HEARTBEAT_SECONDS, self._beat)
@@ -127,9 +163,8 @@ class House:
             room.act(room.table.renew)
 
     def _on_stall(self, stalled: bool) -> None:
-        notice = encode(Notice(STALLED if stalled else "The server can save again. Play goes on."))
-        for guest in self.guests.values():
-            guest.link.write(notice)
+        notice = Notice(STALLED if stalled else "The server can save again. Play goes on.")
+        Frame(notice).send(guest.link for guest in self.guests.values())
         if not stalled and not self.stopping:
             log.info("saving works again")
             self._renew_clocks()

@@ -5,7 +5,8 @@ import time
 from collections.abc import Callable
 from typing import Protocol
 
-from upcard_server.store.batch import Batch
+from upcard_protocol.versions import Subprotocol
+from upcard_server.store.batch import Batch, TableFaults
 
 
 class Timer(Protocol):
@@ -35,6 +36,10 @@ class Link(Protocol):
     def address(self) -> str:
         """The client's IP address."""
 
+    @property
+    def speaks(self) -> Subprotocol:
+        """What was agreed in the handshake."""
+
     def write(self, payload: bytes) -> None:
         """Send a message without waiting. A link that has fallen too far behind is dropped."""
 
@@ -42,8 +47,11 @@ class Link(Protocol):
         """Close, after what has been written."""
 
 
-Commit = Callable[[Batch, Callable[[Exception | None], None]], None]
-"""Starts to store a batch, and later calls back with None or what went wrong."""
+Commit = Callable[[Batch, Callable[[TableFaults | Exception], None]], None]
+"""Starts to store a batch, and later calls back with the result or what went wrong."""
+
+Offload = Callable[[Callable[[], object], Callable[[], None]], None]
+"""Runs slow work away from the tables, then calls back."""
 
 
 class LoopClock:

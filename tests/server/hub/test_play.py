@@ -4,9 +4,10 @@ import asyncio
 import socket
 
 import pytest
+from websockets.frames import Frame, Opcode
 
 from tests.server.net.rig import TWO_HANDS, eventually, is_away, mid_round, serving
-from upcard_protocol.codec import decode_message
+from upcard_protocol.codec import decode_message, encode
 from upcard_protocol.commands import Answer, Hello, Join, Leave, Say
 from upcard_protocol.events import Said
 from upcard_protocol.messages import Goodbye, Refused, State
@@ -110,7 +111,7 @@ async def test_a_quiet_client_is_pinged():
         ada = await rig.player("ada")
         for _ in range(3):
             rig.clock.advance(8)
-            link = rig.house.guests["ada"].link
+            link = rig.hub.guests["ada"].link
             await eventually(lambda link=link: link.unasked_bytes)  # the library's pong
         await ada.answer(10)
         assert ada.seat.status == "here"
@@ -164,7 +165,7 @@ async def test_commands_out_of_order_or_from_a_later_version_are_refused():
 async def test_frames_are_not_held_back_by_nagles_delay():
     async with serving() as rig:
         await rig.guest("ada")
-        raw = rig.house.guests["ada"].link.transport.get_extra_info("socket")
+        raw = rig.hub.guests["ada"].link.transport.get_extra_info("socket")
         assert raw.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
@@ -175,3 +176,17 @@ async def test_closing_the_tables_settles_the_round_and_says_why():
         goodbye = await ada.next(Goodbye)
         assert (goodbye.code, goodbye.message) == ("closed", "The host has gone to bed.")
         assert ada.records[0].seat_of("ada").net == 10
+
+
+async def test_a_message_in_fragments_is_not_overtaken_by_the_next():
+    async with serving() as rig:
+        ada = await rig.player("ada")
+        first = encode(Say("first"))
+        frames = [
+            Frame(Opcode.BINARY, first[:5], fin=False),
+            Frame(Opcode.CONT, first[5:]),
+            Frame(Opcode.BINARY, encode(Say("second"))),
+        ]
+        ada.socket.transport.write(b"".join(frame.serialize(mask=True) for frame in frames))
+        state = await ada.next(State, lambda state: state.events)
+        assert [event.text for event in state.events] == ["first", "second"]
