@@ -8,11 +8,10 @@ async with connect("localhost", name="ada", rounds=10) as table:
 ```
 """
 
-from upcard_client.address import AddressError
-from upcard_client.connection import Connection, connect
-from upcard_client.dialing import TableError
-from upcard_client.link import LinkChanged
-from upcard_client.proof import Verdict
+from upcard_client.net.address import AddressError
+from upcard_client.net.connection import Connection, connect
+from upcard_client.session.shuffle_check import Verdict
+from upcard_client.session.updates import LinkChanged, TableError
 from upcard_protocol.hands import Hand
 from upcard_protocol.messages import Notice, Refused, State, Tables
 from upcard_protocol.record import RoundRecord

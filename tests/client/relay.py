@@ -7,7 +7,7 @@ from websockets.asyncio.client import connect
 from websockets.asyncio.server import serve
 from websockets.exceptions import ConnectionClosed
 
-from upcard_protocol import SUBPROTOCOL
+from upcard_protocol.versions import Subprotocol
 
 
 class Relay:
@@ -25,7 +25,7 @@ class Relay:
     async def converse(self, client):
         self.calls += 1
         url = f"ws://127.0.0.1:{self.target_port}"
-        async with connect(url, subprotocols=[SUBPROTOCOL], proxy=None) as server:
+        async with connect(url, subprotocols=[client.subprotocol], proxy=None) as server:
             self._transports += [client.transport, server.transport]
             await asyncio.gather(_pump(server, client, self._down), _pump(client, server, self._up))
 
@@ -39,10 +39,10 @@ async def _pump(source, sink, edit):
 
 
 @contextlib.asynccontextmanager
-async def relaying(port, down=lambda frame: frame, up=lambda frame: frame):
+async def relaying(port, down=lambda frame: frame, up=lambda frame: frame, speaks=Subprotocol.V2):
     """`down` edits the server's frames and `up` the client's. Returning None loses a frame."""
     relay = Relay(port, down, up)
-    async with serve(relay.converse, "127.0.0.1", 0, subprotocols=[SUBPROTOCOL]) as listener:
+    async with serve(relay.converse, "127.0.0.1", 0, subprotocols=[speaks.value]) as listener:
         relay.address = f"127.0.0.1:{listener.sockets[0].getsockname()[1]}"
         try:
             yield relay

@@ -1,0 +1,1 @@
+"""What a terminal sends, as the keys that somebody meant to press."""

@@ -1,0 +1,33 @@
+"""What a key means on other keyboard layouts, or why it means nothing."""
+
+import unicodedata
+
+# Greek has one layout. Cyrillic has several, on which one letter is Hit here and Surrender there.
+_FROM_GREEK = str.maketrans("ερτυθιοπασδφγηξκλζχψωβνμ", "ertyuiopasdfghjklzxcvbnm")
+_AZERTY_DIGIT_ROW = "&é\"'(§è_çà"
+
+
+def plain_key(typed: str) -> str:
+    """The small Latin letter or ASCII digit on the key that typed this, where that is certain."""
+    if typed.isdecimal():
+        return str(int(typed))
+    narrow = unicodedata.normalize("NFKC", typed) if _is_full_width(typed) else typed
+    return narrow.lower().translate(_FROM_GREEK)
+
+
+def layout_advice(key: str) -> str | None:
+    """Why this key meant nothing, if the keyboard's layout is the likely cause."""
+    if len(key) != 1:
+        return None
+    if key in _AZERTY_DIGIT_ROW:
+        return f"Your keyboard layout typed {key}. For a digit, hold Shift or use the keypad."
+    if key.isascii() or not key.isalpha():
+        return None
+    script = unicodedata.name(key, "another").split()[0].capitalize()
+    if script == "Latin":
+        return f"Your keyboard layout typed {key}. Keys here are plain letters and digits."
+    return f"Your keyboard layout is typing {script} letters. Switch it to a Latin one to play."
+
+
+def _is_full_width(typed: str) -> bool:
+    return unicodedata.east_asian_width(typed) == "F"

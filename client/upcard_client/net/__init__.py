@@ -1,0 +1,1 @@
+"""Reaching a server: addresses, dialing, discovery and the connection."""

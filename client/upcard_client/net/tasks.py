@@ -1,0 +1,39 @@
+"""Runs tasks side by side. Unlike a task group, these raise an exception as it is, unwrapped."""
+
+import asyncio
+from collections import deque
+from collections.abc import Coroutine, Iterable
+from typing import Any
+
+from upcard_client.session.coaching import Job
+
+_Coroutine = Coroutine[Any, Any, object]
+
+
+async def first_of(*coroutines: _Coroutine) -> None:
+    """Wait for the first to finish, and cancel the rest."""
+    await _race(coroutines, asyncio.FIRST_COMPLETED)
+
+
+async def all_of(coroutines: Iterable[_Coroutine]) -> None:
+    """Wait for all to finish; if one raises, cancel the rest."""
+    await _race(coroutines, asyncio.FIRST_EXCEPTION)
+
+
+async def run_jobs(jobs: deque[Job]) -> None:
+    """Do the coach's work that has been asked for, off the event loop."""
+    while jobs:
+        job = jobs.popleft()
+        job.done(await asyncio.to_thread(job.work))
+
+
+async def _race(coroutines: Iterable[_Coroutine], return_when: str) -> None:
+    tasks = [asyncio.create_task(coroutine) for coroutine in coroutines]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=return_when)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    for task in done:
+        task.result()

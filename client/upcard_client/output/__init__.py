@@ -1,0 +1,1 @@
+"""Words, reports and CSV: what every part uses to show its results."""

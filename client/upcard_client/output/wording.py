@@ -1,0 +1,80 @@
+"""How cards, totals, results and tables are put into words, for both front ends."""
+
+from upcard_protocol.cards import Card
+from upcard_protocol.chips import signed
+from upcard_protocol.hands import Hand
+from upcard_protocol.text import counted
+from upcard_protocol.view import Standing, TableSummary
+from upcard_protocol.words import rules_line
+
+SUIT_SYMBOLS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
+_SUIT_NAMES = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
+MOVE_KEYS = {"hit": "h", "stand": "s", "double": "d", "split": "p", "surrender": "r"}
+ANSWER_KEYS = MOVE_KEYS | {"yes": "y", "no": "n"}
+
+
+def rank_and_suit(card: Card) -> tuple[str, str]:
+    """`("10", "H")` for `TH`. A number drawn in the duel has no suit."""
+    return (card, "") if card.isdigit() else (card[0].replace("T", "10"), card[1])
+
+
+def short_card(card: Card) -> str:
+    """`10♥`."""
+    rank, suit = rank_and_suit(card)
+    return rank + SUIT_SYMBOLS.get(suit, "")
+
+
+def long_card(card: Card) -> str:
+    """`[k :of hearts]`, as line mode has it."""
+    rank, suit = rank_and_suit(card)
+    return f"[{rank.lower()} :of {_SUIT_NAMES[suit]}]" if suit else rank
+
+
+def total_of(hand: Hand) -> str:
+    """`soft 17`, `16`, `blackjack`."""
+    if hand.natural and hand.soft:
+        return "blackjack"
+    return f"soft {hand.total}" if hand.soft and hand.total < 21 else str(hand.total)
+
+
+def sentence(text: str) -> str:
+    """The text with a capital first, and the rest as it is."""
+    return text[:1].upper() + text[1:]
+
+
+def ordinal(number: int) -> str:
+    """`1st`, `12th`, `23rd`."""
+    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"
+
+
+def place_of(standing: Standing) -> str:
+    """`2.`, or a dash for one of the table's bots, which come last whatever they have won."""
+    return "- " if standing.robot else f"{standing.place}."
+
+
+def rebuys_note(standing: Standing) -> str:
+    """` (1 rebuy)`, or nothing."""
+    return f" ({counted(standing.rebuys, 'rebuy')})" if standing.rebuys else ""
+
+
+def standing_line(standing: Standing) -> str:
+    """`1. ada: +35 (1 rebuy)`."""
+    return f"{place_of(standing)} {standing.name}: {signed(standing.score)}{rebuys_note(standing)}"
+
+
+def table_facts(table: TableSummary) -> str:
+    """`2/7 seats, 1 bot, 6 decks, dealer stands on 17, pays 3:2`."""
+    facts = [f"{table.players}/{table.rules.seats} seats"]
+    if table.robots:
+        facts.append(counted(table.robots, "bot"))
+    if table.watching:
+        facts.append(f"{table.watching} watching")
+    if table.practice:
+        facts.append("practice")
+    return ", ".join([*facts, table.summary or rules_line(table.rules)])
+
+
+def unrecognized(typed: str) -> str:
+    """The reply to something that means nothing."""
+    return f"Sorry, unrecognized command: {typed}"

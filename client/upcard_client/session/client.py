@@ -1,0 +1,293 @@
+"""The client's side of the protocol, as a state machine with no I/O.
+
+Messages, intents and the time go in. Commands go out through the `send` of the open socket, and
+updates wait for `next_update`. `net/driver.py` runs it on a socket, and the simulation without.
+"""
+
+import random
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, assert_never
+
+from msgspec.structs import replace
+
+from upcard_client.session.journal_hooks import JournalHooks
+from upcard_client.session.outage import Outage
+from upcard_client.session.questions import check_choice
+from upcard_client.session.round_counter import RoundCounter, renamed
+from upcard_client.session.shuffle_check import ShoeCheck, Verdict
+from upcard_client.session.updates import INCOMPATIBLE, UNREACHABLE, LinkChanged, TableError, Update
+from upcard_client.session.version_1 import with_words
+from upcard_protocol import messages
+from upcard_protocol.commands import Answer, Command, Hello, Join, Leave, OpenTable, Say
+from upcard_protocol.events import Renamed
+from upcard_protocol.messages import Greeting, Joined, Message, State
+from upcard_protocol.record import RoundRecord
+from upcard_protocol.refusals import NOTHING_ASKED, Code, Refusal
+from upcard_protocol.rules import Rules
+from upcard_protocol.strategy import View, view_for
+from upcard_protocol.text import MOST_CHAT_LENGTH, clipped, name_key
+from upcard_protocol.view import Question, SeatView, TableView
+
+MOST_CHAT_LINES_HELD = 5
+"""As many as a server takes at once."""
+
+
+class Moment(NamedTuple):
+    """A state, and what we made of it."""
+
+    state: State
+    name: str
+    """Ours, as this state has it."""
+    records: list[RoundRecord]
+    rules: Rules
+    """Those that its events happened under, which are the earlier view's if the rules changed."""
+    verdicts: list[Verdict]
+    verdict: Verdict | None
+    joined: Joined
+    """Our recent rounds and the table's last chat. They are empty unless we have just joined."""
+
+
+class Client:
+    """One place at a server. The properties describe the state that was handed out last.
+
+    One that `insists` would rather be refused than be given a numbered form of its name.
+    """
+
+    greeting: Greeting
+    moment: Moment
+
+    def __init__(
+        self, hello: Hello, join: Join, journal: JournalHooks | None = None, insists: bool = False
+    ) -> None:
+        self.hello = hello
+        self.up = False
+        """Whether a socket is open, and has brought us to a table."""
+        self.outage: Outage | None = None
+        self.keeps_seat = False
+        """Whether to go without leaving, so that the server takes it for a dropped link."""
+        self.unread: deque[Moment | Update] = deque()
+        self.clock_ahead = 0.0
+        """How far the server's clock is ahead of ours."""
+        self._join = join
+        self._journal = journal or JournalHooks()
+        self._renamings: list[Renamed] = []
+        """Those made on another device, which only a welcome tells us of."""
+        self._insists = insists
+        self._rounds = RoundCounter(join.rounds, spectator=join.watch)
+        self._check = ShoeCheck()
+        self._send: Callable[[Command], None] = lambda _command: None
+        self._latest: Moment | None = None
+        """The newest, which is ahead of `moment` while updates wait unread."""
+        self._joined: Joined | None = None
+        """Until the state that follows it."""
+        self._unsaid: deque[Say] = deque(maxlen=MOST_CHAT_LINES_HELD)
+        self._answer: tuple[str, Answer] | None = None
+        """Our last answer, unless it was refused; with its table, which numbers the questions."""
+
+    @property
+    def name(self) -> str:
+        """Our name, as the server spells it."""
+        return self.moment.name
+
+    @property
+    def view(self) -> TableView:
+        """The table, as everyone sees it."""
+        return self.moment.state.view
+
+    @property
+    def seat(self) -> SeatView | None:
+        """Our seat, if we have one."""
+        return self.view.seat_of(self.name)
+
+    @property
+    def me(self) -> View:
+        """What a strategy is given."""
+        return view_for(self.view, self.seat)
+
+    @property
+    def finished(self) -> bool:
+        """Whether the last of the rounds that were asked for has been handed out."""
+        return self._rounds.left == 0 and not self.unread
+
+    @property
+    def question(self) -> Question | None:
+        """What the table is waiting for us to answer."""
+        seat = self.seat
+        if seat is None or self.view.paused or self.finished or self._held_for(self.moment):
+            return None
+        return seat.question
+
+    def next_update(self) -> Update | None:
+        """The oldest update that has not been handed out."""
+        update = self.unread.popleft() if self.unread else None
+        if isinstance(update, Moment):
+            self.moment = update
+            return update.state
+        return update
+
+    # What the player wants
+
+    def answer(self, choice: str | int) -> None:
+        """Answer `question`. Raises `Refusal` if it may not be answered so."""
+        question, seat = self.question, self.seat
+        if question is None or seat is None:
+            raise Refusal(Code.NOT_ASKED, NOTHING_ASKED)
+        check_choice(choice, question, seat, self.view.rules)
+        self.send(Answer(question.id, choice))
+
+    def sit(self, table: str | None = None, seat: int | None = None) -> None:
+        """Sit down, or change seats, at this table or another."""
+        self.send(replace(self._join, table=table, seat=seat, watch=False, rounds=self._to_play))
+
+    def open_table(self, preset: str) -> None:
+        """Open a new table from a preset, and sit down at it."""
+        self.send(OpenTable(preset, self._to_play, self._join.lingers, self._join.waits))
+
+    def say(self, text: str) -> None:
+        """Chat to the table."""
+        self.send(Say(clipped(text, MOST_CHAT_LENGTH)))
+
+    def send(self, command: Command) -> None:
+        """Send any command. While the link is down, answers and chat wait; the rest is lost."""
+        if isinstance(command, Answer):
+            self._answer = (self.view.name, command)
+        if self.up:
+            self._send(command)
+        elif isinstance(command, Say):
+            self._unsaid.append(command)
+
+    def leave(self) -> None:
+        """Give up the seat. The server's goodbye follows, and nothing more is handed out."""
+        self.send(Leave())
+        self._rounds.left = 0
+        self.unread.clear()
+
+    # What happens to the socket
+
+    def opened(self, greeting: Greeting, send: Callable[[Command], None]) -> None:
+        """A socket has opened. Raises `TableError` if it is of no use to us."""
+        if self._latest and greeting.server_id != self.greeting.server_id:
+            problem = "The table is gone: a different server is at its address. Join afresh."
+            raise TableError(INCOMPATIBLE, problem)
+        if greeting.needs_password and self.hello.password is None:
+            raise TableError(Code.BAD_PASSWORD, "This server needs a password: --password.")
+        self.greeting, self._send = greeting, send
+        send(self.hello)
+
+    def receive(self, message: Message, now: float) -> None:
+        """Take in a message. Raises `TableError` if the socket should be closed."""
+        match message:
+            case messages.State():
+                self.clock_ahead = message.now - now
+                self._follow(message)
+            case messages.Welcome(name):
+                self._welcomed(name)
+            case Joined():
+                self._joined = message
+            case messages.Goodbye():
+                if self._latest:
+                    self._keep_records(message.recent, self._latest.state.view.rules)
+                if not (message.returns and self._join.waits):
+                    raise TableError(message.code, message.message, message.ending)
+                self._go_down(now, server_stopped=True)
+                raise TableError(UNREACHABLE, message.message)
+            case messages.Refused(code, text, question):
+                if not self.up:
+                    raise TableError(code, text)
+                too_late = code in (Code.STALE, Code.NOT_ASKED)
+                if self._answer and self._answer[1].question == question and not too_late:
+                    self._answer = None
+                self._hand_out(message)
+            case messages.Notice() | messages.Tables() | messages.Claims():
+                self._hand_out(message)
+            case Greeting() | messages.Hint() | messages.Lessons() | messages.Pong():
+                pass
+            case _:
+                assert_never(message)
+
+    def closed(self, error: TableError, now: float, chance: random.Random) -> float:
+        """The socket has gone, or never opened. Returns the seconds to wait before trying again.
+
+        Raises `TableError` if there is no point.
+        """
+        if self._rounds.left != 0 and error.code in (UNREACHABLE, Code.PAUSED):
+            self._go_down(now, server_stopped=False)
+            if self.outage:
+                return self.outage.next_delay(now, self._join.waits, chance)
+        self.up = False
+        raise error
+
+    @property
+    def _to_play(self) -> int | None:
+        return self._rounds.left or None
+
+    def _held_for(self, moment: Moment) -> Answer | None:
+        """Our answer to the question that is open at this moment, if we have given one."""
+        view = moment.state.view
+        if self._answer and (seat := view.seat_of(moment.name)) and seat.question:
+            table, answer = self._answer
+            if (table, answer.question) == (view.name, seat.question.id):
+                return answer
+        return None
+
+    def _go_down(self, now: float, server_stopped: bool) -> None:
+        if self.up:
+            self.up, self.outage = False, Outage(now, server_stopped)
+            self._check.lose_track()
+            self._hand_out(LinkChanged(up=False, server_stopped=server_stopped))
+
+    def _welcomed(self, name: str) -> None:
+        asked = self.hello
+        if name_key(name) != name_key(asked.name):
+            if asked.suffix is None:
+                self._renamings.append(Renamed(asked.name, name))
+            elif self._insists:
+                raise TableError(Code.NAME_TAKEN, f"Somebody here is called {asked.name} already.")
+        self.hello = replace(asked, name=name, suffix=None, claim=False)
+        if self.up:  # a new name, and not a new socket
+            return
+        join = self._join
+        if self._latest:
+            view, since = self._latest.state.view, self._rounds.last_ended
+            watch = not view.has_place(self._latest.name)
+            join = replace(join, table=view.name, seat=None, watch=watch, since=since)
+        self._send(replace(join, rounds=self._to_play))
+
+    def _follow(self, state: State) -> None:
+        earlier, name, view = self._latest, self.hello.name, state.view
+        joined, self._joined = self._joined or Joined(view.name), None
+        rules = view.rules
+        if earlier and earlier.state.view.name == view.name:
+            rules = earlier.state.view.rules
+            state = self._rounds.with_missed(state, joined.recent)
+        self._keep_records(joined.recent, rules)
+        if self._rounds.left == 0:
+            return
+        if earlier and earlier.name != name:
+            state = renamed(state, earlier.name, name)
+        if not view.summary:
+            state = replace(state, view=with_words(view))
+        verdicts = self._check.follow(state, name)
+        if self.outage:
+            self._hand_out(LinkChanged(up=True))
+        state, records = self._rounds.count(state, name)
+        self._keep_records(records, rules)
+        self._journal.keep_events(self.greeting, name, (*self._renamings, *state.events), view)
+        self._renamings.clear()
+        moment = Moment(state, name, records, rules, verdicts, self._check.verdict, joined)
+        self.unread.append(moment)
+        if earlier is None:
+            self.moment = moment
+        if self.outage and (answer := self._held_for(moment)):
+            self._send(answer)
+        while self._unsaid:
+            self._send(self._unsaid.popleft())
+        self._latest, self.up, self.outage = moment, True, None
+
+    def _hand_out(self, update: Update) -> None:
+        if self._latest and self._rounds.left != 0:
+            self.unread.append(update)
+
+    def _keep_records(self, records: Iterable[RoundRecord], rules: Rules) -> None:
+        self._journal.keep_records(self.greeting, self.hello.name, records, rules)

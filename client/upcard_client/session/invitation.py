@@ -1,0 +1,59 @@
+"""How guests reach the host: the addresses on offer, and the one that the host has picked."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class WayIn(NamedTuple):
+    """One address of the server, as each kind of guest needs it."""
+
+    command: str
+    """The line to type in a terminal."""
+    url: str | None
+    """The page for a browser; None under `--no-web`."""
+    label: str = ""
+    """Its adapter's name, "public", or "by name" for the `.local` name that some iPhones need."""
+
+    @property
+    def tv_url(self) -> str | None:
+        """The page for a shared screen."""
+        return self.url and f"{self.url}tv"
+
+
+class Invitation:
+    """The host's screen and the TV's code both show `chosen`."""
+
+    def __init__(self, ways: Sequence[WayIn], advice: str) -> None:
+        self.ways = ways
+        """The likeliest first. They are replaced when the machine's addresses change."""
+        self.advice = advice
+        """What to do if guests cannot connect."""
+        self._picked: WayIn | None = None
+
+    @property
+    def chosen(self) -> WayIn:
+        """The host's pick while the machine still has that address, and otherwise the likeliest."""
+        return self._picked if self._picked and self._picked in self.ways else self.ways[0]
+
+    @property
+    def others(self) -> list[WayIn]:
+        """The addresses that are not on show."""
+        return [way for way in self.ways if way != self.chosen]
+
+    def pick(self, way: WayIn) -> None:
+        """Show this address."""
+        self._picked = way
+
+    def pick_next(self) -> None:
+        """Show the next address, and after the last one the first."""
+        self.pick(self.ways[(self.ways.index(self.chosen) + 1) % len(self.ways)])
+
+    def lines(self) -> list[str]:
+        """All of it in words, for where there is no screen to draw on."""
+        way = self.chosen
+        lines = [f"Guests type: {way.command}"]
+        if way.url:
+            lines.append(f"Or in a browser: {way.url}   For a TV: {way.tv_url}")
+        if others := [other.url or other.command for other in self.others]:
+            lines.append(f"Other addresses: {', '.join(others)}")
+        return [*lines, self.advice]

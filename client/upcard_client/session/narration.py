@@ -1,0 +1,206 @@
+"""Turns a table's events into the sentences of its log."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal, NamedTuple, assert_never, get_args
+
+from upcard_client.output.wording import sentence, standing_line
+from upcard_client.session.shuffle_check import Verdict
+from upcard_protocol import events
+from upcard_protocol.cards import Card
+from upcard_protocol.events import DEALER, Event
+from upcard_protocol.messages import Claim
+from upcard_protocol.record import SeatRecord
+from upcard_protocol.rules import GAMES, Rules
+from upcard_protocol.tally import lead_of
+from upcard_protocol.text import counted
+from upcard_protocol.view import QuestionKind
+from upcard_protocol.words import seat_result
+
+Tone = Literal["plain", "quiet", "good", "bad", "notice", "chat", "alarm"]
+
+SHUFFLING = "Shuffling deck."
+PRACTICE = "This is a practice table: its cards are set in advance, and nothing is stored."
+
+_SHUFFLE_REASONS = {
+    "penetration": "The cut card came out.",
+    "low": "Too few cards were left for another round.",
+    "emptied": "The shoe ran dry in the last round.",
+    "rules": "The table has new rules.",
+    "voided": "The last round was voided.",
+    "closed": "The table is closing.",
+}
+_CHANGES = {
+    "sat": "sat down in seat {seat}",
+    "queued": "joined the queue for a seat",
+    "left": "left the seat",
+    "dropped": "lost the link; the seat is kept",
+    "returned": "reconnected",
+    "sat_out": "sat out",
+    "came_back": "came back",
+    "took_back": "took back the bet",
+}
+_CHOICES = {
+    ("move", "stand"): "stood",
+    ("move", "split"): "split",
+    ("move", "surrender"): "surrendered",
+    ("insurance", "yes"): "took insurance",
+    ("surrender", "yes"): "surrendered",
+    ("rebuy", "yes"): "bought back in",
+    ("rematch", "yes"): "voted for a rematch",
+}
+_TIMED_OUT = {"move": " and stood", "bet": " and missed the round"}
+
+
+class Remark(NamedTuple):
+    """One line of the log."""
+
+    text: str
+    tone: Tone = "plain"
+    has_own_place: bool = False
+    """The full screen shows it elsewhere, as it does chat. Line mode has only the one place."""
+
+
+def verdict_remark(verdict: Verdict) -> Remark:
+    """What we found of a shoe."""
+    if verdict.result == "mismatch":
+        return Remark(f"SHUFFLE MISMATCH: {verdict.detail}. Do not trust this server!", "alarm")
+    return Remark(f"Last shoe {verdict.result}: {verdict.detail}.", "quiet")
+
+
+def result_tone(seat: SeatRecord) -> Tone:
+    """Whether a round went well for a seat."""
+    result = seat.net if seat.hands[0].bet or seat.net else lead_of(seat)
+    return "good" if result > 0 else "bad" if result < 0 else "plain"
+
+
+def result_remark(ended: events.RoundEnded, seat: SeatRecord, rules: Rules) -> Remark:
+    """Our own result, as a headline."""
+    tone, result = result_tone(seat), _results(ended, rules)[ended.record.seats.index(seat)]
+    if seat.insurance and seat.net == 0 and rules.known:
+        return Remark("You break even. The insurance made up for the bet.")
+    words = {"good": "You win", "bad": "You lose"}.get(tone, "Even")
+    return Remark(f"{words}. {sentence(result)}", tone)
+
+
+def claim_words(claim: Claim) -> str:
+    """For the host: somebody wants their name on another device."""
+    doubt = f", but {claim.name} is still connected" if claim.connected else ""
+    return f"Somebody at {claim.address} says that they are {claim.name}{doubt}."
+
+
+def _results(ended: events.RoundEnded, rules: Rules) -> Sequence[str]:
+    """Each seat's result. A round that we missed, or one from version 1, comes without words."""
+    record = ended.record
+    if len(ended.results) == len(record.seats):
+        return ended.results
+    return [seat_result(seat, record, rules) for seat in record.seats]
+
+
+class Narrator:
+    """Give it every event, in order. `card_name` is how the front end writes a card."""
+
+    def __init__(self, card_name: Callable[[Card], str]) -> None:
+        self._me = ""
+        self._card_name = card_name
+        self._drawing: events.Answered | None = None
+        self._dealer_cards = 0
+        self._vacated: int | None = None
+        """The seat that we have just left."""
+
+    def tell(self, event: Event, rules: Rules, me: str) -> Iterator[Remark]:
+        """What there is to say about this event, to the player called `me`."""
+        self._me = me
+        match event:
+            case events.RoundStarted():
+                self._dealer_cards, self._vacated = 0, None
+            case events.Shuffled(reason):
+                yield Remark(SHUFFLING, "notice")
+                span = "round" if rules.shuffle_every == 1 else f"{rules.shuffle_every} rounds"
+                every = f"It is shuffled every {span}."
+                if why := every if reason == "rounds" else _SHUFFLE_REASONS.get(reason):
+                    yield Remark(why, "quiet")
+            case events.Refilled(new_deck):
+                source = "a new deck is opened" if new_deck else "the discards are shuffled"
+                yield Remark(f"The shoe is empty: {source}.", "notice")
+            case events.Dealt():
+                yield from self._card(event, rules)
+            case events.HoleShown(card, total):
+                self._dealer_cards += 1
+                yield Remark(f"Dealer showed {self._card_name(card)}: {total}")
+            case events.Peeked():
+                yield Remark("Dealer peeked: no blackjack", "quiet")
+            case events.DealerStood(total):
+                yield Remark(f"Dealer stood on {total}")
+            case events.Answered():
+                yield from self._answer(event)
+            case events.RoundEnded(record):
+                for seat, result in zip(record.seats, _results(event, rules), strict=True):
+                    tone = result_tone(seat) if seat.name == self._me else "plain"
+                    yield Remark(f"{self._who(seat.name)}: {result}", tone)
+            case events.RoundVoided():
+                yield Remark("The round was voided, and every bet went back.", "notice")
+            case events.PlayerChanged(name, "returned") if name == me:
+                pass  # the link's own news has said so
+            case events.PlayerChanged(_, change) if change in _CHANGES:
+                yield from self._change(event)
+            case events.MatchStarted(rounds):
+                text = f"A match of {counted(rounds, 'round')} begins. Everyone starts level."
+                yield Remark(text, "notice")
+            case events.MatchEnded(standings):
+                yield Remark("The match is over.", "notice")
+                for standing in standings:
+                    yield Remark(standing_line(standing), "notice", has_own_place=True)
+            case events.Said(name, text):
+                yield Remark(f"<{name}> {text}", "chat", has_own_place=True)
+            case events.Reacted(name, reaction):
+                yield Remark(f"<{name}> *{reaction}*", "chat", has_own_place=True)
+            case events.Renamed(old, new):
+                yield Remark(
+                    f"{'You are' if new == me else f'{old} is'} now called {new}.", "notice"
+                )
+            case events.Announced(text):
+                yield Remark(text, "notice")
+            case events.TurnStarted() | events.PlayerChanged():
+                pass
+            case _:
+                assert_never(event)
+
+    def _who(self, name: str) -> str:
+        return "You" if name == self._me else name
+
+    def _change(self, changed: events.PlayerChanged) -> Iterator[Remark]:
+        name, change, seat = changed.name, changed.change, changed.seat
+        yield Remark(f"{self._who(name)} {_CHANGES[change].format(seat=seat)}", "quiet")
+        if name == self._me:
+            self._vacated = seat if change == "left" else None
+        elif change == "sat" and seat == self._vacated:
+            text = f"{name} has your seat now. Your chips are kept: type /sit to play again."
+            yield Remark(text, "notice")
+
+    def _answer(self, answered: events.Answered) -> Iterator[Remark]:
+        who, kind, choice = self._who(answered.name), answered.kind, answered.choice
+        if answered.timed_out:
+            why = "got skipped" if answered.skipped else "ran out of time"
+            yield Remark(f"{who} {why}{_TIMED_OUT.get(kind, '')}", "notice")
+        elif kind == "bet":
+            yield Remark(f"{who} bet {choice}", "quiet")
+        elif kind == "move" and choice in ("hit", "double"):
+            self._drawing = answered
+        elif what := _CHOICES.get((kind, str(choice))):
+            yield Remark(f"{who} {what}")
+        elif kind == "move" or kind not in get_args(QuestionKind):
+            yield Remark(f"{who} chose {choice}")
+
+    def _card(self, dealt: events.Dealt, rules: Rules) -> Iterator[Remark]:
+        if dealt.card is None:
+            return
+        drew = f"drew {self._card_name(dealt.card)}: {dealt.total}"
+        drew += ", bust" if dealt.total > 21 and rules.game in GAMES else ""
+        if dealt.seat == DEALER:
+            self._dealer_cards += 1
+            if self._dealer_cards > 1 or rules.game != "blackjack":
+                yield Remark(f"Dealer {drew}")
+        elif drawing := self._drawing:
+            self._drawing = None
+            doubled = "doubled and " if drawing.choice == "double" else ""
+            yield Remark(f"{self._who(drawing.name)} {doubled}{drew}")

@@ -1,0 +1,284 @@
+"""One person's time at a server: all that either front end shows, and all that it may do."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, assert_never
+
+from upcard_client.output.wording import short_card
+from upcard_client.session.chat import Chat
+from upcard_client.session.client import Client
+from upcard_client.session.coaching import Coach, Coaching
+from upcard_client.session.invitation import Invitation
+from upcard_client.session.lessons import Lessons
+from upcard_client.session.narration import (
+    PRACTICE,
+    Narrator,
+    Remark,
+    Tone,
+    claim_words,
+    result_remark,
+    verdict_remark,
+)
+from upcard_client.session.settings import Settings
+from upcard_client.session.updates import LinkChanged, Update
+from upcard_protocol.cards import Card
+from upcard_protocol.commands import Admin, AnswerClaim, Control, ListClaims
+from upcard_protocol.events import Event, Reacted, Renamed, RoundEnded, RoundStarted, Said
+from upcard_protocol.messages import Claim, Claims, Notice, Refused, State, Tables
+from upcard_protocol.record import RoundRecord
+from upcard_protocol.refusals import Code, Refusal
+from upcard_protocol.rules import Rules
+from upcard_protocol.tally import Tally
+from upcard_protocol.text import counted
+from upcard_protocol.view import Question
+
+MOST_LOG_LINES = 200
+_LOST = "Connection lost. Reconnecting; the seat is kept."
+_STOPPED = "The server has stopped. Waiting for it to come back; the seat is kept."
+
+
+@dataclass(frozen=True)
+class Hosting:
+    """What the person who runs the server has that guests do not."""
+
+    admin_key: str
+    find_rules: Callable[[str], Rules]
+    """The preset or the file of this name. Raises `Refusal` if there is none."""
+    invitation: Invitation | None = None
+    """A private table has none."""
+    count_guests: Callable[[], int] = lambda: 0
+    warning: str | None = None
+    """Something to be told on sitting down."""
+
+
+class Cue(NamedTuple):
+    """A question has come, and whether to ring the bell or to ask for the count before it."""
+
+    question: Question
+    ring: bool
+    quiz: bool
+
+
+class PlayerSession:
+    """Give it each of the client's updates with `absorb`, and answer through it.
+
+    One that `recalls_bet` starts from what the player last bet here, before this run.
+    """
+
+    def __init__(
+        self,
+        client: Client,
+        settings: Settings,
+        coach: Coach,
+        hosting: Hosting | None = None,
+        *,
+        recalls_bet: bool = True,
+        card_name: Callable[[Card], str] = short_card,
+        on_round: Callable[[RoundRecord, Rules], None] = lambda _record, _rules: None,
+    ) -> None:
+        self.client = client
+        self.settings = settings
+        self.hosting = hosting
+        self.coach = Coaching(client, settings, coach, self._reply, self._highlight)
+        self.lessons = Lessons(client, settings, self.tell)
+        self.chat = Chat()
+        self.tally = Tally()
+        self.log: deque[Remark] = deque(maxlen=MOST_LOG_LINES)
+        self.on_told: Callable[[Event | None, Sequence[Remark]], None] = lambda _event, _told: None
+        """Hears of each event, and of whatever goes in the log, as it happens."""
+        self.on_reply: Callable[[Sequence[Remark]], None] = lambda _remarks: None
+        """Hears of advice that does not go in the log."""
+        self.result: Remark | None = None
+        """Our last result, until the next deal."""
+        self.lobby: Tables | None = None
+        self.claims: tuple[Claim, ...] = ()
+        """For a host: those who are asking for their names, oldest first."""
+        self.last_bet: int | None = None
+        self.came_to_play = False
+        self.had_chips = False
+        self._narrator = Narrator(card_name)
+        self._recalls_bet = recalls_bet
+        self._on_round = on_round
+        self._table: str | None = None
+        self._advice: tuple[Remark, ...] = ()
+        self._advice_is_for: Question | None = None
+        self._cued: Question | None = None
+        self._rang_in_round = 0
+
+    @property
+    def advice(self) -> tuple[Remark, ...]:
+        """The reply to the last thing that the player did: a hint, or what was wrong with it."""
+        return self._advice if self._advice_is_for in (None, self.client.question) else ()
+
+    @property
+    def may_take_back(self) -> bool:
+        """Whether we have a bet down for a round that has not been dealt."""
+        seat = self.client.seat
+        return seat is not None and seat.bet > 0 and self.client.view.phase != "playing"
+
+    @property
+    def link_words(self) -> str:
+        """What is wrong with the link, if anything."""
+        if (outage := self.client.outage) is None:
+            return ""
+        return _STOPPED if outage.server_stopped else _LOST
+
+    def absorb(self, update: Update) -> None:
+        """Take in the update that the client has just handed out."""
+        match update:
+            case State():
+                self._absorb_state(update)
+            case LinkChanged(up=True):
+                self.tell(Remark("Reconnected.", "notice"))
+                self._listen_for_claims()
+            case LinkChanged(server_stopped=stopped):
+                self.tell(Remark(_STOPPED if stopped else _LOST, "notice"))
+            case Tables():
+                self.lobby = update
+            case Claims(claims):
+                for claim in claims:
+                    if claim not in self.claims:
+                        asking = f"{claim_words(claim)} Type /allow or /deny."
+                        self.tell(Remark(asking, "notice", has_own_place=True))
+                self.claims = claims
+            case Notice(text):
+                self.tell(Remark(text, "notice"))
+            case Refused(code, message):
+                if code not in (Code.STALE, Code.NOT_ASKED):
+                    self._highlight([message], "bad")
+            case _:
+                assert_never(update)
+
+    def take_cue(self) -> Cue | None:
+        """The open question, the first time that this is called for it."""
+        question, view = self.client.question, self.client.view
+        if question is None or question == self._cued:
+            return None
+        self._cued = question
+        ring = question.kind == "move" and self._rang_in_round != view.round
+        if ring:
+            self._rang_in_round = view.round
+        ring &= self.settings.bell and len(view.seats) > 1
+        if not self.lessons.line:
+            self.lessons.teach_question()
+        return Cue(question, ring, self.coach.take_quiz(self.tally.rounds))
+
+    def answer(self, choice: str | int) -> bool:
+        """Answer the open question. If that is not allowed, `advice` says why and this is False."""
+        question, view = self.client.question, self.client.me
+        try:
+            self.client.answer(choice)
+        except Refusal as refusal:
+            self.advise(Remark(str(refusal), "bad"))
+            return False
+        assert question is not None
+        self.lessons.dismiss()
+        if question.kind != "continue":
+            self.advise()
+        if question.kind == "bet" and isinstance(choice, int):
+            self.last_bet = choice
+        self.coach.judge(question, view, choice)
+        return True
+
+    def advise(self, *remarks: Remark) -> None:
+        """Replace the advice."""
+        self._reply(remarks, None)
+
+    def tell(self, *remarks: Remark, event: Event | None = None) -> None:
+        """Add to the log. What the full screen shows in a place of its own is left out."""
+        self.log.extend(remark for remark in remarks if not remark.has_own_place)
+        self.on_told(event, remarks)
+
+    def control(self, control: Control) -> None:
+        """Use a host's control on this table."""
+        if self.hosting is None:
+            raise Refusal(Code.FORBIDDEN, "Only the host can do that.")
+        self.client.send(Admin(self.hosting.admin_key, control, self.client.view.name))
+
+    def answer_claim(self, allow: bool) -> None:
+        """Allow or refuse the oldest request for a name."""
+        if self.claims:
+            self.control(AnswerClaim(self.claims[0].name, allow))
+        else:
+            self.advise(Remark("Nobody is asking for a name.", "notice"))
+
+    def guests_warning(self) -> str | None:
+        """Why a host should think twice before quitting."""
+        guests = self.hosting.count_guests() if self.hosting else 0
+        if not guests:
+            return None
+        return f"Quitting closes the table for {counted(guests, 'guest')}. Hands in play stand."
+
+    def stake_warning(self) -> str | None:
+        """Why a player should think twice before quitting."""
+        seat, view = self.client.seat, self.client.view
+        staked = seat.staked if seat and view.phase == "playing" else 0
+        return f"You have {staked} at stake. Your hand will stand and settle." if staked else None
+
+    def _reply(self, remarks: Sequence[Remark], about: Question | None) -> None:
+        """Advice that is `about` a question lasts only as long as that is open."""
+        self._advice, self._advice_is_for = tuple(remarks), about
+        self.on_reply(remarks)
+
+    def _highlight(self, lines: Sequence[str], tone: Tone = "notice") -> None:
+        """Log these, and also show them as advice."""
+        if remarks := tuple(Remark(line, tone) for line in lines):
+            self.tell(*remarks)
+            self._advice, self._advice_is_for = remarks, None
+
+    def _listen_for_claims(self) -> None:
+        if self.hosting and self.hosting.invitation:
+            self.control(ListClaims())
+
+    def _absorb_state(self, state: State) -> None:
+        moment = self.client.moment
+        if state.view.name != self._table:
+            self._arrive()
+        self.came_to_play |= state.view.has_place(moment.name)
+        for event in (*self.chat.missed(moment.joined.chat), *state.events):
+            self._absorb_event(event, state)
+        for record in moment.records:
+            self._on_round(record, moment.rules)
+        self.tell(*map(verdict_remark, moment.verdicts))
+
+    def _absorb_event(self, event: Event, state: State) -> None:
+        me, rules = self.client.name, self.client.moment.rules
+        if isinstance(event, Said | Reacted) and not self.chat.hear(event, me, state.now):
+            return
+        if isinstance(event, Renamed):
+            self.chat.follow(event)
+            if event.new == me:
+                self.settings.remember(name=me)
+        elif isinstance(event, RoundStarted):
+            self.result = None
+        elif isinstance(event, RoundEnded) and (mine := event.record.seat_of(me)):
+            self.came_to_play = True
+            self.had_chips |= rules.betting
+            self.tally.add(mine)
+            self.last_bet = self.last_bet or mine.first_bet or None
+            self.result = result_remark(event, mine, rules)
+        self.tell(*self._narrator.tell(event, rules, me), event=event)
+        if isinstance(event, RoundEnded) and event.record.seat_of(me):
+            self.lessons.teach_after_round()
+
+    def _arrive(self) -> None:
+        """Forget the last table, whose questions and rounds had numbers of their own."""
+        view = self.client.view
+        if self._table is None:
+            self._listen_for_claims()
+        self._table, self._rang_in_round = view.name, 0
+        self.last_bet = self._bet_before() if self._recalls_bet else None
+        self.result = self._cued = None
+        self.log.clear()
+        self.chat.clear()
+        self.lessons.dismiss()
+        self.advise()
+        notes = (PRACTICE if view.practice else None, self.hosting and self.hosting.warning)
+        self.tell(*(Remark(note, "notice") for note in notes if note))
+
+    def _bet_before(self) -> int | None:
+        for record in reversed(self.client.moment.joined.recent):
+            if (mine := record.seat_of(self.client.name)) and mine.first_bet:
+                return mine.first_bet
+        return None

@@ -1,0 +1,220 @@
+"""Typed commands such as `/table casino`, which work the same in both front ends."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import msgspec
+
+from upcard_client.output.wording import unrecognized
+from upcard_client.session.client import Client
+from upcard_client.session.narration import Remark
+from upcard_client.session.player_session import PlayerSession
+from upcard_protocol.commands import (
+    AnswerClaim,
+    Control,
+    Join,
+    ListTables,
+    Pause,
+    React,
+    Release,
+    Remove,
+    Rename,
+    SetBots,
+    SetClocks,
+    SetMatch,
+    SetRules,
+    SitOut,
+    SitOutPlayer,
+    Skip,
+    TakeBackBet,
+)
+from upcard_protocol.refusals import Refusal
+from upcard_protocol.rules import MOST_SEATS
+from upcard_protocol.text import checked_name, from_keyboard
+from upcard_protocol.words import REACTIONS
+
+_MOST_NAMED = 100
+"""Longer than any name, and short enough for a frame."""
+
+_Run = Callable[[PlayerSession, str], str | None]
+
+
+class SlashCommand(NamedTuple):
+    """One command. `run` takes what follows its name, and raises `ValueError` if that is wrong."""
+
+    usage: str
+    purpose: str
+    run: _Run
+    host_only: bool = False
+
+
+def run_slash(session: PlayerSession, typed: str) -> None:
+    """Carry out a line that starts with `/`. Any reply becomes the session's advice."""
+    word, _, rest = from_keyboard(typed).removeprefix("/").strip().partition(" ")
+    command = COMMANDS.get(word.lower() or "help")
+    session.advise()
+    try:
+        reply = command.run(session, rest.strip()) if command else unrecognized(typed)
+    except ValueError:
+        assert command is not None
+        reply = f"Type it as {command.usage}: {command.purpose}."
+    except Refusal as refusal:
+        reply = str(refusal)
+    if reply:
+        session.advise(Remark(reply, "notice"))
+
+
+def slash_help(session: PlayerSession) -> list[tuple[str, str]]:
+    """The usage and purpose of each command that this person may use."""
+    return [(c.usage, c.purpose) for c in COMMANDS.values() if session.hosting or not c.host_only]
+
+
+def _list_commands(session: PlayerSession) -> str:
+    return " ".join(usage.split()[0] for usage, _ in slash_help(session))
+
+
+def _given(text: str) -> str:
+    if not text:
+        raise ValueError("nothing was given")
+    return text[:_MOST_NAMED]
+
+
+def _mute(session: PlayerSession, name: str) -> str:
+    chat = session.chat
+    if name:
+        return f"{name} is {'muted' if chat.toggle_mute(name) else 'no longer muted'}."
+    chat.mutes_everyone = not chat.mutes_everyone
+    return f"Chat is {'muted' if chat.mutes_everyone else 'on again'}."
+
+
+def _react(session: PlayerSession, reaction: str) -> None:
+    if reaction.lower() not in REACTIONS:
+        raise ValueError("no such reaction")
+    session.client.send(React(reaction.lower()))
+
+
+def _rename(session: PlayerSession, name: str) -> str | None:
+    _given(name)
+    try:
+        session.client.send(Rename(checked_name(name)))
+    except ValueError as problem:
+        return str(problem)
+    return None
+
+
+def _take_back(session: PlayerSession, _: str) -> str | None:
+    if not session.may_take_back:
+        return "You have no bet to take back. One can be taken back until the deal."
+    session.client.send(TakeBackBet())
+    return None
+
+
+def _lessons(session: PlayerSession, _: str) -> str:
+    settings = session.settings
+    session.lessons.dismiss()
+    if settings.lessons:
+        settings.remember(lessons=False)
+        return "Tips are off. Type /lessons to have them again."
+    settings.remember(lessons=True, learned=())
+    return "Tips are on, from the beginning."
+
+
+def _rules(session: PlayerSession, name: str) -> str | None:
+    if not name:
+        return f"This table: {session.client.view.summary}."
+    if session.hosting is None:
+        return "Only the host can change the rules."
+    session.control(SetRules(session.hosting.find_rules(name)))
+    return None
+
+
+def _claim(usage: str, purpose: str, allow: bool) -> SlashCommand:
+    def run(session: PlayerSession, name: str) -> None:
+        if name or session.hosting is None:
+            session.control(AnswerClaim(name[:_MOST_NAMED], allow))
+        else:
+            session.answer_claim(allow)
+
+    return SlashCommand(usage, purpose, run, host_only=True)
+
+
+def _sit(session: PlayerSession, number: str) -> None:
+    if number and not 1 <= int(number) <= MOST_SEATS:
+        raise ValueError("no such seat")
+    session.client.sit(seat=int(number) if number else None)
+
+
+def _leaving_seat(go: Callable[[Client, str], None]) -> _Run:
+    def run(session: PlayerSession, rest: str) -> str | None:
+        if session.stake_warning():
+            return "You have chips at stake. Finish this round first."
+        go(session.client, rest)
+        return None
+
+    return run
+
+
+def _toggle(setting: str) -> _Run:
+    def run(session: PlayerSession, _: str) -> str:
+        value = not getattr(session.settings, setting)
+        session.settings.remember(**{setting: value})
+        return f"{setting.capitalize()} is {'on' if value else 'off'}."
+
+    return run
+
+
+def _clocks(text: str) -> SetClocks:
+    turn, *bet = text.split(maxsplit=1)
+    return SetClocks(int(turn), int(bet[0]) if bet else None)
+
+
+def _control(usage: str, purpose: str, build: Callable[[str], Control]) -> SlashCommand:
+    def run(session: PlayerSession, rest: str) -> None:
+        control = build(rest)
+        # Constructors check no ranges, and the server hangs up on a frame that is out of range.
+        session.control(msgspec.convert(msgspec.to_builtins(control), type(control)))
+
+    return SlashCommand(usage, purpose, run, host_only=True)
+
+
+_ALL = (
+    SlashCommand("/help", "list these commands", lambda s, _: _list_commands(s)),
+    SlashCommand("/say TEXT", "chat to the table", lambda s, text: s.client.say(text)),
+    SlashCommand("/react WORD", ", ".join(REACTIONS), _react),
+    SlashCommand("/mute [NAME]", "mute or unmute one person, or all chat", _mute),
+    SlashCommand("/hint", "the value of each move", lambda s, _: s.coach.hint()),
+    SlashCommand("/count", "the running and true count", lambda s, _: s.coach.count()),
+    SlashCommand("/train", "turn training on or off", _toggle("training")),
+    SlashCommand("/bell", "turn the bell on or off", _toggle("bell")),
+    SlashCommand("/lessons", "turn the tips for newcomers on or off", _lessons),
+    SlashCommand("/name NAME", "change your name, keeping your chips", _rename),
+    SlashCommand("/takeback", "take your bet back before the deal", _take_back),
+    SlashCommand("/rules [NAME|FILE]", "show the rules; the host may change them", _rules),
+    SlashCommand("/out", "sit out, keeping the seat", lambda s, _: s.client.send(SitOut(True))),
+    SlashCommand("/back", "come back", lambda s, _: s.client.send(SitOut(False))),
+    SlashCommand("/sit [SEAT]", "sit down, or change seats", _sit),
+    SlashCommand(
+        "/watch [TABLE]",
+        "stand up to watch",
+        _leaving_seat(lambda c, t: c.send(Join(t[:_MOST_NAMED] or None, watch=True))),
+    ),
+    SlashCommand("/tables", "list the tables", lambda s, _: s.client.send(ListTables())),
+    SlashCommand(
+        "/table NAME", "move to another table", _leaving_seat(lambda c, t: c.sit(_given(t)))
+    ),
+    SlashCommand(
+        "/open PRESET", "open a new table", _leaving_seat(lambda c, p: c.open_table(_given(p)))
+    ),
+    _control("/pause", "stop play and the clocks", lambda _: Pause(True)),
+    _control("/resume", "go on", lambda _: Pause(False)),
+    _control("/clocks TURN [BET]", "set the clocks, in seconds; 0 is none", _clocks),
+    _control("/bots N", "keep 0 to 7 bots", lambda count: SetBots(int(count))),
+    _control("/match N", "play a match of N rounds; 0 ends it", lambda n: SetMatch(int(n))),
+    _control("/skip NAME", "answer for somebody, and sit them out", lambda n: Skip(_given(n))),
+    _control("/sitout NAME", "sit somebody out", lambda name: SitOutPlayer(_given(name))),
+    _claim("/allow [NAME]", "give somebody their name on a new device", allow=True),
+    _claim("/deny [NAME]", "refuse them it", allow=False),
+    _control("/remove NAME", "put somebody off the server", lambda name: Remove(_given(name))),
+    _control("/release NAME", "free a name whose token is lost", lambda n: Release(_given(n))),
+)
+COMMANDS = {command.usage.split()[0].removeprefix("/"): command for command in _ALL}

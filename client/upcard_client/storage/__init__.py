@@ -1,0 +1,1 @@
+"""The data folder: its paths, tokens, preferences and the guest's journal."""

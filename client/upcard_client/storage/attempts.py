@@ -1,0 +1,75 @@
+"""A learner's answers, one line of JSON each. The file only grows, so a kill loses no old line."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from upcard_client.storage.folders import data_folder
+
+FILE = "progress.jsonl"
+VERSION = 1
+_LAST_SECOND = 2**33
+"""In the year 2242. Any calendar holds a time up to here."""
+
+
+class Attempt(msgspec.Struct, frozen=True):
+    """One answer, in a drill or at a table."""
+
+    time: Annotated[float, msgspec.Meta(ge=0, le=_LAST_SECOND)]
+    drill: str
+    item: str
+    """What was being practised, such as `hard 16 v T = hit`."""
+    answer: str
+    right: bool
+    seconds: Annotated[float, msgspec.Meta(ge=0, le=_LAST_SECOND)] | None
+    """How long the answer took. None at a table, where it is not timed."""
+    version: int = VERSION
+
+
+class AttemptLog:
+    """The answers so far, oldest first. A disk that cannot be written never stops a drill."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or data_folder() / FILE
+        self.attempts: list[Attempt] = []
+        self.unreadable = 0
+        """Lines that are damaged, or from a later version. They are left as they are."""
+        self.problem: str | None = None
+        """Why some answer could not be kept."""
+        self._read()
+
+    def add(self, attempts: Iterable[Attempt]) -> None:
+        """Keep these answers."""
+        new = list(attempts)
+        if not new:
+            return
+        self.attempts += new
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self.path.open("a+b") as file:
+                file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
+                cut_short = file.read(1) not in (b"", b"\n")
+                lines = msgspec.json.Encoder().encode_lines(new)
+                file.write(b"\n" + lines if cut_short else lines)
+        except OSError as error:
+            self.problem = f"Some answers were not saved in {self.path}: {error.strerror}."
+
+    def _read(self) -> None:
+        try:
+            data = self.path.read_bytes()
+        except (FileNotFoundError, NotADirectoryError):
+            return
+        decoder = msgspec.json.Decoder(Attempt)
+        for line in filter(bytes.strip, data.splitlines()):
+            try:
+                attempt = decoder.decode(line)
+            except (ValueError, RecursionError, msgspec.DecodeError):
+                attempt = None
+            if attempt and attempt.version == VERSION:
+                self.attempts.append(attempt)
+            else:
+                self.unreadable += 1
+        self.attempts.sort(key=lambda attempt: attempt.time)

@@ -1,0 +1,152 @@
+"""A guest's own copy of what they played on other people's servers. `history/` reads it."""
+
+import contextlib
+import sqlite3
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import assert_never
+
+import msgspec
+
+from upcard_protocol.codec import encode
+from upcard_protocol.events import MatchEnded, Renamed
+from upcard_protocol.record import RoundRecord
+from upcard_protocol.rules import Rules
+from upcard_protocol.text import printable
+from upcard_protocol.view import TableView
+
+VERSION = 1
+APPLICATION_ID = 0x55504347
+"""`UPCG`, which tells a journal from other programs' files."""
+
+# Release 1.0 made only `rounds`. It ignores the other tables, so they need no new version.
+_TABLES = (
+    """rounds (
+        id INTEGER PRIMARY KEY,
+        server TEXT NOT NULL,
+        table_name TEXT NOT NULL,
+        round INTEGER NOT NULL,
+        time REAL NOT NULL,
+        record BLOB NOT NULL,
+        rules BLOB NOT NULL,
+        UNIQUE (server, table_name, round)
+    )""",
+    """matches (
+        server TEXT NOT NULL,
+        table_name TEXT NOT NULL,
+        round INTEGER NOT NULL,
+        time REAL NOT NULL,
+        standings BLOB NOT NULL,
+        UNIQUE (server, table_name, round)
+    )""",
+    """aliases (
+        server TEXT NOT NULL,
+        alias TEXT NOT NULL,
+        name TEXT NOT NULL,
+        UNIQUE (server, alias)
+    )""",
+)
+
+
+class JournalError(Exception):
+    """The journal cannot be used."""
+
+
+class Journal:
+    """Writes each thing once, however many terminals share the file. It never stops a game."""
+
+    def __init__(self, path: Path) -> None:
+        self.problem: str | None = None
+        """Why something could not be kept, to be told when the game is over."""
+        self._path = path
+        self._connection: sqlite3.Connection | None = None
+
+    def keep(self, server_id: str, record: RoundRecord, rules: Rules) -> None:
+        """Store a round, unless it is there already."""
+        row = (server_id, record.table, record.round, time.time(), encode(record), encode(rules))
+        self._write(("INSERT OR IGNORE INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?)", row))
+
+    def keep_event(self, server_id: str, view: TableView, event: MatchEnded | Renamed) -> None:
+        """Store a match's result or a change of name, which came with this view."""
+        match event:
+            case MatchEnded(standings):
+                row = (server_id, view.name, view.round, time.time(), encode(standings))
+                self._write(("INSERT OR IGNORE INTO matches VALUES (?, ?, ?, ?, ?)", row))
+            case Renamed(old, new):
+                names = (server_id, old, new)
+                self._write(
+                    (
+                        "UPDATE aliases SET name = ? WHERE server = ? AND name = ?",
+                        (new, server_id, old),
+                    ),
+                    ("REPLACE INTO aliases VALUES (?, ?, ?)", names),
+                    ("DELETE FROM aliases WHERE server = ? AND alias = ?", (server_id, new)),
+                )
+            case _:
+                assert_never(event)
+
+    def close(self) -> None:
+        """Close the file."""
+        if self._connection:
+            self._connection.close()
+
+    def _write(self, *statements: tuple[str, tuple[object, ...]]) -> None:
+        try:
+            with explained(self._path):
+                connection = self._connection = self._connection or self._open()
+                with _transaction(connection):
+                    for statement in statements:
+                        connection.execute(*statement)
+        except JournalError as error:
+            self.problem = f"Some rounds were not added to your history. {error}"
+
+    def _open(self) -> sqlite3.Connection:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        with contextlib.ExitStack() as undo:
+            connection = sqlite3.connect(self._path, isolation_level=None)
+            undo.callback(connection.close)
+            if not version_of(connection, self._path):
+                # This fails at once if another terminal is doing the same, which is as good.
+                with contextlib.suppress(sqlite3.OperationalError):
+                    connection.execute("PRAGMA journal_mode = WAL")
+            # A power cut may cost this copy its last rounds, but no game waits for the disk.
+            connection.execute("PRAGMA synchronous = NORMAL")
+            # On macOS a plain sync stops at the drive's cache.
+            connection.execute("PRAGMA fullfsync = ON")
+            with _transaction(connection):
+                for table in _TABLES:
+                    connection.execute(f"CREATE TABLE IF NOT EXISTS {table}")
+                connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                connection.execute(f"PRAGMA user_version = {VERSION}")
+            undo.pop_all()
+        return connection
+
+
+def version_of(connection: sqlite3.Connection, path: Path) -> int:
+    """0 for a file that has only just been created. Raises if it is not one that we can read."""
+    # One statement, so that another terminal cannot create the file between two of them.
+    version, application, has_tables = connection.execute(
+        "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master) "
+        "FROM pragma_user_version, pragma_application_id"
+    ).fetchone()
+    if has_tables and application != APPLICATION_ID:
+        raise sqlite3.DatabaseError("it is not an Upcard journal")
+    if version > VERSION:
+        raise JournalError(f"{path} was written by a newer Upcard. Upgrade this one.")
+    return int(version)
+
+
+@contextlib.contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn a failure to use this file into a `JournalError`."""
+    try:
+        yield
+    except (sqlite3.Error, OSError, OverflowError, UnicodeError, msgspec.DecodeError) as error:
+        reason = printable(str(error))[:200]
+        raise JournalError(f"Cannot use {path} ({reason}). Restore it, or move it away.") from None
+
+
+def _transaction(connection: sqlite3.Connection) -> sqlite3.Connection:
+    connection.execute("BEGIN IMMEDIATE")
+    return connection

@@ -1,0 +1,48 @@
+"""The tokens that prove our names: one for each server, filed under the server's id."""
+
+import codecs
+import re
+import secrets
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from upcard_client.storage.folders import data_folder, write_privately
+
+_TOKEN = re.compile(rb"\s*([!-~]{16,128})\s*")
+"""What a server accepts, with the white space that an editor may add."""
+_MOST_BYTES = 1024
+
+
+def token_for(server_id: str, warn: Callable[[str], object] = lambda _text: None) -> str:
+    """Our token for this server. A new one is on disk before it is first used.
+
+    A damaged file is set aside and replaced, and `warn` is told so.
+    """
+    path = data_folder() / "tokens" / server_id
+    if token := _read(path):
+        return token
+    import filelock  # it is slow to import, and needed only at the first visit
+
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # Two terminals that join at the same moment must end up with the same token.
+    with filelock.FileLock(path.with_name(".lock"), mode=0o600):
+        if token := _read(path):
+            return token
+        if path.exists():
+            aside = path.replace(path.with_name(f"{server_id}.damaged-{time.time_ns()}"))
+            warn(
+                f"Your token for this server was damaged, so it is now {aside}, and you have a new "
+                "one. To get your name and chips back, ask the host to allow or release the name."
+            )
+        write_privately(path, (token := secrets.token_urlsafe(32)).encode())
+    return token
+
+
+def _read(path: Path) -> str | None:
+    try:
+        with path.open("rb") as file:
+            found = _TOKEN.fullmatch(file.read(_MOST_BYTES).removeprefix(codecs.BOM_UTF8))
+    except FileNotFoundError:
+        return None
+    return found[1].decode() if found else None
