@@ -1,1 +1,1 @@
-"""The exact coach: move values, strategy charts, the count, and reviews of past play."""
+"""The exact coach: move values, strategy charts and hints."""

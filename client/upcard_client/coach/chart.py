@@ -1,26 +1,23 @@
-"""Basic strategy as a chart, and its cache. Reading a cached chart does not import numpy."""
+"""Basic strategy as a chart, and looking a hand up in it. `chart_cache` has each rule set's."""
 
-import contextlib
-import hashlib
-import threading
-from functools import lru_cache
+from msgspec import field
 
-import msgspec
-
-from upcard_client.coach.shoe import ACE, VALUES, require_blackjack
-from upcard_client.folders import data_folder, write_privately
-from upcard_protocol.cards import DECK, VALUE
-from upcard_protocol.rules import Rules
+from upcard_client.coach.shoe import ACE, VALUES
+from upcard_protocol.cards import DECK, RANKS, VALUE
+from upcard_protocol.hands import Hand
 from upcard_protocol.strategy import View
 from upcard_protocol.wire import Value
-
-METHOD_VERSION = 1
-"""Raise this when a change could alter any chart, so that the cached ones are not used."""
 
 UP_CARDS = (*VALUES[1:], ACE)
 """The values of the dealer's cards, in the order of a row's cells."""
 HARD_TOTALS = range(5, 22)
 SOFT_TOTALS = range(13, 22)
+ROW_NAMES = (
+    *(f"hard {total}" for total in HARD_TOTALS),
+    *(f"soft {total}" for total in SOFT_TOTALS),
+    *(f"pair {RANKS[value - 1]}" for value in UP_CARDS),
+)
+"""Every row, in the order of a printed chart."""
 LETTERS = {"stand": "S", "hit": "H", "double": "D", "split": "P", "surrender": "R"}
 
 _MOVE_OF = {letter: move for move, letter in LETTERS.items()}
@@ -32,9 +29,15 @@ CELLS = {
 """Each cell that a chart can hold, and its moves in order of preference."""
 
 _COLUMN = {card: UP_CARDS.index(VALUE[card]) for card in DECK}
-_loading = threading.Lock()
 
 Rows = dict[int, tuple[str, ...]]
+
+
+class LongHands(Value, frozen=True):
+    """The rows in which hands of a certain number of cards are played differently."""
+
+    hard: Rows
+    soft: Rows
 
 
 class Chart(Value, frozen=True):
@@ -46,68 +49,43 @@ class Chart(Value, frozen=True):
     soft: Rows
     pairs: Rows
     """By the value of one card, an ace being 1. These rows also serve when no split is on offer."""
+    by_cards: dict[int, LongHands] = field(default_factory=dict)
+    """Under Charlie, by the number of cards held, from three up."""
+    early_surrender: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """Against `T` and `A`, the hands to give up before the peek, as `row_name` has them."""
+
+    def row(self, hand: Hand) -> tuple[str, ...]:
+        """This hand's cells, in the order of `UP_CARDS`."""
+        cards = hand.cards
+        if len(cards) == 2 and (value := VALUE[cards[0]]) == VALUE[cards[1]]:
+            return self.pairs[value]
+        long = self.by_cards.get(len(cards))
+        if long and (row := (long.soft if hand.soft else long.hard).get(hand.total)):
+            return row
+        return (self.soft if hand.soft else self.hard)[hand.total]
 
     def move(self, view: View) -> str:
         """The first move in the hand's cell that is on offer."""
-        hand = view.hand
-        cards = hand.cards
-        if len(cards) == 2 and (value := VALUE[cards[0]]) == VALUE[cards[1]]:
-            row = self.pairs[value]
-        else:
-            row = (self.soft if hand.soft else self.hard)[hand.total]
         moves = view.moves
-        for move in CELLS[row[_COLUMN[view.dealer.cards[0]]]]:
+        for move in CELLS[self.row(view.hand)[_COLUMN[view.dealer.cards[0]]]]:
             if move in moves:
                 return move
         # Split aces may not hit, and two aces do better apart than standing on 12.
         return "split" if "split" in moves else moves[0]
 
-
-def chart_for(rules: Rules) -> Chart:
-    """The chart for these rules: from memory, from the data folder, or else computed.
-
-    Safe to call from any thread. Raises `OddsError` for the duel.
-    """
-    require_blackjack(rules)
-    return _remembered(_rules_that_matter(rules))
+    def surrender_early(self, view: View) -> bool:
+        """Whether to give this hand up before the peek."""
+        up = RANKS[VALUE[view.dealer.cards[0]] - 1]
+        return row_name(view.hand) in self.early_surrender.get(up, ())
 
 
-def _rules_that_matter(rules: Rules) -> Rules:
-    double = rules.double if rules.betting else "never"
-    split_hands = rules.split_hands if rules.betting else 1
-    return Rules(
-        decks=rules.decks,
-        dealer_hits_soft_17=rules.dealer_hits_soft_17,
-        hole_card=rules.hole_card,
-        blackjack_pays=rules.blackjack_pays,
-        double=double,
-        double_after_split=rules.double_after_split and double != "never" and split_hands > 1,
-        split_hands=split_hands,
-        resplit_aces=rules.resplit_aces and split_hands > 2,
-        surrender=rules.surrender and rules.betting,
-    )
+def row_name(hand: Hand) -> str:
+    """Where a hand is in a chart: `hard 16`, `soft 18`, `pair 8`, `pair T` or `pair A`."""
+    if len(hand.cards) == 2 and (value := VALUE[hand.cards[0]]) == VALUE[hand.cards[1]]:
+        return pair_name(value)
+    return f"{'soft' if hand.soft else 'hard'} {hand.total}"
 
 
-@lru_cache(maxsize=64)
-def _remembered(rules: Rules) -> Chart:
-    key = repr((METHOD_VERSION, rules)).encode()
-    path = data_folder() / "charts" / f"{hashlib.sha256(key).hexdigest()[:24]}.chart"
-    # A thread that wants the same chart waits here, and then finds it on disk.
-    with _loading:
-        with contextlib.suppress(OSError, msgspec.DecodeError):
-            checksum, _, body = path.read_bytes().partition(b"\n")
-            if checksum == _checksum(key, body):
-                return msgspec.json.decode(body, type=Chart)
-
-        from upcard_client.coach.charting import compute_chart
-
-        chart = compute_chart(rules)
-        body = msgspec.json.encode(chart)
-        with contextlib.suppress(OSError):
-            write_privately(path, _checksum(key, body) + b"\n" + body)
-        return chart
-
-
-def _checksum(key: bytes, body: bytes) -> bytes:
-    """Catches damage that still reads as a chart, such as one changed letter."""
-    return hashlib.sha256(key + body).hexdigest().encode()
+def pair_name(value: int) -> str:
+    """The name of the row for two cards of this value."""
+    return f"pair {RANKS[value - 1]}"

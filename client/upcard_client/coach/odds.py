@@ -2,18 +2,21 @@
 
 from msgspec.structs import replace
 
-from upcard_client.coach.positions import position
 from upcard_client.coach.shoe import (
     ACE,
+    SURRENDERED,
     TEN,
+    TIE,
     Composition,
     OddsError,
+    as_if_peeking,
+    blackjack_rules,
     by_value,
     full_shoe,
+    insurance_gain,
     must_have_natural,
     natural_chance,
     pips,
-    require_blackjack,
     unseen,
     values_of,
     without,
@@ -22,16 +25,12 @@ from upcard_client.coach.short_shoe import ShortShoe
 from upcard_client.coach.solver import Solution, number_of
 from upcard_client.coach.splits import most_hands, split_value
 from upcard_protocol.cards import VALUE
-from upcard_protocol.hands import Move
+from upcard_protocol.hands import Move, is_charlie, moves_on_offer
 from upcard_protocol.rules import NATURAL_PAYS_TENTHS
 from upcard_protocol.strategy import View
 from upcard_protocol.wire import Value
 
-__all__ = ["Odds", "OddsError", "evaluate", "insurance_value", "position"]
-
 MOVES: tuple[Move, ...] = ("stand", "hit", "double", "split", "surrender")
-TIE = 1e-12
-"""Values that are closer than this differ only by rounding."""
 
 
 class Odds(Value, frozen=True):
@@ -51,8 +50,8 @@ def evaluate(view: View) -> Odds:
 
     If the shoe runs out, later cards are taken to come in the proportions of those already seen.
     """
-    rules = view.rules
-    require_blackjack(rules)
+    rules = blackjack_rules(view.rules)
+    view = replace(view, rules=rules)
     if len(view.cards) < 2 or not view.dealer.cards or view.total > 21:
         raise OddsError("There is no hand to play. Ask again when it is your turn.")
     up, shoe = VALUE[view.dealer.cards[0]], unseen(view)
@@ -65,11 +64,12 @@ def evaluate(view: View) -> Odds:
         value = payout if rules.hole_card else payout * (1 - natural)
         return Odds({"stand": value}, "stand", 0.0, may_run_out=not any(shoe))
 
-    moves = [move for move in MOVES if move in view.moves and view.total < 21] or ["stand"]
+    playable = view.total < 21 and not is_charlie(rules, len(view.cards), view.total)
+    moves = [move for move in MOVES if move in view.moves and playable] or ["stand"]
     hands = _hands_within_reach(view, shoe) if "split" in moves else 1
     joint, bust = _joint_values(view, shoe, hands)
     played = 1 - natural if rules.hole_card else 1.0
-    ev = {move: -0.5 if move == "surrender" else joint[move] / played for move in moves}
+    ev = {move: SURRENDERED if move == "surrender" else joint[move] / played for move in moves}
     highest = max(ev.values())
     best = next(move for move in ev if ev[move] >= highest - TIE)
     return Odds(ev, best, min(bust / played, 1.0), _may_run_out(view, shoe, hands))
@@ -77,11 +77,35 @@ def evaluate(view: View) -> Odds:
 
 def insurance_value(view: View) -> float:
     """The expected gain from insuring against an ace, per unit of the first bet."""
-    require_blackjack(view.rules)
-    shoe = unseen(view)
-    natural = natural_chance(shoe if any(shoe) else _discards(view), ACE)
-    # Half the bet is staked, at 2:1.
-    return natural - (1 - natural) / 2
+    return insurance_gain(dealer_natural_chance(view, ACE))
+
+
+def dealer_natural_chance(view: View, up: int) -> float:
+    """The chance of a natural from this up card, before any peek."""
+    shoe = unseen(replace(view, rules=blackjack_rules(view.rules)))
+    return natural_chance(shoe if any(shoe) else _discards(view), up)
+
+
+def answer_values(kind: str, view: View) -> dict[str, float]:
+    """What each answer to a move, insurance or early surrender is worth, in first bets."""
+    if kind == "insurance":
+        return {"no": 0.0, "yes": insurance_value(view)}
+    if kind == "surrender":
+        return {"no": _value_of_playing_on(view), "yes": SURRENDERED}
+    return dict(evaluate(view).ev.items())
+
+
+def _value_of_playing_on(view: View) -> float:
+    """What a hand is worth before the peek, with the best use of insurance and of its turn."""
+    rules, up, spare_bets = view.rules, VALUE[view.dealer.cards[0]], _spare_bets(view)
+    moves = moves_on_offer(rules, view.hand, can_pay=spare_bets >= 1, up=up)
+    value = max(evaluate(replace(view, moves=moves)).ev.values())
+    if rules.hole_card:
+        natural = dealer_natural_chance(view, up)
+        value = (1 - natural) * value - natural
+    if up == ACE and rules.insurance and 2 * view.chips >= view.hand.bet:
+        value += max(insurance_value(view), 0.0)
+    return value
 
 
 def _joint_values(view: View, shoe: Composition, hands: int) -> tuple[dict[str, float], float]:
@@ -99,14 +123,20 @@ def _joint_values(view: View, shoe: Composition, hands: int) -> tuple[dict[str, 
         return values, short.bust(shoe, sum(cards))
 
     before_deal = tuple(count + cards.count(value) for value, count in enumerate(shoe, ACE))
-    solution = Solution(rules, up, before_deal, cards)
+    solved = as_if_peeking(rules)
+    solution = Solution(solved, up, before_deal, cards)
     values = solution.values(*cards)
     if hands > 1:
         # A resplit is valued with up to two more pair cards gone, which must leave enough.
         while pips(shoe) - pair * min(2 * (hands - 2), shoe[pair - 1]) <= one_hand:
             hands -= 1
-        values["split"] = split_value(rules, up, before_deal, pair, hands)
-    return values, float(solution.bust[number_of(*cards)])
+        values["split"] = split_value(solved, up, before_deal, pair, hands)
+    if solved.hole_card == rules.hole_card:
+        return values, float(solution.bust[number_of(*cards)])
+    # The hands of a split share the one bet that a natural takes.
+    lost = natural_chance(shoe, up) / max(view.hands_held, 1)
+    bust = sum(shoe[21 - sum(cards) :]) / sum(shoe)
+    return {move: value - lost for move, value in values.items()}, bust
 
 
 def _discards(view: View) -> Composition:
@@ -134,8 +164,10 @@ def _most_pips(up: int, hard: int) -> int:
 
 def _may_run_out(view: View, shoe: Composition, hands: int) -> bool:
     up, cards = VALUE[view.dealer.cards[0]], values_of(view.cards)
+    # Burned cards are unseen, but cannot be drawn. They may all be tens.
+    left = pips(shoe) - TEN * view.rules.burn
     if hands == 1:
-        return pips(shoe) <= _most_pips(up, sum(cards))
+        return left <= _most_pips(up, sum(cards))
     # Each further hand can take a ten on 20, or on its ace, and all but one start from the shoe.
     further = (hands - 1) * (ACE + TEN if cards[0] == ACE else 20 + TEN) - cards[0]
-    return pips(shoe) <= _most_pips(up, cards[0]) + further
+    return left <= _most_pips(up, cards[0]) + further

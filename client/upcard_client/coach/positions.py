@@ -1,11 +1,12 @@
 """A position to evaluate, from cards as people type them."""
 
 from upcard_client.coach.shoe import (
+    ACE,
     TEN,
     OddsError,
+    blackjack_rules,
     must_have_natural,
     ranks_with,
-    require_blackjack,
     unseen,
 )
 from upcard_protocol.cards import DECK, NO_CARDS, VALUE, Card, CardsError, parse_cards
@@ -21,7 +22,7 @@ def position(rules: Rules, hand: str, dealer: str, seen: str = "") -> View:
 
     Raises `OddsError` or `CardsError` if the position could not arise.
     """
-    require_blackjack(rules)
+    rules = blackjack_rules(rules)
     held, shown, gone = (text.replace(",", " ").split() for text in (hand, dealer, seen))
     cards = _read(held + shown + gone, rules.decks)
     if len(held) < 2:
@@ -31,13 +32,15 @@ def position(rules: Rules, hand: str, dealer: str, seen: str = "") -> View:
     mine, up_card = hand_of(cards[: len(held)]), cards[len(held)]
     if mine.total > 21:
         raise OddsError(f"That hand is bust, with {mine.total}. Name a hand of 21 or less.")
+    if 0 < rules.charlie < len(held):
+        raise OddsError(f"A hand wins with {rules.charlie} cards here, so none holds more.")
     view = View(
         rules,
         chips=0,
         seen=ranks_with(NO_CARDS, cards),
         hand=mine,
         dealer=hand_of([up_card]),
-        moves=moves_on_offer(rules, mine) or ("stand",),
+        moves=moves_on_offer(rules, mine, up=VALUE[up_card]) or ("stand",),
         hands_held=1,
     )
     if must_have_natural(rules, unseen(view), VALUE[up_card]):
@@ -46,6 +49,16 @@ def position(rules: Rules, hand: str, dealer: str, seen: str = "") -> View:
             "Name fewer cards as seen."
         )
     return view
+
+
+def asked_first(view: View) -> list[str]:
+    """The kinds of question that come before the turn of a position's hand, in order."""
+    rules, up = view.rules, VALUE[view.dealer.cards[0]]
+    offered = {
+        "surrender": rules.surrenders_early(up) and not view.hand.natural,
+        "insurance": rules.betting and rules.insurance and up == ACE,
+    }
+    return [kind for kind, asked in offered.items() if asked and len(view.cards) == 2]
 
 
 def _read(words: list[str], decks: int) -> list[Card]:

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from upcard_protocol.cards import RANK_INDEX, RANKS, SUITS, VALUE, Card, RankCounts
+from upcard_protocol.rule_file import checked_rules
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 
@@ -11,6 +14,12 @@ Composition = tuple[int, ...]
 
 ACE, TEN = 1, 10
 VALUES = range(ACE, TEN + 1)
+
+SURRENDERED = -0.5
+"""The value of giving a hand up."""
+
+TIE = 1e-12
+"""Values that are closer than this differ only by rounding."""
 
 COMPLETES_NATURAL = {ACE: TEN, TEN: ACE}
 """For an up card, the value that would give the dealer a natural."""
@@ -65,9 +74,22 @@ def natural_chance(shoe: Composition, up: int) -> float:
     return shoe[COMPLETES_NATURAL[up] - 1] / sum(shoe) if up in COMPLETES_NATURAL else 0.0
 
 
+def insurance_gain(natural: float) -> float:
+    """What insuring is worth at this chance of a natural. Half the bet is staked, at 2:1."""
+    return natural - (1 - natural) / 2
+
+
 def must_have_natural(rules: Rules, shoe: Composition, up: int) -> bool:
     """Whether a peek is certain to find a natural."""
     return rules.hole_card and any(shoe) and natural_chance(shoe, up) == 1
+
+
+def as_if_peeking(rules: Rules) -> Rules:
+    """Rules that are simpler to solve, and pay the same.
+
+    A natural that comes last and takes only the first bet costs what one found by a peek does.
+    """
+    return replace(rules, hole_card=True) if rules.original_bets_only else rules
 
 
 def best_total(hard: int, has_ace: bool) -> int:
@@ -81,10 +103,12 @@ def dealer_stands(hard: int, has_ace: bool, hits_soft_17: bool) -> bool:
     return total > 17 or (total == 17 and (hard == 17 or not hits_soft_17))
 
 
-def require_blackjack(rules: Rules) -> None:
-    """Refuse the duel, which is not dealt from a shoe."""
+def blackjack_rules(rules: Rules) -> Rules:
+    """The rules, checked. Raises `OddsError` for the duel, which is not dealt from a shoe."""
+    rules = checked_rules(rules)
     if rules.game != "blackjack":
         raise OddsError(
             "The duel has no deck, so it has no odds or chart. "
             "Choose blackjack rules, such as casino."
         )
+    return rules

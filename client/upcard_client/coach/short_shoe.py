@@ -15,6 +15,7 @@ from upcard_client.coach.shoe import (
     without,
 )
 from upcard_client.coach.splits import moves_after_split
+from upcard_protocol.hands import is_charlie
 from upcard_protocol.rules import Rules
 
 
@@ -23,17 +24,18 @@ class ShortShoe:
 
     def __init__(self, rules: Rules, up: int, discards: Composition) -> None:
         self._rules, self._up, self._discards = rules, up, discards
-        self._best_values: dict[tuple[Composition, int, bool], float] = {}
+        self._best_values: dict[tuple[Composition, int, bool, int], float] = {}
         self._showdowns: dict[tuple[Composition, int, int, bool], float] = {}
 
     def values(self, shoe: Composition, *cards: int) -> dict[str, float]:
         """The joint value of standing, hitting and doubling. `shoe` is without the `cards`."""
-        hard, has_ace = sum(cards), ACE in cards
+        hard, has_ace, size = sum(cards), ACE in cards, len(cards)
         hit = double = 0.0
         for value, chance, rest in self._player_draws(shoe):
-            hit += chance * self._best(rest, hard + value, has_ace or value == ACE)
-            double += 2 * chance * self._stand(rest, hard + value, has_ace or value == ACE)
-        return {"stand": self._stand(shoe, hard, has_ace), "hit": hit, "double": double}
+            after = (rest, hard + value, has_ace or value == ACE, size + 1)
+            hit += chance * self._best(*after)
+            double += chance * (2 * self._stand(*after) + self._returned(rest))
+        return {"stand": self._stand(shoe, hard, has_ace, size), "hit": hit, "double": double}
 
     def split(self, shoe: Composition, pair: int) -> float:
         """Twice the joint value of the first hand of a split. `shoe` is without the pair."""
@@ -42,7 +44,7 @@ class ShortShoe:
             values = self.values(rest, pair, second)
             moves = moves_after_split(self._rules, pair, second)
             one_hand += chance * max(values[move] for move in moves)
-        return 2 * one_hand
+        return 2 * one_hand + self._returned(shoe)
 
     def bust(self, shoe: Composition, hard: int) -> float:
         """The joint chance that one more card busts this hard total."""
@@ -53,9 +55,15 @@ class ShortShoe:
 
     def _played(self, shoe: Composition) -> float:
         """The chance that no peek ends the round."""
-        if not self._rules.hole_card:
-            return 1.0
-        return 1 - natural_chance(shoe if any(shoe) else self._discards, self._up)
+        return 1 - self._natural(shoe) if self._rules.hole_card else 1.0
+
+    def _returned(self, shoe: Composition) -> float:
+        """The chance that a dealer's natural gives an added bet back."""
+        rules = self._rules
+        return self._natural(shoe) if rules.original_bets_only and not rules.hole_card else 0.0
+
+    def _natural(self, shoe: Composition) -> float:
+        return natural_chance(shoe if any(shoe) else self._discards, self._up)
 
     def _draws(
         self, shoe: Composition, held_back: int = 0
@@ -71,22 +79,24 @@ class ShortShoe:
         # The last unseen card is the one lying face down.
         return self._draws(shoe, held_back=int(self._rules.hole_card))
 
-    def _best(self, shoe: Composition, hard: int, has_ace: bool) -> float:
-        key = (shoe, hard, has_ace)
+    def _best(self, shoe: Composition, hard: int, has_ace: bool, size: int) -> float:
+        key = (shoe, hard, has_ace, size)
         if key not in self._best_values:
-            best = self._stand(shoe, hard, has_ace)
-            if best_total(hard, has_ace) < 21:
+            best = self._stand(*key)
+            if best_total(hard, has_ace) < 21 and not is_charlie(self._rules, size, hard):
                 hit = sum(
-                    chance * self._best(rest, hard + value, has_ace or value == ACE)
+                    chance * self._best(rest, hard + value, has_ace or value == ACE, size + 1)
                     for value, chance, rest in self._player_draws(shoe)
                 )
                 best = max(best, hit)
             self._best_values[key] = best
         return self._best_values[key]
 
-    def _stand(self, shoe: Composition, hard: int, has_ace: bool) -> float:
+    def _stand(self, shoe: Composition, hard: int, has_ace: bool, size: int) -> float:
         if hard > 21:
             return -self._played(shoe)
+        if is_charlie(self._rules, size, hard):
+            return 1 - self._natural(shoe) * (1 if self._rules.hole_card else 2)
         # Totals below 17 all fare alike.
         total = max(best_total(hard, has_ace), 16)
         return self._showdown(shoe, total, self._up, self._up == ACE)

@@ -36,7 +36,8 @@ def number_of(*values: int) -> int:
 
 COUNTS = np.array([[hand.count(value) for value in VALUES] for hand in _NUMBERS])
 TOTALS = np.array([best_total(sum(hand), 1 in hand) for hand in _NUMBERS])
-_HARD_TOTALS = COUNTS @ np.array(VALUES)
+SIZES = COUNTS.sum(axis=1)
+HARD = COUNTS @ np.array(VALUES)
 
 
 def _successors() -> Integers:
@@ -45,7 +46,7 @@ def _successors() -> Integers:
     keys = COUNTS @ places
     order = keys.argsort()
     found = keys.searchsorted(keys[:, None] + places, sorter=order)
-    return np.where(_HARD_TOTALS[:, None] + VALUES > 21, BUSTED, order.take(found, mode="clip"))
+    return np.where(HARD[:, None] + VALUES > 21, BUSTED, order.take(found, mode="clip"))
 
 
 NEXT = _successors()
@@ -54,14 +55,20 @@ NEXT = _successors()
 
 def by_hard_total(hands: Integers) -> list[slice]:
     """Cut ascending hand numbers into runs of one hard total. A card leads to a later run."""
-    cuts = (np.flatnonzero(np.diff(_HARD_TOTALS[hands])) + 1).tolist()
+    cuts = (np.flatnonzero(np.diff(HARD[hands])) + 1).tolist()
     return [slice(*ends) for ends in zip([0, *cuts], [*cuts, len(hands)], strict=True)]
+
+
+def _most_cards(rules: Rules) -> int:
+    """A hand of this many cards wins as a Charlie. Without that rule, no hand can reach it."""
+    return rules.charlie or 22
 
 
 def stand_values(rules: Rules, up: int, hands: Integers, left: Integers) -> Floats:
     """The joint value of standing on each hand, with its row of `left` as the shoe."""
     payoffs = np.empty((len(hands), len(ENDINGS)))
     payoffs[:, :NATURAL] = np.sign(TOTALS[hands, None] - np.arange(17, 22))
+    payoffs[SIZES[hands] >= _most_cards(rules), :NATURAL] = 1
     payoffs[:, NATURAL] = 0 if rules.hole_card else -1
     payoffs[:, BUST] = 1
     endings = dealer_showing(up, rules.dealer_hits_soft_17).endings(left)
@@ -88,8 +95,9 @@ class Solution:
     """
 
     def __init__(self, rules: Rules, up: int, shoe: Composition, start: tuple[int, ...]) -> None:
+        most_cards = _most_cards(rules)
         possible = (COUNTS[number_of(*start)] <= COUNTS) & (np.array(shoe) >= COUNTS)
-        self.hands = hands = np.flatnonzero(possible.all(axis=1))
+        self.hands = hands = np.flatnonzero(possible.all(axis=1) & (most_cards >= SIZES))
         self.stand, self.hit, self.double, self.bust, best = np.zeros((5, BUSTED + 1))
 
         left = np.array(shoe) - COUNTS[hands]
@@ -100,8 +108,8 @@ class Solution:
         for run in reversed(by_hard_total(hands)):
             level = hands[run]
             hit = (draws[run] * best[NEXT[level]]).sum(axis=1) - self.bust[level]
-            # Any 21 stands by itself.
-            self.hit[level] = np.where(TOTALS[level] < 21, hit, -np.inf)
+            stands_by_itself = (TOTALS[level] == 21) | (SIZES[level] == most_cards)
+            self.hit[level] = np.where(stands_by_itself, -np.inf, hit)
             best[level] = np.maximum(self.stand[level], self.hit[level])
 
     def values(self, *cards: int) -> dict[str, float]:

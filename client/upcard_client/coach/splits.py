@@ -67,8 +67,10 @@ class _SplitHand:
         self._shoe = np.array(without(shoe, pair))
         # By hand and second card. A way that stands or draws on a doubled bet counts twice.
         arrivals, self._stands, self._draws = np.zeros((3, BUSTED + 1, 2))
-        # Split aces have no choices, and solving them would be the largest job of all.
-        solution = None if pair == ACE else Solution(rules, up, shoe, (pair,))
+        # Solving split aces is the largest job of all, and most tables give them no choices.
+        solution = (
+            None if pair == ACE and not rules.hit_split_aces else Solution(rules, up, shoe, (pair,))
+        )
         for second in VALUES:
             hand, kind = number_of(pair, second), _PAIRED if second == pair else _UNPAIRED
             values = solution.values(pair, second) if solution else {"stand": 0.0}

@@ -11,8 +11,10 @@ from functools import cache
 import pytest
 from msgspec.structs import replace
 
-from upcard_client.coach.odds import Odds, evaluate, position
+from upcard_client.coach.odds import Odds, answer_values, evaluate
+from upcard_client.coach.positions import position
 from upcard_protocol.rules import Rules
+from upcard_protocol.strategy import View
 
 Cards = tuple[int, ...]
 DECK = (*range(1, 10), 10, 10, 10, 10) * 4
@@ -74,28 +76,45 @@ class Model:
     def stand(self, hand: Cards, unseen: Cards) -> float:
         if total(hand) > 21:
             return -1
+        if len(hand) == self.rules.charlie:
+            return 1 - 2 * self.natural(unseen)
         return sum(p * self.finish(total(hand), held, pile) for held, p, pile in self.holes(unseen))
+
+    def natural(self, unseen: Cards) -> float:
+        """The chance that the dealer's next card makes a natural."""
+        if self.rules.hole_card:
+            return 0
+        return sum(p for card, p, _ in self.deal(unseen) if total((self.up, card)) == 21)
+
+    def refund(self, unseen: Cards) -> float:
+        return self.natural(unseen) if self.rules.original_bets_only else 0
 
     def hit(self, hand: Cards, unseen: Cards) -> float:
         draws = self.draws(unseen)
         return sum(p * self.best(tuple(sorted((*hand, card))), rest) for card, p, rest in draws)
 
     def double(self, hand: Cards, unseen: Cards) -> float:
-        return 2 * sum(p * self.stand((*hand, card), rest) for card, p, rest in self.draws(unseen))
+        return sum(
+            p * (2 * self.stand((*hand, card), rest) + self.refund(rest))
+            for card, p, rest in self.draws(unseen)
+        )
 
     def _best(self, hand: Cards, unseen: Cards) -> float:
         stand = self.stand(hand, unseen)
-        return stand if total(hand) >= 21 else max(stand, self.hit(hand, unseen))
+        finished = total(hand) >= 21 or len(hand) == self.rules.charlie
+        return stand if finished else max(stand, self.hit(hand, unseen))
 
     def split_once(self, pair: int, unseen: Cards) -> float:
         value = 0.0
         for card, chance, rest in self.draws(unseen):
             hand = (pair, card)
-            if pair == 1 or total(hand) == 21:
+            if (pair == 1 and not self.rules.hit_split_aces) or total(hand) == 21:
                 value += chance * self.stand(hand, rest)
+            elif pair == 1:
+                value += chance * self.best(hand, rest)
             else:
                 value += chance * max(self.best(hand, rest), self.double(hand, rest))
-        return 2 * value
+        return 2 * value + self.refund(unseen)
 
     def split_aces(self, limit: int, done: Cards, waiting: int, unseen: Cards) -> float:
         """All the hands dealt out in turn, splitting again whenever that is allowed."""
@@ -110,18 +129,26 @@ class Model:
         return value
 
 
-def both(rules: Rules, hand: Cards, up: int, unseen: Cards) -> tuple[Odds, Model]:
-    model = Model(rules, up, hand, unseen)
+def view_of(rules: Rules, hand: Cards, model: Model) -> View:
     texts = (
         " ".join("A" if card == 1 else str(card) for card in cards)
-        for cards in (hand, (up,), model.discards)
+        for cards in (hand, (model.up,), model.discards)
     )
-    return evaluate(position(rules, *texts)), model
+    return position(rules, *texts)
 
 
+def both(rules: Rules, hand: Cards, up: int, unseen: Cards) -> tuple[Odds, Model]:
+    model = Model(rules, up, hand, unseen)
+    return evaluate(view_of(rules, hand, model)), model
+
+
+ALL_TOGETHER = {"charlie": 5, "hit_split_aces": True, "original_bets_only": True}
+
+
+@pytest.mark.parametrize("added", [{}, {"charlie": 5}, ALL_TOGETHER], ids=len)
 @pytest.mark.parametrize("hole_card", [True, False])
 @pytest.mark.parametrize("size", [0, 1, 2, 4, 6, 9, 14])
-def test_small_shoes(size: int, hole_card: bool) -> None:
+def test_small_shoes(size: int, hole_card: bool, added: dict) -> None:
     chance = random.Random(size)
     for hand, up in [
         ((8, 8), 1),
@@ -137,6 +164,7 @@ def test_small_shoes(size: int, hole_card: bool) -> None:
             dealer_hits_soft_17=chance.random() < 0.5,
             split_hands=2,
             surrender=False,
+            **added,
         )
         unseen = tuple(sorted(chance.sample(less(DECK, up, *hand), size)))
         if hole_card and {total((up, card)) for card in unseen} == {21}:
@@ -164,9 +192,25 @@ def test_a_full_deck_with_no_hole_card(hand: Cards, up: int) -> None:
 @pytest.mark.parametrize("up", [1, 6, 10])
 @pytest.mark.parametrize("limit", [3, 4])
 def test_resplit_aces_equal_all_the_hands_dealt_out(limit: int, up: int, hole_card: bool) -> None:
-    rules = replace(Rules(decks=2, resplit_aces=True), split_hands=limit, hole_card=hole_card)
+    rules = Rules(
+        decks=2, resplit_aces=True, split_hands=limit, hole_card=hole_card, surrender=False
+    )
     unseen = (1,) * 5 + (5,) * 3 + (8,) * 3 + (10,) * 7
     odds, model = both(rules, (1, 1), up, unseen)
     expected = max(model.split_aces(most, (), 2, unseen) for most in range(2, limit + 1))
     assert expected > model.split_once(1, unseen) + 0.001
     assert odds.ev["split"] == pytest.approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize("house", [{}, {"hole_card": False}, {"hole_card": False, **ALL_TOGETHER}])
+@pytest.mark.parametrize("up", [1, 10])
+def test_playing_on_before_the_peek_is_worth_what_it_is_with_no_peek(house: dict, up: int) -> None:
+    """A hand that only hits or stands loses one bet to a natural, whenever that is found."""
+    rules = Rules(decks=1, early_surrender="any", double="never", insurance=False, **house)
+    hand, unseen = (10, 2), (1, 1, 2, 3, 4, 5, 6, 7, 7, 8, 9, 9, 10, 10, 10)
+    model = Model(replace(rules, hole_card=False), up, hand, unseen)
+    best = model.best(hand, unseen)
+    if rules.hole_card:
+        best = max(best, -(1 + model.natural(unseen)) / 2)
+    values = answer_values("surrender", view_of(rules, hand, model))
+    assert values == pytest.approx({"yes": -0.5, "no": best}, abs=1e-12)

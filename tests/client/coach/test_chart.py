@@ -10,11 +10,14 @@ from unittest.mock import Mock
 import pytest
 from msgspec.structs import replace
 
-from upcard_client.coach import chart, charting
-from upcard_client.coach.chart import chart_for
-from upcard_client.coach.odds import OddsError, evaluate, position
+from upcard_client.coach import chart_cache, charting
+from upcard_client.coach.chart_cache import chart_for
+from upcard_client.coach.odds import evaluate
+from upcard_client.coach.positions import position
+from upcard_client.coach.shoe import OddsError
 from upcard_protocol.cards import DECK
 from upcard_protocol.hands import hand_of, moves_on_offer
+from upcard_protocol.rule_file import RulesError, rules_of_play
 from upcard_protocol.rules import PRESETS, Rules
 from upcard_protocol.strategy import View
 
@@ -75,13 +78,51 @@ def test_with_no_hole_card_the_edge_is_the_mean_of_the_best_moves() -> None:
     assert chart_for(rules).edge == pytest.approx(edge / (52 * 51 * 50), abs=1e-12)
 
 
+@pytest.mark.parametrize(
+    ("hand", "move"), [("T 5", "stand"), ("T 3 2", "stand"), ("8 3 2 2", "hit"), ("A 2 2 5", "hit")]
+)
+def test_one_card_short_of_a_charlie_a_hand_hits_where_others_stand(hand: str, move: str) -> None:
+    rules = Rules(charlie=5, split_hands=2)
+    assert chart_for(rules).move(position(rules, hand, "6")) == move
+
+
+@pytest.mark.parametrize(
+    ("hand", "up", "gives_up"),
+    [
+        ("T 4", "K", True),
+        ("T 3", "T", False),
+        ("8 8", "T", True),
+        ("T 7", "A", True),
+        ("A 5", "A", False),
+        ("4 4", "A", False),
+        ("3 3", "A", True),
+    ],
+)
+def test_early_surrender_is_as_published(hand: str, up: str, gives_up: bool) -> None:
+    rules = Rules(early_surrender="any", split_hands=2)
+    assert chart_for(rules).surrender_early(position(rules, hand, up)) == gives_up
+
+
+def test_every_rule_that_is_not_marked_otherwise_is_in_the_caches_key() -> None:
+    changed = Rules(charlie=6, hit_split_aces=True, early_surrender="ten", original_bets_only=True)
+    assert rules_of_play(replace(changed, burn=2, seats=3, min_bet=50)) == changed
+
+
+def test_rules_that_no_file_could_give_are_refused() -> None:
+    with pytest.raises(RulesError, match="decks cannot be 99"):
+        chart_for(Rules(decks=99))
+    view = replace(position(Rules(), "T 6", "T"), rules=Rules(hole_card=False))
+    with pytest.raises(RulesError, match="hole_card"):
+        evaluate(view)
+
+
 def test_the_duel_has_no_chart() -> None:
     with pytest.raises(OddsError, match="duel"):
         chart_for(PRESETS["duel"])
 
 
 def restart() -> None:
-    chart._remembered.cache_clear()  # noqa: SLF001
+    chart_cache._remembered.cache_clear()  # noqa: SLF001
 
 
 @pytest.fixture
@@ -108,7 +149,7 @@ def test_a_new_method_does_not_use_old_charts(
 ) -> None:
     chart_for(CLASSIC)
     restart()
-    monkeypatch.setattr(chart, "METHOD_VERSION", chart.METHOD_VERSION + 1)
+    monkeypatch.setattr(chart_cache, "METHOD_VERSION", chart_cache.METHOD_VERSION + 1)
     chart_for(CLASSIC)
     assert compute.call_count == 2
 
@@ -136,7 +177,7 @@ def test_a_cached_chart_is_read_without_numpy() -> None:
     edge = chart_for(CLASSIC).edge
     script = (
         "import sys; sys.modules['numpy'] = None\n"
-        "from upcard_client.coach.chart import chart_for\n"
+        "from upcard_client.coach.chart_cache import chart_for\n"
         "from upcard_protocol.rules import PRESETS\n"
         "print(chart_for(PRESETS['classic']).edge)"
     )

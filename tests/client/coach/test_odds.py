@@ -5,7 +5,9 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from upcard_client.coach.odds import OddsError, evaluate, insurance_value, position
+from upcard_client.coach.odds import answer_values, evaluate, insurance_value
+from upcard_client.coach.positions import position
+from upcard_client.coach.shoe import OddsError
 from upcard_protocol.cards import DECK, CardsError
 from upcard_protocol.hands import hand_of
 from upcard_protocol.rules import PRESETS, Rules
@@ -70,12 +72,14 @@ def test_21_on_a_split_hand_is_no_natural() -> None:
 
 
 def test_with_no_hole_card_a_certain_natural_takes_everything() -> None:
-    odds = evaluate(position(Rules(decks=1, hole_card=False), "8 9", "A", ALL_BUT_TENS))
+    odds = evaluate(
+        position(Rules(decks=1, hole_card=False, surrender=False), "8 9", "A", ALL_BUT_TENS)
+    )
     assert (odds.ev["stand"], odds.ev["double"]) == pytest.approx((-1, -2))
 
 
 def test_a_peek_that_the_count_contradicts_still_has_an_answer() -> None:
-    view = position(Rules(decks=1, hole_card=False), "8 9", "A", ALL_BUT_TENS)
+    view = position(Rules(decks=1, hole_card=False, surrender=False), "8 9", "A", ALL_BUT_TENS)
     odds = evaluate(replace(view, rules=ONE_DECK))
     assert odds.may_run_out
     assert -1 < odds.ev["stand"] < 0
@@ -118,10 +122,31 @@ def test_every_depth_of_a_deck_has_values_within_the_stakes() -> None:
         rank = chance.choice("A2358T")
         rest = [card for card in DECK if card not in (rank + "S", rank + "H")]
         chance.shuffle(rest)
-        rules = Rules(decks=1, hole_card=False, resplit_aces=True)
+        rules = Rules(decks=1, hole_card=False, resplit_aces=True, surrender=False)
         view = position(rules, f"{rank}S {rank}H", rest[0], " ".join(rest[1 + left :]))
         odds = evaluate(replace(view, rules=replace(rules, hole_card=chance.random() < 0.5)))
         stakes = {"double": 2, "split": 8}
         assert all(abs(ev) <= stakes.get(move, 1) + 1e-9 for move, ev in odds.ev.items()), view
         assert 0 <= odds.bust <= 1
         assert odds.may_run_out or left > 3
+
+
+def test_playing_on_counts_insurance_where_that_gains() -> None:
+    view = position(Rules(decks=1, early_surrender="any"), "2 3", "A", "4 5 6 7")
+    without = replace(view, rules=replace(view.rules, insurance=False))
+    gain = answer_values("surrender", view)["no"] - answer_values("surrender", without)["no"]
+    assert gain == pytest.approx(insurance_value(view)) and gain > 0
+
+
+def test_burned_cards_change_no_value_but_bring_the_shoes_end_nearer() -> None:
+    seen = " ".join(card for card in DECK[:48] if card not in ("TS", "6S", "7S"))
+    plain, burned = (
+        evaluate(position(Rules(decks=1, burn=n), "TS 6S", "7S", seen)) for n in (0, 3)
+    )
+    assert (plain.ev, plain.may_run_out, burned.may_run_out) == (burned.ev, False, True)
+
+
+def test_the_hands_of_a_split_share_the_one_bet_that_a_late_natural_takes() -> None:
+    view = position(Rules(hole_card=False, surrender=False, original_bets_only=True), "8 9", "T")
+    one, two = (evaluate(replace(view, hands_held=held)).ev["stand"] for held in (1, 2))
+    assert two - one == pytest.approx(24 / 309 / 2)

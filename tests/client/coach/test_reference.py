@@ -1,6 +1,7 @@
 """The coach against figures that were computed elsewhere; reference/README.md has the credit."""
 
 import csv
+import json
 from pathlib import Path
 
 import msgspec
@@ -8,9 +9,10 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from upcard_client.coach.chart import chart_for
+from upcard_client.coach.chart_cache import chart_for
 from upcard_client.coach.dealer import dealer_showing
-from upcard_client.coach.odds import evaluate, position
+from upcard_client.coach.odds import evaluate
+from upcard_client.coach.positions import position
 from upcard_client.coach.shoe import full_shoe, without
 from upcard_protocol.cards import VALUE
 from upcard_protocol.rules import Rules
@@ -70,3 +72,21 @@ def test_charts_match_in_every_cell() -> None:
         rows = {"hard": chart.hard, "soft": chart.soft, "pair": chart.pairs}[row["kind"]]
         cells = tuple(cell for key, cell in row.items() if key.startswith("up_"))
         assert rows[int(row["value"])] == cells, row
+
+
+ADDED = (Path(__file__).parent / "reference" / "added_rules.jsonl").read_text().splitlines()
+
+
+@pytest.mark.parametrize("case", [*map(json.loads, ADDED)], ids=lambda case: str(case["rules"]))
+def test_the_less_usual_rules_match(case: dict) -> None:
+    rules = Rules(**case["rules"])
+    assert chart_for(rules).edge == pytest.approx(case["edge"], abs=1e-9)
+    for hand in case["hands"]:
+        odds = evaluate(position(rules, hand["hand"], hand["dealer"], hand["seen"]))
+        assert odds.ev == pytest.approx(hand["ev"], abs=1e-9), hand
+
+
+def test_original_bets_only_gives_the_edge_of_the_peek() -> None:
+    peek = Rules(split_hands=2, surrender=False)
+    late = replace(peek, hole_card=False, original_bets_only=True)
+    assert chart_for(late).edge == pytest.approx(chart_for(peek).edge, abs=1e-12)
