@@ -8,7 +8,7 @@ from typing import TextIO
 
 from upcard_protocol.text import printable
 
-_MOST_LINE_BYTES = 4096
+MOST_LINE_LENGTH = 4096
 
 
 def read_line() -> str | None:
@@ -16,10 +16,10 @@ def read_line() -> str | None:
     try:
         # Unbuffered, also because a daemon thread that holds the buffer's lock crashes the exit.
         raw = sys.stdin.buffer.raw  # type: ignore[union-attr]
-        line: bytes = raw.readline(_MOST_LINE_BYTES)
+        line: bytes = raw.readline(MOST_LINE_LENGTH)
         rest = line
         while rest and not rest.endswith(b"\n"):
-            rest = raw.readline(_MOST_LINE_BYTES) if len(rest) == _MOST_LINE_BYTES else b""
+            rest = raw.readline(MOST_LINE_LENGTH) if len(rest) == MOST_LINE_LENGTH else b""
     except (OSError, AttributeError, ValueError):
         return None
     return line.decode(sys.stdin.encoding, "replace").lstrip("\ufeff").strip() if line else None
@@ -31,35 +31,40 @@ class Console:
     def __init__(self, out: TextIO) -> None:
         self.interactive = sys.stdin is not None and sys.stdin.isatty()
         self.prompt: str | None = None
-        self._out = out
-        self._prompt_is_showing = False
+        self.out = out
+        self._line_is_open = False
 
     def say(self, *lines: str) -> None:
         """Print whole lines, as text whatever they hold."""
         for line in lines:
-            self._end_prompt_line()
-            self._out.write(printable(line) + "\n")
+            self._end_open_line()
+            self.out.write(printable(line) + "\n")
 
     def ask(self, prompt: str | None) -> None:
         """Make this the last line, unless it already is; None withdraws the prompt."""
         if prompt != self.prompt:
-            self._end_prompt_line()
+            self._end_open_line()
         self.prompt = prompt
-        if prompt and not self._prompt_is_showing:
-            self._out.write(printable(prompt))
-            self._prompt_is_showing = True
-        self._out.flush()
+        if prompt and not self._line_is_open:
+            self.out.write(printable(prompt))
+            self._line_is_open = True
+        self.out.flush()
 
     def heard(self, line: str | None) -> None:
         """A line has been read. A pipe's is echoed, as a terminal would have done."""
-        if self._prompt_is_showing and (line is None or not self.interactive):
-            self._out.write(printable(line or "") + "\n")
-        self._prompt_is_showing = False
+        if self._line_is_open and (line is None or not self.interactive):
+            self.out.write(printable(line or "") + "\n")
+        self._line_is_open = False
+
+    @property
+    def can_edit(self) -> bool:
+        """Whether a person is typing on the terminal that we talk on."""
+        return self.interactive and self.out.isatty()
 
     def ring(self) -> None:
         """Sound the bell, if this is a terminal."""
-        if self._out.isatty():
-            self._out.write("\a")
+        if self.out.isatty():
+            self.out.write("\a")
 
     def next_line(self) -> "asyncio.Future[str | None]":
         """Start reading one line, on a thread, which is the one way that works everywhere."""
@@ -78,7 +83,7 @@ class Console:
         threading.Thread(target=read, daemon=True).start()
         return future
 
-    def _end_prompt_line(self) -> None:
-        if self._prompt_is_showing:
-            self._out.write("\n")
-            self._prompt_is_showing = False
+    def _end_open_line(self) -> None:
+        if self._line_is_open:
+            self.out.write("\n")
+            self._line_is_open = False

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from prompt_toolkit.utils import get_cwidth
-
-from upcard_client.glyphs import TO_ASCII, cells_in
+from upcard_client.output.glyphs import TO_ASCII, cells_in, characters
 from upcard_protocol.text import printable
 
 Span = tuple[str, str]
 """A style's name, and some text."""
 
 Align = Literal["left", "centre", "right"]
+
+_FIRST_EMOJI = chr(0x1F000)
 
 
 class Area(NamedTuple):
@@ -51,12 +51,21 @@ def width_of(spans: Iterable[Span]) -> int:
     return sum(cells_in(printable(text)) for _, text in spans)
 
 
+def first_that_fits(width: int, *texts: str) -> str:
+    """The first of these wordings that takes no more cells than this, or else the last."""
+    return next((text for text in texts if cells_in(text) <= width), texts[-1])
+
+
 class Canvas:
     """Anything drawn outside the grid is left out, so no size of terminal is an error."""
 
     def __init__(self, width: int, height: int, ascii_only: bool = False) -> None:
         self.area = Area(0, 0, width, height)
-        self._ascii_only = ascii_only
+        self.ascii_only = ascii_only
+        self.cursor: tuple[int, int] | None = None
+        """The column and row at which a line is being typed."""
+        self.uneven_rows: set[int] = set()
+        """Rows with a character on whose width terminals disagree, such as an emoji."""
         self._letters = [[" "] * width for _ in range(height)]
         self._grounds = [["panel"] * width for _ in range(height)]
         self._styles = [["panel"] * width for _ in range(height)]
@@ -72,6 +81,12 @@ class Canvas:
                     right - left
                 )
 
+    def fade(self, area: Area) -> None:
+        """Dim what has been drawn in an area, as a thing of the past."""
+        for styles in self._styles[max(area.y, 0) : max(area.y + area.height, 0)]:
+            columns = slice(max(area.x, 0), max(area.x + area.width, 0))
+            styles[columns] = [f"{style},faded" for style in styles[columns]]
+
     def write(self, area: Area, text: str, style: str = "plain", align: Align = "left") -> None:
         """Write on an area's first row, cutting the text short if it does not fit."""
         self.write_spans(area, [(style, text)], align)
@@ -83,8 +98,8 @@ class Canvas:
             return
         cells = self._cells(spans)
         if len(cells) > room:
-            keep = room - 1 if cells[room - 1][1] else room - 2
-            cells[max(keep, 0) :] = [(cells[room - 1][0], "~" if self._ascii_only else "…")]
+            keep = max((n for n in range(room) if cells[n][1]), default=0)
+            cells[keep:] = [(cells[room - 1][0], "~" if self.ascii_only else "…")]
         spare = room - len(cells)
         x = area.x + {"left": 0, "centre": spare // 2, "right": spare}[align]
         self._split_wide(area.y, x, x + len(cells))
@@ -95,6 +110,13 @@ class Canvas:
         )
         for column, (style, letter) in enumerate(cells, start=x):
             letters[column], styles[column] = letter, f"{grounds[column]},{style}"
+            if len(letter) > 1 or letter >= _FIRST_EMOJI:
+                self.uneven_rows.add(area.y)
+
+    def write_rows(self, area: Area, rows: Iterable[Iterable[Span]], align: Align = "left") -> None:
+        """Write a line on each of the area's rows, for as many as there are."""
+        for index, spans in zip(range(area.height), rows, strict=False):
+            self.write_spans(area.row(index), spans, align)
 
     def lines(self) -> list[str]:
         """The plain text of each row."""
@@ -105,24 +127,22 @@ class Canvas:
         return map(zip, self._styles, self._letters)
 
     def _cells(self, spans: Iterable[Span]) -> list[Span]:
-        """A cell for each column: a wide letter's second is empty, and accents take none."""
+        """A cell for each column: those after a wide character's first are empty."""
         cells: list[Span] = []
         for style, unsafe in spans:
             text = printable(unsafe)
-            if self._ascii_only:
+            if self.ascii_only:
                 text = text.translate(TO_ASCII).encode("ascii", "replace").decode()
-            for letter in text:
-                if width := get_cwidth(letter):
-                    cells += [(style, letter), (style, "")][:width]
-                elif cells:
-                    base = -1 if cells[-1][1] else -2
-                    cells[base] = (style, cells[base][1] + letter)
+            for character, width in characters(text):
+                if width:
+                    cells += [(style, character), *[(style, "")] * (width - 1)]
         return cells
 
     def _split_wide(self, y: int, left: int, right: int) -> None:
-        """Blank the other half of any wide letter that is about to be half overwritten."""
+        """Blank any wide character that is about to be partly overwritten."""
         letters = self._letters[y]
-        if 0 < left < len(letters) and not letters[left]:
-            letters[left - 1] = letters[left] = " "
-        if right < len(letters) and not letters[right]:
-            letters[right - 1] = letters[right] = " "
+        for edge in (left, right):
+            if 0 < edge < len(letters) and not letters[edge]:
+                start = max(n for n in range(edge) if letters[n])
+                end = next((n for n in range(edge, len(letters)) if letters[n]), len(letters))
+                letters[start:end] = " " * (end - start)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from upcard_client.output.wording import SUIT_SYMBOLS, rank_and_suit
 from upcard_client.screen.canvas import Area, Canvas, Span, width_of
 from upcard_client.screen.theme import suit_style
-from upcard_client.wording import SUIT_SYMBOLS, rank_and_suit
 from upcard_protocol.cards import Card
 
 FACE_DOWN = ""
@@ -19,11 +19,18 @@ class Size(NamedTuple):
     width: int
     height: int
 
+    @property
+    def fan_width(self) -> int:
+        """The columns that three overlapping cards take."""
+        return self.width + 2 * _LEAST_SHOWING
 
+
+SMALL = Size(4, 4)
 REGULAR = Size(7, 5)
 LARGE = Size(9, 7)
 HUGE = Size(11, 9)
-SIZES = (HUGE, LARGE, REGULAR)
+GIANT = Size(17, 13)
+SIZES = (GIANT, HUGE, LARGE, REGULAR, SMALL)
 
 _PIPS = {
     "2": ("  x  ", "     ", "     ", "     ", "  x  "),
@@ -36,71 +43,71 @@ _PIPS = {
     "9": ("x   x", "x   x", "  x  ", "x   x", "x   x"),
     "10": ("x   x", "x x x", "     ", "x x x", "x   x"),
     "A": ("     ", "     ", "  x  ", "     ", "     "),
-    **{court: ("┌───┐", "│x  │", f"│ {court} │", "│  x│", "└───┘") for court in "JQK"},
 }
-"""The middle of a huge card, with `x` for its suit."""
+"""The middle of a big card, with `x` for its suit."""
+
+
+def size_for(width: int, height: int) -> Size:
+    """The biggest cards of which a hand of three fits, or else the smallest."""
+    return next((s for s in SIZES if s.fan_width <= width and s.height <= height), SMALL)
 
 
 def draw_cards(
-    canvas: Canvas, area: Area, cards: Sequence[Card], four_colour: bool, centre: bool = False
+    canvas: Canvas, area: Area, cards: Sequence[Card], four_colour: bool, *, centre: bool = False
 ) -> None:
     """Draw a hand in the order dealt: side by side, or fanned, or else written out."""
     if not cards:
         return
     for size in SIZES:
         step = min((area.width - size.width) // max(len(cards) - 1, 1), size.width)
-        if (
-            size.height <= area.height
-            and size.width <= area.width
-            and (step >= _LEAST_SHOWING or not cards[1:])
-        ):
+        fits = size.height <= area.height and size.width <= area.width
+        if fits and (step >= _LEAST_SHOWING or len(cards) == 1):
             if centre:
                 area = area.centred(size.width + step * (len(cards) - 1))
             for index, card in enumerate(cards):
                 covered = step < size.width and index < len(cards) - 1
-                _draw_card(canvas, area.columns(index * step), card, size, covered, four_colour)
+                place = area.columns(index * step, size.width).rows(0, size.height)
+                _draw_card(canvas, place, card, covered=covered, four_colour=four_colour)
             return
-    write_cards(canvas, area, cards, four_colour)
+    rows = _card_rows(cards, area, four_colour)
+    canvas.write_rows(area.centred(max(map(width_of, rows))) if centre else area, rows)
 
 
-def write_cards(canvas: Canvas, area: Area, cards: Sequence[Card], four_colour: bool) -> None:
-    """Write a hand over the area's rows."""
-    for index, spans in enumerate(card_rows(cards, area.width, area.height, four_colour)):
-        canvas.write_spans(area.row(index), spans)
+def card_line(cards: Sequence[Card], four_colour: bool, gap: str) -> list[Span]:
+    """A hand as one line of text. Numbers with no suit are always kept apart."""
+    gap = " " if any(card.isdigit() for card in cards) else gap
+    labels = _labels(cards, four_colour, with_suits=True)
+    return [span for label in labels for span in (("plain", gap), label)][1:]
 
 
-def card_rows(
-    cards: Sequence[Card], width: int, height: int, four_colour: bool
-) -> list[list[Span]]:
-    """A hand as rows of text, giving up first its spaces and then its suits to fit."""
+def _card_rows(cards: Sequence[Card], area: Area, four_colour: bool) -> list[list[Span]]:
+    """A hand over the area's rows, giving up its suits if it must."""
     rows: list[list[Span]] = []
-    numbers = any(card.isdigit() for card in cards)
-    for with_suits, gap in ((True, " "), (True, ""), (False, " "), (False, "")):
+    for with_suits in (True, False):
         rows = [[]]
-        for span in _labels(cards, with_suits, four_colour):
-            spaced = [("plain", gap or " " * numbers), span] if rows[-1] else [span]
-            if width_of(rows[-1] + spaced) <= width:
+        for span in _labels(cards, four_colour, with_suits=with_suits):
+            spaced = [("plain", " "), span] if rows[-1] else [span]
+            if width_of(rows[-1] + spaced) <= area.width:
                 rows[-1] += spaced
             else:
                 rows.append([span])
-        if len(rows) <= height:
-            return rows
-    return [*rows[: height - 1], [span for row in rows[max(height - 1, 0) :] for span in row]]
+        if len(rows) <= area.height:
+            break
+    return rows
 
 
-def _labels(cards: Sequence[Card], with_suits: bool, four_colour: bool) -> Iterator[Span]:
+def _labels(cards: Sequence[Card], four_colour: bool, *, with_suits: bool) -> Iterator[Span]:
     for card in cards:
         if card == FACE_DOWN:
             yield ("card.back", "??" if with_suits else "?")
             continue
         rank, suit = rank_and_suit(card)
-        label = rank + SUIT_SYMBOLS.get(suit, "") if with_suits or not suit else card[0]
+        label = rank + SUIT_SYMBOLS.get(suit, "") if with_suits else rank
         yield (suit_style(suit, four_colour), label)
 
 
-def _draw_card(
-    canvas: Canvas, area: Area, card: Card, size: Size, covered: bool, four_colour: bool
-) -> None:
+def _draw_card(canvas: Canvas, area: Area, card: Card, *, covered: bool, four_colour: bool) -> None:
+    size = Size(area.width, area.height)
     inner, rows = size.width - 2, size.height - 2
     if card == FACE_DOWN:
         style, face = "card.back", ["░" * inner] * rows
@@ -119,12 +126,27 @@ def _face(rank: str, symbol: str, size: Size, covered: bool) -> list[str]:
     inner, rows = size.width - 2, size.height - 2
     face = [" " * inner] * rows
     face[0] = rank.ljust(inner)
-    if covered:
+    if size == SMALL:
+        face[1] = symbol.rjust(inner)
+    elif covered:
         face[1] = symbol.ljust(inner)
-        return face
-    face[rows // 2], face[-1] = symbol.center(inner), rank.rjust(inner)
-    if size == LARGE:
-        face[1], face[-2] = symbol.ljust(inner), symbol.rjust(inner)
-    elif size == HUGE and rank in _PIPS:
-        face[1:-1] = [row.replace("x", symbol).center(inner) for row in _PIPS[rank]]
+    else:
+        middle = [row.center(inner) for row in _middle(rank, size)]
+        top = (rows - len(middle)) // 2
+        face[top : top + len(middle)] = [row.replace("x", symbol) for row in middle]
+        face[-1] = rank.rjust(inner)
     return face
+
+
+def _middle(rank: str, size: Size) -> list[str]:
+    """What lies between a card's corners, with `x` for its suit."""
+    if size == LARGE:
+        return ["x      ", "x", "      x"]
+    if size == REGULAR or (rank not in _PIPS and rank not in "JQK"):
+        return ["x"]
+    if rank in _PIPS:
+        pips = list(_PIPS[rank])
+        return pips if size == HUGE else [r for row in pips for r in ("", " ".join(row))][1:]
+    width, blanks = size.width - 8, [""] * ((size.height - 9) // 2)
+    inside = ["x".ljust(width), *blanks, rank, *blanks, "x".rjust(width)]
+    return [f"┌{'─' * width}┐", *(f"│{row.center(width)}│" for row in inside), f"└{'─' * width}┘"]

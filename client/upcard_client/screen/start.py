@@ -1,22 +1,28 @@
 """The start screen: play here, host a table, or join one that is on the network."""
 
+import contextlib
 from dataclasses import replace
 
-from upcard_client.address import Address, AddressError
-from upcard_client.discovery import Found, browse, discovery_is_on
-from upcard_client.glyphs import wrap
-from upcard_client.preferences import Preferences
-from upcard_client.racing import first_of
+from upcard_client.keyboard.layouts import layout_advice
+from upcard_client.net.address import Address, AddressError
+from upcard_client.net.discovery import Found, browse, discovery_is_on
+from upcard_client.net.tasks import first_of
+from upcard_client.output.glyphs import wrap
+from upcard_client.output.wording import table_facts
 from upcard_client.screen.canvas import Area, Canvas
 from upcard_client.screen.cards import FACE_DOWN, draw_cards
+from upcard_client.screen.keys import QUIT_KEY, key_row
 from upcard_client.screen.menu import Action, Item, Menu
-from upcard_client.screen.status import key_row
-from upcard_client.screen.terminal import QUIT_KEY, Terminal
-from upcard_client.wording import table_facts
-from upcard_protocol.rules import PRESET_BLURBS
+from upcard_client.screen.terminal import Terminal
+from upcard_client.storage.folders import data_folder, write_privately
+from upcard_client.storage.preferences import Preferences
+from upcard_client.storage.rule_files import load_rules
+from upcard_client.trainer import KINDS
+from upcard_protocol.rules import PRESET_BLURBS, PRESETS, Rules
 from upcard_protocol.text import checked_name, counted
 
 MOST_CHIPS_DECKS = 4
+HOUSE_RULES_FILE = "house.toml"
 _MOST_TABLES_OF_A_SERVER = 20
 
 
@@ -25,7 +31,9 @@ class StartScreen:
 
     def __init__(self, preferences: Preferences, problem: str = "") -> None:
         self._preferences = preferences
-        self._terminal = Terminal(preferences, self._draw, self._press)
+        self._terminal = Terminal(
+            preferences, self._draw, self._press, on_paste=self._ask_address, line_keys="jn"
+        )
         self._menu = Menu("", self._items)
         self._found: list[Found] = []
         self._problem = problem
@@ -47,6 +55,7 @@ class StartScreen:
         items = [
             Item("Play on this machine"),
             *self._preset_items("play"),
+            Item("drill", "Practise strategy and counting, a key at a time.", self._ask_drill, "d"),
             Item(""),
             Item("Play with friends"),
             Item("Host a table", "Friends on your network will see it here.", self._host, "h"),
@@ -78,7 +87,9 @@ class StartScreen:
         return [
             self._server_item(
                 f"{server.greeting.title}: {table.name}",
-                "password, " * server.greeting.needs_password + table_facts(table),
+                f"password, {table_facts(table)}"
+                if server.greeting.needs_password
+                else table_facts(table),
                 server.address.url,
                 f"--table={table.name}",
             )
@@ -88,7 +99,7 @@ class StartScreen:
 
     def _server_item(self, label: str, detail: str, *arguments: str) -> Item:
         sit, watch = (self._choosing(command, *arguments) for command in ("join", "watch"))
-        return Item(label, detail, sit, watch=watch)
+        return Item(label, detail, sit, more={"w": watch})
 
     def _choosing(self, *arguments: str) -> Action:
         def choose() -> None:
@@ -103,11 +114,44 @@ class StartScreen:
 
         def items() -> list[Item]:
             asked = "on: you type it next" if self._wants_password else "off"
-            presets = self._preset_items("host", *["--password"] * self._wants_password)
-            return [*presets, Item(""), Item("Password", asked, toggle_password, "p")]
+            command = ("host", "--password") if self._wants_password else ("host",)
+            presets = self._preset_items(*command)
+            return [
+                *presets,
+                Item(""),
+                Item(
+                    "House rules",
+                    "Your own, in a form, or from a file.",
+                    lambda: self._edit_rules(*command),
+                    "r",
+                ),
+                Item("Password", asked, toggle_password, "p"),
+            ]
 
-        more = "For house rules or more tables, see: blackjack host --help"
-        self._terminal.menu = Menu("Host which game?", items, [more])
+        more = "For more tables, bots or a match, see: blackjack host --help"
+        self._terminal.show(Menu("Host which game?", items, [more]))
+
+    def _edit_rules(self, *command: str) -> None:
+        """The form opens on the rules that it was last used to host, which keep their table."""
+        from upcard_client.screen.rules_form import RulesForm
+        from upcard_protocol.rule_file import RulesError, format_rules
+
+        kept = data_folder() / HOUSE_RULES_FILE
+
+        def host(rules: Rules, file: str | None) -> None:
+            file = file or next((name for name, preset in PRESETS.items() if preset == rules), None)
+            try:
+                if file is None:
+                    write_privately(kept, format_rules(rules).encode())
+            except OSError as error:
+                self._problem = f"Cannot save the rules as {kept}: {error.strerror}."
+            else:
+                self._choosing(*command, f"--rules={file or kept}")()
+
+        rules = PRESETS["casino"]
+        with contextlib.suppress(RulesError):
+            rules = load_rules(str(kept)).rules
+        RulesForm(self._terminal, rules, "host", host).show()
 
     def _ask_decks(self, *command: str) -> None:
         chips = (*command, "--rules", "chips", "--decks")
@@ -115,10 +159,18 @@ class StartScreen:
             Item(counted(n, "deck"), action=self._choosing(*chips, str(n)), key=str(n))
             for n in range(1, MOST_CHIPS_DECKS + 1)
         ]
-        self._terminal.menu = Menu("How many decks?", lambda: items)
+        self._terminal.show(Menu("How many decks?", lambda: items))
 
-    def _ask_address(self) -> None:
-        self._terminal.read_line("Address:", self._join)
+    def _ask_drill(self) -> None:
+        items = [
+            Item(kind, purpose, self._choosing("drill", kind), str(number))
+            for number, (kind, purpose) in enumerate(KINDS.items(), start=1)
+        ]
+        items += [Item(""), Item("progress", "how you are doing", self._choosing("progress"), "p")]
+        self._terminal.show(Menu("Practise what?", lambda: items))
+
+    def _ask_address(self, pasted: str = "") -> None:
+        self._terminal.read_line("Address:", self._join, pasted)
 
     def _join(self, typed: str) -> None:
         try:
@@ -141,8 +193,8 @@ class StartScreen:
             self._terminal.close()
         elif key == "n":
             self._terminal.read_line("Your name:", self._rename)
-        else:
-            self._menu.press(key)
+        elif not self._menu.press(key, self._terminal.area):
+            self._problem = layout_advice(key) or ""
 
     def _draw(self, canvas: Canvas) -> None:
         screen = canvas.area
@@ -155,7 +207,9 @@ class StartScreen:
         for index, line in enumerate(problem):
             canvas.write(body.row(index - len(problem)), line, "bad")
         canvas.fill(screen.row(-1), "bar")
-        keys = [("↑↓", "choose"), ("Enter", "go"), *[("w", "watch")] * bool(self._found)]
+        keys = [("↑↓", "choose"), ("Enter", "go")]
+        if self._found:
+            keys.append(("w", "watch"))
         name = ("n", f"name: {self._preferences.default_name()}")
         canvas.write_spans(screen.row(-1).inset(), key_row([*keys, name, ("q", "quit")]))
 

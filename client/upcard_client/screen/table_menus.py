@@ -1,13 +1,27 @@
-"""The menus at a table: help, the lobby, settings, the host's controls, and quitting."""
+"""The menus at a table: help, the lobby, settings, what has been said, and quitting."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 
+from upcard_client.output.wording import MOVE_KEYS, place_of, rebuys_note, table_facts
+from upcard_client.screen.drawing.outcomes import gain_style
+from upcard_client.screen.drawing.reactions import REACTION_KEYS
+from upcard_client.screen.keys import QUIT_KEY
 from upcard_client.screen.menu import Action, Item, Menu
-from upcard_client.screen.terminal import QUIT_KEY, Terminal
-from upcard_client.sitting import Sitting
-from upcard_client.wording import MOVE_KEYS, table_facts
-from upcard_protocol.rules import MOST_SEATS, PRESET_BLURBS, Rules
+from upcard_client.screen.terminal import Terminal
+from upcard_client.session.player_session import PlayerSession
+from upcard_client.session.slash import run_slash, slash_help
+from upcard_client.storage.preferences import Preferences
+from upcard_protocol.chips import signed
+from upcard_protocol.rules import PRESET_BLURBS
+from upcard_protocol.view import Standing, TableView
 
+_TO_READ = (("↑↓", "scroll"), ("Esc", "back"))
+_AIMS = {
+    "blackjack": "Beat the dealer's total without going over 21. J, Q and K count 10. An ace "
+    "counts 1 or 11; while it counts 11, the total is called soft.",
+    "duel": "Reach 21, or outlast the dealer, who moves first and draws up to 17.",
+}
 _MOVE_HELP = {
     "double": "double the bet, and take exactly one card",
     "split": "split a pair into two hands, for a second bet",
@@ -15,29 +29,44 @@ _MOVE_HELP = {
 }
 
 
-def help_menu(rules: Rules, is_host: bool) -> Menu:
+def help_menu(view: TableView, is_host: bool) -> Menu:
     """How to play, and every key."""
-    if rules.game == "duel":
-        aim = "Reach 21, or outlast the dealer, who moves first and draws up to 17."
-    else:
-        aim = "Beat the dealer's total without going over 21. An ace is 11 or 1."
-    items = [Item("h  s", "hit: take a card; stand: keep what you have")]
-    items += [Item(MOVE_KEYS[move], _MOVE_HELP[move]) for move in rules.moves if move in _MOVE_HELP]
+    rules, keys = view.rules, dict[str, str]()
+    if rules.game in _AIMS:
+        keys["h  s"] = "hit: take a card; stand: keep what you have"
+        keys |= {MOVE_KEYS[move]: _MOVE_HELP[move] for move in rules.moves if move in _MOVE_HELP}
     if rules.betting:
-        items.append(Item("0-9 ↑↓", "set your bet; Enter places it, or repeats the last"))
-    if rules.coach and rules.game == "blackjack":
-        items.append(Item("c  k", "the coach: each move's value; the Hi-Lo count"))
-    items += [
-        Item("t", "talk to the table"),
-        Item("l", "the lobby: other tables, and opening one"),
-        Item("o  w  e", "sit out or come back; watch or sit down; change seats"),
-        Item("m", "settings: training, four colours, ASCII, the bell, muting"),
-        *[Item("a", "admin: pause, clocks, bots, matches, players")] * is_host,
-        Item("/", "type a command, such as /mute NAME"),
-        Item("q", "quit"),
-    ]
-    text = [aim, f"This table: {', '.join(rules.summary())}."]
-    return Menu("Help", lambda: items, text, [("any key", "back")])
+        keys["0-9 ↑↓"] = "set your bet; Enter places it, and u takes it back"
+    if rules.coach and rules.known and rules.game == "blackjack":
+        keys["c  k"] = "the coach: the best move; the count"
+    keys |= {
+        "t  PgUp": "talk to the table; read earlier chat",
+        " ".join(REACTION_KEYS): f"react: {', '.join(REACTION_KEYS.values())}",
+        "i  g": "all the standings; the game so far",
+        "l": "the lobby: other tables, and opening one",
+        "o  w  e": "sit out or come back; watch or sit down; change seats",
+        "m": "settings: lessons, training, colours, the bell, muting",
+    }
+    if is_host:
+        keys["a  v"] = "admin: rules, players, bots, matches; the QR code"
+    keys["/  q"] = "list the commands, such as /name; quit"
+    items = [Item(key, effect, style="plain") for key, effect in keys.items()]
+    text = [f"{_AIMS.get(rules.game, '')} This table: {view.summary}.".strip()]
+    return Menu("Help", lambda: items, text, _TO_READ)
+
+
+def commands_menu(session: PlayerSession, terminal: Terminal) -> Menu:
+    """The commands that the line being typed could be the start of, or else all of them."""
+
+    def items() -> list[Item]:
+        word, space, _ = (terminal.typed or "").lower().partition(" ")
+        return [
+            Item(usage, purpose, style="plain")
+            for usage, purpose in slash_help(session)
+            if f"{usage} ".startswith(word + space)
+        ]
+
+    return Menu("Commands", items, keys=_TO_READ)
 
 
 def quit_menu(warnings: list[str], leave: Action, stay: Action) -> Menu:
@@ -47,135 +76,133 @@ def quit_menu(warnings: list[str], leave: Action, stay: Action) -> Menu:
 
 
 class TableMenus:
-    """Builds the menus that act, each by way of a typed command."""
+    """Builds the menus that follow the table. Those that act do so by way of a typed command."""
 
-    def __init__(self, sitting: Sitting, terminal: Terminal, run: Callable[[str], None]) -> None:
-        self._sitting = sitting
+    def __init__(
+        self, session: PlayerSession, preferences: Preferences, terminal: Terminal
+    ) -> None:
+        self._session = session
+        self._preferences = preferences
         self._terminal = terminal
-        self._run = run
-
-    def lobby(self) -> Menu:
+        keys = [("Enter", "sit"), ("w", "watch"), ("Esc", "back")]
+        self.lobby = Menu("Lobby", self._tables, keys=keys)
         """The server's tables, live."""
 
-        def items() -> list[Item]:
-            lobby, here = self._sitting.lobby, self._sitting.connection.view.name
-            if lobby is None:
-                return [Item("Looking…")]
-            rows = [
-                Item(
-                    table.name + " (here)" * (table.name == here),
-                    table_facts(table),
-                    self._closing(f"/table {table.name}"),
-                    watch=self._closing(f"/watch {table.name}"),
-                )
-                for table in lobby.tables
-            ]
-            opening = Item("Open a new table", action=self._showing(self._presets), key="n")
-            return rows + [opening] * lobby.may_open
+    def chat(self) -> Menu:
+        """Everything that has been said, ending with the latest."""
+        lines = self._session.chat.lines
+        return _history("Chat", lambda: [Item(s.name, s.text, style="chat") for s in lines])
 
-        return Menu("Lobby", items, keys=[("Enter", "sit"), ("w", "watch"), ("Esc", "back")])
+    def log(self) -> Menu:
+        """Everything that has happened, ending with the latest."""
+        log = self._session.log
+        return _history("The game so far", lambda: [Item("", r.text, style=r.tone) for r in log])
+
+    def standings(self) -> Menu:
+        """Everyone's place in the match, if there is one, and in the evening."""
+
+        def items() -> list[Item]:
+            view = self._session.client.view
+            evening = _standing_items(view.standings) or [Item("", "No round has been played yet.")]
+            if view.match is None:
+                return evening
+            match = _standing_items(view.match.standings)
+            return [Item("This match"), *match, Item(""), Item("The evening"), *evening]
+
+        return Menu("Standings", items, keys=_TO_READ)
 
     def seats(self) -> Menu:
         """The seats that can be taken."""
 
         def items() -> list[Item]:
-            view = self._sitting.connection.view
+            view = self._session.client.view
             people = {seat.number for seat in view.seats if not seat.robot}
             free = [str(n) for n in range(1, view.rules.seats + 1) if n not in people]
-            rows = [Item(f"Seat {n}", action=self._closing(f"/sit {n}"), key=n) for n in free]
+            rows = [Item(f"Seat {n}", action=self.closing(f"/sit {n}"), key=n) for n in free]
             return rows or [Item("Every seat is taken.")]
 
         return Menu("Choose a seat", items, ["If you are in a round, you move when it ends."])
 
     def settings(self) -> Menu:
-        """What is remembered between sittings, and muting."""
-        sitting, preferences = self._sitting, self._sitting.preferences
+        """What is remembered between sessions, and muting."""
+        session, preferences = self._session, self._preferences
 
         def toggle(key: str, label: str, setting: str) -> Item:
             on = getattr(preferences, setting)
             return Item(label, _on_off(on), lambda: preferences.remember(**{setting: not on}), key)
 
         def items() -> list[Item]:
+            lessons, mute = (partial(run_slash, session, typed) for typed in ("/lessons", "/mute"))
             return [
+                Item("Lessons for a beginner", _on_off(preferences.lessons), lessons, "l"),
                 toggle("t", "Training", "training"),
                 toggle("f", "Four-colour deck", "four_colour"),
                 toggle("a", "ASCII only", "ascii"),
                 toggle("b", "Bell on your turn", "bell"),
-                Item(
-                    "Mute all chat",
-                    _on_off(sitting.mutes_everyone),
-                    lambda: self._run("/mute"),
-                    "m",
-                ),
-                Item("Mute or unmute one person", action=self._asking("Name:", "/mute"), key="p"),
+                Item("Mute all chat", _on_off(session.chat.mutes_everyone), mute, "m"),
+                Item("Mute or unmute one person", action=self.asking("Name:", "/mute"), key="p"),
+                Item("Your name", session.client.name, self.asking("New name:", "/name"), "n"),
             ]
 
         return Menu("Settings", items)
 
-    def admin(self) -> Menu:
-        """The host's controls."""
+    def closing(self, command: str) -> Action:
+        """An action that closes the menu and runs a command."""
 
-        def items() -> list[Item]:
-            view = self._sitting.connection.view
-            robots = sum(seat.robot for seat in view.seats)
-            clocks = f"{view.rules.turn_seconds} s to move, {view.rules.bet_seconds} s to bet"
-            pause = ("Resume", "/resume") if view.paused else ("Pause", "/pause")
-            return [
-                Item(pause[0], action=self._closing(pause[1]), key="p"),
-                Item(
-                    "Clocks",
-                    clocks,
-                    self._asking("Seconds to move, and to bet (0 is no clock):", "/clocks"),
-                    "c",
-                ),
-                Item(
-                    "Bots",
-                    f"{robots} seated",
-                    self._asking(f"How many bots (0 to {MOST_SEATS})?", "/bots"),
-                    "b",
-                ),
-                Item(
-                    "Match",
-                    "everyone starts level",
-                    self._asking("How many rounds (0 ends a match)?", "/match"),
-                    "m",
-                ),
-                Item("Remove a player", action=self._asking("Remove whom?", "/remove"), key="r"),
-                Item(
-                    "Release a name",
-                    "if its token is lost",
-                    self._asking("Which name?", "/release"),
-                    "n",
-                ),
-            ]
-
-        invitation = self._sitting.hosting.invitation if self._sitting.hosting else ()
-        text = [f"Guests type: {invitation[0]}", *invitation[1:]] if invitation else []
-        return Menu("Admin", items, text)
-
-    def _presets(self) -> Menu:
-        items = [
-            Item(name, blurb, self._closing(f"/open {name}"), str(number))
-            for number, (name, blurb) in enumerate(PRESET_BLURBS.items(), start=1)
-        ]
-        return Menu("Open a new table", lambda: items)
-
-    def _showing(self, build: Callable[[], Menu]) -> Action:
-        return lambda: setattr(self._terminal, "menu", build())
-
-    def _closing(self, command: str) -> Action:
         def act() -> None:
-            self._terminal.menu = None
-            self._run(command)
+            self._terminal.show(None)
+            run_slash(self._session, command)
 
         return act
 
-    def _asking(self, prompt: str, command: str) -> Action:
+    def asking(self, prompt: str, command: str) -> Action:
+        """An action that asks for the rest of a command, and runs it."""
+
         def on_line(text: str) -> None:
             if text:
-                self._run(f"{command} {text}")
+                run_slash(self._session, f"{command} {text}")
 
         return lambda: self._terminal.read_line(prompt, on_line)
+
+    def _tables(self) -> list[Item]:
+        lobby, here = self._session.lobby, self._session.client.view.name
+        if lobby is None:
+            return [Item("Looking…")]
+        rows = [
+            Item(
+                f"{table.name} (here)" if table.name == here else table.name,
+                table_facts(table),
+                self.closing(f"/table {table.name}"),
+                more={"w": self.closing(f"/watch {table.name}")},
+            )
+            for table in lobby.tables
+        ]
+        if lobby.may_open:
+            rows.append(Item("Open a new table", action=self._show_presets, key="n"))
+        return rows
+
+    def _show_presets(self) -> None:
+        items = [
+            Item(name, blurb, self.closing(f"/open {name}"), str(number))
+            for number, (name, blurb) in enumerate(PRESET_BLURBS.items(), start=1)
+        ]
+        self._terminal.show(Menu("Open a new table", lambda: items))
+
+
+def _history(title: str, items: Callable[[], list[Item]]) -> Menu:
+    nothing = [Item("", "Nothing yet.")]
+    return Menu(title, lambda: items() or nothing, keys=_TO_READ, width=78, from_the_end=True)
+
+
+def _standing_items(standings: Iterable[Standing]) -> list[Item]:
+    return [
+        Item(
+            f"{place_of(each)} {each.name}{rebuys_note(each)}",
+            f"{signed(each.score):>8}",
+            style=gain_style(each.score),
+        )
+        for each in standings
+    ]
 
 
 def _on_off(on: bool) -> str:

@@ -1,8 +1,14 @@
 """Line mode through a pipe: its fixed formats, and what it makes of what is typed."""
 
+import asyncio
+
 import pytest
 
+from tests.client.relay import relaying
+from tests.end_to_end.driving import read_until, type_line
 from tests.processes import blackjack, records, serving, started
+from upcard_protocol.codec import encode
+from upcard_protocol.commands import SitOut
 
 
 def play(*arguments, typed=()):
@@ -93,11 +99,20 @@ def test_the_coach_hints_counts_corrects_and_quizzes():
     typed = ["10", "/hint", "/count", "h", *["", "s"] * 3, "-9", "q"]
     talk = play("--rules", "casino", "--train", "--cards", cards, typed=typed)
 
-    assert "Best: stand. A hit busts 61% of the time." in talk
+    assert "Best: stand. Let the weak dealer risk the bust. A hit busts 61% of the time." in talk
     assert "Running count +1, true count +0.2, 309 cards unseen." in talk
-    assert "Coach: stand was better than hit. That costs 2.6" in talk
+    assert "You hit 10 6 against 6; standing is better by 0.3 of a bet." in talk
     assert "What is the running count? -9\n:info:> Right! Running count -9" in talk
-    assert "Best moves: 3 of 4 (75%)" in talk
+    assert "You followed the chart in 3 of 4 decisions (75%)" in talk
+
+
+def test_training_against_a_plan_follows_its_count_and_its_bets(tmp_path):
+    (plan := tmp_path / "zen.toml").write_text('count = "zen"\n[bets]\n0 = 2')
+    table = ("--rules", "casino", "--cards", "T 6 6 T 9")
+    talk = play(*table, "--train", "--against", plan, typed=["5", "/count", "s", "q"])
+
+    assert "You bet 5; your plan bets 10." in talk and "Running count +2 (zen)" in talk
+    assert "You followed your plan in 1 of 2 decisions" in talk
 
 
 def test_a_table_can_turn_the_coach_off(tmp_path):
@@ -106,7 +121,7 @@ def test_a_table_can_turn_the_coach_off(tmp_path):
     talk = play("--rules", rules, "--train", "--cards", "T 6 6 T 9", typed=typed)
 
     assert talk.count("The coach is turned off at this table.") == 2
-    assert "Best" not in talk and "Coach:" not in talk
+    assert "Best" not in talk and "Coach" not in talk
 
 
 def test_wrong_commands_say_how_to_type_them_and_cost_nothing():
@@ -123,6 +138,27 @@ def test_a_match_ends_on_its_standings():
     talk = play("--cards", "T T T 9 Q Q Q 9", "--match", 2, "--name", "ada", typed=typed)
     assert "After 1 of 2: 1. ada: +1" in talk
     assert ":info:> The match is over.\n:info:> 1. ada: +2\n" in talk
+    assert "\n:ask :> Play a rematch? (y/n) n\nFinal Statistics\n" in talk
+
+
+async def test_coming_back_is_offered_again_if_the_link_lost_the_request():
+    def lose_the_first_return(frame):
+        if frame == encode(SitOut(False)) and relay.calls == 1:
+            return relay.cut()
+        return frame
+
+    def sit_out_and_return():
+        with started("join", relay.address) as ada:
+            for prompt, line in ((":bet :>", "/out"), ("sitting out", ""), ("Reconnected", "")):
+                read_until(ada.stdout, prompt)
+                type_line(ada, line)
+            ada.stdin.close()
+            return read_until(ada.stdout, "You came back")
+
+    with serving("--rules", "casino") as server:
+        async with relaying(server.port, up=lose_the_first_return) as relay:
+            talk = await asyncio.to_thread(sit_out_and_return)
+    assert "Press Enter to come back" in talk and "econnected" not in talk
 
 
 def test_a_guest_hears_chat_until_muting_it():
@@ -188,3 +224,12 @@ def test_a_hand_with_chips_at_stake_is_not_given_up_by_moving(command):
 def test_a_table_name_that_is_not_text_is_refused():
     result = blackjack("play", "--table", "\udcff")
     assert result.returncode == 2 and "no table has such a name" in result.stderr
+
+
+def test_early_surrender_is_asked_and_told_like_any_other_question(tmp_path):
+    (rules := tmp_path / "early.toml").write_text('early_surrender = "any"')
+    greek_y, full_width_20 = "\u03c5", "\uff12\uff10"
+    talk = play("--rules", rules, "--cards", "T A 6 K", typed=[full_width_20, "н", greek_y])
+
+    assert "[[10 :of spades] [6 :of spades]]\n:ask :> Give up half your bet now" in talk
+    assert "typing Cyrillic letters" in talk and ":chip:> Surrendered: -10." in talk

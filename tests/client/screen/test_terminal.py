@@ -1,194 +1,102 @@
-"""The real full screen, in a pseudo-terminal."""
-
-import re
-import signal
+"""The screen's `Terminal`: which keys and pastes reach a table, a menu or a line of typing."""
 
 import pytest
 
-from tests.processes import serving, started
-from tests.terminal import CTRL_C, DOWN, ENTER, ESCAPE, UP, terminal
-
-RESTORED = b"\x1b[?1049l"
-TWENTY_AGAINST_19 = "TS TH QS 9H"
+from tests.client.screen.typist import typist
+from upcard_client.screen.menu import Item, Menu
 
 
-def playing(cards=TWENTY_AGAINST_19, *more, **options):
-    fixed = ("play", "--rules", "casino", "--pace", "instant")
-    return terminal(*fixed, "--cards", cards, *more, **options)
+@pytest.mark.parametrize(
+    "pasted",
+    ["hello, hi shop\r", "\x1b[200~h\x1b[201~", "\x1b[200~25\r\x1b[201~", "5 hits\r\rs", "\x1bh"],
+    ids=ascii,
+)
+async def test_a_paste_or_an_alt_key_is_never_a_key(pasted):
+    async with typist() as person:
+        await person.types(pasted)
+        await person.types("k")
+        assert person.keys == ["k"]
 
 
-def test_a_newcomer_is_playing_after_one_key_and_leaves_with_statistics():
-    with terminal() as screen:
-        screen.shows("U P C A R D", "classic", "chips", "casino", "european", "duel")
-        screen.press(ENTER)
-        screen.shows("classic · round 1", "1 deck")
-        screen.press("q")
-        assert screen.exit_status() == 0
-    assert b"Final Statistics" in screen.output.rpartition(RESTORED)[2]
+@pytest.mark.parametrize("line_end", ["\r", "\n", "\r\n"], ids=ascii)
+async def test_lines_pasted_into_chat_without_brackets_are_one_message(line_end):
+    async with typist() as person:
+        await person.types("t")
+        await person.types(f"look at this{line_end}s{line_end}")
+        assert (person.lines, person.keys) == (["look at this s"], ["t"])
 
 
-def test_the_chips_game_asks_how_many_decks():
-    with terminal() as screen:
-        screen.shows("U P C A R D")
-        screen.press(DOWN + ENTER)
-        screen.shows("How many decks?", "4 decks")
-        screen.press("3")
-        screen.shows("chips · round 1 · 3 decks", "you have 100")
+async def test_a_paste_that_goes_on_in_the_next_read_is_still_a_paste(monkeypatch):
+    monkeypatch.setattr("upcard_client.screen.terminal.PASTE_GAP_SECONDS", 600)
+    async with typist() as person:
+        for read in ("t", "first line\r", "\n", "s", "5\r"):
+            await person.types(read)
+        assert (person.lines, person.keys) == (["first line"], ["t"])
 
 
-def test_a_round_with_a_bad_bet_arrows_a_hint_and_a_reason():
-    with playing(f"{TWENTY_AGAINST_19} {TWENTY_AGAINST_19}") as screen:
-        screen.shows("Your bet:")
-        screen.press("2.5" + ENTER)
-        screen.shows("A bet is a whole number of chips.", "Your bet:")
-        screen.press("20" + UP + ENTER)
-        screen.shows("Your turn", "░░?░░", "bet 25", without="9♥")
-        screen.press("c")
-        screen.shows("Best: stand.", "stand +0.5")
-        screen.press("k")
-        screen.shows("Running count -3")
-        screen.press("s")
-        screen.shows("20 beats 19: +25", "won 100.00%", "Your bet:  25 ")
-        screen.press(ENTER)
-        screen.shows("round 2", "Your turn", "bet 25")
+async def test_a_fast_typist_loses_nothing():
+    async with typist() as person:
+        for burst in ("25\r", "thush now\r", "/pause\r/resume\r"):
+            await person.types(burst)
+        assert person.keys == ["2", "5", "enter", "t", "/", "/"]
+        assert person.lines == ["hush now", "/pause", "/resume"]
 
 
-def test_keys_pressed_before_a_question_do_not_answer_it():
-    with playing() as screen:
-        screen.shows("Your bet:")
-        screen.press(ENTER + "hhh")
-        screen.shows("Your turn", "You have 20.")
-        screen.press("s")
-        screen.shows("20 beats 19: +5")
+@pytest.mark.parametrize(
+    ("burst", "hurried"),
+    [
+        ("hh", False),
+        ("s", False),
+        ("2.5\r", False),
+        ("ok", True),
+        ("12:30\r", True),
+        ("10\r20", True),
+    ],
+    ids=ascii,
+)
+async def test_keys_in_one_read_are_hurried_unless_they_are_a_number_or_a_held_key(burst, hurried):
+    async with typist() as person:
+        await person.types(burst)
+        assert person.hurried == [hurried] * len(burst)
 
 
-def test_typing_in_the_chat_plays_no_move():
-    with playing() as screen:
-        screen.shows("Your bet:")
-        screen.press(ENTER)
-        screen.shows("Your turn")
-        screen.press("thush q" + ENTER)
-        screen.shows("<login> hush q", "You have 20.")
-        screen.press("s")
-        screen.shows("20 beats 19: +5")
+async def test_a_paste_does_not_work_a_menu_and_escape_with_the_next_key_does():
+    async with typist() as person:
+        item = Item("Pause", action=lambda: person.lines.append("paused"), key="p")
+        person.terminal.show(Menu("Admin", lambda: [item]))
+        await person.types("please pass\r")
+        await person.types("\x1bs")
+        assert (person.lines, person.keys, person.terminal.menu) == ([], ["s"], None)
 
 
-def test_a_half_typed_bet_survives_resizing():
-    with playing(width=120, height=40) as screen:
-        screen.shows("Your bet:")
-        screen.press("25")
-        for size in ((120, 40), (40, 10), (120, 40)):
-            if size != (screen.screen.columns, screen.screen.lines):
-                screen.resize(*size)
-            assert screen.shows("Your bet:  25 ", "[Enter]").count("Your bet") == 1
-        screen.press(ENTER)
-        screen.shows("bet 25")
+async def test_a_line_can_be_edited_and_alt_does_not_drop_it():
+    async with typist() as person:
+        await person.types("tone 15\x1b[D2")
+        await person.types("\x1bx\x1bb\x1bb🧑\u200d🚀 \r")
+        assert person.lines == ["🧑\u200d🚀 one 125"]
 
 
-def test_quitting_with_chips_at_stake_asks_first():
-    with playing() as screen:
-        screen.shows("Your bet:")
-        screen.press(ENTER)
-        screen.shows("Your turn")
-        screen.press("q")
-        screen.shows("You have 5 at stake.")
-        screen.press(ENTER + "?")
-        screen.shows("Help", "surrender, and get half")
-        screen.press(ESCAPE)
-        screen.shows("Your turn", without="Help")
-        screen.press(CTRL_C + "y")
-        assert screen.exit_status() == 0
+@pytest.mark.parametrize(
+    "emoji", ["❤\ufe0f", "🧑\u200d🚀", "🇩🇪", "👍🏽", "1\ufe0f\u20e3"], ids=ascii
+)
+async def test_columns_line_up_in_a_terminal_that_measures_emoji_otherwise(emoji):
+    def draw(canvas):
+        canvas.write(canvas.area, text)
+        canvas.write(canvas.area.columns(12), "| end")
+
+    text = f"{emoji * 3}a"
+    async with typist(draw) as person:
+        assert person.output.count(emoji) == 3
+        for text in (f"{emoji * 3}c", f"b{emoji}", "plain"):  # noqa: B007 (draw reads it)
+            await person.types("k")
+            row = person.screen.buffer[0]
+            assert [row[x].data for x in range(8, 17)] == [*"    | end"]
+        assert person.text.startswith("plain       | end")
 
 
-def test_alone_a_result_stays_until_a_key_is_pressed():
-    with terminal("play", "--pace", "instant", "--cards", TWENTY_AGAINST_19) as screen:
-        screen.shows("Your turn")
-        screen.press("s")
-        screen.shows("round 1", "20 beats 19", "Press any key")
-        screen.press(" ")
-        screen.shows("round 2")
-
-
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
-def test_a_signal_restores_the_terminal(number):
-    with playing() as screen:
-        screen.shows("Your bet:")
-        screen.process.kill(number)
-        assert screen.exit_status() == 0
-        assert screen.process.getecho()
-    assert b"Final Statistics" in screen.output.rpartition(RESTORED)[2]
-
-
-def test_no_color_and_an_ascii_locale_are_honoured():
-    with playing(NO_COLOR="1", LC_ALL="C") as screen:
-        screen.shows("Your bet:")
-        screen.press(ENTER)
-        screen.shows("1>you", "10s Qs", "+-----+")
-    assert screen.output.isascii()
-    assert not re.search(rb"\x1b\[[\d;]*\b(3\d|4\d|9\d|10\d)\b[\d;]*m", screen.output)
-
-
-def test_a_dumb_terminal_gets_line_mode():
-    with playing(TERM="dumb") as screen:
-        screen.shows("Welcome to Blackjack!", "Bet 5 to 500")
-        screen.press("q" + ENTER)
-        assert screen.exit_status() == 0
-    assert b"\x1b" not in screen.output
-
-
-def test_settings_and_the_name_are_remembered():
-    with playing(TWENTY_AGAINST_19, "--name", "ada") as screen:
-        screen.shows("Your bet:")
-        screen.press("ma")
-        screen.shows("+- Settings")
-    with terminal() as screen:
-        screen.shows("[n]ame: ada", "+-----+")
-
-
-def test_the_lobby_moves_a_guest_and_a_lost_link_is_shown():
-    with (
-        serving("--rules", "casino", "--rules", "chips") as server,
-        terminal("join", server.url) as screen,
-    ):
-        screen.shows("casino · round 1")
-        screen.press("l")
-        screen.shows("casino (here)", "chips", "0/7 seats")
-        screen.press(DOWN + ENTER)
-        screen.shows("chips · round 1", "you have 100")
-        server.kill()
-        screen.shows("Connection lost. Reconnecting")
-
-
-def test_a_host_runs_the_evening_and_is_asked_before_closing_it():
-    hosting = ("host", "--bind", "127.0.0.1", "--port", 0, "--rules", "casino", "--pace", "instant")
-    with terminal(*hosting, "--cards", "TS 9S 7D QS 9H TD") as host:
-        address = re.search(r"blackjack join (\S+)", host.shows("Guests type:", "firewall"))[1]
-        with started("join", address, "--name", "bo") as guest:
-            host.shows("2 bo")
-            host.press("ap")
-            host.shows("Paused by the host.")
-            host.press("ap")
-            host.shows("Your bet:")
-            host.press("am1" + ENTER)
-            host.shows("Match: 0 of 1 played", "Your bet:")
-            print("10\ns", file=guest.stdin, flush=True)
-            host.press(ENTER)
-            host.shows("Your turn")
-            assert b"\a" in host.output
-            host.press("s")
-            host.shows("Final standings", "1. bo: +10", "Play a rematch?")
-            host.press("q")
-            host.shows("Quitting closes the table for 1 guest.")
-            host.press("y")
-            assert (host.exit_status(), guest.wait()) == (0, 0)
-            assert "The host has left and closed the table.\n" in guest.stderr.read()
-
-
-def test_a_host_is_told_of_each_of_their_controls_once():
-    with playing() as screen:
-        screen.shows("you have 1000")
-        for command, news in (("/pause", "host paused"), ("/resume", "host resumed")):
-            screen.press(command + ENTER)
-            screen.shows(news)
-        screen.press("t" + "that is all" + ENTER)
-        assert screen.shows("> that is all", without="Say:").count("The host resumed") == 1
+async def test_an_emoji_that_replaces_another_is_drawn():
+    shown = ["🍀"]
+    async with typist(lambda canvas: canvas.write(canvas.area, shown[-1])) as person:
+        shown.append("🎉")
+        await person.types("k")
+        assert person.text.startswith("🎉")

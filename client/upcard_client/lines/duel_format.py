@@ -1,9 +1,10 @@
 """What line mode says in the duel."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from upcard_client.lines.blackjack_talk import remark_line
-from upcard_client.narration import Narrator
+from upcard_client.lines.generic_format import remark_line
+from upcard_client.session.narration import Remark
+from upcard_protocol.cards import VALUE
 from upcard_protocol.events import (
     DEALER,
     Answered,
@@ -14,18 +15,15 @@ from upcard_protocol.events import (
     TurnStarted,
 )
 from upcard_protocol.record import HandRecord, RoundRecord
-from upcard_protocol.rules import Rules
 from upcard_protocol.view import SeatView, TableView
 
 _RULE = "-" * 13
 
 
-class DuelTalk:
+class DuelFormat:
     """The duel, turn by turn. Totals are those before the draw."""
 
-    def __init__(self, me: str) -> None:
-        self._me = me
-        self._narrator = Narrator(me, str)
+    def __init__(self) -> None:
         self._hitting = False
         self._any_turn_told = False
 
@@ -35,36 +33,39 @@ class DuelTalk:
 
     def situation(self, _view: TableView, seat: SeatView) -> Iterator[str]:
         """The line that comes before the prompt."""
-        yield f"You have total {seat.hands[0].total}"
+        if seat.question and seat.question.is_turn:
+            yield f"You have total {seat.hands[0].total}"
 
-    def tell(self, event: Event, rules: Rules) -> Iterator[str]:
-        """The lines for one event."""
-        remarks = list(self._narrator.tell(event, rules))
+    def tell(self, event: Event, remarks: Sequence[Remark], me: str) -> Iterator[str]:
+        """The lines for one event, of which the log has these remarks."""
         match event:
             case TurnStarted(turn):
-                yield from [""] * self._any_turn_told + [_RULE, f"Turn {turn}", _RULE]
+                if self._any_turn_told:
+                    yield ""
+                yield from (_RULE, f"Turn {turn}", _RULE)
                 self._any_turn_told = True
             case DealerStood(total):
                 yield from (f"The dealer has total {total}", "The dealer STANDS")
             case Dealt(seat, card, total) if seat == DEALER and card:
-                yield f"The dealer has total {total - int(card)}"
+                yield f"The dealer has total {total - VALUE[card]}"
                 yield f"The dealer HITS and draws {card}"
-            case Answered(name=self._me, kind="move", choice=choice):
+            case Answered(name=name, kind="move", choice=choice) if name == me:
                 self._hitting = choice == "hit"
-                yield from [] if self._hitting else ["You STAND"]
+                if not self._hitting:
+                    yield "You STAND"
             case Dealt(card=card) if self._hitting:
                 self._hitting = False
                 yield f"You HIT and draw {card}"
             case RoundEnded(record):
                 results = zip(record.seats, remarks, strict=True)
-                yield from (remark_line(told) for seat, told in results if seat.name != self._me)
-                yield from self._ending(record)
+                yield from (remark_line(told) for seat, told in results if seat.name != me)
+                yield from self._ending(record, me)
             case _:
                 yield from map(remark_line, remarks)
 
-    def _ending(self, record: RoundRecord) -> Iterator[str]:
+    def _ending(self, record: RoundRecord, me: str) -> Iterator[str]:
         dealer = record.dealer.total
-        if mine := record.seat_of(self._me):
+        if mine := record.seat_of(me):
             yield _own_ending(mine.hands[0], dealer)
         elif dealer > 21:
             yield f"The dealer went BUST ({dealer})."

@@ -1,0 +1,1 @@
+"""Past rounds: reading them from the data folder, and reporting on them."""

@@ -1,0 +1,1 @@
+"""Running a server, and opening it to the network."""

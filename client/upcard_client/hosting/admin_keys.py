@@ -1,0 +1,40 @@
+"""The key to a running server's controls, kept in its data folder for `blackjack admin`."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from upcard_client.storage.folders import data_folder, write_privately
+
+
+class AdminKey(msgspec.Struct, frozen=True):
+    """How to reach one server, and what proves that we may control it. It is new at each start."""
+
+    server_id: str
+    url: str
+    key: str
+    certificate: str | None = None
+
+
+@contextlib.contextmanager
+def published(key: AdminKey, port: int) -> Iterator[None]:
+    """Keep the key on disk, for its owner's eyes only, for the length of the block."""
+    path = _folder() / f"{port}.json"
+    write_privately(path, msgspec.json.encode(key))
+    try:
+        yield
+    finally:
+        path.unlink(missing_ok=True)
+
+
+def admin_keys(port: int | None) -> Iterator[AdminKey]:
+    """The keys on disk. A server that was killed leaves its key behind."""
+    for path in sorted(_folder().glob(f"{port or '*'}.json")):
+        with contextlib.suppress(OSError, msgspec.DecodeError):
+            yield msgspec.json.decode(path.read_bytes(), type=AdminKey)
+
+
+def _folder() -> Path:
+    return data_folder() / "admin"

@@ -1,0 +1,37 @@
+"""Where the server's log goes."""
+
+import errno
+import logging
+
+from upcard_client.storage.folders import data_folder
+from upcard_protocol.text import printable
+
+log = logging.getLogger("upcard_server")
+
+
+class _LogFormatter(logging.Formatter):
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        return printable(super().formatMessage(record))
+
+
+def log_to(handler: logging.Handler, level: int = logging.INFO) -> None:
+    """Send the server's log, and any library's warnings, here and nowhere else."""
+    handler.setFormatter(_LogFormatter("%(asctime)s %(levelname)s %(message)s"))
+    logging.getLogger().handlers = [handler]
+    log.setLevel(level)
+
+
+def log_to_file(name: str, level: int) -> None:
+    """Log to the data folder: a player's screen is no place for it."""
+    from logging.handlers import RotatingFileHandler
+
+    logging.raiseExceptions = False
+    logging.getLogger("asyncio").addFilter(lambda record: not _is_of_a_closed_window(record))
+    path = data_folder() / name
+    log_to(RotatingFileHandler(path, "a", 1_000_000, 1, "utf-8", delay=True), level)
+
+
+def _is_of_a_closed_window(record: logging.LogRecord) -> bool:
+    """Whatever was about to draw on it fails, and that is no fault."""
+    error = record.exc_info[1] if record.exc_info else None
+    return isinstance(error, OSError) and error.errno == errno.EIO and not error.filename

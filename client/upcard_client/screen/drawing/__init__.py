@@ -1,0 +1,1 @@
+"""Draws a table from a `Scene`. Nothing here reads a key or changes any state."""
