@@ -1,0 +1,106 @@
+// Drawing functions describe elements with `h`, and `render` makes the document match. An element
+// that stays is kept, so it holds its focus, and its entrance is animated only once. Text only
+// ever becomes text nodes.
+
+/**
+ * @typedef {{ tag: string, props: Record<string, unknown>, children: (Shape | string)[] }} Shape
+ * @typedef {Shape | string | false | null | undefined} Child
+ * @typedef {Child | Child[]} Children
+ */
+
+const SVG = "http://www.w3.org/2000/svg";
+
+/** @type {WeakMap<Node, Shape>} */
+const drawn = new WeakMap();
+
+/**
+ * Describe an element. Props are attributes, except for `key` (its identity among its siblings),
+ * `on...` (handlers), `--...` (CSS variables) and `is` (classes to switch on).
+ * @param {string} selector such as `button.primary`
+ * @param {Record<string, unknown>} [props]
+ * @param {Children[]} children
+ * @returns {Shape}
+ */
+export function h(selector, { is = {}, ...props } = {}, ...children) {
+  const [tag = "div", ...classes] = selector.split(".");
+  for (const [name, on] of Object.entries(/** @type {object} */ (is))) if (on) classes.push(name);
+  return {
+    tag,
+    props: { key: selector, class: classes.join(" ") || null, ...props },
+    children: present(children),
+  };
+}
+
+/**
+ * @param {Element} parent
+ * @param {Children[]} children
+ */
+export function render(parent, ...children) {
+  const spare = [...parent.childNodes];
+  const pairs = present(children).map((child) => {
+    const key = typeof child === "string" ? undefined : child.props.key;
+    const at = spare.findIndex((node) => drawn.get(node)?.props.key === key);
+    return { child, node: (at >= 0 && spare.splice(at, 1)[0]) || create(child, parent) };
+  });
+  // Remove first: moving an element would restart its animation.
+  for (const node of spare) node.remove();
+  pairs.forEach(({ child, node }, index) => {
+    if (typeof child !== "string") update(/** @type {HTMLElement} */ (node), child);
+    else if (node.nodeValue !== child) node.nodeValue = child;
+    const there = parent.childNodes[index] ?? null;
+    if (there !== node) parent.insertBefore(node, there);
+  });
+}
+
+/** @param {string} id */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * A form's submit handler, which is given the text of its fields.
+ * @param {(fields: Record<string, string>, form: HTMLFormElement) => void} action
+ */
+export function submitting(action) {
+  return (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    const form = /** @type {HTMLFormElement} */ (event.target);
+    action(Object.fromEntries([...new FormData(form)].map(([k, v]) => [k, String(v)])), form);
+  };
+}
+
+/** @param {Children[]} children */
+function present(children) {
+  return /** @type {(Shape | string)[]} */ (children.flat().filter(Boolean));
+}
+
+/**
+ * @param {Shape | string} child
+ * @param {Element} parent
+ */
+function create(child, parent) {
+  if (typeof child === "string") return document.createTextNode(child);
+  return child.tag === "svg" || parent.namespaceURI === SVG
+    ? document.createElementNS(SVG, child.tag)
+    : document.createElement(child.tag);
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {Shape} shape
+ */
+function update(element, shape) {
+  const before = drawn.get(element);
+  if (before === shape) return;
+  drawn.set(element, shape);
+  for (const name of Object.keys({ ...before?.props, ...shape.props })) {
+    const value = shape.props[name];
+    if (name === "key" || value === before?.props[name]) continue;
+    if (name.startsWith("on")) Reflect.set(element, name, value);
+    else if (name.startsWith("--")) element.style.setProperty(name, String(value ?? ""));
+    else if (value === false || value === null || value === undefined)
+      element.removeAttribute(name);
+    else element.setAttribute(name, String(value));
+  }
+  render(element, shape.children);
+}

@@ -1,0 +1,182 @@
+// The menu, and the panels that it leads to.
+
+import { h, submitting } from "../dom.js";
+import { REACTION_KEYS, SHORTCUTS } from "../keys.js";
+import { capitalized } from "../words.js";
+import { button, field, toggle } from "./controls.js";
+
+/** @import { Child } from "../dom.js" */
+/** @import { Player } from "../player.js" */
+/** @import { Rules } from "../protocol.js" */
+/** @import { Table } from "../table.js" */
+
+const SETTINGS = /** @type {const} */ ([
+  ["sound", "Sound"],
+  ["vibration", "Vibration"],
+  ["tips", "Tips for beginners"],
+  ["fourColour", "Four-colour deck"],
+  ["shortcuts", "Keyboard shortcuts"],
+]);
+
+/**
+ * @param {Player} player
+ * @param {Table} table
+ */
+export function menuOf(player, table) {
+  const { session, saved } = player;
+  const { seat, name } = session;
+  const sitOut = () => {
+    player.toggleSittingOut();
+    player.open(null);
+  };
+  const rename = submitting((fields) => {
+    session.send({ type: "rename", name: fields.name?.trim() });
+    player.open(null);
+  });
+  const settings = SETTINGS.filter(([key]) => key !== "vibration" || "vibrate" in navigator);
+  const switches = settings.map(([key, label]) => {
+    const flip = player.changing(() => {
+      saved.set(key, !saved.get(key));
+      if (key === "tips") saved.set("learnt", []);
+    });
+    return toggle(label, saved.get(key), flip);
+  });
+  return [
+    h(
+      "div.grid",
+      {},
+      seat && button(seat.status === "sitting_out" ? "Play again" : "Sit out", sitOut),
+      table.hasPlace(name) && button("Just watch", () => player.toggleWatching()),
+      button("Players", () => player.open("players")),
+      button("Tables", () => player.open("tables")),
+      button("How to play", () => player.open("help")),
+      button("Leave the table", () => player.leave()),
+    ),
+    h("div.switches", {}, switches),
+    h(
+      "form.inline",
+      { onsubmit: rename },
+      field("New name", { name: "name", value: name }),
+      h("button.soft", {}, "Rename"),
+    ),
+    h("h3", {}, "Invite a friend"),
+    h("img.code", { src: "qr.svg", alt: "A QR code that leads to this table" }),
+  ];
+}
+
+/**
+ * Every seat, to move to or to mute, and then those who talk or queue without one.
+ * @param {Player} player
+ * @param {Table} table
+ */
+export function playersOf(player, { view, chat }) {
+  const { session, saved } = player;
+  /** @type {(name: string, about: string) => Child} */
+  const person = (name, about) => {
+    if (name === session.name) return row(name, about, h("small", {}, "You"));
+    const flip = player.changing(() => chat.toggleMute(name));
+    return row(name, about, action(chat.isMuted(name) ? "Unmute" : "Mute", name, flip));
+  };
+  const seats = Array.from({ length: seatsAt(view.rules) }, (_, index) => {
+    const number = index + 1;
+    const holder = view.seats.find((seat) => seat.number === number);
+    if (holder && !holder.robot) return person(holder.name, `Seat ${number}`);
+    const sit = () => {
+      session.join({ seat: number });
+      player.open(null);
+      if (view.phase === "playing") session.tell(`You get seat ${number} for the next round.`);
+    };
+    return row(holder?.name ?? "Free", `Seat ${number}`, action("Take", `seat ${number}`, sit));
+  });
+  const seated = view.seats.map(({ name }) => name);
+  const others = [...new Set([...(view.queue ?? []), ...chat.speakers])]
+    .filter((name) => !seated.includes(name))
+    .map((name) => person(name, view.queue?.includes(name) ? "In line" : "No seat"));
+  const muteAll = player.changing(() => saved.set("muteAll", !saved.get("muteAll")));
+  return [toggle("Mute everyone", saved.get("muteAll"), muteAll), h("ul.rows", {}, seats, others)];
+}
+
+/**
+ * @param {Player} player
+ * @param {Table} table
+ */
+export function lobbyOf(player, { view }) {
+  const { session } = player;
+  const { tables = [], presets = {}, may_open } = session.lobby ?? {};
+  /** @type {(verb: string, what: string, go: () => void) => Child} */
+  const going = (verb, what, go) => action(verb, what, () => player.leaveSeat(go));
+  const open = tables.map(({ name, players, rules, summary }) => {
+    const about = `${players} of ${seatsAt(rules)} seats taken; ${summary}`;
+    if (name === view.name) return row(name, about, h("small", {}, "You are here"));
+    const join = going("Join", name, () => session.join({ table: name }));
+    const watch = going("Watch", name, () => session.join({ table: name, watch: true }));
+    return row(name, about, join, watch);
+  });
+  const fresh = Object.entries(presets).map(([preset, about]) =>
+    row(
+      preset,
+      about,
+      going("Open", preset, () => session.openTable(preset)),
+    ),
+  );
+  return [
+    h("ul.rows", {}, open),
+    may_open && h("h3", {}, "Open a new table"),
+    may_open && h("ul.rows", {}, fresh),
+  ];
+}
+
+/**
+ * @param {Player} player
+ * @param {Table} table
+ */
+export function helpOf({ session }, { view }) {
+  const keys = [
+    ["h s d p r", "Hit, stand, double, split, surrender"],
+    ["y n", "Yes, no"],
+    ["0–9 ↑ ↓", "Set a bet; Enter places it"],
+    [Object.keys(REACTION_KEYS).join(" "), "React"],
+    ...SHORTCUTS.map(([key, purpose]) => [key, purpose]),
+  ];
+  const lessons = Object.entries(session.lessons).map(([topic, line]) => [
+    capitalized(topic),
+    line,
+  ]);
+  const define = (/** @type {string[]} */ [term, text]) => [h("dt", {}, term), h("dd", {}, text)];
+  return [
+    h("p", {}, `${capitalized(view.summary ?? "")}.`),
+    view.practice && h("p.quiet", {}, "This is a practice table: its cards are set in advance."),
+    h("dl", {}, lessons.flatMap(define)),
+    h("h3.keys", {}, "Keys"),
+    h("dl.keys", {}, keys.flatMap(define)),
+  ];
+}
+
+/** The wire leaves out a rule that has its default. @param {Rules} rules */
+function seatsAt({ seats = 7 }) {
+  return seats;
+}
+
+/**
+ * @param {string} name
+ * @param {string} about
+ * @param {Child[]} actions
+ */
+function row(name, about, ...actions) {
+  return h(
+    "li",
+    { key: name },
+    h("div", {}, h("bdi.name", {}, name), h("p.quiet", {}, about)),
+    actions,
+  );
+}
+
+/**
+ * A row's button, which tells a screen reader what it is for.
+ * @param {string} verb
+ * @param {string} what
+ * @param {() => void} onclick
+ */
+function action(verb, what, onclick) {
+  return h("button.soft", { "aria-label": `${verb} ${what}`, onclick }, verb);
+}

@@ -1,0 +1,89 @@
+// What opens over the felt on a phone, and stands beside it on a laptop.
+
+import { h, submitting } from "../dom.js";
+import { counted } from "../words.js";
+import { button, field } from "./controls.js";
+import { reactionsOf } from "./dock.js";
+import { helpOf, lobbyOf, menuOf, playersOf } from "./menu.js";
+import { standingsOf } from "./scores.js";
+
+/** @import { Children } from "../dom.js" */
+/** @import { Panel, Player } from "../player.js" */
+/** @import { Table } from "../table.js" */
+
+/**
+ * @param {Player} player
+ * @param {Table} table
+ */
+export function panelsOf(player, table) {
+  /** @type {(id: Panel, title: string, ...body: Children[]) => Children} */
+  const panel = (id, title, ...body) =>
+    h(
+      `section.panel.${id}`,
+      { is: { open: player.panel === id }, "aria-labelledby": id },
+      h(
+        "div.heading",
+        {},
+        h("h2", { id, tabindex: -1 }, title),
+        button("Close", () => player.open(null), "close"),
+      ),
+      h("div.body", { tabindex: 0, role: "group", "aria-labelledby": id }, ...body),
+    );
+  return h(
+    "div.panels",
+    {},
+    panel("scores", "Scores", scores(player, table)),
+    panel("chat", "Chat", chat(player, table)),
+    player.panel === "menu" && panel("menu", "Menu", menuOf(player, table)),
+    player.panel === "players" && panel("players", "Players", playersOf(player, table)),
+    player.panel === "tables" && panel("tables", "Tables", lobbyOf(player, table)),
+    player.panel === "help" && panel("help", "How to play", helpOf(player, table)),
+  );
+}
+
+/**
+ * @param {Player} player
+ * @param {Table} table
+ */
+function scores({ session: { name } }, { view, standings }) {
+  const { match, queue, watching } = view;
+  return [
+    match && h("h3", {}, `Match: ${match.played} of ${counted(match.rounds, "round")} played`),
+    match?.played !== 0 && standingsOf(standings, name),
+    match && view.standings && h("h3", {}, "The evening"),
+    match && view.standings && standingsOf(view.standings, name),
+    queue && h("p.quiet", {}, `In line for a seat: ${queue.join(", ")}`),
+    Boolean(watching) && h("p.quiet", {}, `${watching} watching`),
+  ];
+}
+
+/**
+ * @param {Player} player
+ * @param {Table} table
+ */
+function chat(player, table) {
+  const { session } = player;
+  const say = submitting(({ text = "" }, form) => {
+    player.say(text.trim());
+    if (session.online) form.reset();
+  });
+  const lines = table.chat.lines.map(({ id, name, text }) =>
+    h("li", { key: id, is: { me: name === session.name } }, h("bdi", {}, name), h("bdi", {}, text)),
+  );
+  const log = lines.length ? h("ol", {}, lines) : h("p.quiet", {}, "Nobody has said anything yet.");
+  return [
+    h("div.log", { tabindex: 0, role: "group", "aria-label": "Messages" }, log),
+    session.seat && reactionsOf(player),
+    h(
+      "form.inline",
+      { onsubmit: say },
+      field("Message", {
+        id: "say",
+        placeholder: "Say something",
+        name: "text",
+        enterkeyhint: "send",
+      }),
+      h("button.soft", {}, "Send"),
+    ),
+  ];
+}

@@ -1,0 +1,341 @@
+// The conversation with the server: getting in, getting back in, and answering. It draws nothing.
+
+import { Chat } from "./chat.js";
+import { Link } from "./link.js";
+import { randomToken } from "./saved.js";
+import { Table } from "./table.js";
+import { newsOf, whyOut } from "./words.js";
+
+/** @import * as wire from "./protocol.js" */
+/** @import { Saved } from "./saved.js" */
+
+const NOTICE_MS = 3500;
+const READING_MS_A_LETTER = 60;
+const MOST_NOTICES = 3;
+/** A person's results stay until they have seen them, and their seat outlasts a restart. */
+const AS_A_PERSON = { lingers: true, waits: true };
+
+export class Session {
+  /**
+   * `door`: nobody has asked to come in, or they were refused. `entering` and `claiming`: hello is
+   * on its way, or waits for the host. `inside`: welcomed. `out`: the server said goodbye.
+   * @type {"door" | "entering" | "claiming" | "inside" | "out"}
+   */
+  stage = "door";
+  name = "";
+  /** Whether the table on show is the live one. */
+  online = false;
+  /** Whether the last attempt to reach the server failed. */
+  unreachable = false;
+  /** @type {wire.Greeting | null} */
+  greeting = null;
+  /** Why we are at the door. @type {wire.Refused | null} */
+  refusal = null;
+  /** @type {wire.Goodbye | null} */
+  goodbye = null;
+  /** @type {Table | null} */
+  table = null;
+  /** @type {wire.Tables | null} */
+  lobby = null;
+  /** @type {Record<string, string>} */
+  lessons = {};
+  /** Why we are out of the game, if that was not our own doing. */
+  whyOut = "";
+  /** Called after every change, with the table's events if it was a state. */
+  onchange = (/** @type {wire.TableEvent[]} */ _events) => {};
+
+  /** An answer that no state has yet confirmed. @type {wire.Command | null} */
+  #unconfirmed = null;
+  /** The earlier chat of a table whose first state has yet to come. @type {wire.Said[] | null} */
+  #arriving = null;
+  #hint = { key: "", lines: /** @type {string[]} */ ([]) };
+  /** @type {{ text: string, until: number }[]} */
+  #notices = [];
+  #tab = randomToken();
+  #rejoining = false;
+  /** Whether we have asked to give up our seat. */
+  #standingUp = false;
+  #link = new Link(this);
+  #saved;
+  #unattended;
+
+  /**
+   * @param {Saved} saved
+   * @param {{ unattended?: boolean }} [options] a TV takes any free name, and never gives up
+   */
+  constructor(saved, { unattended = false } = {}) {
+    this.#saved = saved;
+    this.#unattended = unattended;
+    this.name = saved.get("name");
+    if (!saved.get("token")) saved.set("token", randomToken());
+  }
+
+  get seat() {
+    return this.table?.seatOf(this.name);
+  }
+
+  /** Our open question, until we answer it. */
+  get question() {
+    const closed = this.#unconfirmed || this.goodbye || this.table?.view.paused;
+    return closed ? undefined : this.seat?.question;
+  }
+
+  /** Tells our open question from every other. Its id does not: each table counts its own. */
+  get questionKey() {
+    return this.question && this.#keyOf(this.question.id);
+  }
+
+  get hint() {
+    return this.#hint.key === this.questionKey ? this.#hint.lines : [];
+  }
+
+  get notices() {
+    return this.#notices.filter(({ until }) => performance.now() < until).map(({ text }) => text);
+  }
+
+  /** Go back to where this browser was, or else find out what the door should ask for. */
+  start() {
+    const place = this.#saved.get("place");
+    if (place && this.name) this.enter({ name: this.name, place });
+    else this.showDoor();
+  }
+
+  /**
+   * @param {object} request
+   * @param {string} request.name
+   * @param {{ table?: string, watch: boolean }} request.place one with a table is a return to it
+   * @param {string} [request.password]
+   * @param {boolean} [request.claim] ask the host for a name that another device has
+   */
+  enter({ name, place, password, claim }) {
+    if (password !== undefined) this.#saved.set("password", password);
+    this.#saved.set("place", place);
+    this.#saved.set("tab", this.#tab);
+    this.name = name;
+    this.goodbye = null;
+    this.refusal = null;
+    this.stage = claim ? "claiming" : "entering";
+    this.#link.open();
+    this.onchange([]);
+  }
+
+  /** @param {wire.Refused | null} [refusal] */
+  showDoor(refusal = null) {
+    this.#stop("door");
+    this.goodbye = null;
+    this.refusal = refusal;
+    if (!this.#unattended) this.#saved.set("place", null);
+    if (!this.greeting || this.unreachable) this.#link.open();
+    this.onchange([]);
+  }
+
+  /** @param {wire.Command} command */
+  send(command) {
+    if (this.online) this.#link.send(command);
+    else this.tell("Not sent: the table is out of reach just now.");
+  }
+
+  /** If the link is down, the answer goes once it is back. @param {string | number} choice */
+  answer(choice) {
+    if (!this.question) return;
+    this.#unconfirmed = { type: "answer", question: this.question.id, choice };
+    if (this.online) this.#link.send(this.#unconfirmed);
+  }
+
+  /**
+   * Sit or watch, here or at another table.
+   * @param {{ table?: string, seat?: number, watch?: boolean }} where
+   */
+  join(where) {
+    this.#standingUp = Boolean(where.watch);
+    this.whyOut = "";
+    this.send({ type: "join", ...AS_A_PERSON, ...where });
+  }
+
+  /** @param {string} preset */
+  openTable(preset) {
+    this.send({ type: "open_table", ...AS_A_PERSON, preset });
+  }
+
+  /** Show a line for a few seconds. @param {string} text */
+  tell(text) {
+    this.#post(text);
+    this.onchange([]);
+  }
+
+  dropped() {
+    this.online = false;
+    this.unreachable = true;
+    this.onchange([]);
+  }
+
+  /** @param {wire.Message} message */
+  receive(message) {
+    switch (message.type) {
+      case "pong":
+        return;
+      case "greeting":
+        this.#greeted(message);
+        break;
+      case "welcome":
+        this.#welcomed(message.name);
+        break;
+      case "joined":
+        this.#arriving = message.chat ?? [];
+        break;
+      case "state":
+        this.#updated(message);
+        break;
+      case "tables":
+        this.lobby = message;
+        break;
+      case "lessons":
+        this.lessons = message.lessons;
+        break;
+      case "hint":
+        this.#hint = { key: this.#keyOf(message.question), lines: message.lines };
+        break;
+      case "notice":
+        if (this.stage !== "claiming") this.#post(message.text);
+        break;
+      case "refused":
+        this.#refused(message);
+        break;
+      case "goodbye":
+        this.#dismissed(message);
+        break;
+    }
+    const events = message.type === "state" ? (message.events ?? []) : [];
+    this.onchange(events.filter((event) => !this.table?.chat.silences(event)));
+  }
+
+  /** @param {string} text */
+  #post(text) {
+    const until = performance.now() + NOTICE_MS + text.length * READING_MS_A_LETTER;
+    const others = this.#notices.filter((notice) => notice.text !== text);
+    this.#notices = [...others, { text, until }].slice(-MOST_NOTICES);
+  }
+
+  /** @param {number} question */
+  #keyOf(question) {
+    return `${this.greeting?.server_id} ${this.table?.view.name} ${question}`;
+  }
+
+  /** @param {wire.Greeting} greeting */
+  #greeted(greeting) {
+    // Another server numbers its questions afresh.
+    if (greeting.server_id !== this.greeting?.server_id) {
+      this.#unconfirmed = null;
+      this.table = null;
+    }
+    this.greeting = greeting;
+    this.online = false;
+    this.unreachable = false;
+    if (this.stage === "door") {
+      this.#link.close();
+    } else if (!this.#unattended && this.#saved.get("tab") !== this.#tab) {
+      // We slept through the goodbye, and must not take the seat back unasked.
+      this.#dismissed({ type: "goodbye", code: "replaced", message: "" });
+    } else if (greeting.needs_password && !this.#saved.get("password")) {
+      this.showDoor();
+    } else {
+      if (this.stage === "inside") this.stage = "entering";
+      this.#link.send({
+        type: "hello",
+        name: this.#unattended ? "TV" : this.name,
+        token: this.#saved.get("token"),
+        password: this.#saved.get("password") || null,
+        claim: this.stage === "claiming",
+        ...(this.#unattended && { suffix: 0, spectator: true }),
+      });
+    }
+  }
+
+  /** @param {string} name */
+  #welcomed(name) {
+    this.name = name;
+    this.#saved.set("name", name);
+    if (this.stage === "inside") return; // It answers a rename.
+    this.stage = "inside";
+    const place = this.#saved.get("place");
+    this.#rejoining = Boolean(place?.table);
+    // `since` marks a return, which leaves a player who was sitting out as they were.
+    const since = this.#rejoining ? 0 : null;
+    this.#link.send({ type: "join", ...AS_A_PERSON, since, ...place });
+  }
+
+  /** @param {wire.State} state */
+  #updated(state) {
+    const { view, events = [] } = state;
+    const before = this.table?.view;
+    const moved = before?.name !== view.name;
+    const table = this.table && !moved ? this.table : new Table(view, new Chat(this.#saved));
+    if (this.#arriving) {
+      table.results.clear(); // Rounds may have passed since.
+      table.chat.catchUp(this.#arriving);
+      this.#arriving = null;
+    }
+    this.table = table;
+    table.update(state);
+    for (const event of events) {
+      if (event.type === "renamed" && event.old === this.name) this.#welcomed(event.new);
+      const text = newsOf(event, this.name);
+      if (text) this.#post(text);
+    }
+    if (moved || (this.seat && !this.seat.status) || this.#standingUp) this.whyOut = "";
+    else this.whyOut = whyOut(before, state, this.name, !this.online) ?? this.whyOut;
+    if (!this.seat) this.#standingUp = false;
+    if (moved || this.#unconfirmed?.question !== this.seat?.question?.id) this.#unconfirmed = null;
+    if (this.#unconfirmed && !this.online) this.#link.send(this.#unconfirmed);
+    this.online = true;
+    this.goodbye = null;
+    this.#rejoining = false;
+    if (this.#unattended) return;
+    this.#saved.set("place", { table: view.name, watch: !table.hasPlace(this.name) });
+    if (moved || before.summary !== view.summary) this.#link.send({ type: "get_lessons" });
+  }
+
+  /** @param {wire.Refused} refusal */
+  #refused(refusal) {
+    const outside = this.stage !== "inside";
+    if (this.#rejoining && refusal.code === "not_found") {
+      this.#rejoining = false;
+      const watch = this.#saved.get("place")?.watch;
+      this.#link.send({ type: "join", ...AS_A_PERSON, watch });
+    } else if (outside && refusal.code === "bad_password") {
+      this.showDoor(refusal);
+    } else if (!this.online && (refusal.code === "paused" || this.#unattended)) {
+      this.#link.retry();
+    } else if (!this.online) {
+      this.showDoor(refusal);
+    } else {
+      if (refusal.question === this.#unconfirmed?.question) this.#unconfirmed = null;
+      // A late answer needs no telling off: the table already shows what happened.
+      if (refusal.code !== "stale" && refusal.code !== "not_asked") this.#post(refusal.message);
+    }
+  }
+
+  /** @param {wire.Goodbye} goodbye */
+  #dismissed(goodbye) {
+    this.goodbye = goodbye;
+    if (goodbye.returns || this.#unattended) {
+      this.#link.retry();
+      return;
+    }
+    if (goodbye.code === "left") {
+      const standings = this.table?.view.standings ?? [];
+      this.goodbye = { ...goodbye, ending: { standings } };
+    }
+    if (goodbye.code !== "replaced") this.#saved.set("place", null);
+    this.#stop("out");
+  }
+
+  /** @param {"door" | "out"} stage */
+  #stop(stage) {
+    this.#link.close();
+    this.stage = stage;
+    this.online = false;
+    this.table = null;
+    this.#unconfirmed = null;
+  }
+}

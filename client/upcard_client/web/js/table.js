@@ -1,0 +1,96 @@
+// What we know of one table: its latest view, and what its events left behind.
+
+/** @import { Chat } from "./chat.js" */
+/** @import { Seat, State, TableEvent, View } from "./protocol.js" */
+
+export class Table {
+  /** @type {View} */
+  view;
+  /** Counts the deals seen, so that each round's cards are new elements. */
+  deals = 0;
+  chat;
+  /** Each player's last result, in the server's words. @type {Map<string, string>} */
+  results = new Map();
+  /** The seconds that each open question had when we first saw it. @type {Map<number, number>} */
+  #allowed = new Map();
+  #clockOffset = 0;
+
+  /**
+   * @param {View} view
+   * @param {Chat} chat
+   */
+  constructor(view, chat) {
+    this.view = view;
+    this.chat = chat;
+  }
+
+  /** @param {State} state */
+  update({ view, now, events = [] }) {
+    this.view = view;
+    this.#clockOffset = now - performance.now() / 1000;
+    const allowed = new Map();
+    for (const { question, deadline } of view.seats) {
+      if (!question || deadline === undefined) continue;
+      allowed.set(question.id, Math.max(this.#allowed.get(question.id) ?? 1, deadline - now));
+    }
+    this.#allowed = allowed;
+    for (const event of events) this.#note(event);
+  }
+
+  get betting() {
+    return this.view.rules.betting !== false;
+  }
+
+  /** Whether any cards on the felt are left over from the last round. */
+  get betweenRounds() {
+    return this.view.phase === "betting" || this.view.phase === "waiting";
+  }
+
+  /** The seat whose turn it is, if the table is waiting for just one. */
+  get mover() {
+    const asked = this.view.seats.filter((seat) => seat.question);
+    return this.view.phase === "playing" && asked.length === 1 ? asked[0] : undefined;
+  }
+
+  /** The match's standings while there is one, and otherwise the evening's. */
+  get standings() {
+    const { match, standings = [] } = this.view;
+    if (!match) return standings;
+    return match.played ? match.standings : [];
+  }
+
+  /** @param {string} name */
+  seatOf(name) {
+    return this.view.seats.find((seat) => seat.name === name);
+  }
+
+  /** Whether they are queueing, or have a seat that they are not giving up. @param {string} name */
+  hasPlace(name) {
+    const seat = this.seatOf(name);
+    return seat ? seat.status !== "leaving" : Boolean(this.view.queue?.includes(name));
+  }
+
+  /** The time left for a seat's question, in seconds and as a share. @param {Seat} [seat] */
+  clockOf(seat) {
+    if (!seat?.question || seat.deadline === undefined || this.view.paused) return null;
+    const left = Math.max(0, seat.deadline - this.#clockOffset - performance.now() / 1000);
+    return { seconds: Math.ceil(left), share: left / (this.#allowed.get(seat.question.id) ?? 1) };
+  }
+
+  /** The clock of whoever the table will wait for longest. */
+  get countdown() {
+    const latest = Math.max(...this.view.seats.map((seat) => seat.deadline ?? -Infinity));
+    return this.clockOf(this.view.seats.find((seat) => seat.deadline === latest));
+  }
+
+  /** @param {TableEvent} event */
+  #note(event) {
+    this.chat.note(event);
+    if (event.type === "round_started") {
+      this.deals++;
+    } else if (event.type === "round_ended") {
+      const { record, results = [] } = event;
+      this.results = new Map(record.seats.map(({ name }, index) => [name, results[index] ?? ""]));
+    }
+  }
+}

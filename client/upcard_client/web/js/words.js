@@ -1,0 +1,181 @@
+// How cards, amounts and events are put into words. Prompts and reasons come from the server.
+
+/** @import { Hand, Seat, Standing, State, TableEvent, View } from "./protocol.js" */
+/** @import { Table } from "./table.js" */
+
+/** @type {Record<string, string>} */
+const RANKS = { A: "Ace", T: "10", J: "Jack", Q: "Queen", K: "King" };
+/** @type {Record<string, string>} */
+const SUITS = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
+const DEALER = 0;
+
+/** `King of spades`. The duel's draws are bare numbers. @param {string | null} card */
+export function cardName(card) {
+  if (card === null) return "Face-down card";
+  const [rank = "", suit = ""] = card;
+  return SUITS[suit] ? `${RANKS[rank] ?? rank} of ${SUITS[suit]}` : card;
+}
+
+/** `1,007.5`. @param {number} [chips] */
+export function amount(chips = 0) {
+  return String(chips).replace(/\B(?=(\d{3})+\b)/g, ",");
+}
+
+/** `+25`, `−7.5`, `0`. @param {number} [chips] */
+export function signed(chips = 0) {
+  if (chips === 0) return "0";
+  return (chips > 0 ? "+" : "−") + amount(Math.abs(chips));
+}
+
+/** @param {string} text */
+export function capitalized(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/**
+ * @param {number} count
+ * @param {string} thing
+ */
+export function counted(count, thing) {
+  return `${count} ${thing}${count === 1 ? "" : "s"}`;
+}
+
+/** `1st`, `12th`. @param {number} place */
+export function ordinal(place) {
+  const teen = Math.floor(place / 10) % 10 === 1;
+  return place + ((!teen && ["th", "st", "nd", "rd"][place % 10]) || "th");
+}
+
+/** `soft 17`, `16`. @param {Hand} hand */
+function totalOf({ total = 0, soft }) {
+  return soft && total < 21 ? `soft ${total}` : String(total);
+}
+
+/** Whether to call a hand a blackjack before it is paid. @param {Hand} hand */
+export function isNatural({ cards = [], total, soft, from_split }) {
+  return total === 21 && Boolean(soft) && cards.length === 2 && !from_split;
+}
+
+/**
+ * `Hand 2 of 3: soft 17 against an ace`, while a seat is being asked about a hand.
+ * @param {View} view
+ * @param {Seat} [seat]
+ */
+export function situation({ dealer, phase }, seat) {
+  const index = seat?.question?.hand ?? 0;
+  const hands = seat?.hands ?? [];
+  if (phase !== "playing" || !hands[index]) return "";
+  const which = hands.length > 1 ? `Hand ${index + 1} of ${hands.length}: ` : "";
+  const against = dealer.soft && dealer.cards?.length === 1 ? "an ace" : (dealer.total ?? 0);
+  return capitalized(`${which}${totalOf(hands[index])} against ${against}`);
+}
+
+/** `Round 3`, or `Round 3 of 10` in a match. @param {View} view */
+export function roundOf({ match, round, phase }) {
+  if (!match) return `Round ${round}`;
+  const current = match.played + (phase === "result" ? 0 : 1);
+  return `Round ${Math.min(current, match.rounds)} of ${match.rounds}`;
+}
+
+/** `You finished 2nd, up 35.` @param {Standing} standing */
+export function finish({ place, score }) {
+  const net = score ? `${score > 0 ? "up" : "down"} ${amount(Math.abs(score))}` : "all square";
+  return `You finished ${ordinal(place)}, ${net}.`;
+}
+
+/** What the table is waiting for. @param {Table} table */
+export function waitingFor({ view, mover }) {
+  const asked = view.seats.filter((seat) => seat.question);
+  const who = asked.length > 2 ? `${asked.length} players` : asked.map((s) => s.name).join(" and ");
+  if (view.paused) return "The host has paused the table";
+  if (view.wait_for) return `Waiting for players: ${view.seats.length} of ${view.wait_for}`;
+  if (mover) return `${mover.name} to play`;
+  if (who) return view.phase === "betting" ? `Waiting for ${who} to bet` : `Waiting for ${who}`;
+  if (view.phase === "waiting") return view.seats.length ? "Between rounds" : "Waiting for players";
+  if (view.phase === "podium") return "The match is over";
+  return view.phase === "result" ? "The round is over" : "Dealing";
+}
+
+/**
+ * A skip does not count: the table announces that.
+ * @param {TableEvent} event
+ * @param {string} me
+ */
+function ranOutOfTime(event, me) {
+  return event.type === "answered" && event.name === me && event.timed_out && !event.skipped;
+}
+
+/**
+ * What is worth a notice on the screen.
+ * @param {TableEvent} event
+ * @param {string} me
+ */
+export function newsOf(event, me) {
+  switch (event.type) {
+    case "said":
+    case "reacted":
+      return "";
+    case "round_voided":
+      return "The round was voided, and every bet went back.";
+    case "match_started":
+      return `A match of ${counted(event.rounds, "round")} begins. Everyone starts level.`;
+    case "renamed":
+      return `${event.old} is now ${event.new}.`;
+    case "answered":
+      return ranOutOfTime(event, me) ? "You ran out of time." : "";
+    default:
+      // An announcement, or an event that is newer than this page.
+      return "text" in event ? event.text : "";
+  }
+}
+
+/**
+ * Why this state leaves us sitting out or without our seat, where the table did that. It is empty
+ * if there is nothing to explain, and null if our place has not changed.
+ * @param {View} before
+ * @param {State} state
+ * @param {string} me
+ * @param {boolean} returning whether it is the first state after a gap in the link
+ */
+export function whyOut(before, { view, events = [] }, me, returning) {
+  const [was, now] = [before, view].map(({ seats }) => seats.find(({ name }) => name === me));
+  if (Boolean(was) === Boolean(now) && was?.status === now?.status) return null;
+  if (now?.status === "sitting_out") {
+    const late = events.some((event) => ranOutOfTime(event, me));
+    return late || returning ? "Your time ran out, so the table plays on without you." : "";
+  }
+  if (now) return "";
+  if (returning) return "Your seat was given up while you were away.";
+  const idled = was?.status === "sitting_out" && before.queue;
+  return idled ? "You sat out for a minute, so your seat went to somebody in line." : "";
+}
+
+/**
+ * What a screen reader is told: our own cards, the dealer's, our result, and talk.
+ * @param {TableEvent} event
+ * @param {Table} table
+ * @param {string} me
+ */
+export function narrate(event, table, me) {
+  switch (event.type) {
+    case "dealt":
+      if (event.card === null) return "";
+      if (event.seat === DEALER) return `Dealer: ${cardName(event.card)}, ${event.total}.`;
+      if (event.seat !== table.seatOf(me)?.number) return "";
+      return `You: ${cardName(event.card)}, ${event.total}.`;
+    case "hole_shown":
+      return `Dealer turns over ${cardName(event.card)}, ${event.total}.`;
+    case "dealer_stood":
+      return `Dealer stands on ${event.total}.`;
+    case "round_ended":
+      return capitalized(table.results.get(me) ?? "");
+    case "said":
+      return `${event.name} says: ${event.text}`;
+    case "reacted":
+      return `${event.name} reacts: ${event.reaction}.`;
+    case "shuffled":
+      return "The dealer shuffles.";
+    default:
+      return "";
+  }
+}

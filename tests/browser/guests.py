@@ -1,0 +1,60 @@
+"""Other people at the table: bare websockets, which cost far less than a page or a terminal."""
+
+import asyncio
+import contextlib
+import json
+
+from websockets.asyncio.client import connect
+
+
+class Guest:
+    def __init__(self, name, socket):
+        self.name = name
+        self.view = {"seats": []}
+        self._socket = socket
+        self._answered = None
+        self._changed = asyncio.Condition()
+
+    async def send(self, command, **fields):
+        await self._socket.send(json.dumps({"type": command, **fields}))
+
+    def seat(self, name=None):
+        wanted = name or self.name
+        return next((seat for seat in self.view["seats"] if seat["name"] == wanted), {})
+
+    async def until(self, condition):
+        async with asyncio.timeout(60), self._changed:
+            await self._changed.wait_for(condition)
+
+    async def answer(self, *choices):
+        """Answer the next questions, each when it comes."""
+        for choice in choices:
+            await self.until(lambda: self._question() not in (None, self._answered))
+            self._answered = self._question()
+            await self.send("answer", question=self._answered, choice=choice)
+
+    async def listen(self):
+        async for frame in self._socket:
+            if view := json.loads(frame).get("view"):
+                self.view = view
+                async with self._changed:
+                    self._changed.notify_all()
+
+    def _question(self):
+        return self.seat().get("question", {}).get("id")
+
+
+@contextlib.asynccontextmanager
+async def guest(server, name, password=None, **join):
+    async with connect(server.url, subprotocols=["upcard.v2.json"], proxy=None) as socket:
+        visitor = Guest(name, socket)
+        listening = asyncio.create_task(visitor.listen())
+        token = f"the token of {name}".ljust(16)
+        await visitor.send("hello", name=name, token=token, password=password)
+        await visitor.send("join", **join)
+        await visitor.until(lambda: "name" in visitor.view)
+        try:
+            yield visitor
+        finally:
+            listening.cancel()
+            await asyncio.gather(listening, return_exceptions=True)

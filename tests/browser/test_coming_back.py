@@ -1,0 +1,148 @@
+"""Getting in, and getting back in: after a reload, a locked phone, another tab or a restart."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.browsers import (
+    button,
+    device,
+    holds,
+    press,
+    seat,
+    serving_pages,
+    shows,
+    sit_down,
+    stop_the_clock,
+)
+from tests.browser.guests import guest
+from tests.browser.wires import tapped
+from tests.processes import blackjack
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+LOW_HAND = ("--rules", "casino", "--cards", "2S 9H 3D KC 4C 5C")
+
+
+async def test_a_reload_and_a_frozen_page_keep_the_name_seat_hand_and_chips(phone):
+    with serving_pages(*LOW_HAND, "--password", "sesame") as server:
+        await phone.clock.install()
+        wire = await tapped(phone)
+        await phone.goto(server.page)
+        await phone.get_by_label("Your name").fill("Ada")
+        await phone.get_by_label("Password").fill("open")
+        await press(phone, "Sit down")
+        await shows(phone, "Wrong password")
+        await phone.get_by_label("Password").fill("sesame")
+        await press(phone, "Sit down", "Add 25", "Place bet")
+        await shows(phone, "5 against 9")
+        await phone.reload()
+        await holds(seat(phone, "Ada"), "2 of spades", "3 of diamonds")
+        await shows(seat(phone, "Ada"), "975")
+
+        # The socket dies unannounced, with an answer in it. Timers stay still, so waking alone
+        # must notice, and within a second and a half.
+        await expect(button(phone, "Hit")).to_be_enabled()
+        await stop_the_clock(phone)
+        wire.go_dead()
+        await phone.keyboard.press("h")
+        sockets = len(wire.sockets)
+        devtools = await phone.context.new_cdp_session(phone)
+        for state in ("frozen", "active"):
+            await devtools.send("Page.setWebLifecycleState", {"state": state})
+        await phone.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        await phone.clock.run_for(1500)
+        await wire.until(lambda: len(wire.sockets) > sockets)
+        await holds(seat(phone, "Ada"), "2 of spades", "3 of diamonds", "4 of clubs")
+        await expect(phone.locator(".notices p")).to_have_count(0)
+
+
+async def test_a_second_tab_takes_over_and_the_first_stays_quiet(phone):
+    with serving_pages(*LOW_HAND) as server:
+        wire = await tapped(phone)
+        await sit_down(phone, server.page, "Ada")
+        await press(phone, "Place bet")
+        second = await phone.context.new_page()
+        await second.goto(server.page)
+        await shows(phone, "You are playing in another tab")
+        await press(second, "Hit")
+        await press(phone, "Play here")
+        await shows(second, "You are playing in another tab")
+        await shows(phone, "9 against 9")
+
+        # A tab that slept through its goodbye does not take the seat back when it wakes.
+        wire.go_dead()
+        await press(second, "Play here")
+        await shows(second, "9 against 9")
+        await phone.evaluate("dispatchEvent(new Event('pageshow'))")
+        await shows(phone, "You are playing in another tab")
+        await press(second, "Hit")
+        await shows(second, "14 against 9")
+
+
+async def test_the_phone_and_the_tv_wait_for_a_server_that_was_killed_or_stopped(phone, tv):
+    table = ("--rules", "casino", "--pace", "fast")
+    with serving_pages(*table) as server:
+        await tv.goto(server.page + "tv")
+        await sit_down(phone, server.page, "Ada")
+        await shows(seat(tv, "Ada"), "1,000")
+    await shows(phone, "Reconnecting")
+    with serving_pages(*table, port=server.port) as server:
+        async with guest(server, "Bo"):
+            for page in (phone, tv):
+                await expect(seat(page, "Bo")).to_be_visible()
+            server.terminate()
+            await shows(phone, "Your seat is kept")
+            await expect(button(phone, "Place bet")).to_have_count(0)
+            server.wait()
+    with serving_pages(*table, port=server.port):
+        await press(phone, "Place bet")
+        await shows(seat(tv, "Ada"), "995")
+
+
+async def test_a_name_is_changed_and_then_moved_to_another_device(phone, browser):
+    with serving_pages("--rules", "casino", "--cards", "AS 9H KD 8C") as server:
+        await sit_down(phone, server.page, "Adda")
+        await press(phone, "Add 100", "Place bet", "Menu")
+        await phone.get_by_label("New name").fill("Ada")
+        await press(phone, "Rename")
+        await shows(seat(phone, "Ada (you)"), "1,150")
+        await phone.reload()
+        await shows(seat(phone, "Ada (you)"), "1,150")
+        async with device(browser) as other:
+            await sit_down(other, server.page, "ada")
+            await shows(other, "Somebody here is called")
+            await other.get_by_role("button", name="ask the host").click()
+            await shows(other, "Asking the host")
+            while "Ada" not in blackjack("admin", "requests", "--port", server.port).stdout:
+                pass
+            assert blackjack("admin", "allow", "Ada", "--port", server.port).returncode == 0
+            await shows(seat(other, "Ada (you)"), "1,150")
+            await shows(phone, "another device")
+
+
+async def test_the_tv_asks_for_the_password_once_and_follows_the_people(phone, tv):
+    with serving_pages("--rules", "casino", "--rules", "duel", "--password", "sesame") as server:
+        await tv.clock.install()
+        await tv.goto(server.page + "tv")
+        await tv.get_by_label("Password").fill("sesame")
+        await press(tv, "Show the table")
+        await shows(tv, "Scan the code")
+        await tv.reload()
+        await shows(tv, "Scan the code")
+        async with guest(server, "Bo", password="sesame", table="duel"):
+            await tv.clock.fast_forward(5000)
+            await shows(tv, "Bo to play")
+
+
+async def test_the_door_goes_on_trying_after_an_ending_is_dismissed(phone):
+    with serving_pages(*LOW_HAND) as server:
+        wire = await tapped(phone)
+        await sit_down(phone, server.page, "Ada")
+        await shows(phone, "Place your bet")
+        wire.refusing = True
+        ending = {"standings": [{"place": 1, "name": "Ada", "score": 5}]}
+        wire.inject(type="goodbye", code="closed", message="", returns=True, ending=ending)
+        await press(phone, "Done")
+        await shows(phone, "Still trying")
+        wire.refusing = False
+        await expect(phone.get_by_role("alert")).to_be_empty()

@@ -1,0 +1,74 @@
+"""Every state can be read and used: at each size, with large text, and by axe's checks."""
+
+import pytest
+from axe_playwright_python.async_playwright import Axe
+
+from tests.browser.browsers import LAPTOP, PHONE, SIDEWAYS, large_text, viewport
+from tests.browser.scenes import EVENINGS
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+# Resizing and axe are slow, so they see each kind of screen once.
+TIGHTEST = {"door", "hint", "insurance", "seven-split", "seven-results", "podium"}
+AUDITED = {"door", "menu", "seven-split", "chat", "ending"}
+AUDITED_ON_TV = {"seven-split"}
+
+FAULTS = """(mayScroll) => {
+    const faults = [], root = document.documentElement;
+    for (const frame of [root, ...document.querySelectorAll(".game")]) {
+        if (frame.scrollWidth > innerWidth) faults.push("scrolls sideways");
+        if (!mayScroll && frame.scrollHeight > innerHeight) faults.push("scrolls");
+    }
+    const box = (element) => element.getBoundingClientRect();
+    const visible = (selector) => [...document.querySelectorAll(selector)]
+        .filter((element) => element.checkVisibility({ visibilityProperty: true }));
+    for (const button of visible(".dock button, nav button")) {
+        const { width, height, left, right } = box(button);
+        if (Math.min(width, height) < 44 || left < 0 || right > innerWidth
+            || button.scrollWidth > button.clientWidth + 1) faults.push(button.textContent);
+    }
+    for (const title of visible(".door h1, .headline b")) {
+        if (title.scrollWidth > title.clientWidth + 1) faults.push(`${title.textContent} is cut`);
+    }
+    const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2
+        && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 2;
+    const tags = visible(".hands .tags > *").filter((t) => overlap(box(t), box(t.parentNode)));
+    const apart = [
+        [tags, tags],
+        [visible(".notices p"), visible("nav, .talk p")],
+        [visible(".ask > *"), visible(".answers button")],
+    ];
+    for (const [upper, lower] of apart) {
+        for (const a of upper) for (const b of lower) {
+            if (a !== b && overlap(box(a), box(b))) faults.push(`${a.textContent} overlaps`);
+        }
+    }
+    for (const rank of mayScroll ? [] : visible(".felt .index > :first-child")) {
+        const card = rank.closest(".card"), { x, y, width, height } = box(rank);
+        const top = document.elementFromPoint(x + width / 2, y + height / 2);
+        if (!card.contains(top)) faults.push(`${card.ariaLabel} is under ${top?.className}`);
+        if (height < 7) faults.push(`${card.ariaLabel} is ${height} pixels high`);
+    }
+    return faults;
+}"""
+
+
+@pytest.mark.parametrize("evening", EVENINGS)
+async def test_nothing_is_hidden_cut_off_or_inaccessible(evening, tmp_path, phone, tv):
+    faults = {}
+
+    async def look(scene, on_tv=True):
+        if on_tv:
+            faults[scene, "tv"] = await tv.evaluate(FAULTS, False)
+        for size in (LAPTOP, SIDEWAYS, PHONE) if scene in TIGHTEST else (PHONE,):
+            await phone.set_viewport_size(viewport(size))
+            faults[scene, size] = await phone.evaluate(FAULTS, scene in ("ending", "left"))
+        async with large_text(phone):
+            faults[scene, "large text"] = await phone.evaluate(FAULTS, True)
+        for page, audited in ((phone, AUDITED), (tv, AUDITED_ON_TV)):
+            if scene in audited and (audit := await Axe().run(page)).violations_count:
+                faults[scene, page.url, "axe"] = audit.generate_report()
+
+    await evening(tmp_path, phone, tv, look)
+    report = "\n".join(f"{where}: {found}" for where, found in faults.items() if found)
+    assert not report, report

@@ -1,0 +1,54 @@
+"""A round in WebKit, the engine of every iPhone's browser."""
+
+import contextlib
+import os
+import shutil
+import subprocess
+
+import pytest
+from selenium import webdriver
+from selenium.common.exceptions import StaleElementReferenceException
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
+
+from tests.processes import serving
+
+
+@contextlib.contextmanager
+def webkit():
+    screen = ("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp")
+    with subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as display:
+        try:
+            variables = os.environ | {"DISPLAY": f":{display.stdout.readline().strip()}"}
+            service = webdriver.WebKitGTKService(shutil.which("WebKitWebDriver"), env=variables)
+            with webdriver.WebKitGTK(service=service) as driver:
+                yield driver
+        finally:
+            display.terminate()
+
+
+@pytest.mark.filterwarnings("ignore:setting remote_server_addr")  # Selenium, about its own code
+def test_webkit_plays_a_round_and_comes_back_after_a_reload(without_browser):
+    if not (shutil.which("WebKitWebDriver") and shutil.which("Xvfb")):
+        without_browser("needs WebKit: `apt-get install webkit2gtk-driver xvfb`")
+    with serving("--rules", "casino", "--cards", "KS 9H 7D JC 4H") as server, webkit() as driver:
+        wait = WebDriverWait(driver, 60, 0.05, [StaleElementReferenceException])
+
+        def find(path):
+            return wait.until(lambda _: driver.find_element(By.XPATH, path))
+
+        def press(name):
+            find(f"//button[starts-with(., '{name}') and not(@aria-disabled)]").click()
+
+        driver.get(f"http://127.0.0.1:{server.port}/")
+        find("//input").send_keys("Ada")
+        press("Sit down")
+        press("Place bet")
+        find("//*[@aria-label='King of spades']")
+        driver.refresh()
+        king, seven = (find(f"//*[@aria-label='{c}']") for c in ("King of spades", "7 of diamonds"))
+        wait.until(lambda _: king.rect["y"] == seven.rect["y"])
+        assert king.rect["width"] > 60
+        assert seven.rect["x"] > king.rect["x"] + king.rect["width"] / 4
+        press("Hit")
+        assert find("//p[contains(., 'Last round: 21 beats 19: +5')]").is_displayed()
