@@ -5,8 +5,7 @@ from upcard_client.bots import basic_move
 
 def bet(view):
     units = 8 if view.true_count >= 3 else 4 if view.true_count >= 2 else 1
-    most = view.rules.max_bet or view.chips
-    return int(min(units * view.rules.min_bet, most, view.chips))
+    return min(units * view.rules.min_bet, view.rules.most_bet(view.chips))
 
 
 def insure(view):

@@ -2,14 +2,20 @@
 
 import random
 from collections.abc import Callable
+from dataclasses import replace
 
-from upcard_client.bots.playbook import Playbook
-from upcard_client.coach.chart import chart_for
+import msgspec
+
+from upcard_client.bots.bot import Bot
+from upcard_client.coach.chart import Chart
+from upcard_client.coach.chart_cache import chart_for
+from upcard_client.coach.shoe import OddsError
+from upcard_client.plans.built_in import COUNTER, HI_LO
+from upcard_client.plans.plan import Plan
+from upcard_client.plans.player import Player
+from upcard_protocol.rule_file import RulesError
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
-
-COUNTER_SPREAD = 12
-COUNTER_INSURES_AT = 3
 
 
 class _ChartPlayer:
@@ -17,16 +23,25 @@ class _ChartPlayer:
 
     def __init__(self) -> None:
         self._rules: Rules | None = None
-        self._move: Callable[[View], str] = _duel_move
+        self._chart: Chart | None = None
 
     def prepare(self, rules: Rules) -> None:
-        self._move = chart_for(rules).move if rules.game == "blackjack" else _duel_move
+        try:
+            # At a later server, the rules that we know are the best guide that there is.
+            self._chart = chart_for(msgspec.structs.replace(rules, unknown=()))
+        except (OddsError, RulesError):
+            self._chart = None
         self._rules = rules
 
     def move(self, view: View) -> str:
         if view.rules is not self._rules:
             self.prepare(view.rules)
-        return self._move(view)
+        return self._chart.move(view) if self._chart else _duel_move(view)
+
+    def surrender_early(self, view: View) -> bool:
+        if view.rules is not self._rules:
+            self.prepare(view.rules)
+        return self._chart is not None and self._chart.surrender_early(view)
 
 
 def _duel_move(view: View) -> str:
@@ -43,50 +58,63 @@ def basic_move(view: View) -> str:
     return _shared_player.move(view)
 
 
-def basic() -> Playbook:
+def basic_surrender_early(view: View) -> bool:
+    """Whether basic strategy surrenders before the peek, at a table that asks."""
+    return _shared_player.surrender_early(view)
+
+
+def basic() -> Bot:
     """The computed chart, at the minimum bet."""
     player = _ChartPlayer()
-    return Playbook(player.move, prepare=player.prepare)
+    return Bot(player.move, surrender_early=player.surrender_early, prepare=player.prepare)
 
 
-def counter() -> Playbook:
+def counter() -> Bot:
     """The computed chart, with bets and insurance by the Hi-Lo true count."""
+    player = Player(COUNTER)  # its bets need no chart, so this plays wherever `basic` does
+    return replace(basic(), bet=player.bet, insure=player.insure)
 
-    def bet(view: View) -> int:
-        rules = view.rules
-        units = min(max(2 * int(view.true_count - 1), 1), COUNTER_SPREAD)
-        return min(units * rules.min_bet, rules.most_bet(view.chips))
 
-    player = _ChartPlayer()
-    return Playbook(
-        player.move, bet, lambda view: view.true_count >= COUNTER_INSURES_AT, player.prepare
+def by_plan(plan: Plan) -> Bot:
+    """A chart or a plan, which plays only blackjack."""
+    player = Player(plan)
+    return Bot(
+        move=player.move,
+        bet=player.bet,
+        insure=player.insure,
+        surrender_early=player.surrender_early,
+        prepare=player.prepare,
     )
 
 
-def dealer() -> Playbook:
+def dealer() -> Bot:
     """Hits to 17, as the dealer does."""
 
     def move(view: View) -> str:
         soft_17 = view.total == 17 and view.soft and view.rules.dealer_hits_soft_17
         return "hit" if (view.total < 17 or soft_17) and "hit" in view.moves else "stand"
 
-    return Playbook(move)
+    return Bot(move)
 
 
-def at_random() -> Playbook:
-    """Any move on offer, a small bet, and insurance half the time."""
+def at_random() -> Bot:
+    """Any move on offer, a small bet, and yes or no by the toss of a coin."""
 
     def bet(view: View) -> int:
         rules = view.rules
         most = min(4 * rules.min_bet, rules.most_bet(view.chips))
         return random.randint(rules.min_bet, most)
 
-    return Playbook(lambda view: random.choice(view.moves), bet, lambda _: random.random() < 0.5)
+    def toss(_view: View) -> bool:
+        return random.random() < 0.5
+
+    return Bot(lambda view: random.choice(view.moves), bet, insure=toss, surrender_early=toss)
 
 
-BUILT_IN: dict[str, Callable[[], Playbook]] = {
+BUILT_IN: dict[str, Callable[[], Bot]] = {
     "basic": basic,
     "counter": counter,
+    "hi-lo": lambda: by_plan(HI_LO),
     "dealer": dealer,
     "random": at_random,
 }

@@ -1,101 +1,91 @@
-"""Finds a strategy by its name, or loads it from a user's file."""
+"""Makes a bot from a built-in's name, a Python file, a chart or a plan."""
 
-import contextlib
-import dataclasses
-import itertools
-import sys
-import types
-from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from upcard_client.bots.built_in import BUILT_IN, basic, basic_move
-from upcard_client.bots.playbook import Playbook, describe_error, minimum_bet, never
-from upcard_client.folders import typed_path
-
-_module_numbers = itertools.count()
+from upcard_client.bots import error_hints
+from upcard_client.bots.bot import FUNCTION_FOR, Bot
+from upcard_client.bots.built_in import BUILT_IN, basic, by_plan
+from upcard_client.bots.tracebacks import describe_error
+from upcard_client.bots.workspace import Workspace, is_found_from, source_of
+from upcard_client.plans.cells import PlanError
+from upcard_client.plans.loading import SUFFIXES, load_plan
+from upcard_client.storage.folders import typed_path
 
 
 class StrategyError(ValueError):
     """There is no such strategy, or its file cannot be used."""
 
 
-def find_strategies(
-    names: Iterable[str], skip: Callable[[Path], object] = lambda _: None
-) -> list[str]:
-    """The built-ins and files that these names stand for, once each. No file is run.
-
-    A folder stands for its Python files, less those that start with `_` or a dot. `skip` is told of
-    anything else in it.
-    """
-    found = []
-    for name in names:
-        if name.lower() in BUILT_IN:
-            found.append(name.lower())
-        elif name and (folder := typed_path(name)).is_dir():
-            files = []
-            for path in sorted(folder.glob("[!_.]*")):
-                if path.suffix.lower() == ".py" and path.is_file():
-                    files.append(str(path))
-                else:
-                    skip(path)
-            if not files:
-                raise StrategyError(f"{name} has no strategies. Put some .py files in it.")
-            found += files
-        else:
-            _existing_file(name)
-            found.append(name)
-    return list(dict.fromkeys(found))
-
-
-def load_playbook(name_or_file: str) -> Playbook:
-    """A fresh copy of a strategy, with variables of its own. A file is run as code."""
-    if built_in := BUILT_IN.get(name_or_file.lower()):
-        return built_in()
-    path = _existing_file(name_or_file)
-    module = types.ModuleType(f"upcard_strategy_{next(_module_numbers)}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module  # dataclasses look their module up
-    if (folder := str(path.resolve().parent)) not in sys.path:
-        sys.path.append(folder)
-    try:
-        exec(compile(path.read_bytes(), str(path), "exec"), module.__dict__)
-    except (Exception, SystemExit) as error:
-        raise StrategyError(describe_error(error, str(path))) from None
-    if not callable(getattr(module, "move", None)):
-        raise StrategyError(f"{path} must define move(view), which returns a move's name.")
-    bet, insure = getattr(module, "bet", minimum_bet), getattr(module, "insure", never)
-    playbook = Playbook(module.move, bet, insure, filename=str(path))
-    if any(value is basic_move for value in vars(module).values()):
-        return dataclasses.replace(playbook, prepare=basic().prepare)
-    return playbook
-
-
-@contextlib.contextmanager
-def borrowed_playbook(name_or_file: str) -> Iterator[Playbook]:
-    """A strategy that is forgotten after the block, with the modules from its own folder."""
-    known = set(sys.modules)
-    playbook = load_playbook(name_or_file)
-    try:
-        yield playbook
-    finally:
-        if playbook.filename:
-            folder = Path(playbook.filename).resolve().parent
-            for name in sys.modules.keys() - known:
-                if name.startswith("upcard_strategy_") or _lives_in(folder, name):
-                    del sys.modules[name]
-
-
-def _lives_in(folder: Path, module_name: str) -> bool:
-    file = Path(getattr(sys.modules[module_name], "__file__", None) or "")
-    top = module_name.partition(".")[0]
-    return file == folder / f"{top}.py" or file.is_relative_to(folder / top)
-
-
-def _existing_file(name: str) -> Path:
+def existing_file(name: str) -> Path:
+    """The file that was named as a strategy."""
     path = typed_path(name)
     if not path.is_file():
         raise StrategyError(
             f"There is no strategy {name!r}. "
-            f"Choose {', '.join(BUILT_IN)}, or the path of a Python file."
+            f"Choose {', '.join(BUILT_IN)}, or the path of a Python file, a chart or a plan."
         )
     return path
+
+
+def is_data(path: Path) -> bool:
+    """Whether a file is to be read as a chart or a plan. One called bot.py.txt is code."""
+    return path.suffix.lower() in SUFFIXES and not path.stem.lower().endswith(".py")
+
+
+def load_bot(name_or_file: str, label: str | None = None) -> Bot:
+    """A fresh copy of a strategy, with variables of its own. A Python file is run as code.
+
+    Messages call the file by its `label`, or else by its path.
+    """
+    if built_in := BUILT_IN.get(name_or_file.lower()):
+        return built_in()
+    path = existing_file(name_or_file)
+    label = label or str(path)
+    return _from_data(path, label) if is_data(path) else _from_code(path, label)
+
+
+def _from_data(path: Path, label: str) -> Bot:
+    def labelled(message: str) -> str:
+        return message.replace(str(path), label)
+
+    try:
+        plan = load_plan(path)
+    except PlanError as error:
+        raise StrategyError(labelled(str(error))) from None
+    return replace(by_plan(plan), notices=tuple(map(labelled, plan.notices)))
+
+
+def _from_code(path: Path, label: str) -> Bot:
+    workspace = _run(path, label)
+    namespace, source = vars(workspace.module), source_of(path).decode(errors="replace")
+    if not callable(namespace.get("move")):
+        complaint = f"{label} must define move(view), which returns a move's name."
+        raise StrategyError(f"{complaint} {error_hints.no_move(namespace, source)}".rstrip())
+    defined = {name: namespace[name] for name in FUNCTION_FOR.values() if name in namespace}
+    functions = {name: value for name, value in defined.items() if callable(value)}
+    notices = [
+        f"{label}: nothing calls {name}(). To have it used, rename it {meant}()."
+        for name, meant in error_hints.misnamed(namespace, source)
+    ]
+    for name, function in defined.items():
+        if problem := error_hints.cannot_be_called(name, function):
+            if name == "move":
+                raise StrategyError(f"{label}: {problem}")
+            # Some rules never ask for it, so it is a fault only once they do.
+            notices.append(f"{label}: {problem}")
+    if workspace.mentions(b"basic_"):  # basic_move needs the chart, which may take seconds
+        functions["prepare"] = basic().prepare
+    return Bot(**functions, workspace=workspace, notices=tuple(notices))
+
+
+def _run(path: Path, label: str, current_folder: Path | None = None) -> Workspace:
+    workspace = Workspace(path, label, current_folder)
+    try:
+        workspace.run()
+    except (Exception, SystemExit) as error:
+        # A file may have been written to run from where the command is typed.
+        if not current_folder and is_found_from(Path.cwd(), error):
+            return _run(path, label, Path.cwd())
+        raise StrategyError(describe_error(error, workspace)) from None
+    return workspace

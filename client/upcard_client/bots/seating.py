@@ -3,45 +3,135 @@
 import asyncio
 from collections.abc import Callable
 
-from upcard_client.bots.playbook import FALLBACK, Playbook
-from upcard_client.connection import Connection
-from upcard_client.link import LinkChanged
-from upcard_client.narration import verdict_remark
+from upcard_client.bots.bot import FUNCTION_FOR, SIT_OUT, Bot, cautious_answer
+from upcard_client.coach.shoe import OddsError
+from upcard_client.net.connection import Connection
+from upcard_client.output.errors import Failure
+from upcard_client.session.narration import verdict_remark
+from upcard_client.session.updates import LinkChanged
 from upcard_protocol.messages import State
+from upcard_protocol.rule_file import RulesError
 from upcard_protocol.rules import Rules
+from upcard_protocol.view import Question
+
+MOST_SECONDS_OUT = 20.0
+"""A table gives away the seat of someone who has sat out for a minute, so a bot looks in sooner."""
 
 
 async def play_by(
-    playbook: Playbook,
+    bot: Bot,
     table: Connection,
     warn: Callable[[str], None],
     on_state: Callable[[State], None] = lambda _state: None,
 ) -> None:
     """Answer the table's questions until the connection's rounds are over."""
+
+    def tell(text: str) -> None:
+        warn(f"{table.name}: {text}")
+
     prepared_for: Rules | None = None
-    sitting_out = False
-    async for update in table.updates():
-        if isinstance(update, LinkChanged):
-            warn(f"{table.name}: {'reconnected' if update.up else 'connection lost; retrying'}")
-            sitting_out = False
-        if not isinstance(update, State):
-            continue
-        on_state(update)
-        for verdict in table.verdicts:
-            if verdict.result == "mismatch":
-                warn(f"{table.name}: {verdict_remark(verdict).text}")
-        if update.view.rules != prepared_for:
-            prepared_for = update.view.rules
-            await asyncio.to_thread(playbook.prepare, prepared_for)
-        was_sitting_out, seat = sitting_out, table.seat
-        sitting_out = seat is not None and seat.status == "sitting_out"
-        if sitting_out and not was_sitting_out:
-            await table.sit_out(False)
-        if question := table.question:
-            try:
-                choice = playbook.decide(question.kind, table.me)
-            except (Exception, SystemExit) as error:
-                choice = FALLBACK.decide(question.kind, table.me)
-                fault = playbook.describe_fault(question.kind, error)
-                warn(f"{table.name}: {fault} (answered {choice} instead)")
-            await table.answer(choice)
+    seat = _Seat(table, tell)
+    try:
+        async for update in table.updates():
+            if isinstance(update, LinkChanged):
+                tell("reconnected" if update.up else "connection lost; retrying")
+                seat.forget_requests()
+            if not isinstance(update, State):
+                continue
+            on_state(update)
+            for verdict in table.verdicts:
+                if verdict.result == "mismatch":
+                    tell(verdict_remark(verdict).text)
+            if update.view.rules != prepared_for:
+                prepared_for = update.view.rules
+                await prepare(bot, prepared_for)
+            await seat.come_back_if_due()
+            if (question := table.question) and not seat.has_passed(question):
+                choice = _decide(bot, question, table, tell)
+                if question.kind == "bet" and choice == SIT_OUT:
+                    await seat.miss_round(question)
+                else:
+                    await table.answer(choice)
+    finally:
+        seat.stop_timer()
+
+
+async def prepare(bot: Bot, rules: Rules) -> None:
+    """Do a strategy's slow work for a table, off the event loop."""
+    try:
+        await asyncio.to_thread(bot.prepare, rules)
+    except (OddsError, RulesError) as error:
+        raise Failure(f"A chart or a plan cannot play at this table. {error}") from None
+
+
+def _decide(
+    bot: Bot, question: Question, table: Connection, tell: Callable[[str], None]
+) -> str | int:
+    kind, view = question.kind, table.me
+    if kind not in FUNCTION_FOR and question.least is not None:
+        return question.least
+    try:
+        with bot.in_workspace():
+            return bot.decide_traced(kind, view)
+    except (Exception, SystemExit) as error:
+        choice = cautious_answer(kind, view)
+        tell(f"{bot.describe_fault(kind, error)} (answered {choice} instead)")
+        return choice
+
+
+class _Seat:
+    """Keeps a bot in play, except for the rounds on which it bets nothing."""
+
+    def __init__(self, table: Connection, tell: Callable[[str], None]) -> None:
+        self._table = table
+        self._tell = tell
+        self._passed: Question | None = None
+        """The bet that was answered by sitting out."""
+        self._missed_round = 0
+        self._stalled_round = 0
+        """A round that nobody bet on. With no cards dealt, the count would never change."""
+        self._has_explained = False
+        self._coming_back = False
+        self._timer: asyncio.Task[None] | None = None
+
+    def has_passed(self, question: Question) -> bool:
+        return self._passed is not None and self._passed.id == question.id
+
+    async def miss_round(self, question: Question) -> None:
+        table = self._table
+        others = [seat for seat in table.view.seats if seat.name != table.name]
+        if others and table.view.round != self._stalled_round:
+            self._passed, self._missed_round = question, table.view.round
+            await table.sit_out()
+            self.stop_timer()
+            self._timer = asyncio.create_task(self._look_in())
+        else:
+            if not self._has_explained:
+                self._has_explained = True
+                self._tell("when nobody else is playing, a bet of 0 becomes the minimum.")
+            await table.answer(table.view.rules.min_bet)
+
+    async def come_back_if_due(self) -> None:
+        view, seat = self._table.view, self._table.seat
+        if seat is None or seat.status != "sitting_out":
+            self._coming_back = False
+            return
+        still_betting = view.phase == "betting" and view.round == self._missed_round
+        if not still_betting and not self._coming_back:
+            if view.phase == "waiting":
+                self._stalled_round = view.round
+            self._coming_back = True
+            self.stop_timer()
+            await self._table.sit_out(False)
+
+    def forget_requests(self) -> None:
+        """A link that dropped may have lost them."""
+        self._passed, self._coming_back = None, False
+
+    def stop_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    async def _look_in(self) -> None:
+        await asyncio.sleep(MOST_SECONDS_OUT)
+        await self._table.sit_out(False)

@@ -1,38 +1,90 @@
-"""Says where a strategy file is stuck, which its own thread is in no position to do."""
+"""Keeps a strategy file that hangs from taking its command with it."""
 
 import contextlib
+import io
+import signal
 import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
 from types import FrameType
 
+from upcard_client.bots.workspace import Workspace
+
 STUCK_SECONDS = 3.0
 
 
+class Interrupted(Exception):
+    """Raised inside a strategy file's code when the command is told to stop."""
+
+
 @contextlib.contextmanager
-def watched(filename: str | None, warn: Callable[[str], None]) -> Iterator[None]:
-    """Within the block, warn once of each call into this file that is still running a while on."""
+def guarded(
+    workspace: Workspace | None, warn: Callable[[str], None], on_signal: Callable[[], None]
+) -> Iterator[None]:
+    """Within the block, this file cannot wait for the keyboard, hang unseen or ignore Ctrl-C."""
+    if workspace is None:
+        yield
+    else:
+        with _no_input(), _watched(workspace, warn), _interruptible(workspace, on_signal):
+            yield
+
+
+def _calls_into(workspace: Workspace, frame: FrameType | None) -> list[tuple[str, FrameType]]:
+    """The calls in a stack that are to the author's own files, the innermost first."""
+    frames = [caller for caller, _ in traceback.walk_stack(frame)] if frame else []
+    return [(name, each) for each in frames if (name := workspace.name_of(each.f_code.co_filename))]
+
+
+@contextlib.contextmanager
+def _no_input() -> Iterator[None]:
+    keyboard, sys.stdin = sys.stdin, io.StringIO()
+    try:
+        yield
+    finally:
+        sys.stdin = keyboard
+
+
+@contextlib.contextmanager
+def _watched(workspace: Workspace, warn: Callable[[str], None]) -> Iterator[None]:
+    """Warn once of each call that is still running a while on, which its own thread cannot."""
     thread, over = threading.get_ident(), threading.Event()
 
     def watch() -> None:
         earlier: FrameType | None = None
         reported: FrameType | None = None
         while not over.wait(STUCK_SECONDS):
-            stack = traceback.walk_stack(sys._current_frames()[thread])  # noqa: SLF001
-            calls = [(frame, line) for frame, line in stack if frame.f_code.co_filename == filename]
-            call = calls[-1][0] if calls else None
+            calls = _calls_into(workspace, sys._current_frames()[thread])  # noqa: SLF001
+            call = calls[-1][1] if calls else None
             if call and call is earlier and call is not reported:
-                reported = call
+                reported, (file, innermost) = call, calls[0]
                 warn(
-                    f"{filename}, line {calls[0][1]}: {call.f_code.co_name}() has not returned, "
-                    "and the table is waiting. Press Ctrl-C, and mend it."
+                    f"{file}, line {innermost.f_lineno}: {call.f_code.co_name}() has not returned, "
+                    "and the table is waiting. Is there an endless loop? Press Ctrl-C, and mend it."
                 )
             earlier = call
 
-    if filename:
-        threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
     try:
         yield
     finally:
         over.set()
+
+
+@contextlib.contextmanager
+def _interruptible(workspace: Workspace, on_signal: Callable[[], None]) -> Iterator[None]:
+    """The event loop cannot hear Ctrl-C while a strategy hangs, so break into its code."""
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        on_signal()
+        if callable(handler := handlers[signal.Signals(number)]):
+            handler(number, frame)
+        if _calls_into(workspace, frame):
+            raise Interrupted
+
+    with contextlib.ExitStack() as undo:
+        for number, handler in handlers.items():
+            if callable(handler):
+                undo.callback(signal.signal, number, signal.signal(number, interrupt))
+        yield

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.client.bots.scripts import EXAMPLES, cache_casino_chart, script
+from tests.client.invented_game import inventing
 from tests.end_to_end.driving import read_until
 from tests.processes import blackjack, records, serving, started
 
@@ -15,8 +16,8 @@ from tests.processes import blackjack, records, serving, started
 def casino(tmp_path_factory):
     """One server for the tests that need only a seat. Each has a table of its own."""
     folder = tmp_path_factory.mktemp("server")
-    with serving("--rules", "casino", "--tables", 12, "--seed", 1, "--data", folder) as server:
-        tables = (f"casino-{number}" for number in range(2, 13))
+    with serving("--rules", "casino", "--tables", 20, "--seed", 1, "--data", folder) as server:
+        tables = (f"casino-{number}" for number in range(2, 21))
         yield lambda: (server.url, "--table", next(tables))
 
 
@@ -90,9 +91,9 @@ def test_a_mistake_loses_only_that_decision(casino, tmp_path):
     assert moves[:2] == ["stand", "stand"]
     assert set(moves[2:]) == {"surrender"}
     bet, raised, illegal = (line for line in result.stderr.splitlines() if "instead" in line)
-    assert bet.startswith(f"clumsy: {path}, line 3: bet(): cannot bet 2.5.")
+    assert bet.startswith(f"clumsy: {path}, line 4: bet(): cannot bet 2.5.")
     assert raised == f"clumsy: {path}, line 9: ValueError: oops (answered stand instead)"
-    assert illegal.startswith(f"clumsy: {path}, line 5: move(): 'fold' is not on offer")
+    assert illegal.startswith(f"clumsy: {path}, line 10: move(): 'fold' is not on offer")
     assert "thinking" in result.stderr
 
 
@@ -143,3 +144,54 @@ def test_bots_tell_who_won_a_match():
     with serving("--rules", "casino", "--match", 1, "--cards", "T 7 T T") as server:
         talk = blackjack("bot", server.url, "--rounds", 1).stdout
     assert "The match is over: 1. bot: +5" in talk
+
+
+def test_two_students_play_at_once_each_with_their_own_files(casino, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    source = """
+        import atexit, helpers
+        atexit.register(lambda: open("saved", "w").close())
+        def bet(view): return helpers.stake()
+        def move(view): return "stand"
+    """
+    for name, stake in (("al", "7"), ("di", "9")):
+        script(tmp_path / name, "bot", source)
+        script(tmp_path / name, "helpers", "def stake(): return int(open('stake.txt').read())")
+        (tmp_path / name / "stake.txt").write_text(stake)
+    common = ("bot", *casino(), "--rounds", 5, "--json", "--data", "data")
+    with started(*common, "--name", "al", "--strategy", "al/bot.py") as first:
+        second = blackjack(*common, "--name", "di", "--strategy", "di")
+        printed = records(first.communicate(timeout=60)[0]) + records(second.stdout)
+    bets = {(seat["name"], seat["hands"][0]["bet"]) for r in printed for seat in r["seats"]}
+    assert bets == {("al", 7), ("di", 9)}
+    assert not (tmp_path / "al" / "data").exists()
+    assert {path.parent.name for path in tmp_path.rglob("saved")} == {"al", "di"}
+
+
+def test_a_plan_that_waits_for_a_count_plays_on_alone_at_the_minimum(casino, data, tmp_path):
+    cache_casino_chart(data)
+    (plan := tmp_path / "plan.toml").write_text("[bets]\n0 = 0\n90 = 2")
+    for count, name in enumerate(("lone", "twin"), start=1):
+        arguments = ("--name", name, "--count", count, "--strategy", plan, "--rounds", 3)
+        result = blackjack("bot", *casino(), *arguments, "--json")
+        assert len(seats(result)) == 3 * count
+        assert 1 <= result.stderr.count("a bet of 0 becomes the minimum") <= count
+
+
+def test_a_file_is_asked_about_early_surrender(tmp_path):
+    (rules := tmp_path / "early.toml").write_text('base = "casino"\nearly_surrender = "any"')
+    source = """
+        def surrender_early(view): return view.total == 16 and view.upcard == 11
+        def move(view): return "stand"
+    """
+    with serving("--rules", rules, "--cards", "T A 6 K  T A 5 K") as server:
+        arguments = ("--strategy", script(tmp_path, "wary", source), "--rounds", 2, "--json")
+        played = seats(blackjack("bot", server.url, *arguments))
+    assert [(seat["moves"], seat["net"]) for seat in played] == [(["surrender"], -2.5), ([], -5)]
+
+
+def test_a_bot_gets_through_a_game_that_it_has_never_heard_of():
+    with inventing() as (address, answers):
+        result = blackjack("bot", address, "--rounds", 1)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert answers == [2, "honk"]

@@ -7,10 +7,10 @@ import pytest
 from msgspec.structs import replace
 
 from tests.client.bots.scripts import EXAMPLES, cache_casino_chart
-from upcard_client.bots import basic_move
+from upcard_client.bots import basic_move, basic_surrender_early
 from upcard_client.bots.built_in import BUILT_IN, counter, dealer
-from upcard_client.bots.loading import load_playbook
-from upcard_client.bots.totals import Totals
+from upcard_client.bots.loading import load_bot
+from upcard_client.lab.simulator.totals import Totals
 from upcard_protocol.cards import RANKS, parse_cards
 from upcard_protocol.hands import hand_of, moves_on_offer
 from upcard_protocol.rules import PRESETS
@@ -109,7 +109,26 @@ def test_the_dealer_strategy_follows_the_tables_soft_17_rule():
     "strategy", [*BUILT_IN, *sorted(EXAMPLES.glob("*.py"))], ids=lambda s: getattr(s, "name", s)
 )
 def test_what_we_ship_always_answers_legally(strategy):
-    rounds = solo_rounds(CASINO, load_playbook(str(strategy)).decide, seeded_secrets(2))
+    rounds = solo_rounds(CASINO, load_bot(str(strategy)).decide, seeded_secrets(2))
     bets = [bet for bet, _ in itertools.islice(rounds, 2000)]
     assert min(bets) == CASINO.min_bet
     assert max(bets) <= CASINO.max_bet
+
+
+@pytest.mark.parametrize("name", ["basic", "counter", "hi-lo"])
+def test_the_chart_players_know_early_surrender_and_charlie(name):
+    rules, bot = replace(CASINO, early_surrender="any", charlie=5), BUILT_IN[name]()
+    views = [facing(cards, "A", rules) for cards in ("T 3", "T 7", "6 5", "T 9")]
+    assert [bot.decide("surrender", view) for view in views] == ["yes", "yes", "no", "no"]
+    assert [basic_surrender_early(view) for view in views] == [True, True, False, False]
+    hands = ("T 3", "2 3 4 4", "A 2 3 3")
+    assert [bot.decide("move", facing(cards, "6", rules)) for cards in hands] == [
+        "stand",
+        "hit",
+        "hit",
+    ]
+
+
+def test_basic_plays_on_under_a_later_servers_rules():
+    later = replace(CASINO, unknown=("side_bets",))
+    assert BUILT_IN["basic"]().decide("move", facing("6 5", "9", later)) == "double"

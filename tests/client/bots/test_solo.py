@@ -8,13 +8,19 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
+from tests.client.bots.scripts import cache_casino_chart
 from tests.server.game.dealing import house
 from tests.server.table.room import Room
-from upcard_client.bots.totals import Totals
-from upcard_protocol.chips import to_chips, to_tenths
+from upcard_client.bots import basic_move
+from upcard_client.bots.bot import Bot
+from upcard_client.lab.simulator.referee import Notes, Referee
+from upcard_client.lab.simulator.simulation import BATCH_ROUNDS, Simulation
+from upcard_client.lab.simulator.totals import Totals
+from upcard_protocol.chips import to_tenths
+from upcard_protocol.rules import MOST_CHIPS
 from upcard_protocol.strategy import view_for
 from upcard_server.game.chance import seeded_secrets
-from upcard_server.game.solo import BANKROLL, solo_rounds
+from upcard_server.game.solo import solo_rounds
 
 ROUNDS = 300
 
@@ -32,9 +38,16 @@ def erratic(seen):
     return strategy
 
 
-@pytest.mark.parametrize("base", ["classic", "chips", "casino", "european"])
-def test_a_strategy_sees_and_wins_exactly_what_it_would_at_a_table(base):
-    room = Room("ada", base=base, seed=7, starting_chips=to_chips(BANKROLL))
+ADDED = {"charlie": 5, "hit_split_aces": True, "early_surrender": "any", "burn": 3}
+
+
+@pytest.mark.parametrize(
+    ("base", "keys"),
+    [("classic", {}), ("chips", {}), ("casino", {}), ("european", {}), ("casino", ADDED)],
+)
+def test_a_strategy_sees_and_wins_exactly_what_it_would_at_a_table(base, keys, monkeypatch):
+    monkeypatch.setattr("upcard_server.game.solo.BANKROLL", to_tenths(MOST_CHIPS))
+    room = Room("ada", base=base, seed=7, starting_chips=MOST_CHIPS, **keys)
     at_table, alone = [], []
     strategy = erratic(at_table)
     while len(room.records) < ROUNDS:
@@ -51,6 +64,34 @@ def test_a_strategy_sees_and_wins_exactly_what_it_would_at_a_table(base):
         units = {"blackjack": 10, "win": 10, "push": 0, "lose": -10, "bust": -10}
         outcomes = [record.seats[0].hands[0].outcome for record in room.records[:ROUNDS]]
         assert results == [(1, units[outcome]) for outcome in outcomes]
+
+
+def test_sitting_out_shows_the_cards_that_basic_strategy_would_have_drawn(data):
+    cache_casino_chart(data)
+
+    def seen_when_betting(amount):
+        seen = []
+        bot = Bot(basic_move, bet=lambda view: seen.append(view.seen) or amount)
+        referee = Referee(bot, lenient=False, traced=False)
+        assert {bet for bet, _ in Simulation(house(), 100, seed=1).play(referee, 0)} == {amount}
+        return seen
+
+    assert seen_when_betting(0) == seen_when_betting(5)
+
+
+def test_each_batch_has_shoes_of_its_own():
+    def start_of(batch):
+        referee = Referee(Bot(lambda _: "stand"), lenient=False, traced=False)
+        rounds = Simulation(house(), 2 * BATCH_ROUNDS, seed=1).play(referee, batch)
+        return list(itertools.islice(rounds, 50))
+
+    assert start_of(0) == start_of(0) != start_of(1)
+
+
+def test_the_faults_of_all_batches_are_counted():
+    notes = Notes(forgiven=Counter({"line 2": 3}))
+    notes.add(Notes(forgiven=Counter({"line 2": 4, "line 5": 1})))
+    assert notes.forgiven == {"line 2": 7, "line 5": 1}
 
 
 def test_even_going_all_in_never_runs_short():
@@ -73,6 +114,14 @@ def test_with_flat_bets_the_standard_error_is_that_of_a_mean():
     returns = [net / 50 for net in nets]
     assert totals.edge == pytest.approx(statistics.mean(returns))
     assert totals.stderr == pytest.approx(statistics.stdev(returns) / len(nets) ** 0.5)
+
+
+def test_with_a_spread_the_standard_error_is_that_of_a_ratio():
+    rounds = [(5, -50), (5, 50), (60, 600), (60, 900), (20, 0), (40, -400)]
+    totals = Totals.of(Counter(rounds))
+    surprises = [net - totals.edge * 10 * bet for bet, net in rounds]
+    mean_bet = statistics.mean(10 * bet for bet, _ in rounds)
+    assert totals.stderr == pytest.approx(statistics.stdev(surprises) / 6**0.5 / mean_bet)
 
 
 def test_with_a_spread_the_interval_holds_the_true_edge_95_times_in_100():

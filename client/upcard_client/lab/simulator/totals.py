@@ -19,18 +19,21 @@ class Totals:
     bets_squared: int = 0
     net_squared: int = 0
     bets_by_net: int = 0
+    sat_out: int = 0
+    """How many of the rounds had no bet."""
 
     @classmethod
     def of(cls, results: Mapping[tuple[int, Tenths], int]) -> "Totals":
         """The totals of rounds that are counted by their first bet, in chips, and their net."""
         rows = [(times, bet * TENTHS_PER_CHIP, net) for (bet, net), times in results.items()]
         return cls(
-            sum(times for times, _, _ in rows),
-            sum(times * bet for times, bet, _ in rows),
-            sum(times * net for times, _, net in rows),
-            sum(times * bet * bet for times, bet, _ in rows),
-            sum(times * net * net for times, _, net in rows),
-            sum(times * bet * net for times, bet, net in rows),
+            rounds=sum(times for times, _, _ in rows),
+            bets=sum(times * bet for times, bet, _ in rows),
+            net=sum(times * net for times, _, net in rows),
+            bets_squared=sum(times * bet * bet for times, bet, _ in rows),
+            net_squared=sum(times * net * net for times, _, net in rows),
+            bets_by_net=sum(times * bet * net for times, bet, net in rows),
+            sat_out=sum(times for times, bet, _ in rows if not bet),
         )
 
     def __add__(self, other: "Totals") -> "Totals":

@@ -1,0 +1,159 @@
+"""What to tell an author about the slips that beginners really make."""
+
+import difflib
+import inspect
+import re
+import reprlib
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, get_args
+
+from upcard_protocol.hands import Move
+from upcard_protocol.strategy import View
+
+_OTHER_WORDS_FOR = {
+    "hit": ("h", "draw", "twist", "hitme", "card"),
+    "stand": ("s", "stay", "stick", "hold", "pass", "stop"),
+    "double": ("d", "dd", "doubledown"),
+    "split": ("p", "sp"),
+    "surrender": ("r", "sr", "sur", "fold", "giveup"),
+}
+_OTHER_NAMES_FOR = {
+    "move": ("play", "decide", "action", "choose", "strategy", "makemove", "getmove", "nextmove"),
+    "bet": ("wager", "stake", "placebet", "getbet", "makebet", "betting", "betsize", "betamount"),
+    "insure": ("insurance", "takeinsurance", "buyinsurance", "ensure"),
+    "surrender_early": ("earlysurrender", "surrender"),
+}
+_A_CARD_IS_TEXT = 'A card is text, such as "KH". For numbers, use view.total and view.upcard.'
+
+
+def _plain(word: str) -> str:
+    return re.sub(r"[\W_]", "", word.casefold())
+
+
+def _meant(word: str, others_for: Mapping[str, Sequence[str]]) -> str | None:
+    """The right word for one in another case, misspelt, or with the same meaning."""
+    right_for = {
+        _plain(other): right for right, others in others_for.items() for other in (right, *others)
+    }
+    near = difflib.get_close_matches(_plain(word), right_for, 1, cutoff=0.85)
+    return right_for[near[0]] if near else None
+
+
+def _shown(given: Any) -> str:
+    if given is None:
+        return "None (is a `return` missing?)"
+    return f"the function {given.__name__}" if inspect.isroutine(given) else reprlib.repr(given)
+
+
+def not_a_bet(given: Any, problem: str, view: View) -> str:
+    """Why this cannot be bet, and what to write."""
+    complaint = f"cannot bet {_shown(given)}. {problem}"
+    if isinstance(given, int) and given > view.rules.most_bet(view.chips):
+        return f"{complaint} Bet no more than view.rules.most_bet(view.chips)."
+    if isinstance(given, int | float) and given < view.rules.min_bet:
+        return f"{complaint} Bet at least view.rules.min_bet, or 0 to sit out."
+    return f"{complaint} Use round()." if isinstance(given, float) else complaint
+
+
+def not_a_move(given: Any, offered: Sequence[str]) -> str:
+    """Why this is not one of the moves on offer, and what to write."""
+    complaint = f"{_shown(given)} is not on offer, only {', '.join(offered)}."
+    if inspect.isroutine(given):
+        return f"{complaint} Call it: {given.__name__}(view)"
+    if not isinstance(given, str):
+        return complaint if given is None else f'{complaint} Return a word, such as "stand".'
+    if given in get_args(Move):
+        return f'{complaint} First check: if "{given}" in view.moves'
+    meant = _meant(given[:40], _OTHER_WORDS_FOR)
+    return f'{complaint} Write "{meant}", exactly so.' if meant else complaint
+
+
+def misnamed(namespace: Mapping[str, Any], source: str) -> Iterator[tuple[str, str]]:
+    """Each function that nothing calls, with the missing name that it was probably meant for."""
+    for name, value in namespace.items():
+        if inspect.isfunction(value) and value.__globals__ is namespace:
+            meant = _meant(name, _OTHER_NAMES_FOR)
+            uses = re.findall(rf"(?<![\"'.])\b{name}\(", source)
+            if meant and meant not in namespace and (meant == "move" or len(uses) < 2):
+                yield name, meant
+
+
+def no_move(namespace: Mapping[str, Any], source: str) -> str:
+    """How a file that has no `move` might get one; nothing if there is no telling."""
+    for name, meant in misnamed(namespace, source):
+        if meant == "move":
+            return f"Rename {name}() to move()."
+    for name, value in namespace.items():
+        if inspect.isclass(value) and hasattr(value, "move"):
+            return f"It is inside a class, so add this line at the end: move = {name}().move"
+    if re.search(r"^[ \t]+def +move\b", source, re.M):
+        return "It is indented: start `def move` at the left margin."
+    return "" if source.strip() else "The file is empty."
+
+
+def cannot_be_called(name: str, function: Any) -> str | None:
+    """Why a table cannot call this function with a view, if it cannot."""
+    if not callable(function):
+        return f"{name} = {reprlib.repr(function)} is ignored. To have it used, def {name}(view):"
+    if inspect.iscoroutinefunction(function):
+        return f"{name}() must be a plain function. Take out `async`."
+    try:
+        inspect.signature(function, follow_wrapped=False).bind("view")
+    except TypeError:
+        return f"{name}() must take exactly one argument: def {name}(view):"
+    except ValueError:  # compiled, and has no signature to check
+        pass
+    return None
+
+
+def about_error(error: BaseException) -> str:
+    """A sentence to follow an exception's own message; nothing for most."""
+    text = str(error)
+    match error:
+        case EOFError() if "reading a line" in text:
+            return "A bot has no keyboard, so it cannot use input()."
+        case SystemExit():
+            return 'A bot must not exit. Put its tests under `if __name__ == "__main__":`.'
+        case SyntaxError() if re.search("U\\+201[89CD]", text):
+            return "Retype the quotes: a word processor has curled them."
+        case SyntaxError(text=str(line)) if line.startswith("```"):
+            return "Delete the lines of backticks that were pasted with the code."
+        case SyntaxError(text=str(line)) if line.startswith(">>>"):
+            return "Delete the >>> and ... that were pasted with the code."
+        case SyntaxError(text=str(line)) if line.startswith("{\\rtf"):
+            return "This is rich text. Save the file as plain text."
+        case SyntaxError() | ValueError() if re.search("null bytes|can't decode|UTF-8", text):
+            return "Save the file as plain text, in UTF-8."
+        case ModuleNotFoundError():
+            return "It is neither beside this file nor installed in Upcard's Python."
+        case FileNotFoundError():
+            return "Keep the file beside the strategy, and open it by its name alone."
+        case NameError(name=str(name)) if name in get_args(Move):
+            return f'A move goes in quotes: "{name}"'
+        case NameError(name="basic_move" | "basic_surrender_early" as name):
+            return f"Add this line at the top: from upcard_client.bots import {name}"
+        case NameError(name="view"):
+            return "Upcard calls move(view) itself, and there is a view only inside it."
+        case UnboundLocalError():
+            return "Set it first or, to keep it between calls, name it in a `global` line."
+        case AttributeError(name=str(name), obj=View() as view):
+            return _about_field(name, view)
+        case TypeError() if "'Hand'" in text:
+            return "view.hand and view.dealer are whole hands: try view.total or view.upcard."
+        case TypeError() if "'View' object is not subscriptable" in text:
+            return "Write view.total, with a dot."
+        case TypeError() if re.search("'(int|bool|tuple|float)' object is not callable", text):
+            return "The view's fields take no brackets: view.total"
+        case ValueError() if re.search(r"for int\(\).*'[ATJQK2-9][SHDC]?'", text):
+            return _A_CARD_IS_TEXT
+        case TypeError() if re.search("(operand|between).*('int' and 'str'|'str' and 'int')", text):
+            return _A_CARD_IS_TEXT
+    return ""
+
+
+def _about_field(name: str, view: View) -> str:
+    if name in view.rules.__struct_fields__:
+        return f"Did you mean view.rules.{name}?"
+    fields = [field for field in dir(view) if not field.startswith("_")]
+    near = difflib.get_close_matches(name.lower(), fields, 1, cutoff=0.5)
+    return f"Did you mean view.{near[0]}?" if near else f"It has {', '.join(fields)}."

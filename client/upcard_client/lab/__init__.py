@@ -1,0 +1,1 @@
+"""What a strategy is worth, with no sockets: `simulator`, `grading` and `counting`."""

@@ -1,0 +1,1 @@
+"""`analyse` and `indices`: what a counter's plan wins and risks, from the compiled kernel."""

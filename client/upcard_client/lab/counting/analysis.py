@@ -1,0 +1,123 @@
+"""What a plan is worth: playing it in the kernel, and the figures that a counter goes by."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from upcard_client.lab.kernel import compiled
+from upcard_client.lab.kernel.batches import Run, batches
+from upcard_client.lab.kernel.compiled import Array, Record
+from upcard_client.lab.kernel.records import COUNTS, TALLY_SHAPE
+from upcard_client.lab.kernel.tables import game_for
+from upcard_client.plans.plan import Plan
+from upcard_client.plans.player import Player
+from upcard_protocol.chips import TENTHS_PER_CHIP
+from upcard_protocol.rules import MOST_CHIPS, Rules
+from upcard_protocol.strategy import View
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Rounds that were played, for each chip of the first bet. Any ramp can be priced from them."""
+
+    rounds: int = 0
+    net: float = 0
+    squares: float = 0
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(self.rounds + other.rounds, self.net + other.net, self.squares + other.squares)
+
+    @property
+    def edge(self) -> float:
+        """The mean gain."""
+        return self.net / self.rounds
+
+
+ByCount = dict[int, Tally]
+"""By the count at the bet, lowest first. A count that never came up is left out."""
+
+
+def by_count(sums: Array) -> ByCount:
+    """The kernel's sums, in chips."""
+    return {
+        count: Tally(rounds, net / TENTHS_PER_CHIP, squares / TENTHS_PER_CHIP**2)
+        for count, (rounds, net, squares) in zip(COUNTS, sums.tolist(), strict=True)
+        if rounds
+    }
+
+
+def rounds_in(counts: ByCount) -> int:
+    """How many rounds were dealt."""
+    return sum(tally.rounds for tally in counts.values())
+
+
+def play_plan(rules: Rules, plan: Plan, run: Run, others: int = 0) -> Iterator[ByCount]:
+    """The results so far, after each batch of rounds."""
+    game = game_for(rules, plan, others)
+
+    def play(table: Record, seats: Array, rounds: int) -> Array:
+        sums = np.zeros(TALLY_SHAPE, np.int64)
+        compiled.play(game, table, seats, rounds, sums)
+        return sums
+
+    total = np.zeros(TALLY_SHAPE, np.int64)
+    for sums in batches(game, run, play):
+        total += sums
+        yield by_count(total)
+
+
+def bets_in_chips(rules: Rules, plan: Plan, counts: ByCount) -> dict[int, int]:
+    """The bet at each count, with chips to spare. A game with no betting is for one chip."""
+    player, view = Player(plan), View(rules, MOST_CHIPS**2)
+    return {count: player.bet_at(view, count) if rules.betting else 1 for count in counts}
+
+
+@dataclass(frozen=True)
+class Worth:
+    """In chips for each round dealt, whether it was played or sat out."""
+
+    rounds: int
+    win: float
+    sd: float
+    mean_bet: float
+
+    @classmethod
+    def of(cls, counts: ByCount, bets: dict[int, int]) -> "Worth":
+        """Price a ramp."""
+        rounds = rounds_in(counts)
+        win = sum(bets[count] * tally.net for count, tally in counts.items()) / rounds
+        square = sum(bets[count] ** 2 * tally.squares for count, tally in counts.items()) / rounds
+        mean_bet = sum(bets[count] * tally.rounds for count, tally in counts.items()) / rounds
+        return cls(rounds, win, math.sqrt(max(square - win**2, 0)), mean_bet)
+
+    @property
+    def win_stderr(self) -> float:
+        """The standard error of `win`."""
+        return self.sd / math.sqrt(self.rounds)
+
+    @property
+    def edge(self) -> float:
+        """The win for each chip of the first bet."""
+        return self.win / self.mean_bet if self.mean_bet else 0.0
+
+    @property
+    def n0(self) -> float | None:
+        """The rounds after which the expected result equals one standard deviation."""
+        return (self.sd / self.win) ** 2 if self.win else None
+
+    @property
+    def score(self) -> float | None:
+        """What 100 rounds win, with the bets scaled to a bankroll of 10,000 by Kelly's rule."""
+        return 10**6 / self.n0 if self.n0 else None
+
+    def risk_of_ruin(self, bankroll: float) -> float:
+        """The chance of ever losing it all, if the bets are never resized."""
+        if not self.sd:
+            return float(self.win < 0)
+        return math.exp(-2 * self.win * bankroll / self.sd**2) if self.win > 0 else 1.0
+
+    def bankroll_for(self, risk: float) -> float | None:
+        """The bankroll that has this risk of ruin. None is enough for a plan that does not win."""
+        return -math.log(risk) * self.sd**2 / (2 * self.win) if self.win > 0 else None

@@ -1,0 +1,197 @@
+"""What `analyse` prints."""
+
+import itertools
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from upcard_client.lab.counting.analysis import ByCount, Tally, Worth, bets_in_chips, rounds_in
+from upcard_client.output.report import Report
+from upcard_client.plans.counts import signed_count
+from upcard_client.plans.plan import Plan, Steps
+from upcard_protocol.rules import Rules
+
+ACCEPTED_RISK = 0.05
+KELLY_RISK = math.exp(-2)
+"""The risk of ruin of bets that are sized to grow a bankroll fastest. Bigger ones are too big."""
+
+_MOST_ROWS = 16
+_TAIL = 0.01
+_BAR_WIDTH = 16
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A plan's rounds, and the player for whom they are to be put in words."""
+
+    rules: Rules
+    plan: Plan
+    counts: ByCount
+    per_hour: int
+    bankroll: float | None
+
+    @cached_property
+    def bets(self) -> dict[int, int]:
+        """In chips, by count."""
+        return bets_in_chips(self.rules, self.plan, self.counts)
+
+    @cached_property
+    def worth(self) -> Worth:
+        """The figures for one round."""
+        return Worth.of(self.counts, self.bets)
+
+    @property
+    def risk(self) -> float | None:
+        """Of losing the bankroll, if there is one."""
+        return None if self.bankroll is None else self.worth.risk_of_ruin(self.bankroll)
+
+    def facts(self) -> dict[str, Any]:
+        """For `--json`."""
+        worth = self.worth
+        names = ("rounds", "win", "win_stderr", "sd", "mean_bet", "edge", "n0", "score")
+        return {name: getattr(worth, name) for name in names} | {
+            "per_hour": worth.win * self.per_hour,
+            "per_hour_stderr": worth.win_stderr * self.per_hour,
+            "risk_of_ruin": self.risk,
+            "bankroll_needed": worth.bankroll_for(ACCEPTED_RISK),
+            "bets": dict(self.plan.bets.items()),
+            "by_count": [
+                {"count": count, "share": tally.rounds / worth.rounds, "edge": tally.edge}
+                for count, tally in self.counts.items()
+            ],
+        }
+
+    def lines(self, page: Report) -> list[str]:
+        """The verdict, the figures, and the chart by count."""
+        warnings = (line for text in self._warnings() for line in page.paragraph(text, "bad"))
+        return [
+            *page.paragraph(self._verdict()),
+            *warnings,
+            "",
+            *(f"{name:20}{figure}" for name, figure in self._figures()),
+            "",
+            *self._chart(page),
+        ]
+
+    def _verdict(self) -> str:
+        worth = self.worth
+        hourly = f"{abs(worth.win) * self.per_hour:,.2f} chips an hour"
+        if not worth.mean_bet:
+            return "This plan sat out every round, so it neither wins nor loses."
+        if abs(worth.win) <= 2 * worth.win_stderr:
+            return (
+                "These rounds cannot tell whether this plan wins or loses. Give it more --rounds."
+            )
+        if worth.win < 0:
+            return f"This plan loses {hourly}, and in the end it will lose any bankroll."
+        hours = (worth.n0 or 0) / self.per_hour
+        return (
+            f"This plan wins {hourly}, but luck rules for a long time: "
+            f"after {hours:,.0f} hours there is still one chance in six of being behind."
+        )
+
+    def _warnings(self) -> list[str]:
+        rules, needed = self.rules, self.worth.bankroll_for(ACCEPTED_RISK)
+        warnings = []
+        if needed and self.bankroll and self.risk and self.risk > KELLY_RISK:
+            minimum = int(rules.min_bet * self.bankroll / needed) if rules.betting else 0
+            cheaper = f", or find a table with a minimum of {minimum:,}" if minimum else ""
+            warnings.append(
+                f"Warning: this ramp is too big for a bankroll of {self.bankroll:,.0f}, which it "
+                f"loses {_percent(self.risk)} of the time. Bring {_rounded_up(needed):,}{cheaper}."
+            )
+        if rules.betting and 0 < rules.max_bet < max(self.plan.bets.values) * rules.min_bet:
+            warnings.append(f"The table's limit holds the top bets down to {rules.max_bet:,}.")
+        return warnings
+
+    def _figures(self) -> list[tuple[str, str]]:
+        worth, hour = self.worth, self.per_hour
+        figures = [
+            (
+                "Win",
+                f"{worth.win * hour:+,.2f} an hour of {hour} rounds "
+                f"(standard error {worth.win_stderr * hour:,.2f})",
+            ),
+            ("Standard deviation", f"{worth.sd * hour**0.5:,.0f} an hour, {worth.sd:,.2f} a round"),
+            ("Edge", f"{worth.edge:+.3%} of a mean bet of {worth.mean_bet:,.2f}"),
+        ]
+        needed = worth.bankroll_for(ACCEPTED_RISK)
+        if needed and worth.n0 and worth.score:
+            figures += [
+                ("N0", f"{worth.n0:,.0f} rounds"),
+                ("SCORE", f"{worth.score:,.1f}"),
+                (
+                    "Bankroll needed",
+                    f"{_rounded_up(needed):,} for a {ACCEPTED_RISK:.0%} risk of ruin",
+                ),
+            ]
+        if self.risk is not None:
+            figures.append(("Risk of ruin", f"{_percent(self.risk)} with {self.bankroll:,.0f}"))
+        return figures
+
+    def _chart(self, page: Report) -> list[str]:
+        bands = _bands(self.counts)
+        tallies = [sum((self.counts[count] for count in band), Tally()) for band in bands]
+        most_rounds = max(tally.rounds for tally in tallies)
+        most_edge = max(abs(tally.edge) for tally in tallies) or 1
+        rows = []
+        for band, tally in zip(bands, tallies, strict=True):
+            low, high = min(map(self.bets.__getitem__, band)), max(map(self.bets.__getitem__, band))
+            edge_bar = _bar("+" if tally.edge > 0 else "-", abs(tally.edge) / most_edge)
+            rows.append(
+                (
+                    _band_name(band, bands),
+                    f"{low:,}-{high:,}" if low < high else f"{low:,}" if low else "out",
+                    f"{tally.rounds / self.worth.rounds:.1%}",
+                    page.paint(_bar("█", tally.rounds / most_rounds), "quiet"),
+                    page.gain(f"{tally.edge:+.2%}", tally.edge),
+                    page.gain(edge_bar, tally.edge),
+                )
+            )
+        kind = "True count" if self.plan.count.balanced else "Running count"
+        return page.table((kind, "Bet", "Rounds", "", "Edge", ""), rows, left=(3, 5))
+
+
+def _bands(counts: ByCount) -> list[list[int]]:
+    """The counts in a few rows. Those at either end share one."""
+    rounds = rounds_in(counts)
+    so_far = dict(zip(counts, itertools.accumulate(t.rounds for t in counts.values()), strict=True))
+    low = next(count for count in counts if so_far[count] >= _TAIL * rounds)
+    high = next(count for count in counts if so_far[count] >= (1 - _TAIL) * rounds)
+    width = math.ceil((high - low + 1) / _MOST_ROWS)
+    grouped = itertools.groupby(counts, lambda count: min(max(count, low), high) // width)
+    return [list(band) for _, band in grouped]
+
+
+def _band_name(band: list[int], bands: list[list[int]]) -> str:
+    if len(band) == 1:
+        return signed_count(band[0])
+    if band is bands[0]:
+        return f"{signed_count(band[-1])} or less"
+    if band is bands[-1]:
+        return f"{signed_count(band[0])} or more"
+    return f"{signed_count(band[0])} to {signed_count(band[-1])}"
+
+
+def _bar(glyph: str, share: float) -> str:
+    return glyph * round(share * _BAR_WIDTH)
+
+
+def _percent(risk: float) -> str:
+    return "under 0.1%" if 0 < risk < 0.001 else f"{risk:.1%}"
+
+
+def _rounded_up(chips: float) -> int:
+    """To three figures, since it is known no better."""
+    step = 10 ** max(len(str(int(chips))) - 3, 0)
+    return int(math.ceil(chips / step) * step)
+
+
+def ramp_in_words(bets: Steps[float]) -> str:
+    """`1, then 2 from +2, 4 from +3`."""
+    (_, lowest), *steps = bets.items()
+    if not steps:
+        return f"{lowest:g} at every count"
+    rises = ", ".join(f"{units:g} from {signed_count(count)}" for count, units in steps)
+    return f"{lowest:g}, then {rises}"

@@ -1,0 +1,1 @@
+"""`grade`: a strategy's decisions in the simulator, priced by the exact coach."""

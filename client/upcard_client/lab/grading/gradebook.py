@@ -1,0 +1,144 @@
+"""A class's grades: for the teacher's screen or spreadsheet, and as files to hand back."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from upcard_client.lab.grading.grader import Grade, Grader
+from upcard_client.lab.grading.report_card import cell_of, costs_by, grade_lines, habit_of, percent
+from upcard_client.lab.simulator.entrant import Entrant, failures_of
+from upcard_client.output.csv_output import print_csv, spreadsheet_text
+from upcard_client.output.errors import Failure
+from upcard_client.output.progress import tracked
+from upcard_client.output.report import WIDTH, Report
+from upcard_protocol.rules import Rules
+
+_MOST_HABITS = 5
+_COLUMNS = ("strategy", "edge", "cost", "mistakes", "forgiven", "dearest", "error")
+
+
+class Gradebook:
+    """The grades of those who got through an exam, best first."""
+
+    def __init__(self, entrants: Sequence[Entrant], rules_name: str, rules: Rules) -> None:
+        self._entrants = entrants
+        self._terms = f"{rules_name}: {', '.join(rules.summary())}"
+        grader = Grader(rules)
+        examined = [each for each in entrants if each.notes.decisions and not each.fault]
+        grades = {
+            each: grader.grade(each.notes.decisions)
+            for each in tracked(examined, "Grading", len(examined))
+        }
+        self.grades = dict(sorted(grades.items(), key=lambda item: item[1].cost))
+
+    def as_json(self) -> dict[str, object]:
+        """The results and the failures."""
+        results = [
+            entrant.names()
+            | {
+                "edge": grade.edge,
+                "cost": grade.cost,
+                "by_kind": costs_by(grade.mistakes, lambda choice: choice.kind),
+                "mistakes": [each._asdict() | {"cost": c} for each, c in grade.mistakes.items()],
+                "forgiven": entrant.notes.forgiven.total(),
+            }
+            for entrant, grade in self.grades.items()
+        ]
+        return {"results": results, "failures": failures_of(self._entrants)}
+
+    def print_csv(self, excel: bool) -> None:
+        """A row for each strategy."""
+        rows: list[Sequence[object]] = [
+            (
+                spreadsheet_text(entrant.submission.name),
+                *(grade.edge, grade.cost, len(grade.mistakes), entrant.notes.forgiven.total()),
+                *(_dearest(grade), ""),
+            )
+            for entrant, grade in self.grades.items()
+        ]
+        rows += [
+            (spreadsheet_text(each.submission.name), *[""] * 5, spreadsheet_text(each.fault))
+            for each in self._entrants
+            if each.fault
+        ]
+        print_csv(_COLUMNS, rows, excel)
+
+    def card_lines(self, page: Report, entrant: Entrant) -> list[str]:
+        """One strategy's report. It says nothing of any other."""
+        lines = [*page.paragraph(entrant.submission.name, "strong"), *page.paragraph(self._terms)]
+        if troubles := list(entrant.troubles()):
+            lines += ["", page.paint("Mend this first:", "bad")]
+            lines += [line for trouble in troubles for line in page.paragraph(trouble)]
+        if entrant not in self.grades:
+            return [*lines, "", "It could not be graded."]
+        if entrant.notes.forgiven:
+            lines += page.paragraph("After a fault it stood, or said no, as it would at a table.")
+        return [*lines, "", *grade_lines(page, self.grades[entrant])]
+
+    def summary_lines(self, page: Report) -> list[str]:
+        """A line for each strategy, and the habits that cost the whole class most."""
+        rows = [
+            (
+                page.paint(each.submission.name),
+                f"{grade.edge:+.2%}",
+                percent(grade.cost),
+                _why(each, grade),
+            )
+            for each, grade in self.grades.items()
+        ]
+        lines = [*page.paragraph(self._terms, "strong"), ""]
+        lines += page.table(("strategy", "edge", "edge lost", "mostly because it"), rows, (0, 3))
+        costs: Counter[str] = Counter()
+        holders: Counter[str] = Counter()
+        for grade in self.grades.values():
+            habits = costs_by(grade.mistakes, habit_of)
+            costs.update(habits)
+            holders.update(habits.keys())
+        if costs and len(self.grades) > 1:
+            common = [
+                (habit, str(holders[habit]), percent(cost / len(self.grades)))
+                for habit, cost in costs.most_common(_MOST_HABITS)
+            ]
+            lines += ["", *page.table(("Across the class", "bots", "mean edge lost"), common)]
+        return lines
+
+    def write_reports(self, folder: Path) -> int:
+        """Write a text file for each strategy that was graded or failed, and say how many."""
+        page = Report()
+        page.width = WIDTH
+        taken: Counter[str] = Counter()
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            for entrant in self._entrants:
+                if entrant.fault or entrant in self.grades:
+                    name = _file_name(entrant)
+                    taken[name.casefold()] += 1
+                    if (copies := taken[name.casefold()]) > 1:
+                        name += f" [{copies}]"
+                    lines = (
+                        click.unstyle(line).rstrip() for line in self.card_lines(page, entrant)
+                    )
+                    (folder / f"{name} report.txt").write_text("\n".join(lines) + "\n", "utf-8")
+        except OSError as error:
+            advice = "Choose another folder for --reports."
+            raise Failure(f"Cannot write to {folder}: {error.strerror}. {advice}") from None
+        return taken.total()
+
+
+def _dearest(grade: Grade) -> str:
+    choice = next(iter(grade.mistakes), None)
+    return f"{cell_of(choice)}: {choice.chose}; better is {choice.best}" if choice else ""
+
+
+def _why(entrant: Entrant, grade: Grade) -> str:
+    habit = next(iter(costs_by(grade.mistakes, habit_of)), "")
+    return f"{habit} (and has faults)".lstrip() if entrant.notes.forgiven else habit
+
+
+def _file_name(entrant: Entrant) -> str:
+    submission = entrant.submission
+    name = submission.student or Path(submission.strategy).stem
+    return re.sub(r"[^\w '(),.-]", "_", name).strip(" .")[:60] or "_"

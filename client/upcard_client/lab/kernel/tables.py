@@ -1,0 +1,125 @@
+"""Turning rules and a plan into the kernel's tables, by asking the plan about every hand."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from operator import mul
+from typing import TypeVar
+
+import numpy as np
+
+from upcard_client.coach.shoe import VALUES, best_total, dealer_stands, full_shoe
+from upcard_client.lab.kernel.compiled import (
+    BASIC,
+    BY_COUNT,
+    DEALER_BUST,
+    DEALER_DRAWS,
+    HOLDS_ACE,
+    PLAN,
+    Array,
+    Record,
+)
+from upcard_client.lab.kernel.hands import hand_states
+from upcard_client.lab.kernel.records import COUNTS, GAME, MOVES, SEAT, TABLE
+from upcard_client.plans.counts import POINTS_PER_TAG
+from upcard_client.plans.plan import Plan, Steps
+from upcard_client.plans.player import Player
+from upcard_protocol.cards import DECK, VALUE
+from upcard_protocol.rule_file import checked_rules
+from upcard_protocol.rules import NATURAL_PAYS_TENTHS, Rules
+from upcard_protocol.strategy import View
+from upcard_server.game.shoe import CARDS_RESERVED_PER_HAND
+
+T = TypeVar("T")
+
+_MOST_SHUFFLED_AT_ONCE = 32
+
+
+def game_for(rules: Rules, plan: Plan, others: int = 0) -> Record:
+    """The tables for a plan in the last seat, after this many others who play basic strategy."""
+    rules = checked_rules(rules)
+    game = np.zeros(1, GAME)[0]
+    _set_rules(game, rules, others + 1)
+    _set_hands(game, rules)
+    _set_count(game, rules, plan)
+    _set_strategies(game, rules, plan)
+    return game
+
+
+def new_table(game: Record, seed: object) -> tuple[Record, Array]:
+    """A table before its first shuffle, and its seats. Its cards follow from the seed."""
+    table = np.zeros(1, TABLE)[0]
+    table["random"] = int.from_bytes(hashlib.sha256(f"upcard lab {seed}".encode()).digest()[:8])
+    size = int(game["shoe_size"])
+    table["cards"][:size] = np.resize([VALUE[card] for card in DECK], size)
+    return table, np.zeros(game["seats"], SEAT)
+
+
+def decisions(rules: Rules) -> Iterator[tuple[int, int, View]]:
+    """Each up card and state in which there is a move to choose, with its view."""
+    for number, state in enumerate(hand_states(rules)):
+        for up in VALUES:
+            if (view := state.view(rules, up)).moves:
+                yield up, number, view
+
+
+def _set_rules(game: Record, rules: Rules, seats: int) -> None:
+    size = rules.decks * len(DECK)
+    cut = next(drawn for drawn in range(size + 1) if drawn / size >= rules.penetration)
+    game["seats"], game["shoe_size"], game["burn"] = seats, size, rules.burn
+    game["cut"] = min(cut, size - CARDS_RESERVED_PER_HAND * (seats + 1) + 1)
+    game["most_rounds"], game["most_hands"] = rules.shuffle_every, rules.split_hands
+    # A shoe that lasts only a round or two needs few of its cards shuffled.
+    needed = rules.shuffle_every * CARDS_RESERVED_PER_HAND * (seats + 1)
+    game["shuffled_at_once"] = min(needed or size, _MOST_SHUFFLED_AT_ONCE)
+    game["natural_pays"] = NATURAL_PAYS_TENTHS[rules.blackjack_pays]
+    game["hole_card"], game["original_bets_only"] = rules.hole_card, rules.original_bets_only
+    game["surrenders_early"][1:] = [rules.surrenders_early(up) for up in VALUES]
+    for state in range(len(game["dealer_strength"])):
+        has_ace, hard = state >= HOLDS_ACE, state % HOLDS_ACE
+        stands = dealer_stands(hard, has_ace, rules.dealer_hits_soft_17)
+        strength = best_total(hard, has_ace) if stands else DEALER_DRAWS
+        game["dealer_strength"][state] = DEALER_BUST if hard > 21 else strength
+
+
+def _set_hands(game: Record, rules: Rules) -> None:
+    for number, state in enumerate(hand_states(rules)):
+        game["after"][number, 1:] = state.after
+        game["strength"][number] = state.strength
+        game["half"][number] = state.half
+        game["crowded"][number] = state.crowded
+
+
+def _set_count(game: Record, rules: Rules, plan: Plan) -> None:
+    system = plan.count
+    game["points"][1:] = system.points
+    game["start_points"] = system.start(rules.decks) * POINTS_PER_TAG
+    game["deck_points"] = sum(map(mul, system.points, full_shoe(1)))
+    game["balanced"] = system.balanced
+    game["plays_at"] = [plan.units(count) > 0 or not rules.betting for count in COUNTS]
+    if plan.insure is not None and rules.insurance and rules.betting:
+        game["insures"] = [count >= plan.insure for count in COUNTS]
+
+
+def _set_strategies(game: Record, rules: Rules, plan: Plan) -> None:
+    basic, player = Player(Plan()), Player(plan)
+    for up, state, view in decisions(rules):
+        spot = player.play_for(view)
+        changes = plan.plays[spot].counts if spot else (0,)
+        moves = _at_every_count(changes, partial(player.move_at, view))
+        game["moves"][BASIC, up, state] = MOVES.index(basic.move(view))
+        if len(set(moves)) == 1:
+            game["moves"][PLAN, up, state] = MOVES.index(moves[0])
+        else:
+            game["moves"][PLAN, up, state] = BY_COUNT
+            game["moves_by_count"][up, state] = list(map(MOVES.index, moves))
+        if rules.surrenders_early(up) and len(view.cards) == 2 and not view.hand.from_split:
+            gives_up = _at_every_count(changes, partial(player.surrender_early_at, view))
+            game["basic_gives_up"][up, state] = basic.surrender_early(view)
+            game["plan_gives_up"][up, state] = gives_up
+
+
+def _at_every_count(changes: tuple[int, ...], answer: Callable[[int], T]) -> list[T]:
+    """An answer that can change only at these counts. If it never does, it is given just once."""
+    steps = Steps(changes, tuple(map(answer, changes)))
+    return list(map(steps.at, COUNTS if len(changes) > 1 else changes))

@@ -1,0 +1,1 @@
+"""`simulate`: any strategy plays on the table's own engine, in a process of its own."""

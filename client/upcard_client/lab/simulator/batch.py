@@ -1,0 +1,64 @@
+"""Plays one batch of a strategy's rounds, and reports as it goes."""
+
+import random
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from upcard_client.bots.loading import StrategyError, load_bot
+from upcard_client.bots.submissions import Submission
+from upcard_client.lab.simulator.referee import Notes, Referee
+from upcard_client.lab.simulator.simulation import Simulation
+from upcard_client.lab.simulator.totals import Totals
+from upcard_protocol.chips import Tenths
+
+_REPORT_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Update:
+    """The rounds played since the last update. A fault ends the batch too."""
+
+    totals: Totals = field(default_factory=Totals)
+    done: bool = False
+    fault: str | None = None
+    notes: Notes | None = None
+    on_the_clock: bool = True
+    """False if what comes next is our own slow work, such as computing a chart."""
+
+
+def play_batch(
+    submission: Submission, simulation: Simulation, batch: int, send: Callable[[Update], None]
+) -> None:
+    """Play one batch, with updates as it goes. The result depends only on the arguments."""
+    random.seed(f"upcard strategy {simulation.seed} {batch}")
+    referee = None
+    try:
+        bot = load_bot(submission.source, submission.label)
+        # Tracing is slow, and a strategy that gets through one batch seldom answers illegally.
+        referee = Referee(bot, simulation.lenient, traced=simulation.lenient or batch == 0)
+        send(Update(on_the_clock=False))
+        bot.prepare(simulation.rules)
+        rounds = simulation.play(referee, batch)
+        send(Update())
+        with bot.in_workspace():
+            rest = _play(rounds, send)
+        send(Update(rest, done=True, notes=referee.notes))
+    except StrategyError as error:
+        notes = Notes(referee.notes.notices) if referee else None
+        send(Update(done=True, fault=str(error), notes=notes))
+
+
+def _play(rounds: Iterator[tuple[int, Tenths]], send: Callable[[Update], None]) -> Totals:
+    """Play the rounds, and return the totals that have not been sent yet."""
+    results: Counter[tuple[int, Tenths]] = Counter()
+    now = time.monotonic
+    due = now() + _REPORT_SECONDS
+    for result in rounds:
+        results[result] += 1
+        if now() >= due:
+            send(Update(Totals.of(results)))
+            results.clear()
+            due = now() + _REPORT_SECONDS
+    return Totals.of(results)

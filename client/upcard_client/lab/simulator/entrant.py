@@ -1,0 +1,48 @@
+"""A strategy in a tournament."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from upcard_client.bots.submissions import Submission
+from upcard_client.lab.simulator.referee import Notes
+from upcard_client.lab.simulator.totals import Totals
+from upcard_protocol.text import counted
+
+_MOST_PLACES = 3
+
+
+@dataclass(eq=False)
+class Entrant:
+    """A strategy, and how it has fared so far."""
+
+    submission: Submission
+    totals: Totals = field(default_factory=Totals)
+    notes: Notes = field(default_factory=Notes)
+    fault: str | None = None
+    fault_batch: int = 0
+    batches_begun: int = 0
+    lines_printed: int = 0
+
+    def __post_init__(self) -> None:
+        self.fault = self.submission.fault
+
+    def troubles(self) -> Iterator[str]:
+        """What its author should mend: notices, the commonest faults forgiven, then a fatal one."""
+        notes = self.notes
+        yield from sorted(notes.notices)
+        places = sorted(notes.forgiven, key=lambda place: (-notes.forgiven[place], place))
+        for place in places[:_MOST_PLACES]:
+            yield f"{notes.examples[place]} (forgiven {counted(notes.forgiven[place], 'time')})"
+        if self.fault:
+            yield self.fault
+
+    def names(self) -> dict[str, object]:
+        """The JSON fields that say whose result this is."""
+        entry = self.submission
+        whose = {"student": entry.student, "file": entry.file} if entry.student else {}
+        return {"strategy": entry.strategy, **whose}
+
+
+def failures_of(entrants: Sequence[Entrant]) -> list[dict[str, object]]:
+    """A JSON object for each that has no result."""
+    return [each.names() | {"error": each.fault} for each in entrants if each.fault]

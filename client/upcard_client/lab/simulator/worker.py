@@ -1,0 +1,105 @@
+"""The process in which one strategy plays its batches of rounds."""
+
+import contextlib
+import faulthandler
+import io
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from upcard_client.bots.submissions import Submission
+from upcard_client.lab.simulator.batch import Update, play_batch
+from upcard_client.lab.simulator.simulation import Simulation
+
+_MOST_LINE_BYTES = 200
+
+
+class Pipe(Protocol):
+    """The worker's end of its pipe, whose class differs by platform."""
+
+    def send(self, obj: Any) -> None:
+        """Send an `Update`, or a line that the strategy printed."""
+
+    def recv(self) -> Any:
+        """Wait for a batch's number."""
+
+
+class _Printout(io.RawIOBase):
+    """Passes on the first lines that are written to it, cut short, and drops the rest."""
+
+    def __init__(self, most_lines: int, send: Callable[[str], None]) -> None:
+        self._lines_left = most_lines
+        self._send = send
+        self._unfinished = b""
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: Any) -> int:
+        if self._lines_left:
+            *lines, rest = (self._unfinished + bytes(data)).split(b"\n", self._lines_left)
+            self._unfinished = rest[:_MOST_LINE_BYTES]
+            self._lines_left -= len(lines)
+            for line in lines:
+                self._send(line[:_MOST_LINE_BYTES].decode(errors="replace").rstrip())
+        return len(data)
+
+    def finish_line(self) -> None:
+        if self._unfinished:
+            self.write(b"\n")
+
+
+def work(submission: Submission, simulation: Simulation, pipe: Pipe, stack_path: str) -> None:
+    """Play the batches that come down the pipe. A stall or a crash leaves its stack in the file."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    stack_file = os.open(stack_path, os.O_WRONLY | os.O_APPEND)
+    faulthandler.enable(stack_file)
+    sending = threading.RLock()  # a strategy may print from threads of its own
+
+    def send(news: Update | str) -> None:
+        with sending, contextlib.suppress(OSError):  # if the command has gone, `recv` says so
+            pipe.send(news)
+
+    # One line more than is shown tells the command that there were more.
+    printout = _Printout(simulation.most_prints + 1, send)
+    _redirect_output(printout)
+
+    def send_update(update: Update) -> None:
+        # This timer needs no interpreter lock, so it also sees a stall inside a built-in function.
+        faulthandler.cancel_dump_traceback_later()
+        os.ftruncate(stack_file, 0)
+        if update.done:
+            printout.finish_line()
+        elif update.on_the_clock:
+            faulthandler.dump_traceback_later(simulation.timeout / 2, file=stack_file)
+        send(update)
+
+    with contextlib.suppress(EOFError, ConnectionError):
+        while True:
+            batch = pipe.recv()
+            send_update(Update())
+            play_batch(submission, simulation, batch, send_update)
+
+
+def _redirect_output(printout: _Printout) -> None:
+    """What goes past `print`, such as `os.system("clear")`, is dropped."""
+    os.dup(2)  # held open, so that whoever reads the command's output waits for its workers too
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 1)
+    os.dup2(nowhere, 2)
+    stream: Any = printout
+    sys.stdout = sys.stderr = io.TextIOWrapper(stream, "utf-8", "replace", write_through=True)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
