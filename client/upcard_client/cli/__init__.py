@@ -1,4 +1,4 @@
-"""The `blackjack` command. This is the only part of the client that may import the server.
+"""The `blackjack` command: its options, and a thin file for each command.
 
 Commands import what they need when they run, so that each starts as fast as it can.
 """

@@ -1,42 +1,36 @@
 """`admin`: the host's controls for a running server, authorised by the key in its data folder."""
 
-import contextlib
 from typing import Any
 
 import click
+import msgspec
 
-from upcard_client.address import Address
-from upcard_client.cli.admin_keys import AdminKey, admin_keys
-from upcard_client.cli.base import (
-    Failure,
-    WrongUsage,
-    command,
-    examples_text,
-    json_option,
-    options_everywhere,
-    print_json,
-    say,
-    stacked,
-)
-from upcard_client.cli.options import table_option, trusting
-from upcard_client.cli.running import run
-from upcard_client.dialing import Line, TableError, calling
-from upcard_client.folders import data_folder
+from upcard_client.cli.base import command, examples_text, json_option, options_everywhere, stacked
+from upcard_client.cli.event_loop import run
+from upcard_client.cli.options import RulesType, table_option
+from upcard_client.hosting.remote import send_control
+from upcard_client.output.errors import WrongUsage
+from upcard_client.output.printing import print_json, say
+from upcard_client.storage.rule_files import NamedRules
 from upcard_protocol import commands
-from upcard_protocol.messages import Notice
+from upcard_protocol.messages import Claims, Notice
 from upcard_protocol.rules import MOST_SEATS, MOST_SECONDS
+from upcard_protocol.text import printable
 
 _SECONDS = click.IntRange(0, MOST_SECONDS)
 _server_options = stacked(
     click.option("--port", type=int, metavar="N", help="Which server, if several use the folder."),
     json_option,
 )
+_name_argument = click.argument(
+    "name", callback=lambda _context, _param, name: printable(name)[:100]
+)
 _table_options = stacked(table_option("One table; by default, all."), _server_options)
 
 
 @click.group(
     invoke_without_command=True,
-    epilog=examples_text(("admin pause", "admin bots 2 --table casino", "admin release ada")),
+    epilog=examples_text(("admin pause", "admin rules friday.toml", "admin skip ada")),
 )
 @options_everywhere
 @click.pass_context
@@ -87,58 +81,86 @@ def match(rounds: int, **given: Any) -> None:
     _send(commands.SetMatch(rounds), **given)
 
 
+@command("admin rules european", "admin rules friday.toml --table casino")
+@click.argument("house_rules", type=RulesType(), metavar="NAME|FILE")
+@_table_options
+def rules(house_rules: NamedRules, **given: Any) -> None:
+    """Change the rules from the next round. Seats and chips stay."""
+    _send(commands.SetRules(house_rules.rules), **given)
+
+
+@command("admin skip ada")
+@_name_argument
+@_server_options
+def skip(name: str, **given: Any) -> None:
+    """Answer for a player as the clock would, and sit them out."""
+    _send(commands.Skip(name), **given)
+
+
+@command("admin sit-out ada", name="sit-out")
+@_name_argument
+@_server_options
+def sit_out(name: str, **given: Any) -> None:
+    """Sit a player out, after any hand that they hold."""
+    _send(commands.SitOutPlayer(name), **given)
+
+
+@command("admin requests")
+@_server_options
+def requests(port: int | None, as_json: bool) -> None:
+    """List those who ask for their name on a new device."""
+    claims = run(send_control(commands.ListClaims(), Claims, port)).claims
+    if as_json:
+        print_json({"requests": [msgspec.structs.asdict(claim) for claim in claims]})
+        return
+    for claim in claims:
+        warning = f", though {claim.name} is connected now" if claim.connected else ""
+        say(f"{claim.name}: asked for from {claim.address}{warning}")
+    say("Answer with `blackjack admin allow NAME`, or `deny`." if claims else "Nobody is asking.")
+
+
+@command("admin allow ada")
+@_name_argument
+@_server_options
+def allow(name: str, **given: Any) -> None:
+    """Move a name and its chips to the device that asked."""
+    _send(commands.AnswerClaim(name, allow=True), **given)
+
+
+@command("admin deny ada")
+@_name_argument
+@_server_options
+def deny(name: str, **given: Any) -> None:
+    """Turn down a request for a name."""
+    _send(commands.AnswerClaim(name, allow=False), **given)
+
+
 @command("admin remove bot-2")
-@click.argument("name")
+@_name_argument
 @_server_options
 def remove(name: str, **given: Any) -> None:
     """Put a player off the server for five minutes."""
-    _send(commands.Remove(name[:100]), **given)
+    _send(commands.Remove(name), **given)
 
 
 @command("admin release ada")
-@click.argument("name")
+@_name_argument
 @_server_options
 def release(name: str, **given: Any) -> None:
     """Free a name whose token is lost. It keeps its chips."""
-    _send(commands.Release(name[:100]), **given)
+    _send(commands.Release(name), **given)
 
 
-for _control in (pause, resume, clocks, bots, match, remove, release):
+_FOR_TABLES = (pause, resume, clocks, bots, match, rules)
+for _control in (*_FOR_TABLES, skip, sit_out, remove, release, requests, allow, deny):
     admin.add_command(_control)
 
 
 def _send(
     control: commands.Control, port: int | None, as_json: bool, table: str | None = None
 ) -> None:
-    async def send() -> str:
-        async with contextlib.AsyncExitStack() as stack:
-            key, line = await _running_server(port, stack)
-            await line.send(commands.Admin(key.key, control, table))
-            return (await line.expect(Notice)).text
-
-    news = run(send())
+    news = run(send_control(control, Notice, port, table)).text
     if as_json:
         print_json({"result": news})
     else:
         say(news)
-
-
-async def _running_server(
-    port: int | None, stack: contextlib.AsyncExitStack
-) -> tuple[AdminKey, Line]:
-    running = []
-    for key in admin_keys(port):
-        tls = trusting(key.certificate, check_hostname=False)
-        with contextlib.suppress(TableError):
-            line = await stack.enter_async_context(calling(Address.parse(key.url), tls))
-            if line.greeting.server_id == key.server_id:
-                running.append((key, line))
-    if not running:
-        raise Failure(
-            f"No server is running from {data_folder()}.\n"
-            "Start one with `blackjack serve`, or name its folder with --data."
-        )
-    if len(running) > 1:
-        urls = ", ".join(key.url for key, _ in running)
-        raise WrongUsage(f"Several servers use this folder: {urls}. Choose one with --port.")
-    return running[0]

@@ -1,27 +1,17 @@
-"""What every command shares: `--data`, `--version`, examples, errors and output."""
+"""What every command shares: `--data`, `--version`, `--json` and examples."""
 
-import json
 import os
 from collections.abc import Callable
-from typing import Any, TextIO
+from itertools import pairwise
+from typing import Any
 
 import click
-import msgspec
 
-from upcard_client.folders import DATA_VARIABLE
-from upcard_protocol.text import printable
+from upcard_client.storage.folders import DATA_VARIABLE
 
 Decorator = Callable[[Any], Any]
 
-
-class Failure(click.ClickException):
-    """A command could not do its job: exit 1. The message says what to do about it."""
-
-
-class WrongUsage(click.ClickException):
-    """The command line or the rules are wrong: exit 2. The message says what to do about it."""
-
-    exit_code = 2
+_TYPED = "upcard.typed"
 
 
 def _set_data_folder(_context: click.Context, _option: click.Parameter, folder: str | None) -> None:
@@ -68,6 +58,9 @@ options_everywhere = stacked(
     ),
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+excel_option = click.option(
+    "--excel", is_flag=True, help="Print CSV with the byte-order mark that Excel needs."
+)
 
 
 def examples_text(examples: tuple[str, ...]) -> str:
@@ -75,23 +68,31 @@ def examples_text(examples: tuple[str, ...]) -> str:
     return "\b\nExamples:\n" + "\n".join(f"  blackjack {line}".rstrip() for line in examples)
 
 
+class _Command(click.Command):
+    """Keeps its arguments as they were typed, for `suggested`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta[_TYPED] = tuple(args)
+        return super().parse_args(ctx, args)
+
+
+def suggested(command_line: str, *flags: str) -> str:
+    """A command to run next, with whichever of these options the present one was given."""
+    words: list[str] = []
+    for argument in click.get_current_context().meta[_TYPED]:
+        words += argument.split("=", 1) if argument.startswith("--") else [argument]
+    for flag, value in pairwise(words):
+        if flag in flags:
+            command_line += f' {flag} "{value}"' if " " in value else f" {flag} {value}"
+    return command_line
+
+
 def command(*examples: str, name: str | None = None) -> Callable[[Any], click.Command]:
     """Make a function a command, with the common options. Its help ends with these examples."""
 
     def apply(function: Any) -> click.Command:
-        made = click.command(name, epilog=examples_text(examples))(function)
+        made = click.command(name, cls=_Command, epilog=examples_text(examples))(function)
         options_everywhere(made)
         return made
 
     return apply
-
-
-def say(*lines: str, err: bool = False) -> None:
-    """Print lines as text, whatever they hold."""
-    for line in lines:
-        click.echo(printable(line), err=err)
-
-
-def print_json(value: object, out: TextIO | None = None) -> None:
-    """Print one line of JSON, in ASCII so that no name can steer a terminal."""
-    click.echo(json.dumps(msgspec.to_builtins(value)), out)

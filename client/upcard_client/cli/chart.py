@@ -1,114 +1,126 @@
-"""`chart`: the basic strategy for a rule set, as a coloured grid."""
+"""`chart`: the basic strategy for a rule set, or a chart file as it was understood."""
 
-import itertools
-from collections.abc import Mapping
+from collections.abc import Iterable
+from typing import Any
 
+import click
 import msgspec
 
 from upcard_client.cli import options
-from upcard_client.cli.base import WrongUsage, command, json_option, print_json
-from upcard_client.cli.options import NamedRules
-from upcard_client.cli.page import Page, padded
-from upcard_client.coach.chart import CELLS, UP_CARDS, Chart, Rows, chart_for
+from upcard_client.cli.base import command, excel_option, json_option
+from upcard_client.coach.chart import HARD_TOTALS, SOFT_TOTALS, UP_CARDS, Chart
+from upcard_client.coach.chart_cache import chart_for
 from upcard_client.coach.shoe import OddsError
-from upcard_protocol.cards import RANKS
-
-_LABEL_WIDTH, _COLUMN_WIDTH, _BOTH_WIDTH = 6, 40, 76
-
-_MEANINGS = {
-    "H": "hit",
-    "S": "stand",
-    "Dh": "double, or else hit",
-    "Ds": "double, or else stand",
-    "P": "split",
-    "Rh": "surrender, or else hit",
-    "Rs": "surrender, or else stand",
-    "Rp": "surrender, or else split",
-}
-
-Grid = Mapping[str, tuple[str, ...]]
+from upcard_client.output.csv_output import print_csv
+from upcard_client.output.errors import WrongUsage
+from upcard_client.output.printing import print_json
+from upcard_client.output.progress import progress
+from upcard_client.output.report import Report
+from upcard_client.plans.cells import Row, rank_of
+from upcard_client.plans.chart_file import HEADER, Cells, Spot, chart_rows
+from upcard_client.plans.drawing import brief, chart_lines, long_hands
+from upcard_client.plans.loading import plan_named
+from upcard_client.plans.plan import Plan, play_name
+from upcard_client.storage.rule_files import NamedRules
+from upcard_protocol.text import counted
 
 
-@command("chart", "chart --rules european --decks 2")
+@command("chart", "chart --rules european --decks 2", "chart --csv > mine.csv")
 @options.rules_option("casino")
 @options.decks_option
+@click.option("--strategy", metavar="FILE", help="Show this chart file, as it was understood.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print a chart file, to edit and play.")
+@excel_option
 @json_option
-def chart(rules: NamedRules, decks: int | None, as_json: bool) -> None:
+def chart(
+    *,
+    rules: NamedRules,
+    decks: int | None,
+    strategy: str | None,
+    as_csv: bool,
+    excel: bool,
+    as_json: bool,
+) -> None:
     """Draw the basic strategy, and the house edge.
 
     Find your hand on the left, and the dealer's card along the top. A rule set's first chart takes
     a few seconds to compute.
     """
+    if as_json and (as_csv or excel):
+        raise WrongUsage("Choose one of --json and --csv.")
     played = rules.with_decks(decks)
+    plan = Plan() if strategy is None else plan_named(strategy)
     try:
-        found = chart_for(played)
+        with progress("Working out the chart"):
+            basic = chart_for(played)
     except OddsError as error:
         raise WrongUsage(str(error)) from None
-    if as_json:
-        pairs = {RANKS[value - 1]: row for value, row in found.pairs.items()}
-        dealer = [RANKS[value - 1] for value in UP_CARDS]
-        print_json(msgspec.structs.asdict(found) | {"pairs": pairs, "dealer": dealer})
-        return
-    page = Page()
-    whose = "Player's" if found.edge > 0 else "House"
-    title = f"Basic strategy for {rules.name}: {', '.join(played.summary())}"
-    edge = f"{whose} edge {abs(found.edge):.3%}, with the best play from a full shoe"
-    page.show(*page.paragraph(title, "strong"), *page.paragraph(edge), "", *_body(page, found))
+    cells, departures = plan.chart.completed(played), plan.chart.departures(played)
+    if as_csv or excel:
+        print_csv(HEADER, chart_rows(cells), excel)
+    elif as_json:
+        facts = msgspec.to_builtins(basic) if strategy is None else _file_facts(cells, departures)
+        print_json(facts | _grid_facts(cells))
+    else:
+        page = Report()
+        setting = f"{rules.name}: {', '.join(played.summary())}"
+        if strategy is None:
+            title, note = f"Basic strategy for {setting}", _edge(basic)
+        else:
+            title, note = f"{strategy}, under {setting}", _departures(plan, departures)
+            if basic.by_cards and not long_hands(cells):
+                note += " It lacks the rows for long hands, which these rules play differently."
+        page.show(
+            *page.paragraph(title, "strong"),
+            *page.paragraph(note),
+            "",
+            *chart_lines(page, cells, departures),
+            *_early_surrender(page, basic),
+        )
 
 
-def _body(page: Page, found: Chart) -> list[str]:
-    hard = _merged_ends(found.hard)
-    beside_the_ace = _merged_ends({total - 11: row for total, row in found.soft.items()})
-    soft = {f"A,{label}": row for label, row in beside_the_ace.items()}
-    pairs = {f"{_rank(value)},{_rank(value)}": row for value, row in found.pairs.items()}
-    left = [*_grid(page, "Hard", hard), "", *_grid(page, "Soft", soft)]
-    right = [*_grid(page, "Pairs", pairs), "", *_legend(page, hard, soft, pairs)]
-    if page.width < _BOTH_WIDTH:
-        return [*left, "", *right]
-    beside = itertools.zip_longest(left, right, fillvalue="")
-    return [padded(first, _COLUMN_WIDTH) + second for first, second in beside]
+def _edge(basic: Chart) -> str:
+    whose = "Player's" if basic.edge > 0 else "House"
+    return f"{whose} edge {abs(basic.edge):.3%}, with the best play from a full shoe"
 
 
-def _merged_ends(rows: Rows) -> Grid:
-    """The rows by label, with those that repeat at either end made one: `5-8`, `17+`."""
-    first, last = min(rows), max(rows)
-    low = next(total for total in rows if rows[total + 1] != rows[first])
-    high = next(total for total in reversed(rows) if rows[total - 1] != rows[last])
+def _departures(plan: Plan, departures: list[Spot]) -> str:
+    note = "It agrees with basic strategy in every cell."
+    if departures:
+        note = f"It leaves basic strategy in {counted(len(departures), 'cell')}, marked *."
+    if plan.plays:
+        note += f" The plan changes {counted(len(plan.plays), 'cell')} by the count."
+    return note
+
+
+def _early_surrender(page: Report, basic: Chart) -> list[str]:
+    lines = []
+    for up, rows in basic.early_surrender.items():
+        hands = ", ".join(rows) or "nothing"
+        lines += page.paragraph(f"Surrender early against {up}: {hands}.")
+    return ["", *lines] if lines else []
+
+
+def _by_number(cells: Cells, rows: Iterable[Row]) -> dict[int, list[str]]:
+    return {row.number: [brief(cells[row, up]) for up in UP_CARDS] for row in rows}
+
+
+def _grid_facts(cells: Cells) -> dict[str, Any]:
+    pairs = _by_number(cells, (Row("pair", value) for value in UP_CARDS))
     return {
-        f"{first}-{low}" if low > first else str(first): rows[first],
-        **{str(total): rows[total] for total in range(low + 1, high)},
-        f"{high}+": rows[last],
+        "hard": _by_number(cells, (Row("hard", total) for total in HARD_TOTALS)),
+        "soft": _by_number(cells, (Row("soft", total) for total in SOFT_TOTALS)),
+        "pairs": {rank_of(value): row for value, row in pairs.items()},
+        "dealer": [rank_of(up) for up in UP_CARDS],
     }
 
 
-def _grid(page: Page, title: str, rows: Grid) -> list[str]:
-    heading = f"{title:{_LABEL_WIDTH}}" + "".join(f"{_rank(up):>2} " for up in UP_CARDS)
-    return [
-        page.paint(heading, "strong"),
-        *(
-            f"{label:>{_LABEL_WIDTH - 1}} " + "".join(_cell(page, cell) for cell in row)
-            for label, row in rows.items()
-        ),
-    ]
-
-
-def _legend(page: Page, *grids: Grid) -> list[str]:
-    used = {_short(cell): cell for grid in grids for row in grid.values() for cell in row}
-    return [
-        f"{'':{_LABEL_WIDTH}}{_cell(page, used[short])} {meaning}"
-        for short, meaning in _MEANINGS.items()
-        if short in used
-    ]
-
-
-def _cell(page: Page, cell: str) -> str:
-    return page.paint(f" {_short(cell):2}", CELLS[cell][0])
-
-
-def _short(cell: str) -> str:
-    """As printed charts have it: they leave out what to do with a pair that cannot be split."""
-    return "P" if cell[0] == "P" else cell[:2]
-
-
-def _rank(value: int) -> str:
-    return "A" if value == 1 else str(value)
+def _file_facts(cells: Cells, departures: list[Spot]) -> dict[str, Any]:
+    by_cards = {
+        size: {
+            kind: _by_number(cells, (row for row in rows if row.kind == kind))
+            for kind in ("hard", "soft")
+        }
+        for size, rows in long_hands(cells).items()
+    }
+    return {"departures": list(map(play_name, departures)), "by_cards": by_cards}

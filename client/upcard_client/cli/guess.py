@@ -9,7 +9,8 @@ import click
 
 from upcard_client.cli.base import command
 from upcard_client.lines.answers import QUIT
-from upcard_client.lines.console import Console, read_line
+from upcard_client.lines.console import Console
+from upcard_client.lines.line_input import ask_line
 from upcard_protocol.text import counted
 
 HIGHEST = 20
@@ -29,8 +30,7 @@ def _play(secret: int, console: Console) -> None:
     console.say(f"I am thinking of a number from 1 to {HIGHEST}.")
     guesses = 0
     while True:
-        console.ask("Enter your guess: ")
-        console.heard(typed := read_line())
+        typed = ask_line(console, "Enter your guess: ")
         if typed is None or typed.lower() in QUIT:
             return
         if not (re.fullmatch(r"\+?\d{1,9}", typed) and 1 <= int(typed) <= HIGHEST):

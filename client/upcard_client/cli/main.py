@@ -1,41 +1,42 @@
 """The entry point: finds the command, and turns whatever goes wrong into a plain line."""
 
 import contextlib
+import errno
 import gc
 import importlib
 import io
 import logging
 import os
+import platform
 import sys
+from pathlib import Path
 
 import click
 
-from upcard_client.cli.base import examples_text, options_everywhere, say
+from upcard_client.cli.base import examples_text, options_everywhere
+from upcard_client.output.printing import say
 
-COMMANDS = {
-    "play": "hosting",
-    "host": "hosting",
-    "serve": "hosting",
-    "join": "joining",
-    "watch": "joining",
-    "bot": "bot",
-    "tables": "tables",
-    "admin": "admin",
-    "rules": "rules",
-    "guess": "guess",
-    "history": "history",
-    "stats": "stats",
-    "verify": "verify",
-    "odds": "odds",
-    "chart": "chart",
-    "review": "review",
-    "simulate": "simulate",
+GROUPS = {
+    "To play": ("play", "join", "watch", "tables", "rules", "guess"),
+    "To host": ("host", "serve", "admin"),
+    "To look back": ("history", "stats", "verify"),
+    "To learn": ("drill", "progress", "review", "chart", "odds"),
+    "To count cards": ("analyse", "indices"),
+    "To write bots and teach": ("bot", "simulate", "grade"),
 }
-"""Each command, in the order of the help, and the module that has a function of its name."""
+"""The commands, as the help lists them. Each is a function in the module of the same name."""
+
+COMMANDS = [name for group in GROUPS.values() for name in group]
+OTHER_SPELLINGS = {"analyze": "analyse"}
 
 DEBUG_VARIABLE = "BLACKJACK_DEBUG"
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 """At Python's default of 700, collecting during the imports delays the first screen."""
+
+
+def _load(name: str) -> click.Command:
+    found: click.Command = getattr(importlib.import_module(f"{__package__}.{name}"), name)
+    return found
 
 
 class _LazyGroup(click.Group):
@@ -43,16 +44,22 @@ class _LazyGroup(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        module = importlib.import_module(f"{__package__}.{COMMANDS[cmd_name]}")
-        found: click.Command = getattr(module, cmd_name)
-        return found
+        name = OTHER_SPELLINGS.get(cmd_name, cmd_name)
+        return _load(name) if name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        widest = max(map(len, COMMANDS))
+        room = formatter.width - widest - 4
+        for title, names in GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(name.ljust(widest), _load(name).get_short_help_str(room)) for name in names]
+                )
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+        if self.get_command(ctx, args[0]) is None and not ctx.resilient_parsing:
             from difflib import get_close_matches
 
             for near in get_close_matches(args[0].lower(), [*COMMANDS, "--help"], 1):
@@ -69,7 +76,7 @@ class _LazyGroup(click.Group):
 @options_everywhere
 @click.pass_context
 def blackjack(context: click.Context) -> None:
-    """Blackjack at a shared table, in the terminal. With no command, the start screen."""
+    """Blackjack at a shared table, in terminals and browsers. With no command, the start screen."""
     if context.invoked_subcommand is None:
         from upcard_client.cli.start import start
 
@@ -79,17 +86,33 @@ def blackjack(context: click.Context) -> None:
 def main() -> None:
     """Run the command line, and exit with its status."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    _prepare_streams()
     if not os.environ.get(DEBUG_VARIABLE):  # or a library's logged traceback would reach the user
         logging.getLogger().addHandler(logging.NullHandler())
     sys.exit(_run())
 
 
+def _prepare_streams() -> None:
+    """A stream that was closed, as by `>&-`, is None. Any text may be printed to the others."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    # Git Bash's window speaks UTF-8 through pipes, where Python would use Windows' code page.
+    if sys.platform == "win32" and "MSYSTEM" in os.environ:
+        for stream in (sys.stdin, sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="replace")
+
+
 def _run() -> int:
     try:
-        status = blackjack.main(prog_name="blackjack", standalone_mode=False)
+        # On Windows click would expand $, %, ~ and * in every argument, even in a password.
+        status = blackjack.main(
+            prog_name="blackjack", standalone_mode=False, windows_expand_args=False
+        )
         sys.stdout.flush()
     except click.ClickException as error:
         lines = error.format_message().splitlines()
@@ -99,18 +122,38 @@ def _run() -> int:
         return error.exit_code
     except (click.Abort, KeyboardInterrupt):
         return 130
-    except BrokenPipeError:
-        with contextlib.suppress(OSError):  # or Python complains again as it exits
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
     except Exception as error:
+        _drop_unwritable_output()
+        if _is_closed_pipe(error):
+            return 1
         if os.environ.get(DEBUG_VARIABLE):
             raise
-        if isinstance(error, OSError) and error.filename:
-            advice = "Check that path, or choose another data folder with --data."
-            say(f"Cannot use {error.filename}: {error.strerror}.", advice, err=True)
-        else:
-            advice = f"Run it again with {DEBUG_VARIABLE}=1 for the details, and report them."
-            say(f"Upcard hit a fault: {type(error).__name__}: {error}", advice, err=True)
+        say(*_explained(error), err=True)
         return 1
     return status if isinstance(status, int) else 0
+
+
+def _drop_unwritable_output() -> None:
+    """Or Python tries it again as it exits, and complains."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with contextlib.suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    if platform.system() == "Windows" and isinstance(error, OSError) and not error.filename:
+        return error.errno in (errno.EPIPE, errno.EINVAL)
+    return isinstance(error, BrokenPipeError)
+
+
+def _explained(error: Exception) -> tuple[str, str]:
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        what = f"Cannot write {error.filename}" if error.filename else "Cannot write"
+        return f"{what}: the disk is full.", "Free some space, or choose another disk with --data."
+    if isinstance(error, OSError) and error.filename:
+        advice = "Check that path, or choose another data folder with --data."
+        return f"Cannot use {error.filename}: {error.strerror}.", advice
+    advice = f"Run it again with {DEBUG_VARIABLE}=1 for the details, and report them."
+    return f"Upcard hit a fault: {type(error).__name__}: {error}", advice

@@ -7,10 +7,12 @@ import click
 import msgspec
 
 from upcard_client.cli import options
-from upcard_client.cli.base import WrongUsage, command, json_option, print_json
-from upcard_client.cli.options import NamedRules
-from upcard_client.cli.page import Page
-from upcard_client.wording import rank_and_suit, total_of
+from upcard_client.cli.base import command, json_option
+from upcard_client.output.errors import WrongUsage
+from upcard_client.output.printing import print_json
+from upcard_client.output.report import Report
+from upcard_client.output.wording import rank_and_suit, total_of
+from upcard_client.storage.rule_files import NamedRules
 from upcard_protocol.cards import VALUE, CardsError
 from upcard_protocol.hands import Move
 from upcard_protocol.strategy import View
@@ -41,7 +43,9 @@ def odds(
 
     A value is what the move wins on average for each unit of the first bet.
     """
-    from upcard_client.coach.odds import OddsError, evaluate, insurance_value, position
+    from upcard_client.coach.odds import answer_values, evaluate, insurance_value
+    from upcard_client.coach.positions import asked_first, position
+    from upcard_client.coach.shoe import OddsError
 
     played = rules.with_decks(decks)
     try:
@@ -49,12 +53,15 @@ def odds(
         answer = evaluate(view)
     except (OddsError, CardsError) as error:
         raise WrongUsage(str(error)) from None
-    insurance = insurance_value(view) if _may_insure(view) else None
+    kinds = asked_first(view)
+    insurance = insurance_value(view) if "insurance" in kinds else None
+    early = answer_values("surrender", view) if "surrender" in kinds else None
     if as_json:
-        facts = {"best": answer.best, **msgspec.structs.asdict(answer)}
-        print_json(facts if insurance is None else facts | {"insurance": insurance})
+        questions = {"insurance": insurance, "early_surrender": early}
+        asked = {key: value for key, value in questions.items() if value is not None}
+        print_json({"best": answer.best, **msgspec.structs.asdict(answer), **asked})
         return
-    page = Page()
+    page = Report()
     upcard = rank_and_suit(view.dealer.cards[0])[0]
     cards = " ".join(rank_and_suit(card)[0] for card in view.cards)
     setting = f"{rules.name}: {', '.join(played.summary())}; {counted(view.unseen, 'card')} unseen"
@@ -64,16 +71,11 @@ def odds(
         "",
         *_bars(page, answer.ev, answer.best),
         "",
-        *(line for note in _notes(view, answer, insurance) for line in page.paragraph(note)),
+        *(line for note in _notes(view, answer, insurance, early) for line in page.paragraph(note)),
     )
 
 
-def _may_insure(view: View) -> bool:
-    offered = view.rules.betting and view.rules.insurance
-    return offered and len(view.cards) == 2 and VALUE[view.dealer.cards[0]] == 1
-
-
-def _bars(page: Page, values: Mapping[Move, float], best: Move) -> list[str]:
+def _bars(page: Report, values: Mapping[Move, float], best: Move) -> list[str]:
     """A line for each move, the best first: losses reach left of the axis, and gains right."""
     longest = min(_LONGEST_BAR, max((page.width - 25) // 2, 0))
     scale = longest / max(1.0, *map(abs, values.values()))
@@ -89,7 +91,9 @@ def _bars(page: Page, values: Mapping[Move, float], best: Move) -> list[str]:
     return lines
 
 
-def _notes(view: View, answer: "Odds", insurance: float | None) -> list[str]:
+def _notes(
+    view: View, answer: "Odds", insurance: float | None, early: Mapping[str, float] | None
+) -> list[str]:
     value = answer.ev[answer.best]
     outcome = f"{'wins' if value >= 0 else 'loses'} {abs(value):.1%} of the bet on average"
     notes = [f"Best: {answer.best}, which {outcome}."]
@@ -98,6 +102,9 @@ def _notes(view: View, answer: "Odds", insurance: float | None) -> list[str]:
         notes.append(f"A hit {risk}.")
     if view.rules.hole_card and VALUE[view.dealer.cards[0]] in (1, 10):
         notes.append("These figures are for after the dealer has peeked and found no blackjack.")
+    if early:
+        advice = "surrender early" if early["yes"] > early["no"] else "do not surrender early"
+        notes.append(f"Before any peek, playing on is worth {early['no']:+.4f}: {advice}.")
     if insurance is not None:
         notes.append(
             f"Insurance is worth {insurance:+.4f}: {'take' if insurance > 0 else 'decline'} it."

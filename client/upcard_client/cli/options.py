@@ -1,51 +1,46 @@
-"""The options that several commands share, and the values that they gather into."""
+"""The options that several commands share."""
 
-import dataclasses
-import ssl
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Self
+import glob
+import inspect
+import ipaddress
+from datetime import date, datetime, timedelta
+from typing import Any, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
-from msgspec.structs import replace
 
-from upcard_client.address import Address, AddressError
-from upcard_client.cli.base import Decorator, WrongUsage, stacked
-from upcard_client.folders import typed_path
+from upcard_client.cli.base import Decorator, stacked
+from upcard_client.cli.plan_options import against_option
+from upcard_client.net.address import Address, AddressError
+from upcard_client.output.errors import WrongUsage
+from upcard_client.storage.folders import typed_path
+from upcard_client.storage.rule_files import NamedRules, load_rules
 from upcard_protocol import DEFAULT_PORT
 from upcard_protocol.commands import MOST_MATCH_ROUNDS, MOST_ROUNDS
-from upcard_protocol.rules import DEFAULT_PRESET, MOST_SEATS, PRESETS, Rules
+from upcard_protocol.rules import DEFAULT_PRESET, MOST_SEATS, PRESETS
 from upcard_protocol.text import checked_name, printable
 
 PASSWORD_VARIABLE = "BLACKJACK_PASSWORD"
 ASK_FOR_PASSWORD = "\0"
 """What `--password` with no value stands for; no command line can hold it."""
 
+_Options = TypeVar("_Options")
 _MOST_TABLE_LENGTH = 100
-_FILE = click.Path(exists=True, dir_okay=False)
+_DAYS_AGO = {"today": 0, "yesterday": 1}
 
 
-class Gathered:
-    """A dataclass whose fields are options."""
-
-    @classmethod
-    def of(cls, options: dict[str, Any]) -> Self:
-        """Pick this class's fields out of a command's options."""
-        names = {field.name for field in dataclasses.fields(cls)}  # type: ignore[arg-type]
-        return cls(**{name: value for name, value in options.items() if name in names})
+class _ExistingFile(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(str(typed_path(value)), param, ctx)
 
 
-@dataclass(frozen=True)
-class NamedRules:
-    """A rule set, and the name that its table gets."""
+_FILE = _ExistingFile(exists=True, dir_okay=False)
 
-    name: str
-    rules: Rules
 
-    def with_decks(self, decks: int | None) -> Rules:
-        """The rules, with `--decks` applied if it was given."""
-        return replace(self.rules, decks=decks or self.rules.decks)
+def gather(kind: type[_Options], given: dict[str, Any]) -> _Options:
+    """Make a dataclass from those of a command's options that are its fields."""
+    fields = inspect.signature(kind).parameters
+    return kind(**{name: value for name, value in given.items() if name in fields})
 
 
 class RulesType(click.ParamType):  # type: ignore[type-arg]
@@ -55,7 +50,10 @@ class RulesType(click.ParamType):  # type: ignore[type-arg]
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         """Load the rules."""
-        return value if isinstance(value, NamedRules) else load_rules(value)
+        try:
+            return value if isinstance(value, NamedRules) else load_rules(value)
+        except ValueError as error:  # a `RulesError`, whose module a preset need not load
+            raise WrongUsage(str(error)) from None
 
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
@@ -65,33 +63,41 @@ class RulesType(click.ParamType):  # type: ignore[type-arg]
         return presets or [CompletionItem(incomplete, type="file")]
 
 
-def load_rules(name_or_file: str) -> NamedRules:
-    """The preset of this name, or else the rules in this file."""
-    if (name := name_or_file.strip().lower()) in PRESETS:
-        return NamedRules(name, PRESETS[name])
-    from upcard_protocol.rule_file import MOST_BYTES, RulesError, parse_rules, preset
-
-    path = typed_path(name_or_file)
-    try:
-        if not path.exists() and Path(f"{path}.toml").is_file():
-            path = Path(f"{path}.toml")
-        if not (path.exists() or path.suffix or len(path.parts) > 1):
-            return NamedRules(name, preset(name_or_file))
-        with path.open("rb") as file:
-            rules = parse_rules(file.read(MOST_BYTES + 1), name_or_file)
-    except RulesError as error:
-        raise WrongUsage(str(error)) from None
-    except OSError as error:
-        advice = "Check the path, or name a preset: `blackjack rules` lists them."
-        raise WrongUsage(f"Cannot read {name_or_file}: {error.strerror}.\n{advice}") from None
-    return NamedRules(printable(path.stem)[:40], rules)
-
-
 def _parsed_address(_context: click.Context, _param: click.Parameter, text: str | None) -> Any:
     try:
         return None if text is None else Address.parse(text)
     except AddressError as error:
         raise WrongUsage(str(error)) from None
+
+
+def _parsed_urls(_context: click.Context, _param: click.Parameter, urls: tuple[str, ...]) -> Any:
+    try:
+        return tuple(map(Address.of_page, urls))
+    except AddressError as error:
+        raise WrongUsage(f"--public-url: {error}") from None
+
+
+def _parsed_proxies(_context: click.Context, _param: click.Parameter, ips: tuple[str, ...]) -> Any:
+    try:
+        return tuple(str(ipaddress.ip_address(ip)) for ip in ips)
+    except ValueError:
+        raise WrongUsage("--trusted-proxy takes an IP address, such as 127.0.0.1.") from None
+
+
+def _parsed_time(_context: click.Context, _param: click.Parameter, text: str | None) -> Any:
+    if text is None:
+        return None
+    if (word := text.strip().lower()) in _DAYS_AGO:
+        text = str(date.today() - timedelta(days=_DAYS_AGO[word]))
+    try:
+        moment = datetime.fromisoformat(text.strip())
+        # Windows knows no local time before 1970, and no round is older.
+        return (moment if moment.year > 1970 else datetime(1971, 1, 1)).astimezone()
+    except (ValueError, OverflowError, OSError):
+        raise WrongUsage(
+            f"--since: {text[:40]!r} is not a date. "
+            'Put the year first: 2026-12-24, or "2026-12-24 18:30".'
+        ) from None
 
 
 def _checked_name(_context: click.Context, _param: click.Parameter, name: str | None) -> Any:
@@ -105,6 +111,24 @@ def _checked_table(_context: click.Context, _param: click.Parameter, name: str |
     if name is not None and (name != printable(name) or len(name) > _MOST_TABLE_LENGTH):
         raise WrongUsage("--table: no table has such a name. `blackjack tables` lists them.")
     return name
+
+
+def _checked_table_name(_context: click.Context, _param: click.Parameter, name: str | None) -> Any:
+    if name is not None and not (name == printable(name).strip() and 0 < len(name) <= 48):
+        raise WrongUsage("--table-name takes 1 to 48 printable characters.")
+    return name
+
+
+def expand_wildcards(
+    _context: click.Context, _param: click.Parameter, names: tuple[str, ...]
+) -> Any:
+    """A callback for a list of files: Windows' shells leave `*.py` for the program to expand."""
+
+    def matches(name: str) -> list[str]:
+        path = typed_path(name)
+        return [] if path.exists() else sorted(glob.glob(str(path), recursive=True))  # noqa: PTH207
+
+    return tuple(found for name in names for found in matches(name) or [name])
 
 
 def table_option(help_text: str) -> Decorator:
@@ -123,28 +147,23 @@ def _number(flag: str, least: int, most: int, help_text: str, **more: Any) -> De
     return click.option(flag, type=click.IntRange(least, most), metavar="N", help=help_text, **more)
 
 
+LEARNING_FLAGS = ("--rules", "--decks", "--plan", "--name", "--data")
+"""What `drill` and `progress` must share, to be about the same learner and game."""
+
 address_argument = click.argument("address", required=False, callback=_parsed_address)
 decks_option = _number("--decks", 1, 8, "Override the rules' number of decks.")
-
-
-@dataclass(frozen=True)
-class TableOptions(Gathered):
-    """How the tables are set up."""
-
-    rules: tuple[NamedRules, ...] = ()
-    decks: int | None = None
-    bots: int = 0
-    pace: str | None = None
-    wait_for: int = 0
-    seed: int | None = None
-    cards: str | None = None
-    match: int | None = None
-    tables: int = 1
-
-    @property
-    def practice(self) -> bool:
-        """Whether the cards are set in advance."""
-        return self.seed is not None or self.cards is not None
+selection_options = stacked(
+    table_option("Only this table."),
+    click.option("--name", metavar="NAME", help="Only this player."),
+    _number("--last", 1, MOST_ROUNDS, "Only the latest N rounds."),
+    click.option("--today", is_flag=True, help="Only since midnight."),
+    click.option(
+        "--since",
+        metavar="DATE",
+        callback=_parsed_time,
+        help='Only from this local time on: 2026-12-24, "2026-12-24 18:30" or yesterday.',
+    ),
+)
 
 
 table_options = stacked(
@@ -154,6 +173,12 @@ table_options = stacked(
         multiple=True,
         default=[DEFAULT_PRESET],
         help=f"A preset ({', '.join(PRESETS)}) or a TOML file. Repeat it for more tables.",
+    ),
+    click.option(
+        "--table-name",
+        metavar="NAME",
+        callback=_checked_table_name,
+        help="Name the first table. Chips belong to a table's name, so this carries them over.",
     ),
     decks_option,
     _number("--bots", 0, MOST_SEATS, "Seats for the table's own bots.", default=0),
@@ -167,18 +192,6 @@ table_options = stacked(
     click.option("--seed", type=int, metavar="N", help="Repeatable cards; a practice table."),
     click.option("--cards", metavar='"AS TD 7"', help="Deal these cards first; a practice table."),
 )
-
-
-@dataclass(frozen=True)
-class ServerOptions(Gathered):
-    """How the server listens."""
-
-    bind: str | None = None
-    port: int = DEFAULT_PORT
-    password: str | None = None
-    tls_cert: str | None = None
-    tls_key: str | None = None
-    no_guest_tables: bool = False
 
 
 def _password_option(help_text: str) -> Decorator:
@@ -208,28 +221,27 @@ server_options = stacked(
     ),
     _number("--tables", 1, 5000, "Copies of each table.", default=1),
     _password_option("Guests must know this."),
-    click.option("--tls-cert", type=_FILE, help="Serve wss:// with this PEM certificate."),
+    click.option("--tls-cert", type=_FILE, help="Serve over TLS with this PEM certificate."),
     click.option("--tls-key", type=_FILE, help="The certificate's PEM key."),
     click.option("--no-guest-tables", is_flag=True, help="Do not let guests open tables."),
+    click.option("--no-web", is_flag=True, help="Serve no pages: terminals and bots only."),
+    click.option(
+        "--public-url",
+        "public_urls",
+        multiple=True,
+        metavar="URL",
+        callback=_parsed_urls,
+        help="Another way in, such as a proxy's. Repeatable; the first goes in the QR code.",
+    ),
+    click.option(
+        "--trusted-proxy",
+        "trusted_proxies",
+        multiple=True,
+        metavar="IP",
+        callback=_parsed_proxies,
+        help="Believe this proxy's X-Forwarded-For, for the limits by address.",
+    ),
 )
-
-
-@dataclass(frozen=True)
-class PlayerOptions(Gathered):
-    """Who we are, where we sit, and how the table is shown."""
-
-    name: str | None = None
-    table: str | None = None
-    seat: int | None = None
-    rounds: int | None = None
-    plain: bool = False
-    as_json: bool = False
-    ascii: bool | None = None
-    four_colour: bool | None = None
-    bell: bool | None = None
-    training: bool | None = None
-    password: str | None = None
-    tls_ca: str | None = None
 
 
 player_options = stacked(
@@ -242,22 +254,10 @@ player_options = stacked(
 )
 display_options = stacked(
     click.option("--train/--no-train", "training", default=None, help="The coach speaks up."),
+    against_option,
     click.option("--ascii/--no-ascii", default=None, help="Draw without Unicode."),
     click.option("--four-colour/--two-colour", default=None, help="A colour for each suit."),
     click.option("--bell/--no-bell", default=None, help="Ring when it is your turn."),
 )
 tls_ca_option = click.option("--tls-ca", type=_FILE, help="Trust this PEM certificate for wss://.")
 guest_options = stacked(_password_option("The server's password."), tls_ca_option)
-
-
-def trusting(certificate: str | None, check_hostname: bool = True) -> ssl.SSLContext | None:
-    """TLS settings that trust this certificate alone; None leaves the system's."""
-    if certificate is None:
-        return None
-    try:
-        context = ssl.create_default_context(cafile=certificate)
-    except (OSError, ValueError):
-        raise WrongUsage(f"{certificate} is not a PEM certificate. Ask the host for it.") from None
-    context.verify_flags = ssl.VERIFY_X509_PARTIAL_CHAIN
-    context.check_hostname = check_hostname
-    return context

@@ -3,8 +3,10 @@
 import click
 import msgspec
 
-from upcard_client.cli.base import command, json_option, print_json, say
-from upcard_client.cli.options import NamedRules, RulesType
+from upcard_client.cli.base import command, json_option
+from upcard_client.cli.options import RulesType
+from upcard_client.output.printing import print_json, say
+from upcard_client.storage.rule_files import NamedRules
 from upcard_protocol.rule_file import format_rules
 from upcard_protocol.rules import PRESET_BLURBS, PRESETS
 

@@ -2,11 +2,10 @@
 
 import click
 
-from upcard_client.cli.base import Failure
-from upcard_client.cli.front_end import has_full_screen
-from upcard_client.cli.options import PlayerOptions
-from upcard_client.cli.running import run
-from upcard_client.preferences import Preferences
+from upcard_client.cli.event_loop import run
+from upcard_client.output.errors import Failure
+from upcard_client.player.options import PlayerOptions, has_full_screen
+from upcard_client.storage.preferences import Preferences
 
 
 def start(context: click.Context) -> None:

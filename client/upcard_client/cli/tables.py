@@ -2,14 +2,16 @@
 
 import msgspec
 
-from upcard_client.address import Address
 from upcard_client.cli import options
-from upcard_client.cli.base import command, json_option, print_json, say
-from upcard_client.cli.finding import find_servers
-from upcard_client.cli.running import run
-from upcard_client.dialing import list_tables
-from upcard_client.discovery import Found, discovery_is_on
-from upcard_client.wording import table_facts
+from upcard_client.cli.base import command, json_option
+from upcard_client.cli.event_loop import run
+from upcard_client.net.address import Address
+from upcard_client.net.dialing import list_tables
+from upcard_client.net.discovery import Found, discovery_is_on
+from upcard_client.net.tls import trusting
+from upcard_client.output.printing import print_json, say
+from upcard_client.output.wording import table_facts
+from upcard_client.player.servers import find_servers
 from upcard_protocol.view import TableSummary
 
 
@@ -21,14 +23,14 @@ def tables(address: Address | None, tls_ca: str | None, as_json: bool) -> None:
     """List a server's tables. With no ADDRESS, all on the network."""
     if address or not discovery_is_on():
         address = address or Address()
-        servers = [Found(address, *run(list_tables(address, options.trusting(tls_ca))))]
+        servers = [Found(address, *run(list_tables(address, trusting(tls_ca))))]
     else:
         servers = find_servers()
     if as_json:
         print_json({"tables": [_facts(s, table) for s in servers for table in s.lobby.tables]})
         return
     for server in servers:
-        needs = " (needs a password)" * server.greeting.needs_password
+        needs = " (needs a password)" if server.greeting.needs_password else ""
         say(f"{server.greeting.title}{needs}: blackjack join {server.address}")
         say(*(f"  {table.name}: {table_facts(table)}" for table in server.lobby.tables))
 

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from tests.processes import BLACKJACK
 from upcard_client.cli.main import blackjack
-from upcard_client.journal import Journal
+from upcard_client.storage.journal import Journal
 from upcard_protocol.record import DealerRecord, HandRecord, RoundRecord, SeatRecord
 from upcard_protocol.rules import PRESETS
 
@@ -52,7 +52,7 @@ def made_up(number, name="ada", net=10, table="casino", rebuys=0):
 def keep(folder, *records, server="elsewhere", time=0.0):
     """Put rounds in the guest's journal, as if they had been played at this time."""
     journal = Journal(folder / "guest.db")
-    with contextlib.closing(journal), mock.patch("upcard_client.journal.time") as clock:
+    with contextlib.closing(journal), mock.patch("upcard_client.storage.journal.time") as clock:
         clock.time.return_value = time
         for record in records:
             journal.keep(server, record, PRESETS["casino"])

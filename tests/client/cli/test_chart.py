@@ -51,3 +51,43 @@ def test_a_terminal_gets_colour_unless_it_asks_for_none(monkeypatch):
     assert [line.split()[0] for line in narrow.display if " 9 10  A" in line] == [
         *("Hard", "Soft", "Pairs")
     ]
+
+
+def test_csv_loads_back_as_the_same_chart(tmp_path):
+    path = tmp_path / "mine.csv"
+    path.write_bytes(run("chart", "--excel").stdout_bytes)
+    assert run("chart", "--csv").stdout.startswith("hand,2,3,4,5,6,7,8,9,T,A\nhard 4,H,")
+    basic, loaded = facts("chart"), facts("chart", "--strategy", path)
+    assert loaded["departures"] == []
+    assert all(loaded[part] == basic[part] for part in ("hard", "soft", "pairs", "dealer"))
+
+
+def test_a_chart_file_is_marked_where_it_is_played_differently(tmp_path):
+    path = tmp_path / "mine.txt"
+    path.write_text("2 3 4 5 6 7 8 9 T A\n16 S S S S S H H R Rs H\n88 Y Y Y Y Y Y Y Y Y N")
+    shown = run("chart", "--strategy", path)
+    assert "no row for hard 5 to hard 15; hard 17 to hard 20; " in shown.stderr
+    assert "It leaves basic strategy in 3 cells" in shown.stdout
+    assert "   16  S  S  S  S  S  H  H  Rh*Rs*H" in shown.stdout
+    assert facts("chart", "--strategy", path)["pairs"]["8"][-2:] == ["Ps", "H"]
+    without_surrender = facts("chart", "--strategy", path, "--rules", "chips")["departures"]
+    assert "16 v 9" not in without_surrender and "16 v T" in without_surrender
+
+
+def test_a_chart_file_without_charlies_rows_is_told_so(tmp_path):
+    rules, path = tmp_path / "charlie.toml", tmp_path / "mine.csv"
+    rules.write_text('base = "chips"\ncharlie = 5')
+    for source, told in ((rules, False), ("chips", True)):
+        path.write_text(run("chart", "--rules", source, "--csv").stdout)
+        shown = " ".join(run("chart", "--rules", rules, "--strategy", path).stdout.split())
+        assert ("lacks the rows for long hands" in shown, "With 4 cards" in shown) == (
+            told,
+            not told,
+        )
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("bot.py", "is not a chart or a plan"), ("lost.csv", "no such file")]
+)
+def test_only_a_chart_or_a_plan_can_be_shown(name, message):
+    assert message in run("chart", "--strategy", name, status=2).stderr

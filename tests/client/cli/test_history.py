@@ -1,5 +1,6 @@
 """`history`, as text and as CSV."""
 
+import codecs
 import csv
 import io
 
@@ -8,8 +9,9 @@ from msgspec.structs import replace
 
 from tests.client.cli.invoking import keep, made_up, run
 from tests.processes import blackjack, records
-from upcard_client.cli.csv_output import spreadsheet_text
-from upcard_client.cli.page import width_of
+from tests.terminal import terminal
+from upcard_client.output.csv_output import spreadsheet_text
+from upcard_client.output.report import width_of
 from upcard_protocol.record import DealerRecord, HandRecord, RoundRecord, SeatRecord
 
 HANDS = (
@@ -55,7 +57,7 @@ def test_wide_and_long_names_line_up_and_none_steers_the_terminal(data):
     shown = run("history").stdout
     assert {width_of(line) for line in shown.splitlines() if "win" in line} == {79}
     for output in (shown, *(run(*line.split()).stdout for line in ("stats", "history --csv"))):
-        assert "?[2J?eve?" in output and "龍" * 24 in output
+        assert "?[2J?eve?" in output and output.count("龍") >= 24
         assert all(line.isprintable() for line in output.split("\n"))
 
 
@@ -95,3 +97,30 @@ def test_an_ordinary_name_comes_back_from_csv_unchanged(name, data):
 
 def test_two_formats_at_once_are_refused():
     assert "Choose one" in run("history", "--json", "--csv", status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["x;=1+1;", "x; +1", 'x;"@A1', "a;b"])
+@pytest.mark.parametrize("separator", ",;")
+def test_a_name_stays_text_whatever_separates_the_cells(name, separator, data):
+    keep(data, made_up(1, name))
+    printed = run("history", "--csv").stdout
+    _, cells = csv.reader(io.StringIO(printed), delimiter=separator)
+    assert not [cell for cell in cells if cell.strip(' "').startswith(("=", "+", "@"))]
+    assert rows()[0]["name"].replace("'", "") == name
+    assert f',"{name[0]};' in printed
+
+
+def test_only_excel_gets_a_byte_order_mark(data):
+    keep(data, made_up(1, "李"))
+    plain = run("history", "--csv").stdout_bytes
+    assert plain.startswith(b"time,")
+    for flags in (["--excel"], ["--csv", "--excel"]):
+        assert run("history", *flags).stdout_bytes == codecs.BOM_UTF8 + plain
+
+
+def test_in_a_narrow_window_each_hand_keeps_to_one_row(data):
+    keep(data, SPLIT)
+    with terminal("history", width=60) as screen:
+        assert screen.exit_status() == 0
+    assert "  ada          8♠ 3♥ 10♦      21  win       bet 20      +20\n" in screen.text
+    assert "insurance bet 5        -5\n" in screen.text

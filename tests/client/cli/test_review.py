@@ -3,8 +3,8 @@
 import pytest
 
 from tests.client.cli.invoking import facts, keep, run
-from tests.client.coach.test_review import CASINO, alone
-from upcard_client.preferences import Preferences
+from tests.client.review.rounds import CASINO, alone
+from upcard_client.storage.preferences import Preferences
 
 
 def test_a_mistake_is_shown_with_its_cost_and_the_better_move(data):
@@ -15,9 +15,20 @@ def test_a_mistake_is_shown_with_its_cost_and_the_better_move(data):
     assert (found["net"], found["cost"]) == (20, pytest.approx(cost))
     assert (found["worst"][0]["chosen"], found["worst"][0]["best"]) == ("double", "stand")
     shown = run("review").stdout
-    assert "Best moves: 0 of 1 (0.0%)" in shown
-    assert f"{-cost:.2f}  10 9 against 6: stand, not double\n          table round 7" in shown
+    assert "You followed the chart in 0 of 1 decision (0%)." in shown
+    habit = shown.index("You doubled hard 19 against 6 instead of standing")
+    assert habit < shown.index("You doubled 10 9 against 6; standing is better.")
+    assert f"table round 7  {-cost:.2f}" in shown
     assert f"{found['luck']:+.2f}  how the cards fell" in shown
+
+
+def test_json_keeps_the_exact_figures_and_adds_those_by_the_chart_and_the_plan(data):
+    keep(data, alone(CASINO, "7 T 5 T 4", "hit", "hit"))
+    found = facts("review", "--against", "hi-lo")
+    assert (found["decisions"], found["best_moves"], found["chart_mistakes"]) == (2, 1, 0)
+    assert {one["topic"] for one in found["against"]["patterns"]} == {"bet", "index play"}
+    assert "(100%)" in run("review").stdout
+    assert "the exact odds in 1 of 2" in run("review", "--against", "exact").stdout
 
 
 def test_the_parts_add_up_to_the_result_that_stats_gives(evening):

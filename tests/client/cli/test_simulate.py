@@ -1,10 +1,13 @@
 """`blackjack simulate`, with its real worker processes."""
 
 import csv
+import itertools
 import json
 import os
+import random
 import signal
 import sys
+import zipfile
 
 import click
 import pytest
@@ -12,11 +15,13 @@ import pytest
 from tests.client.bots.scripts import cache_casino_chart, script
 from tests.client.cli.invoking import facts, run
 from tests.processes import blackjack, started
-from upcard_client.bots.totals import Totals
-from upcard_client.cli.page import Page, width_of
-from upcard_client.cli.simulate_pool import Entrant
-from upcard_client.cli.simulate_report import ranking_lines
-from upcard_client.cli.simulate_worker import BATCH_ROUNDS
+from upcard_client.bots.submissions import Submission
+from upcard_client.lab.simulator.entrant import Entrant
+from upcard_client.lab.simulator.ranking import groups_of
+from upcard_client.lab.simulator.ranking_table import ranking_lines
+from upcard_client.lab.simulator.simulation import BATCH_ROUNDS
+from upcard_client.lab.simulator.totals import Totals
+from upcard_client.output.report import Report, width_of
 
 STANDS = "def move(view):\n    return 'stand'\n"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -68,15 +73,19 @@ def test_a_folder_is_ranked_on_the_same_shoes_each_in_a_process_of_its_own(tmp_p
     assert basic["edge"] > ada["edge"] == bo["edge"] == ada["net"] / ada["bets"]
     assert (basic["rounds"], basic["bets"]) == (3000, 15_000)
     assert basic["high"] - basic["edge"] == pytest.approx(1.96 * basic["stderr"])
-    printed = result.stderr.splitlines()
-    assert printed.count("raw") == 2
-    assert len(set(printed)) == 3
+    assert (basic["rank"], ada["rank"], bo["rank"]) == (1, 2, 2)
+    printed = dict(line.split(" process ") for line in result.stderr.splitlines())
+    assert list(printed) == [f"[{twin}]" for twin in twins]
+    assert len(set(printed.values())) == 2
 
 
 def test_faults_are_placed_and_the_other_results_stand(tmp_path):
     faults = {
         "exits": ("__import__('os')._exit(3)", ": its process ended, with status 3"),
-        "hangs": ("__import__('time').sleep(600)", ", line 3: no answer in 3 s"),
+        "hangs": (
+            "__import__('time').sleep(600)",
+            ", line 3: no answer in 3 s. Is there an endless loop?",
+        ),
         "illegal": ("return 'fold'", ", line 3: move(): 'fold' is not on offer"),
         "quits": ("raise SystemExit", ", line 3: SystemExit"),
         "raises": ("return 1 / 0", ", line 3: ZeroDivisionError: division by zero"),
@@ -157,7 +166,7 @@ def test_csv_keeps_a_name_as_text_and_lists_failures(tmp_path, monkeypatch):
 
 
 def test_the_ranking_falls_back_to_ascii():
-    arguments = ("simulate", *each("random", "dealer"), "--rounds", 2000, "--seed", 1)
+    arguments = ("simulate", *each("random", "dealer"), "--rounds", "2k", "--seed", 1)
     title, _, _, first, second, *_ = run(*arguments, charset="ascii").stdout.splitlines()
     assert title == "casino: 6 decks, dealer stands on 17, pays 3:2; seed 1"
     assert first.split()[:3] == ["1", "dealer", "2,000"]
@@ -172,8 +181,10 @@ def test_bars_share_a_zero_line_and_fit_80_columns_whatever_the_names(monkeypatc
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     wins = {"deep/" * 20 + "ada.py": 600, "大きい\x1b[2J.py": 400}
-    ranking = [Entrant(n, Totals.of({(1, 10): w, (1, -10): 1000 - w})) for n, w in wins.items()]
-    lines = ranking_lines(Page(), ranking)
+    ranking = [
+        Entrant(Submission(n), Totals.of({(1, 10): w, (1, -10): 1000 - w})) for n, w in wins.items()
+    ]
+    lines = ranking_lines(Report(), ranking)
     assert ("\x1b" in "".join(lines)) == (not no_colour)
     assert "\x1b[2J" not in "".join(lines)
     assert max(map(width_of, lines)) < 80
@@ -202,6 +213,100 @@ def test_what_a_folder_holds_besides_strategies_is_named_and_paths_stay_as_typed
     for name in ("ADA.PY", "lin.py.txt", "_helpers.py"):
         (tmp_path / name).write_text("def move(view): return 'stand'")
     result = blackjack("simulate", tmp_path, "dealer", "--rounds", 5, "--csv")
-    assert f"Skipped, as not .py files: {tmp_path / 'lin.py.txt'}" in result.stderr
+    assert f"Skipped, as not strategies: {tmp_path / 'lin.py.txt'}" in result.stderr
     entrants = {row.split(",")[1] for row in result.stdout.splitlines()[1:]}
     assert entrants == {str(tmp_path / "ADA.PY"), "dealer"}
+
+
+def test_an_export_plays_under_the_students_names_each_with_their_own_files(tmp_path):
+    bot = """import helpers
+def move(view):
+    return "hit" if view.total < helpers.limit() else "stand"
+"""
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as export:
+        for name, limit in {"Ada Lovelace": "17", "Bo Li": "12", "Cy": "x"}.items():
+            folder = f"{name}_12_assignsubmission_file_"
+            export.writestr(f"{folder}/bot.py", bot)
+            export.writestr(f"{folder}/helpers.py", "limit = lambda: int(open('n.txt').read())")
+            export.writestr(f"{folder}/n.txt", limit)
+    arguments = ("simulate", tmp_path / "class.zip", "dealer", "--rounds", 300, "--seed", 1)
+    report = facts(*arguments, status=1)
+    edges = {result["strategy"]: result["edge"] for result in report["results"]}
+    assert edges["Ada Lovelace"] == edges["dealer"] != edges["Bo Li"]
+    (failure,) = report["failures"]
+    assert failure["error"].startswith("Cy: bot.py, line 3, then helpers.py, line 1: ValueError")
+
+
+def test_lenient_counts_each_fault_and_plays_on_as_a_table_would(tmp_path):
+    source = """
+        def move(view):
+            open("asked", "a").write("x")
+            if view.total == 16:
+                raise ValueError
+            return "Hit"
+    """
+    wrong, stands = script(tmp_path, "wrong", source), script(tmp_path, "stands", STANDS)
+    result = run("simulate", wrong, stands, "--rounds", 200, "--seed", 1, "--lenient", "--json")
+    first, second = json.loads(result.stdout)["results"]
+    assert first["net"] == second["net"]
+    assert (first["forgiven"], second["forgiven"]) == (len((tmp_path / "asked").read_text()), 0)
+    illegal, raised = result.stderr.splitlines()
+    assert illegal.startswith(f"{wrong}, line 5: move(): 'Hit' is not on offer")
+    assert raised.startswith(f"{wrong}, line 4: ValueError (forgiven ")
+
+
+def test_an_illegal_answer_after_the_first_batch_is_placed_too(tmp_path):
+    source = """
+        import sys
+        is_later, sys.played = hasattr(sys, "played"), True
+        def move(view):
+            if is_later:
+                return "fold"
+            return "stand"
+    """
+    report = facts("simulate", script(tmp_path, "late", source), "--jobs", 1, status=1)
+    assert "late.py, line 5: move()" in report["failures"][0]["error"]
+
+
+def test_a_bet_of_0_sits_out_and_flat_ignores_bets(tmp_path, data):
+    cache_casino_chart(data)
+    source = """
+        from upcard_client.bots import basic_move as move
+        def bet(view): return 10 if view.true_count >= 1 else 0
+    """
+    code = script(tmp_path, "code", source)
+    never = script(tmp_path, "never", f"def bet(view): return 0\n{STANDS}")
+    (plan := tmp_path / "plan.toml").write_text("[bets]\n0 = 0\n1 = 2")
+    arguments = ("simulate", never, code, plan, "--rounds", 1000, "--seed", 1)
+    first, second, last = facts(*arguments)["results"]
+    assert first | {"strategy": str(plan)} == second
+    assert 500 < first["sat_out"] == 1000 - first["bets"] / 10 < 950
+    assert (last["rank"], last["strategy"], last["edge"], last["sat_out"]) == (3, never, None, 1000)
+    flat = facts("simulate", code, "basic", "--rounds", 1000, "--seed", 1, "--flat")["results"]
+    assert flat[0] | {"strategy": "basic"} == flat[1]
+
+
+def test_prints_are_labelled_capped_and_harmless(tmp_path):
+    source = """
+        import sys
+        sys.stdout.reconfigure(encoding="utf-8")
+        def move(view):
+            print("\\x1b[2J" + "x" * 10_000, file=sys.stderr)
+            return "stand"
+    """
+    path = script(tmp_path, "chatty", source)
+    *lines, last = run("simulate", path, "--rounds", 200, "--prints", 3).stderr.splitlines()
+    assert len(lines) == 3
+    assert all(line.startswith(f"[{path}] ") and len(line) < len(path) + 210 for line in lines)
+    assert "\x1b" not in "".join(lines)
+    assert "--prints" in last
+
+
+def test_two_share_a_groups_letter_just_when_their_intervals_overlap():
+    dice = random.Random(1)
+    for _ in range(200):
+        intervals = [(low := dice.randrange(40), low + dice.randrange(9)) for _ in range(12)]
+        marked = list(zip(intervals, groups_of(intervals), strict=True))
+        for (one, letters), (other, others) in itertools.combinations(marked, 2):
+            assert bool(set(letters) & set(others)) == (one[0] <= other[1] and other[0] <= one[1])
+    assert groups_of([(8, 9), (5, 7), (4, 6), (4, 5), (1, 2), (0, 1)]) == ["", *"aaabb"]

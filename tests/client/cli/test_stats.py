@@ -2,19 +2,24 @@
 
 import itertools
 import random
+import re
+import time
 
 from tests.client.cli.invoking import facts, keep, made_up, run
-from tests.processes import records
+from tests.end_to_end.driving import play_until, seated, until
+from tests.processes import blackjack, records, serving
 from tests.server.store.history import query
-from upcard_client.cli.curve import MOST_SAMPLES, Curve
-from upcard_client.preferences import Preferences
+from upcard_client.output.line_chart import MOST_SAMPLES, Curve
+from upcard_client.storage.preferences import Preferences
+from upcard_protocol.commands import Rename
 
 
 def test_totals_agree_with_the_servers_accounts_and_the_history(evening):
     players = facts("stats")["players"]
     accounts = query(evening, "SELECT player, sum(net), sum(lead) FROM accounts GROUP BY player")
     assert sorted((p["name"], p["net"] * 10, p["wins"] - p["losses"]) for p in players) == accounts
-    assert [p["net"] for p in players] == sorted((p["net"] for p in players), reverse=True)
+    nets = [p["net"] for p in players if not p["robot"]]
+    assert nets == sorted(nets, reverse=True) and len(nets) == 2
 
     (ada,) = facts("stats", "--name", "ada")["players"]
     seats = [s for r in records(run("history", "--json").stdout) for s in r["seats"]]
@@ -56,23 +61,82 @@ def test_a_lone_push_draws_a_flat_line(data):
 
 
 def test_without_betting_the_chart_is_of_wins_less_losses(evening):
-    assert "wins less losses over 12 rounds," in run("stats", "--table", "classic").stdout
+    assert "Wins less losses over 12 rounds\n" in run("stats", "--table", "classic").stdout
 
 
-def test_the_chart_is_the_users_own_or_else_the_busiest_players(data):
-    keep(data, made_up(1, "ada"), made_up(2, "bo"), made_up(3, "bo"))
-    assert "bo: net chips" in run("stats").stdout
+def test_players_are_charted_together_with_the_user_or_else_the_busiest_first(data):
+    keep(data, made_up(1, "ada", net=-10), made_up(2, "bo"), made_up(3, "bo"))
+    assert " 1 bo +20   2 ada -10\n" in run("stats").stdout
     Preferences().remember(name="Ada")
-    assert "ada: net chips" in run("stats").stdout
+    lines = run("stats").stdout.splitlines()
+    assert {"Net chips over 3 rounds", "1 ada -10   2 bo +20"} < {line.strip() for line in lines}
+    top, _, bottom = (line.partition("┤")[2] for line in lines if "┤" in line)
+    assert set(top) == set(" ╭─2") and set(bottom) == set(" ╰─1")
+    assert bottom.index("╰") < 20 and top.index("╭") > 55
+
+
+def test_the_tables_own_bots_come_after_the_people_and_are_not_charted(data):
+    keep(data, made_up(1, "robot-1"), made_up(2, "robot-1"), made_up(3, "bo", net=-10))
+    assert [(p["name"], p["robot"]) for p in facts("stats")["players"]] == [
+        ("bo", False),
+        ("robot-1", True),
+    ]
+    assert "bo: net chips over 1 of 3 rounds" in run("stats").stdout
+    assert facts("review")["name"] == "bo"
+
+
+def test_only_a_guests_records_are_called_partial(evening, data):
+    assert "Partial" not in run("stats").stdout
+    keep(data, made_up(1), made_up(2))
+    assert "Partial records: 2 rounds as a guest" in run("stats").stdout
+    assert facts("stats")["rounds_as_guest"] == 2
+
+
+def test_rebuys_before_the_start_are_not_counted(data):
+    keep(data, made_up(1, rebuys=3))
+    keep(data, made_up(2, rebuys=3), made_up(3, rebuys=4), time=time.time())
+    assert facts("stats", "--since", "yesterday")["players"][0]["rebuys"] == 1
 
 
 def test_a_curve_stays_small_and_every_point_on_it_is_true():
     changes = random.Random(1).choices((-50, 0, 75), (6, 1, 4), k=10_001)
     totals, curve = [0, *itertools.accumulate(changes)], Curve()
-    for change in changes:
-        curve.add(change)
+    for step, change in enumerate(changes, start=1):
+        curve.add(change, 2 * step)
     points = curve.points()
     assert MOST_SAMPLES // 2 <= len(points) <= MOST_SAMPLES + 1
-    assert all(totals[step] == total for step, total in points)
+    assert all((totals[step], 2 * step) == (total, place) for step, total, place in points[1:])
     assert (points[0][0], points[-1][0]) == (0, len(changes))
     assert (curve.lowest, curve.highest) == (min(totals), max(totals))
+
+
+async def test_a_renamed_winner_keeps_their_rounds_and_their_match():
+    with serving("--rules", "chips", "--match", 2) as server:
+        async with seated(server) as ada:
+            await play_until(ada, lambda: ada.view.phase == "podium")
+            await ada.send(Rename("Countess"))
+            await until(ada, lambda: ada.view.seat_of("Countess"))
+    for name in ("ada", "countess"):
+        found = facts("stats", "--name", name)
+        assert [(p["name"], p["rounds"]) for p in found["players"]] == [("Countess", 2)]
+        assert [(m["table"], m["winners"]) for m in found["matches"]] == [("chips", ["Countess"])]
+    assert re.search(r"Winner +Score\n\S+ \S+  chips  Countess", run("stats").stdout)
+    assert facts("review", "--name", "ada")["rounds"] == 2
+
+
+def test_a_guests_own_folder_follows_their_new_name_and_has_their_match(tmp_path):
+    with serving("--rules", "chips", "--match", 2, "--data", tmp_path / "host") as server:
+        join = ("join", server.url, "--rounds")
+        blackjack(*join, 1, "--name", "ada", typed=["1", "s"])
+        blackjack(*join, 1, "--name", "ada", typed=["/name Countess", "1", "s"])
+    found = facts("stats")
+    assert [(p["name"], p["rounds"]) for p in found["players"]] == [("Countess", 2)]
+    assert [match["winners"] for match in found["matches"]] == [["Countess"]]
+
+
+def test_a_match_that_host_and_guest_both_kept_counts_once_and_only_within_the_last_rounds():
+    with serving("--match", 1) as server:
+        blackjack("join", server.url, "--rounds", 3, typed=["s", "y"] * 3)
+    assert len(facts("stats")["matches"]) == 3
+    assert "Wins in 3 matches: login 3" in run("stats").stdout
+    assert len(facts("stats", "--last", 1)["matches"]) == 1

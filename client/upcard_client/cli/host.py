@@ -1,0 +1,32 @@
+"""`host`: opens tables to the network, and seats the host at one."""
+
+import logging
+from dataclasses import replace
+from typing import Any
+
+from upcard_client.cli import options
+from upcard_client.cli.base import command
+from upcard_client.cli.event_loop import run
+from upcard_client.cli.options import gather
+from upcard_client.hosting.logs import log_to_file
+from upcard_client.hosting.network import open_to_guests
+from upcard_client.hosting.options import ServerOptions, TableOptions
+from upcard_client.hosting.own_seat import sit_at
+from upcard_client.player.options import PlayerOptions
+
+
+@command("host --rules casino --bots 2", "host --rules casino --rules duel --match 20 --password")
+@options.table_options
+@options.server_options
+@options.player_options
+@options.display_options
+def host(**given: Any) -> None:
+    """Open tables to the network, and sit down."""
+    tables, server = gather(TableOptions, given), gather(ServerOptions, given)
+    run(_host(tables, server, gather(PlayerOptions, given)))
+
+
+async def _host(tables: TableOptions, server: ServerOptions, player: PlayerOptions) -> None:
+    log_to_file("server.log", logging.INFO)
+    async with open_to_guests(tables, server) as (running, invitation):
+        await sit_at(running, replace(player, tls_ca=server.tls_cert), invitation)

@@ -1,0 +1,59 @@
+"""`join`: a seat at somebody else's server."""
+
+from typing import Any
+
+from upcard_client.cli import options
+from upcard_client.cli.base import command
+from upcard_client.cli.event_loop import run
+from upcard_client.cli.options import gather
+from upcard_client.net.address import Address
+from upcard_client.net.tls import trusting
+from upcard_client.player.connecting import connect_as
+from upcard_client.player.front_end import run_front_end
+from upcard_client.player.journal import guest_journal
+from upcard_client.player.options import NameWanted, PlayerOptions, on_a_terminal, preferences_for
+from upcard_client.player.prompts import first_choice, with_name, with_password
+from upcard_client.player.servers import choose_server
+from upcard_client.session.journal_hooks import JournalHooks
+
+
+@command("join", "join 192.168.1.20 --name ada --table casino")
+@options.address_argument
+@options.player_options
+@options.guest_options
+@options.display_options
+def join(address: Address | None, **given: Any) -> None:
+    """Sit down at a table. With no ADDRESS, search the network."""
+    join_server(choose_server(address), gather(PlayerOptions, given), watching=False)
+
+
+def join_server(address: Address, player: PlayerOptions, watching: bool) -> None:
+    """Play or watch at this server, asking a person for its password and their name."""
+    preferences = preferences_for(player)
+
+    async def attempt(password: str | None, wanted: NameWanted | None) -> None:
+        async with connect_as(
+            player,
+            preferences,
+            address,
+            watch=watching,
+            password=password,
+            tls=trusting(player.tls_ca),
+            journal=JournalHooks(journal.keep, journal.keep_event),
+            wanted=wanted,
+        ) as driver:
+            preferences.remember_server(str(address))
+            if (wanted or player.name) and not watching:
+                preferences.remember(name=driver.client.name)
+            await run_front_end(driver, player, preferences)
+
+    def with_this_password(password: str | None) -> None:
+        if name:
+            with_name(name, lambda wanted: run(attempt(password, wanted)))
+        else:
+            run(attempt(password, None))
+
+    asks = on_a_terminal() and not (watching or player.as_json)
+    name = first_choice(player.name, preferences) if asks else None
+    with guest_journal() as journal:
+        with_password(player.password, with_this_password)

@@ -1,0 +1,42 @@
+"""`serve`: the server alone."""
+
+import logging
+import sys
+from typing import Any
+
+from upcard_client.cli import options
+from upcard_client.cli.base import command
+from upcard_client.cli.event_loop import run
+from upcard_client.cli.options import gather
+from upcard_client.hosting.addresses import lan_address
+from upcard_client.hosting.logs import log, log_to
+from upcard_client.hosting.network import open_to_guests
+from upcard_client.hosting.options import ServerOptions, TableOptions
+from upcard_client.net.signals import stop_signals
+from upcard_client.output.printing import say
+from upcard_client.output.qr import print_qr
+from upcard_server.hub.interfaces import LoopClock
+from upcard_server.net.collector import collecting_on_growth
+
+
+@command("serve --rules casino --tables 4", "serve --bind 127.0.0.1 --port 0 --pace instant")
+@options.table_options
+@options.server_options
+def serve(**given: Any) -> None:
+    """Run the server alone, logging to stderr."""
+    log_to(logging.StreamHandler(sys.stderr))
+    run(_serve(gather(TableOptions, given), gather(ServerOptions, given)), fast_loop=True)
+
+
+async def _serve(tables: TableOptions, server: ServerOptions) -> None:
+    with stop_signals() as stopped, collecting_on_growth(LoopClock()):
+        async with open_to_guests(tables, server) as (running, invitation):
+            say(f"Listening on {lan_address(running).url}")
+            for line in invitation.lines():
+                log.info("%s", line)
+            if running.warning:
+                log.warning("%s", running.warning)
+            if page := invitation.chosen.url:
+                print_qr(page, sys.stderr)
+            await stopped
+    log.info("stopped")
