@@ -9,7 +9,20 @@ import time
 from benchmarks import report
 from benchmarks.processes import ROOT, environment, scratch_folder
 
-PARTS = ("decisions", "scale", "spectators", "history", "client", "hints", "simulator")
+PARTS = (
+    "decisions",
+    "release",
+    "scale",
+    "spectators",
+    "history",
+    "client",
+    "page",
+    "hints",
+    "review",
+    "simulator",
+    "lab",
+    "gym",
+)
 
 
 def main() -> None:

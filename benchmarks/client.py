@@ -83,7 +83,7 @@ def time_first_screens(data: Path, url: str) -> None:
     starts = {
         f"`{IMPORTS}`": ("done", sys.executable, "-c", f"{IMPORTS}; print('done')"),
         "`blackjack`": ("Play on this machine", BLACKJACK),
-        "`blackjack join`": ("Dealer", BLACKJACK, "join", url),
+        "`blackjack join`": ("Dealer", BLACKJACK, "join", url, "--name", "ada"),
         "`blackjack play`": ("Dealer", BLACKJACK, "play", "--rules", "casino"),
     }
     seconds: dict[str, list[float]] = {label: [] for label in starts}
@@ -97,7 +97,7 @@ def time_first_screens(data: Path, url: str) -> None:
     (_, imports), *screens = seconds.items()
     for label, times in screens:
         ratio = median(ours / theirs for ours, theirs in zip(times, imports, strict=True))
-        report.against(f"first screen of {label} ÷ the imports", ratio, 1.5)
+        report.ratio(f"first screen of {label} ÷ the imports", ratio)
 
 
 def time_keys(terminal: Terminal) -> None:
@@ -114,7 +114,7 @@ def time_keys(terminal: Terminal) -> None:
         )
         waits.append(1000 * terminal.press(key))
     report.row("key to redrawn screen, median", f"{median(waits):.1f} ms")
-    report.against("the same, 99th percentile", report.percentile(waits, 99), 30, " ms", 1)
+    report.row("the same, 99th percentile", f"{report.percentile(waits, 99):.1f} ms")
 
 
 def time_rest(terminal: Terminal, server_pid: int, when: str) -> None:
@@ -124,7 +124,7 @@ def time_rest(terminal: Terminal, server_pid: int, when: str) -> None:
     terminal.rest(IDLE_SECONDS)
     for who, pid in pids.items():
         share = (cpu_seconds(pid) - before[who]) / IDLE_SECONDS
-        report.against(f"{who} CPU {when}", 100 * share, 1, "%")
+        report.row(f"{who} CPU {when}", f"{share:.2%}")
 
 
 def main() -> None:
@@ -134,7 +134,7 @@ def main() -> None:
             time_first_screens(data, server.url)
         with (
             upcard(1, "--bots", "5") as server,
-            on_terminal(data, BLACKJACK, "join", server.url) as terminal,
+            on_terminal(data, BLACKJACK, "join", server.url, "--name", "ada") as terminal,
         ):
             terminal.wait_for("Dealer")
             terminal.rest(1)

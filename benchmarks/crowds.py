@@ -45,9 +45,9 @@ def bot_name(table: int, seat: int) -> str:
 
 
 def basic_strategy() -> Strategy:
-    playbook = basic()
-    playbook.prepare(PRESETS["casino"])
-    return playbook.decide
+    bot = basic()
+    bot.prepare(PRESETS["casino"])
+    return bot.decide
 
 
 def seat_bot(url: str, table: int, seat: int) -> contextlib.AbstractAsyncContextManager[Connection]:

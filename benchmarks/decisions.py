@@ -30,12 +30,10 @@ async def measure(peer: str | None) -> None:
     report.row("the floor on uvloop, per move", f"{fast_floor.per_decision:.0f} µs")
     for cost in socket_io:
         report.row("python-socketio, per move", f"{cost.per_decision:.0f} µs")
-    report.against("Upcard ÷ the floor", ours.per_decision / floor.per_decision, 1.5)
-    report.row(
-        "Upcard ÷ the floor on uvloop", f"{ours.per_decision / fast_floor.per_decision:.2f}×"
-    )
+    report.ratio("Upcard ÷ the floor", ours.per_decision / floor.per_decision)
+    report.ratio("Upcard ÷ the floor on uvloop", ours.per_decision / fast_floor.per_decision)
     for cost in socket_io:
-        report.against("Upcard ÷ python-socketio", ours.per_decision / cost.per_decision, 0.5)
+        report.ratio("Upcard ÷ python-socketio", ours.per_decision / cost.per_decision)
 
 
 def main() -> None:

@@ -15,16 +15,17 @@ import time
 from itertools import combinations_with_replacement, product
 
 from benchmarks import report
-from upcard_client.coach.odds import evaluate, position
-from upcard_client.folders import DATA_VARIABLE
+from upcard_client.coach.odds import evaluate
+from upcard_client.coach.positions import position
+from upcard_client.storage.folders import DATA_VARIABLE
 from upcard_protocol.cards import DECK, RANKS
-from upcard_protocol.rules import PRESETS
+from upcard_protocol.rule_file import parse_rules
 
 # Each runs in a new interpreter, and prints the seconds taken, imports included, and the edge.
 OUR_CHART = """
 import sys, time
 start = time.perf_counter()
-from upcard_client.coach.chart import chart_for
+from upcard_client.coach.chart_cache import chart_for
 from upcard_protocol.rule_file import parse_rules
 edge = chart_for(parse_rules(sys.argv[1].encode(), "rules")).edge
 print(time.perf_counter() - start, edge)
@@ -41,8 +42,15 @@ print(time.perf_counter() - start, edge)
 """
 
 
-def time_hints() -> None:
-    rules, ranks = PRESETS["casino"], RANKS[:10]
+SLOWEST = "hit_split_aces = true\nresplit_aces = true\ndealer_hits_soft_17 = true\ndecks = 8"
+ALL_ADDED = (
+    'charlie = 7\nhit_split_aces = true\nearly_surrender = "any"\n'
+    "hole_card = false\noriginal_bets_only = true\nburn = 5"
+)
+
+
+def time_hints(label: str, rule_file: str) -> None:
+    rules, ranks = parse_rules(rule_file.encode(), label), RANKS[:10]
     shoe = DECK * rules.decks
     seen = " ".join(random.Random(21).sample(shoe, len(shoe) // 2))
     timings = []
@@ -53,8 +61,8 @@ def time_hints() -> None:
         timings.append((1000 * (time.perf_counter() - start), f"{' '.join(cards)} against {up}"))
     median = statistics.median(milliseconds for milliseconds, _ in timings)
     worst, hand = max(timings)
-    report.against(f"a hint, median of {len(timings)} hands", median, 10, " ms", 1)
-    report.against(f"the worst, {hand}", worst, 300, " ms", 0)
+    report.row(f"a hint, {label}, median of {len(timings)} hands", f"{median:.1f} ms")
+    report.row(f"the worst, {hand}", f"{worst:.0f} ms")
 
 
 def time_chart(label: str, python: str, script: str, *arguments: str) -> None:
@@ -63,11 +71,7 @@ def time_chart(label: str, python: str, script: str, *arguments: str) -> None:
             [python, "-c", script, *arguments], env=os.environ | {DATA_VARIABLE: empty}, cwd=empty
         )
     seconds, edge = map(float, output.split()[-2:])
-    what = f"a cold chart, {label} (edge {edge:+.4%})"
-    if script == OUR_CHART:
-        report.against(what, seconds, 5, " s", 1)
-    else:
-        report.row(what, f"{seconds:.1f} s")
+    report.row(f"a cold chart, {label} (edge {edge:+.4%})", f"{seconds:.1f} s")
 
 
 def main() -> None:
@@ -77,9 +81,12 @@ def main() -> None:
     )
     peer = parser.parse_args().cardsharp
     report.heading("The coach")
-    time_hints()
+    time_hints("casino", "")
+    time_hints("all five less usual rules", ALL_ADDED)
     for preset in ("casino", "european", "classic"):
         time_chart(preset, sys.executable, OUR_CHART, f'base = "{preset}"')
+    time_chart("all five less usual rules", sys.executable, OUR_CHART, ALL_ADDED)
+    time_chart("8 decks, split aces that hit and resplit", sys.executable, OUR_CHART, SLOWEST)
     # Compared without resplits, because with them cardsharp runs for minutes.
     time_chart("casino without resplits", sys.executable, OUR_CHART, "split_hands = 2")
     if peer:

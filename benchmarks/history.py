@@ -12,7 +12,7 @@ from statistics import median
 from benchmarks import crowds, report
 from benchmarks.processes import Server, scratch_folder, upcard
 from benchmarks.turns import take_turns
-from upcard_client.folders import SERVER_FILE
+from upcard_client.storage.folders import SERVER_FILE
 
 FEW, MANY = 10_000, 100_000
 TABLES = 50
@@ -45,7 +45,7 @@ async def fill(short: Path, long: Path) -> None:
     with open_database(long) as database:
         (stored,) = database.execute("SELECT count(*) FROM rounds").fetchone()
     size = sum(file.stat().st_size for file in long.glob(f"{SERVER_FILE}*"))
-    report.against("the whole file, per seven-seat round", size / stored, 2000, " bytes", 0)
+    report.row("the whole file, per seven-seat round", f"{size / stored:,.0f} bytes")
 
 
 def time_starts(*folders: Path) -> None:

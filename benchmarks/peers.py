@@ -1,6 +1,6 @@
 """Installs the libraries that we are compared with, each set in a scratch environment of its own.
 
-They are never dependencies. The environments are kept in the user's cache folder, for the next run.
+They are never dependencies. Python's are kept in the user's cache folder, for the next run.
 """
 
 import hashlib
@@ -10,6 +10,8 @@ import sys
 from pathlib import Path
 
 import platformdirs
+
+from benchmarks.processes import ROOT
 
 
 class PeerError(Exception):
@@ -28,6 +30,17 @@ def python_with(*requirements: str, python: str = sys.executable) -> str:
         _run(sys.executable, "-m", "uv", "pip", "install", "--python", interpreter, *requirements)
         ready.touch()
     return str(interpreter)
+
+
+def folder_with_npm_package(package: str) -> Path:
+    """A folder in `build/` from which Node can require this package. Its scripts are not run."""
+    home = ROOT / "build" / "peers" / hashlib.sha256(package.encode()).hexdigest()[:16]
+    ready = home / "ready"
+    if not ready.exists():
+        print(f"Installing {package} into {home}...", file=sys.stderr)
+        _run("npm", "install", "--prefix", home, "--ignore-scripts", "--no-audit", package)
+        ready.touch()
+    return home
 
 
 def _run(*command: str | Path) -> None:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from upcard_client.folders import DATA_VARIABLE
+from upcard_client.storage.folders import DATA_VARIABLE
 
 ROOT = Path(__file__).resolve().parent.parent
 BLACKJACK = str(Path(sys.executable).with_name("blackjack"))
@@ -67,12 +67,19 @@ def listening(*command: str, env: dict[str, str] | None = None) -> Iterator[Serv
 
 
 @contextlib.contextmanager
-def upcard(tables: int, *options: str, data: Path | None = None) -> Iterator[Server]:
-    """`blackjack serve`, with `casino` tables and its database in `data` or a fresh folder."""
+def upcard(
+    tables: int, *options: str, data: Path | None = None, code: str = ""
+) -> Iterator[Server]:
+    """`blackjack serve`, with `casino` tables and its database in `data` or a fresh folder.
+
+    `code` is a Python path from which to run another release.
+    """
     fixed = ("--bind", "127.0.0.1", "--port", "0", "--rules", "casino", "--pace", "instant")
     command = (BLACKJACK, "serve", *fixed, "--tables", str(tables), *options)
-    with scratch_folder() as fresh, listening(*command, env=environment(data or fresh)) as server:
-        yield server
+    with scratch_folder() as fresh:
+        env = environment(data or fresh) | {"PYTHONPATH": code}
+        with listening(*command, env=env) as server:
+            yield server
 
 
 def baseline(

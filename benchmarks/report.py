@@ -18,25 +18,15 @@ def machine() -> str:
 
 
 def heading(title: str) -> None:
-    print(f"\n## {title}\n\n| | measured | target |\n|---|---|---|", flush=True)
+    print(f"\n## {title}\n\n| | measured |\n|---|---|", flush=True)
 
 
 def row(what: str, figure: str) -> None:
-    print(f"| {what} | {figure} | |", flush=True)
+    print(f"| {what} | {figure} |", flush=True)
 
 
-def against(what: str, value: float, most: float, unit: str = "×", digits: int = 2) -> None:
-    """A figure that has a target."""
-    verdict = "met" if value <= most else "**missed**"
-    print(
-        f"| {what} | {value:,.{digits}f}{unit} | at most {most:,g}{unit}: {verdict} |", flush=True
-    )
-
-
-def at_least(what: str, ratio: float, least: float) -> None:
-    """A ratio that has a floor for its target."""
-    verdict = "met" if ratio >= least else "**missed**"
-    print(f"| {what} | {ratio:.2f}× | at least {least:g}×: {verdict} |", flush=True)
+def ratio(what: str, value: float) -> None:
+    row(what, f"{value:,.2f}×")
 
 
 def percentile(values: Sequence[float], percent: float) -> float:

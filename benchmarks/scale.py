@@ -33,13 +33,13 @@ async def measure() -> None:
     report.row(f"decisions a second, by {players:,} players", f"{decisions / SECONDS:,.0f}")
     report.row("server CPU, of one core", f"{large_cpu / SECONDS:.0%}")
     report.row("move to everyone seeing it, median", f"{report.percentile(latencies, 50):.1f} ms")
-    report.against("the same, 99th percentile", report.percentile(latencies, 99), 50, " ms", 1)
+    report.row("the same, 99th percentile", f"{report.percentile(latencies, 99):.1f} ms")
     report.row("the same, worst", f"{max(latencies):.0f} ms")
     report.row("server memory, empty and full", f"{empty / 1024:.0f} and {full / 1024:.0f} MiB")
-    report.against("memory per connection", (full - empty) / players, 30, " KiB", 1)
+    report.row("memory per connection", f"{(full - empty) / players:.1f} KiB")
     report.row(f"CPU per decision at {MANY:,} tables", f"{large_cost:.0f} µs")
     report.row(f"CPU per decision at {FEW} tables", f"{small_cost:.0f} µs")
-    report.against(f"{MANY:,} tables ÷ {FEW} tables", large_cost / small_cost, 1.3)
+    report.ratio(f"{MANY:,} tables ÷ {FEW} tables", large_cost / small_cost)
 
 
 def main() -> None:

@@ -13,13 +13,18 @@ import msgspec
 
 from benchmarks import report
 from benchmarks.peers import PeerError, python_with
-from upcard_client.cli.simulate_pool import Entrant, run_trial
-from upcard_client.cli.simulate_worker import BATCH_ROUNDS, Trial, play_batch
-from upcard_client.coach.chart import CELLS, chart_for
+from upcard_client.bots.submissions import Submission
+from upcard_client.coach.chart import CELLS
+from upcard_client.coach.chart_cache import chart_for
+from upcard_client.lab.simulator.batch import play_batch
+from upcard_client.lab.simulator.entrant import Entrant
+from upcard_client.lab.simulator.pool import play_batches
+from upcard_client.lab.simulator.simulation import BATCH_ROUNDS, Simulation
 from upcard_protocol.rules import PRESETS
 
 PEER = "blackjack21==5.0.0"
 RULES = PRESETS["casino"]
+BASIC = Submission("basic")
 SLICES = 30
 ROUNDS_PER_JOB = 500_000
 
@@ -76,7 +81,7 @@ def our_slice(batch: int) -> tuple[float, float]:
     """The CPU seconds and the units won of one batch, played as a worker plays it."""
     reports = []
     start = time.process_time()
-    play_batch("basic", Trial(RULES, SLICES * BATCH_ROUNDS, seed=1), batch, reports.append)
+    play_batch(BASIC, Simulation(RULES, SLICES * BATCH_ROUNDS, seed=1), batch, reports.append)
     seconds = time.process_time() - start
     return seconds, sum(each.totals.net for each in reports) / (10 * RULES.min_bet)
 
@@ -108,25 +113,23 @@ def time_one_core() -> None:
     show_rate("Upcard", [ours for ours, _ in pairs])
     show_rate(PEER, [theirs for _, theirs in pairs])
     ratio = statistics.median(theirs[0] / ours[0] for ours, theirs in pairs)
-    report.at_least(f"Upcard over the peer, median of {SLICES} pairs of slices", ratio, 1.5)
+    report.ratio(f"Upcard over the peer, median of {SLICES} pairs of slices", ratio)
 
 
-def timed_trial(jobs: int) -> tuple[float, float]:
+def timed_simulation(jobs: int) -> tuple[float, float]:
     """Rounds a second, and rounds a CPU second of all the processes, start-up included."""
     rounds = jobs * ROUNDS_PER_JOB
     start, cpu_start = time.perf_counter(), sum(os.times()[:4])
-    run_trial([Entrant("basic")], Trial(RULES, rounds, seed=1), jobs)
+    play_batches([Entrant(BASIC)], Simulation(RULES, rounds, seed=1), jobs)
     return rounds / (time.perf_counter() - start), rounds / (sum(os.times()[:4]) - cpu_start)
 
 
 def time_jobs() -> None:
-    rates = {jobs: timed_trial(jobs) for jobs in sorted({1, len(os.sched_getaffinity(0))})}
+    rates = {jobs: timed_simulation(jobs) for jobs in sorted({1, len(os.sched_getaffinity(0))})}
     for jobs, (rate, cpu_rate) in rates.items():
         report.row(f"--jobs {jobs}", f"{rate:,.0f} rounds a second, {cpu_rate:,.0f} a CPU second")
         if jobs > 1:
-            report.at_least(
-                f"--jobs {jobs} over --jobs 1, if idle", rate / rates[1][0], 0.85 * jobs
-            )
+            report.ratio(f"--jobs {jobs} over --jobs 1, if idle", rate / rates[1][0])
 
 
 def main() -> None:

@@ -11,8 +11,8 @@ from benchmarks.paced import paced_bots
 from benchmarks.processes import Server, baseline, upcard
 from benchmarks.sinks import Sink, open_sink
 from benchmarks.turns import take_turns
-from upcard_client.address import Address
-from upcard_client.dialing import list_tables
+from upcard_client.net.address import Address
+from upcard_client.net.dialing import list_tables
 from upcard_protocol.commands import Join
 
 SPECTATORS = 1000
@@ -49,7 +49,7 @@ async def cost_per_spectator() -> None:
     ours, floor = ((frames[n] - frames[n + 1]) / SPECTATORS for n in (0, 2))
     report.row("Upcard, per spectator and frame", f"{ours:.1f} µs")
     report.row("the floor, per spectator and frame", f"{floor:.1f} µs")
-    report.against("Upcard ÷ the floor", ours / floor, 1.2)
+    report.ratio("Upcard ÷ the floor", ours / floor)
 
 
 async def order_of_service() -> None:

@@ -1,0 +1,52 @@
+"""Time `review` over a long history, the first time and the second. Times are CPU seconds."""
+
+import argparse
+import contextlib
+import resource
+import subprocess
+import sys
+
+from msgspec.structs import replace
+
+from benchmarks import report
+from benchmarks.processes import environment, scratch_folder
+from tests.client.review.rounds import CASINO, shoes_played
+from upcard_client.review.standards import CHART
+from upcard_client.storage.folders import JOURNAL_FILE
+from upcard_client.storage.journal import Journal
+
+
+def seconds_for(data, *arguments: str) -> float:
+    def used() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    before, command = used(), [sys.executable, "-m", "upcard_client.cli", *arguments]
+    subprocess.run(command, env=environment(data), stdout=subprocess.DEVNULL, check=True)
+    return used() - before
+
+
+def learner(kind, view) -> str:
+    """Follows the chart, but never doubles a soft hand or hits 16."""
+    answer = CHART.answer(kind, view)
+    timid = (answer == "double" and view.soft) or (answer == "hit" and view.total == 16)
+    return "stand" if timid else answer
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=20_000)
+    rounds = parser.parse_args().rounds
+    report.heading(f"A review of {rounds:,} rounds")
+    with scratch_folder() as data:
+        with contextlib.closing(Journal(data / JOURNAL_FILE)) as journal:
+            for number, record in enumerate(shoes_played(CASINO, learner, rounds), 1):
+                journal.keep("server", replace(record, round=number), CASINO)
+        seconds_for(data, "chart")
+        for against in ("chart", "exact"):
+            first, second = (seconds_for(data, "review", "--against", against) for _ in range(2))
+            report.row(f"against `{against}`, first and second", f"{first:.1f} and {second:.1f} s")
+
+
+if __name__ == "__main__":
+    main()
