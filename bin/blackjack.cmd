@@ -1,4 +1,7 @@
 @echo off
-where py >nul 2>nul
-if errorlevel 1 (python "%~dp0blackjack" %*) else (py -3 "%~dp0blackjack" %*)
+setlocal
+set "UPCARD_PYTHON=py -3"
+%UPCARD_PYTHON% --version >nul 2>nul
+if errorlevel 1 set "UPCARD_PYTHON=python"
+%UPCARD_PYTHON% "%~dp0blackjack" %*
 exit /b %errorlevel%

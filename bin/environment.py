@@ -1,8 +1,10 @@
 """Make the checkout's own Python environment, once. Standard library only.
 
-`python3 bin/environment.py` makes the one with the test tools, which is what `make` uses.
+`python3 bin/environment.py` adds the test tools, as `make` does; `... lab` adds only the lab.
+Every run of the game comes through here, so what only an install needs is imported late.
 """
 
+import errno
 import hashlib
 import os
 import sys
@@ -15,48 +17,65 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if WINDOWS else "bin/python")
 # -P keeps a stray random.py in the user's folder from shadowing a real module.
 BLACKJACK = [str(PYTHON), "-P", "-m", "upcard_client.cli"]
+PACKAGE_FOLDERS = [ROOT / name for name in ("protocol", "server", "client")]
+
+# Each level holds those before it: its name, what pip is asked for, and what the user is told.
+LEVELS = {
+    "game": (".", "Upcard"),
+    "lab": (".[lab]", "the lab (numba and gymnasium, about 200 MB)"),
+    "dev": (".[dev]", "Upcard's development tools"),
+}
 
 
 def run_blackjack(arguments):
     """Become the environment's `blackjack`."""
-    prepare(dev=False)
+    prepare("game")
     _become([*BLACKJACK, *arguments])
 
 
-def prepare(dev):
-    """Make the environment unless it is ready; `dev` adds the test and documentation tools."""
-    if _is_ready(dev):
+def prepare(level):
+    """Bring the environment up to this level, and set the variables that its programs need."""
+    # Python skips a .pth file that is marked as hidden, and iCloud marks them.
+    paths = [*map(str, PACKAGE_FOLDERS), os.environ.get("PYTHONPATH")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+    os.environ["BLACKJACK_INSTALLER"] = str(ROOT / "bin" / "environment.py")
+    if _is_ready(level):
         return
     if sys.version_info < OLDEST_PYTHON:
         _become([_newer_python(), *sys.argv])
     try:
         with (ROOT / ".venv.lock").open("w") as lock:
             _wait_for(lock)
-            if not _is_ready(dev):
-                _install(dev)
+            if not _is_ready(level):
+                _install(level)
     except OSError as error:
         sys.exit(f"Cannot set up {VENV}: {error.strerror}.\nUse a copy that you can write to.")
     except KeyboardInterrupt:
         sys.exit(130)
 
 
-def _stamp(dev):
-    return VENV / ("ready-dev" if dev else "ready")
+def _stamp(level):
+    """Written when a level has been installed: the `_place` and `_dependencies` of that day."""
+    return VENV / f"ready-{level}"
 
 
-def _fingerprint():
-    """Two words: one for the checkout's place and interpreter, and one for its dependencies."""
-    place = os.fsencode(ROOT) + os.fsencode(PYTHON.resolve())
-    wants = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
-    return [hashlib.sha256(part).hexdigest() for part in (place, wants)]
+def _place():
+    """If the checkout has moved or its Python has changed, the environment is made anew."""
+    return hashlib.sha256(os.fsencode(ROOT) + os.fsencode(PYTHON.resolve())).hexdigest()
 
 
-def _stamped(dev):
-    return _stamp(dev).read_text().split() if PYTHON.exists() and _stamp(dev).exists() else []
+def _dependencies():
+    """If only these have changed, the environment is brought up to date."""
+    files = (ROOT / "pyproject.toml", ROOT / "constraints.txt")
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
-def _is_ready(dev):
-    return _stamped(dev) == _fingerprint()
+def _stamped(level):
+    return _stamp(level).read_text().split() if PYTHON.exists() and _stamp(level).exists() else []
+
+
+def _is_ready(level):
+    return _stamped(level) == [_place(), _dependencies()]
 
 
 def _become(command):
@@ -90,8 +109,10 @@ def _wait_for(lock):
         while True:
             try:
                 return msvcrt.locking(lock.fileno(), msvcrt.LK_LOCK, 1)
-            except OSError:  # gives up after ten seconds, and the other install takes longer
-                continue
+            except OSError as error:
+                # It gives up after ten seconds, and the other install takes longer.
+                if error.errno != errno.EDEADLOCK:
+                    raise
     import fcntl
 
     return fcntl.flock(lock, fcntl.LOCK_EX)
@@ -100,10 +121,12 @@ def _wait_for(lock):
 def _succeeds(command, complain=False):
     import subprocess
 
+    # pip prints the checkout's name, which a Windows pipe's own encoding may not hold.
+    settings = {"PIP_USER": "0", "PIP_DISABLE_PIP_VERSION_CHECK": "1", "PYTHONIOENCODING": "utf-8"}
     result = subprocess.run(
         command,
         cwd=ROOT,
-        env={**os.environ, "PIP_USER": "0", "PIP_DISABLE_PIP_VERSION_CHECK": "1"},
+        env={**os.environ, **settings},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -119,7 +142,7 @@ def _installer(fresh):
 
     venv = [sys.executable, "-m", "venv", "--clear", str(VENV)]
     uv = shutil.which("uv")
-    if uv and VENV not in Path(uv).parents:
+    if uv and VENV not in Path(uv).parents:  # the environment's own uv may be about to go
         if fresh:
             _succeeds([*venv, "--without-pip"], complain=True)
         return [uv, "pip", "install", "--python", str(PYTHON)]
@@ -130,16 +153,32 @@ def _installer(fresh):
     return [sys.executable, "-m", "pip", "--python", str(PYTHON), "install"]
 
 
-def _install(dev):
-    what = "Upcard's development tools" if dev else "Upcard"
-    print(f"Setting up {what} in {VENV}. This happens once...", file=sys.stderr)
-    installer = _installer(fresh=_stamped(dev=False)[:1] != _fingerprint()[:1])
-    target = ".[dev]" if dev else "."
-    if not _succeeds([*installer, "-c", "constraints.txt", "-e", target], complain=True):
+def _install(level):
+    fresh = not any(_place() in _stamped(each) for each in LEVELS)
+    print(f"Setting up {LEVELS[level][1]} in {VENV}. This happens once...", file=sys.stderr)
+    if level == "game" and not fresh and _stamp("lab").exists():
+        level = "lab"  # numba must move with numpy
+    command = [*_installer(fresh), "-c", "constraints.txt", "-e", LEVELS[level][0]]
+    try:
+        installed = _succeeds(command, complain=True)
+    finally:
+        _make_paths_relative()
+    if not installed:
         sys.exit("The install failed. Check that pip works and the network is up, then try again.")
-    for kind in {False, dev}:
-        _stamp(kind).write_text(" ".join(_fingerprint()))
+    for each in list(LEVELS)[: list(LEVELS).index(level) + 1]:
+        _stamp(each).write_text(f"{_place()} {_dependencies()}")
+
+
+def _make_paths_relative():
+    """Keep the checkout's own name out of the .pth file that leads to its packages.
+
+    Python 3.11 reads that file in the locale's encoding: on Windows, a name outside ASCII is
+    misread, or stops the interpreter from starting.
+    """
+    for file in VENV.glob("[Ll]ib/**/site-packages/*upcard*.pth"):
+        paths = (os.path.relpath(folder, file.parent) for folder in PACKAGE_FOLDERS)
+        file.write_text("\n".join(paths) + "\n", encoding="ascii")
 
 
 if __name__ == "__main__":
-    prepare(dev=True)
+    prepare(sys.argv[1] if sys.argv[1:] else "dev")

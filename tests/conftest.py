@@ -1,11 +1,18 @@
 """What holds for every test: its own data folder, and no discovery."""
 
 import signal
+import sys
 
+import pexpect
 import pytest
+
+import tests.budgets  # noqa: F401  (it chooses the Hypothesis profile)
 
 # A background job starts with Ctrl-C ignored, and so would every process that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+if sys.platform == "win32":
+    pexpect.spawn = lambda *_, **__: pytest.skip("it needs a POSIX terminal")
 
 
 @pytest.fixture(autouse=True)
@@ -15,9 +22,14 @@ def data(tmp_path, monkeypatch):
     monkeypatch.setenv("BLACKJACK_DATA", str(folder))
     monkeypatch.setenv("BLACKJACK_DISCOVERY", "off")
     monkeypatch.setenv("LOGNAME", "login")
+    if sys.platform == "win32":  # the tests' ends of the pipes speak UTF-8, and not the code page
+        monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
     for variable in (
         "BLACKJACK_PASSWORD",
         "BLACKJACK_DEBUG",
+        "BLACKJACK_INSTALLER",
+        "COLUMNS",  # xdist's workers inherit this and LINES, which outrank a terminal's own size
+        "LINES",
         "NO_COLOR",
         "PYTHONDONTWRITEBYTECODE",
     ):

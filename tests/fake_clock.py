@@ -1,4 +1,4 @@
-"""A clock for `run_server` and `House` that moves only when a test moves it."""
+"""A clock for `run_server` and `Hub` that moves only when a test moves it."""
 
 import asyncio
 import heapq

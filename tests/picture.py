@@ -1,22 +1,40 @@
-"""Draws the README's picture from a running table: `python -m tests.picture docs/table.svg`."""
+"""Draws the README's picture from a running table: `python -m tests.picture docs/table.png`."""
 
+import asyncio
+import base64
 import contextlib
 import itertools
 import os
 import sys
-import tempfile
 from pathlib import Path
 from xml.sax.saxutils import escape
 
 import pyte
 
-from tests.processes import serving, started
+from tests.browser.browsers import (
+    chromium,
+    device,
+    press,
+    private_data,
+    serving_pages,
+    shows,
+    sit_down,
+)
+from tests.browser.guests import guest
 from tests.terminal import ENTER, terminal
 
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 9, 18, 10
 FONTS = "'DejaVu Sans Mono',Menlo,Consolas,monospace"
-RULES = 'base = "casino"\nseats = 5\n'
-CARDS = "AS 5D 8S KH 7C 6H QD 6C 8H 9C 5S TS JH"
+SCALE = 1.25
+RULES = 'base = "casino"\nseats = 4\n'
+CARDS = "5D KS AS TH 6H  6C QH JD 9C TS  JH"
+LAYOUT = """
+<main style="display: inline-flex; gap: 24px; align-items: center">
+  {terminal}
+  <img src="data:image/png;base64,{phone}" width="360"
+       style="padding: 14px 8px; border: 2px solid #555; border-radius: 30px; background: #000">
+</main>
+"""
 
 
 def svg_of(screen: pyte.Screen) -> str:
@@ -32,7 +50,7 @@ def svg_of(screen: pyte.Screen) -> str:
             )
             if inked := [(x, cell.data) for x, cell in run if cell.data.strip()]:
                 places = " ".join(str(x * CELL_WIDTH) for x, _ in inked)
-                weight = ' font-weight="bold"' * bold
+                weight = ' font-weight="bold"' if bold else ""
                 letters.append(
                     f'<text x="{places}" y="{y * CELL_HEIGHT + 14}" fill="#{ink}"{weight}>'
                     f"{escape(''.join(letter for _, letter in inked))}</text>"
@@ -56,31 +74,40 @@ def _look(cell):
     return (cell.bg, cell.fg, cell.bold) if cell.reverse else (cell.fg, cell.bg, cell.bold)
 
 
-def a_table_in_play(folder: Path) -> pyte.Screen:
+async def a_table_in_play(browser, folder: Path) -> tuple[pyte.Screen, bytes]:
+    """One moment of one table, on a terminal and on a phone."""
     (rules := folder / "casino.toml").write_text(RULES)
-    table = ("--rules", rules, "--bots", 2, "--wait-for", 5, "--cards", CARDS)
-    with serving(*table) as server, contextlib.ExitStack() as stack:
-        joining = ("join", server.url, "--seat", 3)
-        screen = stack.enter_context(terminal(*joining, width=100, height=32))
+    table = ("--rules", rules, "--bots", 1, "--wait-for", 4, "--cards", CARDS)
+    async with contextlib.AsyncExitStack() as stack:
+        server = stack.enter_context(serving_pages(*table))
+        phone = await stack.enter_async_context(device(browser, device_scale_factor=SCALE))
+        other = await stack.enter_async_context(guest(server, "Cy", seat=1))
+        joining = ("join", server.url, "--seat", 3, "--name", "Bo")
+        screen = stack.enter_context(terminal(*joining, width=100, height=34))
         screen.shows("Waiting for players")
-        for seat, typed in ((1, "50"), (2, "20\n/say always split eights\nd")):
-            guest = started("join", server.url, "--seat", seat, "--name", f"guest-{seat}")
-            print(typed, file=stack.enter_context(guest).stdin, flush=True)
-            screen.shows(f"{seat} guest-{seat}")
-        screen.shows("Your bet:")
+        await sit_down(phone, server.page, "Ada")
+        await press(phone, "Tips off", "Add 25", "Add 25", "Place bet")
+        await other.answer(20)
+        screen.shows("Your bet")
         screen.press("25" + ENTER)
-        screen.shows("Your turn")
-        screen.press("c")
-        screen.shows("Best: split")
-        return screen.screen
+        await other.answer("double")
+        await other.send("say", text="never split tens")
+        await shows(phone, "Your move")
+        await shows(phone, "never split tens")
+        screen.shows("never split tens")
+        return screen.screen, await phone.screenshot()
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(BLACKJACK_DATA=folder, BLACKJACK_DISCOVERY="off")
-        os.environ.pop("NO_COLOR", None)
-        Path(sys.argv[1]).write_text(svg_of(a_table_in_play(Path(folder))), encoding="utf-8")
+async def draw(path: Path) -> None:
+    with private_data() as folder:
+        async with chromium() as browser:
+            screen, phone = await a_table_in_play(browser, folder)
+            async with device(browser, device_scale_factor=SCALE, size=(1400, 700)) as page:
+                picture = base64.b64encode(phone).decode()
+                await page.set_content(LAYOUT.format(terminal=svg_of(screen), phone=picture))
+                await page.locator("main").screenshot(path=path, omit_background=True)
 
 
 if __name__ == "__main__":
-    main()
+    os.environ.pop("NO_COLOR", None)
+    asyncio.run(draw(Path(sys.argv[1])))

@@ -59,9 +59,16 @@ class Terminal:
             # Read on until there is a lull, so as not to look at half a redraw.
             with contextlib.suppress(pexpect.TIMEOUT, pexpect.EOF):
                 while time.monotonic() < give_up_at:
-                    data = self.process.read_nonblocking(65536, timeout=0.02)
+                    data = self._read()
                     self.output += data
                     self._stream.feed(data)
+
+    def _read(self) -> bytes:
+        try:
+            return self.process.read_nonblocking(65536, timeout=0.02)
+        except pexpect.EOF:
+            # pexpect also says so if the process wrote and ended just after its wait ran out.
+            return self.process.read_nonblocking(65536, timeout=0)
 
 
 @contextlib.contextmanager

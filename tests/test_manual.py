@@ -44,6 +44,7 @@ def check_flags(line):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if RUNNERS.keys() & dict(blocks(p))], ids=lambda page: page.name
 )
+@pytest.mark.skipif(sys.platform == "win32", reason="they are written for a POSIX shell")
 def test_the_examples_run(page, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -80,6 +81,7 @@ def test_every_help_has_examples_with_real_flags(path):
 def test_every_link_leads_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / file if file else page
-        headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
+        assert target.exists(), file
+        headings = re.findall(r"^#+ (.*)", target.read_text("utf-8") if anchor else "", re.M)
         anchors = [re.sub(r"[^\w -]", "", line).lower().replace(" ", "-") for line in headings]
         assert not anchor or anchor in anchors, f"{file}#{anchor}"

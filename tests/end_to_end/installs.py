@@ -7,10 +7,12 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 from tests.processes import records
 
 ROOT = Path(__file__).resolve().parents[2]
+PAGE = ROOT / "client" / "upcard_client" / "web"
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 
 
@@ -45,6 +47,16 @@ def with_pipx(source, folder):
     return folder / "BIN_DIR" / "blackjack"
 
 
+def fetch_the_page(url):
+    """The wheel serves every file that the checkout's page has."""
+    fetch = build_opener(ProxyHandler({})).open
+    assert all(b"<html" in fetch(url + page).read() for page in ("", "tv"))
+    files = [path for path in PAGE.rglob("*") if path.suffix in (".js", ".css", ".svg")]
+    assert files
+    for path in files:
+        assert fetch(url + path.relative_to(PAGE).as_posix()).read() == path.read_bytes(), path
+
+
 def host_and_join(blackjack, folder):
     def as_user(name):
         own = {"BLACKJACK_DATA": str(folder / name), "BLACKJACK_DISCOVERY": "off", "PYTHONPATH": ""}
@@ -59,6 +71,7 @@ def host_and_join(blackjack, folder):
             host.stdin.write("s\n" * 100)
             host.stdin.flush()
             address = next(m[1] for line in host.stdout if (m := re.search(r"join (\S+)", line)))
+            fetch_the_page(f"http://{address}/")
             guest = ["--name", "lin", "--rounds", 2, "--json"]
             played = run(blackjack, "join", address, *guest, input="s\n" * 2, **as_user("lin"))
         finally:
@@ -79,7 +92,10 @@ def main():
             for installer in installers if everything else ["pip"]:
                 folder = Path(tempfile.mkdtemp(dir=scratch))
                 host_and_join(installers[installer](sources[kind], folder), folder)
-                print(f"The {kind}, installed by {installer}, hosts and joins a table.", flush=True)
+                print(
+                    f"The {kind}, installed by {installer}, serves the page and plays a table.",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from collections import Counter, defaultdict
 from tests.end_to_end.driving import steady_port
 from tests.processes import BLACKJACK, blackjack, records
 from upcard_client import connect
-from upcard_client.link import LinkChanged
+from upcard_client.session.updates import LinkChanged
 from upcard_protocol.events import RoundVoided
 from upcard_protocol.messages import State
 from upcard_protocol.rules import PRESETS

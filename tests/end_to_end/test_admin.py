@@ -5,9 +5,13 @@ import json
 
 import pytest
 
-from tests.end_to_end.driving import finish_round, health, play_until, seated, until
+from tests.end_to_end.driving import finish_round, health, play_to_a_move, play_until, seated, until
 from tests.processes import blackjack, serving
 from upcard_client import TableError
+from upcard_client.net.address import Address
+from upcard_client.net.dialing import calling
+from upcard_protocol.commands import Hello
+from upcard_protocol.messages import Notice, Welcome
 
 TWO_TABLES = ("--rules", "casino", "--rules", "chips")
 
@@ -85,3 +89,52 @@ async def test_tables_and_healthz_need_no_password():
     assert "casino: 1/7 seats, 6 decks" in text
     listed = [(t["name"], t["players"], t["password"]) for t in json.loads(facts)["tables"]]
     assert listed == [("casino", 1, True), ("chips", 0, True)]
+
+
+async def test_new_rules_keep_the_seat_and_the_chips(tmp_path):
+    friday = tmp_path / "friday.toml"
+    friday.write_text("betting = true\ndecks = 2\nstarting_chips = 7\n")
+    with serving(*TWO_TABLES) as server:
+        async with seated(server) as ada:
+            await admin("rules", friday, "--table", "casino")
+            await play_until(ada, lambda: ada.view.rules.decks == 2)
+            assert ada.seat.chips == (ada.records[0].seats[0].chips if ada.records else 1000)
+        friday.write_text("decks = 99\n")
+        refused = blackjack("admin", "rules", friday)
+        assert refused.returncode == 2 and "decks" in refused.stderr
+
+
+async def test_skip_answers_for_a_player_and_sit_out_lets_them_finish():
+    with serving("--rules", "casino", "--cards", "TS 9S 7D 9H 8C TD", "--wait-for", 2) as server:
+        async with seated(server) as ada, seated(server, "lin") as lin:
+            await asyncio.gather(play_until(lin, lambda: lin.seat.hands), play_to_a_move(ada))
+            await admin("sit-out", "lin")
+            await admin("skip", "ADA")
+            await play_to_a_move(lin)
+            assert [seat.moves for seat in (await finish_round(lin)).seats] == [("stand",)] * 2
+            await until(lin, lambda: {seat.status for seat in lin.view.seats} == {"sitting_out"})
+        assert "nobody" in blackjack("admin", "skip", "nobody").stderr
+
+
+async def test_a_request_for_a_name_is_listed_and_denied_or_allowed():
+    with serving("--rules", "casino") as server:
+        async with seated(server) as ada:
+            chips = (await finish_round(ada)).seats[0].chips
+        assert await admin("requests") == "Nobody is asking.\n"
+        async with calling(Address.parse(server.url)) as phone:
+            claim = Hello("Ada", "the token of her new phone", claim=True)
+            phone.send(claim)
+            await phone.expect(Notice)
+            assert "ada: asked for from 127.0.0.1\n" in await admin("requests")
+            await admin("deny", "ada")
+            with pytest.raises(TableError) as denied:
+                await phone.expect(Welcome)
+            assert denied.value.code == "forbidden"
+            phone.send(claim)
+            await phone.expect(Notice)
+            listed = json.loads(await admin("requests", "--json"))["requests"]
+            assert listed == [{"name": "ada", "address": "127.0.0.1", "connected": False}]
+            await admin("allow", "ada")
+            await phone.expect(Welcome)
+        async with seated(server, token=claim.token) as ada:
+            assert ada.seat.chips == chips

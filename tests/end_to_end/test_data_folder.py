@@ -62,7 +62,7 @@ def test_play_keeps_its_chips_beside_a_server_and_a_second_play_is_unsaved():
         read_until(holder.stderr, "Table chips")
         unsaved, talk = play_one_round()
         holder.communicate()
-    assert "this sitting is not saved" in talk
+    assert "this game is not saved" in talk
     assert (unsaved["round"], unsaved["seats"][0]["chips"]) == (1, 100 + unsaved["seats"][0]["net"])
     later, _ = play_one_round()
     assert later["round"] == 2

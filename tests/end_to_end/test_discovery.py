@@ -1,7 +1,9 @@
 """Finding a table with no address, between hosts that are network namespaces on a bridge."""
 
+import contextlib
 import json
 import re
+import time
 
 import pexpect
 
@@ -11,6 +13,8 @@ from tests.terminal import ENTER, PATIENCE_SECONDS, UP, terminal
 
 SERVER, OTHER, GUEST = "10.21.0.1", "10.21.0.2", "10.21.0.10"
 LOOKS = 5
+# Timers inside zeroconf, in another process: there is no condition to wait for.
+ZEROCONF_ASKS_FOR_SECONDS, ANNOUNCES_FOR_SECONDS = 15, 2
 
 
 def patiently(look, enough):
@@ -56,7 +60,7 @@ def test_two_servers_are_a_choice_until_one_crashes(network):
     one, two, ada = map(network.host, ("one", "two", "ada"), (SERVER, OTHER, GUEST))
 
     def choose_the_second():
-        with terminal("join", "--plain", within=ada.within) as screen:
+        with terminal("join", "--plain", "--name", "ada", within=ada.within) as screen:
             screen.press("2" + ENTER)
             screen.process.expect([r"Table \w+:", pexpect.EOF], timeout=PATIENCE_SECONDS)
             return str(screen.process.before) + str(screen.process.after)
@@ -83,6 +87,8 @@ def test_the_start_screen_lists_a_table_as_it_comes_and_goes(network):
         with host.serving("--rules", "chips", "--port", 4000) as server:
             screen.shows(": chips")
             screen.press(UP + ENTER)
+            screen.shows("Your name [ada]:")
+            screen.press(ENTER)
             read_until(server.stderr, f"ada connected from {GUEST}")
             screen.shows("chips", "100", without="Tables on your network")
 
@@ -97,7 +103,7 @@ def test_a_host_with_several_interfaces_is_reached_at_the_one_that_works(network
     network.plug(ada, "void", "192.168.21.2")
     network.plug(ada, "mine", "172.21.0.1")
     with host.serving("--rules", "casino") as server, ada.serving("--rules", "chips"):
-        invitation = read_until(server.stderr, "\n")
+        invitation = read_until(server.stderr, "firewall")
         assert SERVER in invitation and "192.168.1.1" not in invitation
         assert listed(ada, 2) == {"casino": f"ws://{SERVER}:2121", "chips": "ws://127.0.0.1:2121"}
 
@@ -147,3 +153,16 @@ def test_a_guest_who_is_cut_off_mid_hand_comes_back_to_it(network):
         (record,) = records(guest.communicate("h\n")[0])
     (seat,) = record["seats"]
     assert (seat["hands"][0]["cards"], seat["chips"]) == (["5H", "6D", "TS"], 130)
+
+
+def test_a_guest_who_came_early_and_missed_the_announcement_asks_again(network):
+    host, ada = network.host("host", SERVER), network.host("ada", GUEST)
+    with terminal(within=ada.within) as screen:
+        screen.shows("None yet")
+        with ada.cut_off():
+            time.sleep(ZEROCONF_ASKS_FOR_SECONDS)
+            stack = contextlib.ExitStack()
+            stack.enter_context(host.serving())
+            time.sleep(ANNOUNCES_FOR_SECONDS)
+        with stack:
+            screen.shows(": classic")

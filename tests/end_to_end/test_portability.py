@@ -1,4 +1,4 @@
-"""What Windows lacks, taken away here: the loop's signal handlers, and UTF-8 on a pipe."""
+"""What Windows lacks: the loop's signal handlers, and UTF-8 on a pipe."""
 
 import os
 import signal
@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from tests.end_to_end.driving import read_until, type_line
+from tests.processes import started
 
 WITHOUT_SIGNAL_HANDLERS = """
 import asyncio, runpy
@@ -30,3 +31,12 @@ def test_ctrl_c_ends_a_game_cleanly_without_them():
         game.send_signal(signal.SIGINT)
         assert (game.wait(), game.stderr.read()) == (0, "")
         assert "Final Statistics" in game.stdout.read()
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="Git Bash is for Windows")
+def test_git_bash_can_chat_in_any_script(monkeypatch):
+    monkeypatch.delenv("PYTHONIOENCODING")
+    monkeypatch.setenv("MSYSTEM", "MINGW64")
+    with started("play", "--rules", "chips", "--name", "李") as game:
+        type_line(game, "/say 名前 🙂")
+        assert next(line for line in game.stdout if "<" in line).endswith("<李> 名前 🙂\n")

@@ -19,7 +19,7 @@ from tests.end_to_end.driving import (
 )
 from tests.processes import blackjack, records, serving, started
 from upcard_client import TableError
-from upcard_client.link import LinkChanged
+from upcard_client.session.updates import LinkChanged
 
 needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="it sends POSIX signals")
 
@@ -52,6 +52,7 @@ def test_a_person_in_line_mode_finishes_the_hand_that_a_kill_cut_short(tmp_path)
         read_until(ada.stderr, "Reconnecting")
         with serving(port=port):
             read_until(ada.stderr, "Reconnected.")
+            read_until(ada.stderr, ":play:>")  # the hand is asked anew, under another id
             type_line(ada, "s")
             played = records(ada.communicate()[0])
     shown = re.findall(r"\[(\w+) :of (\w)", hand)

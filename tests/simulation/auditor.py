@@ -9,15 +9,19 @@ from fractions import Fraction
 import msgspec
 
 from tests.simulation import reference
+from tests.simulation.evenings import Evenings
 from tests.simulation.fakes import FakeLink
 from upcard_protocol.codec import decode_message
+from upcard_protocol.commands import AnswerClaim, Control, Release
 from upcard_protocol.events import (
     DEALER,
     Answered,
     Dealt,
     HoleShown,
     MatchEnded,
+    PlayerChanged,
     Refilled,
+    Renamed,
     RoundEnded,
     RoundVoided,
     Shuffled,
@@ -29,11 +33,20 @@ from upcard_server.game.catalogue import SavedRound
 from upcard_server.table.saved import Snapshot
 
 _CARD = re.compile(r'"([A2-9TJQK][SHDC])"')
+_ADDED_RULES = ("charlie", "hit_split_aces", "early_surrender", "original_bets_only", "burn")
 _decode = msgspec.msgpack.decode
 
 
+def _person(name: str) -> str:
+    """In the simulation, every name that somebody goes by begins with the same word."""
+    return name.split()[0]
+
+
 def _cards_by_name(shown: TableView | RoundRecord) -> dict[str, Counter]:
-    held = {s.name: Counter(str(c) for hand in s.hands for c in hand.cards) for s in shown.seats}
+    held = {
+        _person(s.name): Counter(str(c) for hand in s.hands for c in hand.cards)
+        for s in shown.seats
+    }
     return {**held, "the dealer": Counter(map(str, shown.dealer.cards))}
 
 
@@ -57,8 +70,12 @@ class Auditor:
         self._questions: dict[tuple[str, int], tuple[str, object]] = {}
         self._accepted: set[tuple[str, int]] = set()
         self._revealed: set[bytes] = set()
+        self._dry: set[bytes] = set()
         self._won: Counter[tuple[str, str]] = Counter()
         self._last_round_id = 0
+        self._evenings = Evenings()
+        self._owners: dict[str, bytes] = {}
+        self._may_move: set[str] = set()
 
     def server_started(self, database: sqlite3.Connection) -> None:
         self.database = database
@@ -68,6 +85,10 @@ class Auditor:
     def answer_accepted(self, table: str, question: int) -> None:
         assert (table, question) not in self._accepted, "one question was answered twice"
         self._accepted.add((table, question))
+
+    def note_control(self, control: Control) -> None:
+        if isinstance(control, Release) or (isinstance(control, AnswerClaim) and control.allow):
+            self._may_move.add(control.name)
 
     def tap(self, link: FakeLink, frame: bytes) -> Message:
         """Check a frame against what is committed at the moment when it is sent."""
@@ -80,6 +101,9 @@ class Auditor:
             assert message.view.name == link.table, "a state of a table that was not joined"
             assert message.sequence > link.sequence, "a state out of order"
             link.sequence = message.sequence
+            if link.speaks == "upcard.v1":
+                added = [getattr(message.view.rules, key) for key in _ADDED_RULES]
+                assert set(added) <= {0, "never"}, "version 1 was shown a rule that it lacks"
         return message
 
     def check_rounds(self) -> None:
@@ -92,6 +116,9 @@ class Auditor:
             saved = _decode(replay_blob, type=SavedRound)
             self.rounds[record.table] += 1
             assert record.round == self.rounds[record.table], "a round's number was skipped"
+            self._evenings.add(
+                record.table, {_person(s.name): _tenths(s.net) for s in record.seats}
+            )
             if saved.rules.game == "blackjack":
                 self._check_round(record, saved)
 
@@ -102,12 +129,17 @@ class Auditor:
         for table, name, amount in self.database.execute(
             "SELECT table_name, player, paid - staked FROM ledger WHERE kind != 'round'"
         ):
-            chips[table, name] += amount
-        rows = self.database.execute("SELECT table_name, player, chips FROM accounts")
-        assert Counter({(table, name): held for table, name, held in rows}) == chips, "chips lost"
+            chips[table, _person(name)] += amount
+        rows = self.database.execute("SELECT table_name, player, chips FROM accounts").fetchall()
+        stored = Counter({(table, _person(name)): held for table, name, held in rows})
+        assert stored == chips and len(stored) == len(rows), "chips lost"
         for table, blob in self.database.execute("SELECT name, snapshot FROM tables"):
             players = sum(held for (at, _), held in chips.items() if at == table)
-            assert _decode(blob, type=Snapshot).house == -players, "the house does not balance"
+            snapshot = _decode(blob, type=Snapshot)
+            assert snapshot.house == -players, "the house does not balance"
+            if snapshot.match is None or snapshot.match.finished:
+                query = "SELECT 1 FROM accounts WHERE table_name = ? AND (lent OR set_aside)"
+                assert not self._row(query, table), "a loan outlasted its match"
 
     def _check_round(self, record: RoundRecord, saved: SavedRound) -> None:
         rules, start = saved.rules, saved.shoe.position
@@ -117,9 +149,9 @@ class Auditor:
         if len(record.seats) == len(saved.entries):
             assert Counter(coming[: cards.total()]) <= cards, "the cards are not the shoe's"
         for seat in record.seats:
-            won = reference.winnings(seat, record.dealer.cards, rules.blackjack_pays) * 10
+            won = reference.winnings(seat, record.dealer.cards, rules) * 10
             assert _tenths(seat.net) == won, f"wrong payout: {record}"
-            self._won[record.table, seat.name] += won
+            self._won[record.table, _person(seat.name)] += won
 
     def _check_new(self, frame: bytes) -> Message:
         message = decode_message(frame)
@@ -132,14 +164,23 @@ class Auditor:
                 for record in message.recent:
                     self._check_stored(record)
             case Welcome(name):
-                owner = self._row("SELECT count(*) FROM players WHERE name = ?", name)
-                assert owner == (1,), "a name was given before it was stored"
+                self._check_owner(_person(name))
         for snapshot in self._snapshots.values():
             secret = snapshot.shoe.secret
             assert secret not in self._revealed, "a revealed secret is in use"
             if not isinstance(message, State) or snapshot is self._snapshots[message.view.name]:
                 assert secret not in frame and secret.hex().encode() not in frame, "secret leaked"
         return message
+
+    def _check_owner(self, person: str) -> None:
+        query = "SELECT token_hash FROM players WHERE name = ?1 OR name LIKE ?1 || ' %'"
+        owners = self.database.execute(query, (person,)).fetchall()
+        assert len(owners) == 1, "a name was given before it was stored"
+        (owner,) = owners[0]
+        if owner and self._owners.setdefault(person, owner) != owner:
+            assert person in self._may_move, "a name changed hands without the host"
+            self._owners[person] = owner
+            self.sights["names moved"] += 1
 
     def _check_state(self, state: State, frame: bytes) -> None:
         view, table = state.view, state.view.name
@@ -161,9 +202,17 @@ class Auditor:
                 self.sights["time-outs"] += event.timed_out
                 self.sights["splits"] += event.choice == "split"
                 self.sights["rebuys"] += (event.kind, event.choice) == ("rebuy", "yes")
+                self.sights["early surrenders"] += event.kind == "surrender"
+            elif isinstance(event, PlayerChanged):
+                self.sights["bets taken back"] += event.change == "took_back"
+            self.sights["renames"] += isinstance(event, Renamed)
             self.sights["dry shoes"] += isinstance(event, Refilled)
             self.sights["matches"] += isinstance(event, MatchEnded)
         self._check_seats(view, snapshot)
+        self.check_rounds()
+        if view.rules.betting:
+            shown = {_person(line.name): _tenths(line.score) for line in view.standings}
+            self._evenings.check(table, snapshot.evening, shown)
         if view.shoe:
             self._check_shoe(state, snapshot)
         if table in self.views:
@@ -179,7 +228,7 @@ class Auditor:
         for seat in view.seats:
             if question := seat.question:
                 assert question.id <= snapshot.questions_asked, "asked before it was stored"
-                asked = seat.name, question
+                asked = _person(seat.name), question
                 assert self._questions.setdefault((view.name, question.id), asked) == asked
             if view.rules.betting:
                 staked = seat.bet
@@ -194,7 +243,14 @@ class Auditor:
         view, live = state.view, snapshot.round
         order = reference.shoe_order(snapshot.shoe.secret, view.rules.decks)
         assert view.shoe.commitment == reference.commitment(snapshot.shoe.secret)
-        assert view.shoe.left + sum(view.shoe.seen) + view.hole_card == len(order), "cards lost"
+        unaccounted = len(order) - view.shoe.left - sum(view.shoe.seen) - view.hole_card
+        ran_dry = any(isinstance(event, Refilled) for event in state.events)
+        if ran_dry or snapshot.shoe.position > len(order):
+            self._dry.add(snapshot.shoe.secret)
+        # Burnt cards stay unseen, until a dry shoe takes them back.
+        burnt = view.rules.burn
+        may_be_dry = live or snapshot.shoe.secret in self._dry
+        assert unaccounted == burnt or (may_be_dry and not unaccounted), "cards lost"
         if live is None:
             return
         # Any card anywhere in the view, whatever the field, must be one that lies face up.
@@ -216,7 +272,7 @@ class Auditor:
                 "hole card leaked"
             )
         assert mentioned == Counter(drawn), "the view shows other cards than those face up"
-        ranks = Counter(card[0] for card in order[:start] + drawn)
+        ranks = Counter(card[0] for card in order[burnt:start] + drawn)
         assert view.shoe.seen == tuple(ranks[rank] for rank in "A23456789TJQK"), "the count leaks"
 
     def _check_nothing_taken_back(self, view: TableView, snapshot: Snapshot) -> None:
@@ -233,7 +289,7 @@ class Auditor:
                 return
             later, journal = _cards_by_name(record), saved.journal
         assert journal[: len(was.round.journal)] == was.round.journal, "an answer was taken back"
-        withdrawn = {e.name for e in was.round.entries if (e.seat, "withdraw") in journal}
+        withdrawn = {_person(e.name) for e in was.round.entries if (e.seat, "withdraw") in journal}
         for name, cards in _cards_by_name(before).items():
             assert name in withdrawn or cards <= later.get(name, Counter()), "a card was taken back"
 

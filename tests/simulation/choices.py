@@ -39,6 +39,15 @@ def any_setup(rng: Random) -> Setup:
             turn_seconds=rng.choice((0, 2, 30)),
             bet_seconds=rng.choice((0, 2, 20)),
         )
+    if rules.game == "blackjack" and rng.random() < 0.4:
+        rules = replace(
+            rules,
+            charlie=rng.choice((0, 5)),
+            hit_split_aces=rng.random() < 0.5,
+            early_surrender=rng.choice(("ten", "any")) if rules.surrender else "never",
+            original_bets_only=rng.random() < 0.5,
+            burn=rng.choice((0, 1, 5)),
+        )
     return Setup(rules, rng.choice((0, 0, 1, 3, 7)), rng.choice((0, 0, 0, 1, 4)))
 
 
@@ -77,10 +86,11 @@ def any_join(rng: Random, tables: list[str]) -> commands.Join:
         watch=rng.random() < 0.15,
         rounds=rng.choice((None, None, None, 1, 3)),
         lingers=rng.random() < 0.4,
+        waits=rng.random() < 0.5,
     )
 
 
-def any_request(rng: Random, tables: list[str]) -> commands.Command:
+def any_request(rng: Random, person: str, tables: list[str]) -> commands.Command:
     requests = {
         any_join(rng, tables): 12,
         commands.SitOut(True): 2,
@@ -89,6 +99,10 @@ def any_request(rng: Random, tables: list[str]) -> commands.Command:
         commands.ListTables(): 1,
         commands.OpenTable(rng.choice([*PRESETS, "poker"]), rng.random() < 0.5): 1,
         commands.Leave(): 2,
+        commands.TakeBackBet(): 1,
+        commands.Rename(rng.choice((person, f"{person} b", f"{person} c", "robot-1"))): 4,
+        commands.React(rng.choice(("clap", "boo"))): 1,
+        commands.Ping(): 1,
     }
     return rng.choices(list(requests), list(requests.values()))[0]
 
@@ -102,6 +116,10 @@ def any_control(rng: Random, tables: list[str]) -> commands.Admin:
         commands.SetMatch(rng.choice((0, 1, 3))): 3,
         commands.Remove(rng.choice(NAMES)): 1,
         commands.Release(rng.choice(NAMES)): 1,
+        commands.SetRules(any_setup(rng).rules): 3,
+        commands.Skip(rng.choice(NAMES)): 2,
+        commands.SitOutPlayer(rng.choice(NAMES)): 2,
+        commands.AnswerClaim(rng.choice(NAMES), rng.random() < 0.8): 2,
     }
     control = rng.choices(list(controls), list(controls.values()))[0]
     return commands.Admin(ADMIN_KEY, control, rng.choice([None, *tables]))

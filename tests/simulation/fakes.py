@@ -6,7 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from upcard_protocol.messages import Message
-from upcard_server.store.batch import Batch
+from upcard_protocol.versions import Subprotocol
+from upcard_server.store.batch import Batch, TableFaults
 from upcard_server.store.database import open_for_writing
 
 
@@ -14,6 +15,7 @@ class FakeLink:
     """A socket. `tap` sees each frame as it leaves the server, and the client some time later."""
 
     address = "127.0.0.1"
+    speaks = Subprotocol.V2
 
     def __init__(self, tap: Callable[["FakeLink", bytes], Message]) -> None:
         self.to_client: deque[Message] = deque()
@@ -37,10 +39,11 @@ class SlowDisk:
     def __init__(self, path: Path) -> None:
         self.connection = open_for_writing(path)
         self.connection.execute("PRAGMA synchronous = OFF")
-        self.pending: tuple[Batch, Callable[[Exception | None], None]] | None = None
+        self.pending: tuple[Batch, Callable[[TableFaults | Exception], None]] | None = None
+        self.connection.create_function("no_room", 0, lambda: 1 / 0)
         self.failures = 0
 
-    def commit(self, batch: Batch, done: Callable[[Exception | None], None]) -> None:
+    def commit(self, batch: Batch, done: Callable[[TableFaults | Exception], None]) -> None:
         assert self.pending is None, "two commits at once"
         self.pending = batch, done
 
@@ -48,20 +51,21 @@ class SlowDisk:
         if self.pending:
             (batch, done), self.pending = self.pending, None
             try:
-                batch.write(self.connection)
-            except sqlite3.IntegrityError as error:
-                if str(error) != "disk full":
+                faults = batch.write(self.connection)
+            except sqlite3.OperationalError as error:
+                if str(error) != "user-defined function raised exception":
                     raise
                 self.failures += 1
                 done(error)
             else:
-                done(None)
+                assert not faults
+                done(faults)
 
     def fill_up(self, table: str) -> None:
         """Make commits fail part of the way through, on reaching this SQL table."""
         self.connection.execute(
             f"CREATE TEMP TRIGGER IF NOT EXISTS no_room BEFORE INSERT ON {table} "
-            "BEGIN SELECT RAISE(ABORT, 'disk full'); END"
+            "BEGIN SELECT no_room(); END"
         )
 
     def make_room(self) -> None:

@@ -31,18 +31,27 @@ def total(cards: Sequence[str]) -> int:
     return low + 10 if low <= 11 and any(card[0] == "A" for card in cards) else low
 
 
-def winnings(seat, dealer: Sequence[str], blackjack_pays: str) -> Fraction:
+def winnings(seat, dealer: Sequence[str], rules) -> Fraction:
     """What a `SeatRecord` should have won, going by its cards, stakes and moves alone."""
     dealer_natural = len(dealer) == 2 and total(dealer) == 21
     won = Fraction(seat.insurance) * (2 if dealer_natural else -1)
+    added = seat.moves.count("split") + seat.moves.count("double")
+    if dealer_natural and added and rules.original_bets_only:
+        return won - Fraction(sum(hand.bet for hand in seat.hands), 1 + added)
     for hand in seat.hands:
         points = total(hand.cards)
         natural = points == 21 and len(hand.cards) == 2 and len(seat.hands) == 1
         if seat.moves == ("surrender",):
             won -= Fraction(hand.bet, 2)
         elif natural:
-            won += 0 if dealer_natural else hand.bet * Fraction(blackjack_pays.replace(":", "/"))
-        elif points > 21 or dealer_natural or points < total(dealer) <= 21:
+            won += (
+                0 if dealer_natural else hand.bet * Fraction(rules.blackjack_pays.replace(":", "/"))
+            )
+        elif points > 21 or dealer_natural:
+            won -= hand.bet
+        elif len(hand.cards) == rules.charlie:
+            won += hand.bet
+        elif points < total(dealer) <= 21:
             won -= hand.bet
         elif points != total(dealer):
             won += hand.bet

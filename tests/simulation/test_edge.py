@@ -1,18 +1,17 @@
-"""A short run of the check against the known house edge."""
+"""Short runs of the check against the known house edge, and against the coach's."""
 
-from tests.client.bots.scripts import cache_casino_chart
-from tests.simulation.edge import measure, verdict
-from upcard_client.bots.totals import Totals
+import pytest
+
+from tests.simulation.edge import Measured, measure, verdict
 
 
-def test_basic_strategy_has_the_known_edge(data, monkeypatch):
-    monkeypatch.setenv("PYTHONHASHSEED", "random")
-    cache_casino_chart(data)
-    totals = measure(100_000, jobs=1)
-    assert totals.rounds == 100_000
-    assert verdict(totals) == 0
+@pytest.mark.parametrize(("house", "rounds"), [("casino", 100_000), ("together", 60_000)])
+def test_basic_strategy_has_the_edge_that_was_worked_out(house, rounds):
+    found = measure(house, rounds, jobs=1)
+    assert found.rounds == rounds
+    assert verdict(house, found) == 0
 
 
 def test_a_fair_coin_is_told_from_blackjack(capsys):
-    assert verdict(Totals.of({(1, 10): 6_000_000, (1, -10): 6_000_000})) == 1
+    assert verdict("casino", Measured(12_000_000, edge=0.0, stderr=12_000_000**-0.5)) == 1
     assert "OUTSIDE" in capsys.readouterr().out

@@ -1,4 +1,4 @@
-"""The whole server under seeded misfortune, and proof that the auditor notices a faulty one."""
+"""Server and clients under seeded misfortune, and proof that the auditor notices a fault."""
 
 import os
 import subprocess
@@ -11,10 +11,19 @@ from msgspec.structs import replace
 
 from tests.simulation.fakes import SlowDisk
 from tests.simulation.world import simulate
+from upcard_client.session import shuffle_check
+from upcard_client.session.client import Client
+from upcard_client.session.round_counter import RoundCounter
+from upcard_protocol.messages import Refused
+from upcard_protocol.rules import Rules
+from upcard_protocol.shuffle import Shuffle
+from upcard_protocol.versions import Subprotocol
 from upcard_server.game import settlement
 from upcard_server.game.shoe import Shoe
+from upcard_server.hub.claims import PendingClaims
+from upcard_server.table import flow
+from upcard_server.table.bank import Bank
 from upcard_server.table.dealer import Dealer
-from upcard_server.table.flow import Flow
 from upcard_server.table.questions import Questions
 from upcard_server.table.table import Table
 
@@ -24,6 +33,8 @@ def test_nothing_is_lost_leaked_or_stuck():
     reached = {what for what, count in totals.items() if count}
     assert reached >= {"batches lost", "clean stops", "failed commits", "matches", "rebuys"}
     assert reached >= {"refusals", "rule changes", "splits", "time-outs"}
+    assert reached >= {"reconnects", "shoes verified"}
+    assert reached >= {"bets taken back", "names moved", "renames", "early surrenders"}
 
 
 def test_a_seed_gives_the_same_frames_in_another_process():
@@ -44,7 +55,7 @@ def show_before_storing(patch):
     def hasty(disk, batch, done):
         disk.finish()
         commit(disk, batch, lambda _: None)
-        done(None)
+        done({})
 
     patch.setattr(SlowDisk, "commit", hasty)
 
@@ -103,8 +114,35 @@ def take_any_answer(patch):
 
 
 def never_clear_a_result(patch):
-    step = Flow.step
-    patch.setattr(Flow, "step", lambda flow, now: flow.phase != "result" and step(flow, now))
+    step = flow.step
+    patch.setattr(flow, "step", lambda table, now: table.phase != "result" and step(table, now))
+
+
+def keep_what_a_match_lent(patch):
+    patch.setattr(Bank, "undo_levelling", lambda *_: None)
+
+
+def leave_the_chips_under_the_old_name(patch):
+    patch.setattr(Bank, "rename", lambda bank, old, new: bank.open(new, Rules()))
+
+
+def forget_the_evening_on_a_restart(patch):
+    start = Bank.__init__
+
+    def forgetful(bank, accounts, house, evening):
+        for account in accounts.values():
+            account.evening = None
+        start(bank, accounts, house, evening)
+
+    patch.setattr(Bank, "__init__", forgetful)
+
+
+def allow_every_claim(patch):
+    patch.setattr(PendingClaims, "ask", lambda claims, claim, link, decided: decided(None))
+
+
+def show_version_1_anything(patch):
+    patch.setattr(Subprotocol, "can_describe", lambda *_: True)
 
 
 def fail_to_deal(patch):
@@ -112,6 +150,30 @@ def fail_to_deal(patch):
         raise AssertionError("a contained fault")
 
     patch.setattr(Dealer, "deal", deal)
+
+
+def never_answer_again(patch):
+    receive = Client.receive
+
+    def deaf(client, message, now):
+        if not (isinstance(message, Refused) and client.up):
+            receive(client, message, now)
+
+    patch.setattr(Client, "receive", deaf)
+
+
+def forget_the_rounds_heard_of(patch):
+    with_missed = RoundCounter.with_missed
+
+    def forgetful(rounds, state, recent):
+        rounds.last_ended = 0
+        return with_missed(rounds, state, recent)
+
+    patch.setattr(RoundCounter, "with_missed", forgetful)
+
+
+def check_another_order(patch):
+    patch.setattr(shuffle_check, "Shuffle", lambda secret, decks: Shuffle(secret[::-1], decks))
 
 
 @pytest.mark.parametrize(
@@ -124,10 +186,18 @@ def fail_to_deal(patch):
         (reveal_the_live_secret, "secret is in use"),
         (take_any_answer, "answered twice"),
         (never_clear_a_result, "stuck"),
+        (keep_what_a_match_lent, "outlasted its match"),
+        (leave_the_chips_under_the_old_name, "chips lost|chips shown|standings"),
+        (forget_the_evening_on_a_restart, "standings"),
+        (allow_every_claim, "without the host"),
+        (show_version_1_anything, "version 1"),
         (fail_to_deal, "a contained fault"),
+        (never_answer_again, "stuck"),
+        (forget_the_rounds_heard_of, "told twice"),
+        (check_another_order, "the shuffle check failed"),
     ],
 )
-def test_the_auditor_notices_a_faulty_server(sabotage, complaint, monkeypatch):
+def test_the_auditor_notices_a_fault(sabotage, complaint, monkeypatch):
     sabotage(monkeypatch)
     with pytest.raises(AssertionError, match=complaint):
         for seed in range(20):

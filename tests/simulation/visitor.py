@@ -1,65 +1,93 @@
-"""A simulated client, whose frames take any length of time to travel in either direction."""
+"""The real client, on a network where frames take any length of time in either direction."""
 
-from collections import deque
+from collections import Counter, deque
+from collections.abc import Callable
+from random import Random
 
 from tests.simulation.auditor import Auditor
 from tests.simulation.fakes import FakeLink
+from upcard_client.session.client import Client
+from upcard_client.session.updates import UNREACHABLE, LinkChanged, TableError
 from upcard_protocol.codec import decode_command, encode
-from upcard_protocol.commands import Command, Hello, Join
-from upcard_protocol.messages import Refused, State
+from upcard_protocol.commands import Command, Hello, Join, Leave
+from upcard_protocol.messages import Greeting, Message, Refused, State
+from upcard_protocol.versions import Subprotocol
 from upcard_protocol.view import SeatView, TableView
-from upcard_server.net.house import House
-from upcard_server.net.session import Session
+from upcard_server.hub.hub import Hub
+from upcard_server.hub.session import Session
+
+SECONDS_PER_EXCHANGE = 0.25
 
 
 class Visitor:
-    def __init__(self, name: str, auditor: Auditor) -> None:
-        self.name = name
+    """Stands where `net/driver.py` does, and checks what the client hands out."""
+
+    def __init__(self, name: str, auditor: Auditor, hub: Callable[[], Hub], rng: Random) -> None:
+        self.person = name
+        self.device = 0
+        self._speaks = Subprotocol.V2
+        self.client: Client | None = None
         self.link: FakeLink | None = None
-        self.view: TableView | None = None
         self.sent: deque[Command] = deque(maxlen=8)
-        self.refusals = 0
-        self._auditor = auditor
+        self.counts: Counter[str] = Counter()
+        self._auditor, self._hub, self._rng = auditor, hub, rng
         self._dead_sessions: list[Session] = []
+        self._now = self._retry_at = 0.0
+
+    @property
+    def name(self) -> str:
+        return self.client.hello.name if self.client else self.person
+
+    @property
+    def view(self) -> TableView | None:
+        return self.client.view if self.client and self.client.up else None
 
     @property
     def asked(self) -> SeatView | None:
-        """Our seat, if the last view that we read has a question for it."""
-        seat = self.view.seat_of(self.name) if self.link and self.view else None
-        return seat if seat and seat.question else None
+        """Our seat, if the client says that it has a question to answer."""
+        return self.client.seat if self.view and self.client.question else None
 
-    def connect(self, house: House, join: Join) -> None:
-        """Any earlier link is left open, as if the server had yet to notice its death."""
-        if self.link:
-            self._dead_sessions.append(self._session)
-        self.link, self.view = FakeLink(self._auditor.tap), None
-        self._house, self._session = house, Session(house, self.link)
-        self.send(Hello(self.name, f"the token of {self.name:>8}"))
-        self.send(join)
+    def arrive(self, join: Join) -> None:
+        """Start a new client. Any earlier link is left open, as if its death were yet unnoticed."""
+        self._abandon_link()
+        self._speaks = Subprotocol.V1 if self._rng.random() < 0.1 else Subprotocol.V2
+        token = f"token {self.device} of {self.person:>8}"
+        self.client = Client(Hello(self.person, token, claim=True), join)
+        self._rounds_told: set[tuple[str, int]] = set()
+        self._rounds_wanted = join.rounds
+        self._dial()
 
     def send(self, command: Command) -> None:
-        if self.link:
+        if self.view:
+            self.client.send(command)
+
+    def repeat(self, command: Command) -> None:
+        """Send a command again, without the client's knowledge."""
+        if self.view:
             self.link.to_server.append(encode(command))
-            self.sent.append(command)
 
     def exchange(self) -> None:
-        """Let everything that is on its way arrive."""
+        """Let everything that is on its way arrive, and dial again if it is time."""
+        self._now += SECONDS_PER_EXCHANGE
+        if self.client and not self.link and self._now >= self._retry_at:
+            self._dial()
         link = self.link
         while link and link.to_server:
             frame = link.to_server.popleft()
             if self._session.receive(frame):
                 self._auditor.answer_accepted(self.table(), decode_command(frame).question)
-        while link and link.to_client:
-            message = link.to_client.popleft()
-            self.refusals += isinstance(message, Refused)
-            if isinstance(message, State):
-                self.view = message.view
-        if link and link.hung_up:
-            self.drop()
+        try:
+            while link and link.to_client:
+                self._receive(link.to_client.popleft())
+        except TableError as error:
+            self.drop(error)
+        else:
+            if link and link.hung_up:
+                self.drop()
 
     def table(self) -> str | None:
         """Where the server has this name connected."""
-        guest = self._house.guests.get(self.name) if self.link else None
+        guest = next((g for g in self._hub().guests.values() if g.link is self.link), None)
         return guest.room.table.name if guest and guest.room else None
 
     def close_dead_links(self) -> None:
@@ -67,11 +95,56 @@ class Visitor:
             self._dead_sessions.pop().closed()
 
     def server_died(self) -> None:
-        self.link = None
+        self.drop(noticed=False)
         self._dead_sessions.clear()
 
-    def drop(self) -> None:
+    def drop(self, error: TableError | None = None, noticed: bool = True) -> None:
+        """The client loses its link. Unless it is `noticed`, the server thinks it is still open."""
+        if not self.link:
+            return
+        self._abandon_link()
+        if noticed:
+            self._dead_sessions.pop().closed()
+        try:
+            lost = error or TableError(UNREACHABLE, "The link was lost.")
+            self._retry_at = self._now + self.client.closed(lost, self._now, self._rng)
+        except TableError:
+            self.client = None
+
+    def _abandon_link(self) -> None:
         if self.link:
             self.link.hang_up()
             self.link = None
-            self._session.closed()
+            self._dead_sessions.append(self._session)
+
+    def _dial(self) -> None:
+        self.link = FakeLink(self._auditor.tap)
+        self.link.speaks = self._speaks
+        self._session = Session(self._hub(), self.link)
+
+    def _transmit(self, command: Command) -> None:
+        self.link.to_server.append(encode(command))
+        self.sent.append(command)
+
+    def _receive(self, message: Message) -> None:
+        if isinstance(message, Greeting):
+            self.client.opened(message, self._transmit)
+            return
+        self.client.receive(message, self._now)
+        while update := self.client.next_update():
+            self.counts["refusals"] += isinstance(update, Refused)
+            self.counts["reconnects"] += update == LinkChanged(up=True)
+            if isinstance(update, State):
+                self._check_moment()
+        if self.client.finished and self.client.up and self.sent[-1] != Leave():
+            self.client.leave()
+
+    def _check_moment(self) -> None:
+        for verdict in self.client.moment.verdicts:
+            assert verdict.result != "mismatch", f"the shuffle check failed: {verdict.detail}"
+            self.counts["shoes verified"] += verdict.result == "verified"
+        for record in self.client.moment.records:
+            assert (record.table, record.round) not in self._rounds_told, "a round was told twice"
+            self._rounds_told.add((record.table, record.round))
+        if self._rounds_wanted:
+            assert len(self._rounds_told) <= self._rounds_wanted, "more rounds than were asked for"

@@ -1,4 +1,4 @@
-"""The real server on a fake clock, network and disk, put through one seed's misfortunes."""
+"""The real server and clients on a fake clock, network and disk, under one seed's misfortunes."""
 
 import contextlib
 import logging
@@ -15,14 +15,14 @@ from tests.simulation.auditor import Auditor
 from tests.simulation.fakes import FakeLink, SlowDisk
 from tests.simulation.visitor import Visitor
 from upcard_protocol.codec import encode
-from upcard_protocol.commands import Admin, Join, Pause
+from upcard_protocol.commands import Admin, AnswerClaim, Pause, TakeBackBet
 from upcard_server.game.chance import Chance, seeded_secrets
-from upcard_server.net.config import Config
-from upcard_server.net.house import House
-from upcard_server.net.limits import Limits
-from upcard_server.net.session import Session
+from upcard_server.hub.config import Config
+from upcard_server.hub.hub import Hub
+from upcard_server.hub.limits import Limits
+from upcard_server.hub.session import Session
 from upcard_server.store.audit import audit
-from upcard_server.store.store import load
+from upcard_server.store.loading import load
 from upcard_server.table.settings import Pacing
 
 STEPS_PER_SEED = 2000
@@ -75,7 +75,7 @@ class World:
         self._chance = Chance(seeded_secrets(seed))
         self._setups = {name: choices.any_setup(rng) for name in choices.TABLES}
         names = choices.NAMES[: rng.choice((1, 2, 4, 10, 10))]
-        self._visitors = [Visitor(name, self.auditor) for name in names]
+        self._visitors = [Visitor(name, self.auditor, lambda: self._hub, rng) for name in names]
         usual = {
             self._play: 500,
             self._pass_a_moment: 150,
@@ -85,6 +85,7 @@ class World:
             self._drop: 10,
             self._wait: 10,
             self._control: 12,
+            self._change_device: 4,
             self._hold_commits: 8,
             self._fill_disk: 3,
             self._sleep: 2,
@@ -116,8 +117,9 @@ class World:
             self.auditor.sights,
             rounds=result.rounds,
             frames=self.auditor.frames,
-            refusals=sum(visitor.refusals for visitor in self._visitors),
         )
+        for visitor in self._visitors:
+            self.counts.update(visitor.counts)
 
     def _start(self) -> None:
         rng = self._rng
@@ -135,7 +137,7 @@ class World:
             limits=LIMITS,
         )
         saved = load(self.disk.connection)
-        self._house = House(
+        self._hub = Hub(
             config,
             saved,
             self._clock,
@@ -152,7 +154,7 @@ class World:
         self.auditor.check_rounds()
 
     def _tables(self) -> list[str]:
-        return list(self._house.lobby.rooms)
+        return list(self._hub.lobby.rooms)
 
     def _play(self) -> None:
         for visitor in self._visitors:
@@ -165,28 +167,36 @@ class World:
 
     def _answer(self, visitor: Visitor, willing: bool) -> None:
         visitor.send(choices.any_answer(self._rng, visitor.asked, visitor.view.rules, willing))
+        if not willing and self._rng.random() < 0.05:
+            visitor.send(TakeBackBet())
         if self._rng.random() < 0.8:
             visitor.exchange()
 
     def _connect(self) -> None:
         visitor = self._rng.choice(self._visitors)
-        if visitor.table() and self._rng.random() < 0.9:
-            return
-        join = choices.any_join(self._rng, self._tables())
-        if visitor.view and self._rng.random() < 0.7:
-            join = Join(visitor.view.name, rounds=join.rounds, since=visitor.view.round - 1)
-        visitor.connect(self._house, join)
+        if not visitor.client or self._rng.random() < 0.05:
+            visitor.arrive(choices.any_join(self._rng, self._tables()))
+
+    def _change_device(self) -> None:
+        visitor = self._rng.choice(self._visitors)
+        visitor.device = 1 - visitor.device
+        visitor.arrive(choices.any_join(self._rng, self._tables()))
+        for _ in range(2):
+            visitor.exchange()
+        allow = self._rng.random() < 0.7
+        self._administer(Admin(choices.ADMIN_KEY, AnswerClaim(visitor.person, allow)))
 
     def _request(self) -> None:
-        self._rng.choice(self._visitors).send(choices.any_request(self._rng, self._tables()))
+        visitor = self._rng.choice(self._visitors)
+        visitor.send(choices.any_request(self._rng, visitor.person, self._tables()))
 
     def _repeat(self) -> None:
         visitor = self._rng.choice(self._visitors)
         if visitor.sent:
-            visitor.send(self._rng.choice((visitor.sent[-1], self._rng.choice(visitor.sent))))
+            visitor.repeat(self._rng.choice((visitor.sent[-1], self._rng.choice(visitor.sent))))
 
     def _drop(self) -> None:
-        self._rng.choice(self._visitors).drop()
+        self._rng.choice(self._visitors).drop(noticed=self._rng.random() < 0.7)
 
     def _pass_a_moment(self) -> None:
         self._clock.advance(self._rng.random() / 4)
@@ -207,7 +217,8 @@ class World:
         self._administer(choices.any_control(self._rng, self._tables()))
 
     def _administer(self, admin: Admin) -> None:
-        session = Session(self._house, FakeLink(self.auditor.tap))
+        self.auditor.note_control(admin.control)
+        session = Session(self._hub, FakeLink(self.auditor.tap))
         session.receive(encode(admin))
         session.closed()
 
@@ -238,7 +249,7 @@ class World:
         self.disk.make_room()
         self._held_until = 0
         stopped = []
-        self._house.stop("Stopping.", close_tables, lambda: stopped.append(True))
+        self._hub.stop("Stopping.", close_tables, lambda: stopped.append(True))
         for _ in range(5):
             self._clock.advance(1)
             self._turn_loop()
@@ -260,9 +271,6 @@ class World:
         self._start()
         for visitor in self._visitors:
             visitor.server_died()
-            if (view := visitor.view) and rng.random() < 0.8:
-                watch = not view.seat_of(visitor.name)
-                visitor.connect(self._house, Join(view.name, watch=watch, since=view.round - 1))
 
     def _calm_down(self) -> None:
         """With a working disk and willing players, every table that can deal must end a round."""
@@ -299,5 +307,8 @@ class World:
         here = {visitor.name for visitor in self._visitors if visitor.table() == table}
         if len(view.seats) < view.rules.seats and here.intersection(view.queue):
             return True
+        waiting = any(s.status == "here" and s.name in here for s in view.seats)
+        if not waiting and any(s.question and s.status == "away" for s in view.seats):
+            return False  # no clock runs for bots and spectators, and the seat is kept for long
         ready = any(s.status == "here" and (s.robot or s.name in here) for s in view.seats)
         return view.phase == "playing" or (ready and not view.wait_for)

@@ -1,0 +1,74 @@
+"""A host who quits ends the evening. One whose window closes has only suspended it."""
+
+import signal
+import sys
+
+import pytest
+
+from tests.end_to_end.driving import read_until, steady_port, type_line
+from tests.processes import started
+from tests.terminal import CTRL_C, ENTER, terminal
+from upcard_client import connect
+from upcard_client.cli.event_loop import run
+from upcard_client.net.signals import stop_signals
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
+
+
+@pytest.mark.parametrize("front_end", [(), ("--plain",)], ids=["full screen", "line mode"])
+def test_guests_wait_out_a_closed_window_and_leave_when_the_host_quits(front_end, tmp_path, data):
+    address = f"127.0.0.1:{(port := steady_port())}"
+    rules = tmp_path / "ours.toml"
+    rules.write_text("betting = true\nturn_seconds = 0\nbet_seconds = 0\n")
+    hosting = ("host", "--bind", "127.0.0.1", "--port", port, "--rules", rules, "--name", "ada")
+    with terminal(*hosting, *front_end) as first:
+        first.shows("127.0.0.1")
+        with (
+            terminal("join", address, "--plain", "--name", "lin", "--data", tmp_path) as lin,
+            started("watch", address, "--data", tmp_path / "script") as script,
+        ):
+            read_until(script.stdout, "Table ours")
+            lin.shows("Table ours")
+            lin.press("25" + ENTER)
+            read_until(script.stdout, "lin bet 25")
+
+            first.process.ptyproc.fileobj.close()
+            assert first.process.wait() == 0
+            assert not list((data / "admin").iterdir())
+            assert "Traceback" not in (data / "server.log").read_text()
+            assert script.wait() == 0 and "The server is stopping" in script.stderr.read()
+
+            with terminal(*hosting, "--plain") as second:
+                lin.shows("Reconnected")
+                second.shows("Table ours")
+                second.press("10" + ENTER)
+                second.shows("lin", ":of ")
+                second.press(CTRL_C)
+                assert (second.exit_status(), lin.exit_status()) == (0, 0)
+            assert "The host has left and closed the table" in lin.text
+
+
+async def test_the_host_is_warned_about_people_and_not_about_the_tv():
+    with started("host", "--bind", "127.0.0.1", "--port", 0, "--rules", "casino") as host:
+        address = read_until(host.stdout, r"blackjack join \S+\n").split()[-1]
+        async with (
+            connect(address, name="TV", suffix=0, watch=True),
+            connect(address, name="TV", suffix=0, watch=True),
+            connect(address, name="lin", watch=True),
+        ):
+            type_line(host, "q")
+            assert "closes the table for 1 guest." in read_until(host.stdout, r"Quit\?")
+
+
+def test_a_second_hang_up_does_not_kill_the_process_while_it_says_goodbye():
+    async def hang_up_twice():
+        with stop_signals() as stopped:
+            signal.raise_signal(signal.SIGHUP)
+            await stopped
+        return signal.getsignal(signal.SIGHUP)
+
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    try:
+        assert run(hang_up_twice()) != signal.SIG_DFL
+    finally:
+        signal.signal(signal.SIGHUP, before)
