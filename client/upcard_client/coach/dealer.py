@@ -1,8 +1,7 @@
 """How the dealer's hand ends, worked out for many shoes at once.
 
 The chance of drawing certain cards does not depend on their order. So each finished hand is listed
-once, with its number of orderings, and its log chance is a sum of log falling factorials: one
-matrix product gives that sum for every hand and every shoe.
+once, with its number of orderings, and its chance is a product of falling factorials.
 """
 
 from collections import Counter
@@ -19,31 +18,46 @@ Integers = NDArray[np.int64]
 ENDINGS = (17, 18, 19, 20, 21, "natural", "bust")
 NATURAL, BUST = ENDINGS.index("natural"), ENDINGS.index("bust")
 
-# Finite, because the matrix product multiplies it by zero. Its exponential is exactly 0.
-_LOG_OF_ZERO = -1e4
 _MOST_DRAWN = 21
-# BLAS does a product of tiles this small on the calling thread. On a larger one it starts threads
-# of its own, which wait for each other for a long time when the machine is busy.
-_TILE = 48
+_LOW_AND_HIGH = (slice(3), slice(3, None))
+"""Aces to threes, and the rest. This cut gives about the fewest distinct parts."""
+# Hands times shoes. BLAS does a product this small on the calling thread. On a larger one it starts
+# threads of its own, which wait for each other for a long time when the machine is busy.
+_CHANCES_AT_ONCE = 36_000
 
 
-def _log_falling_factorials() -> Floats:
-    factors = np.arange(sum(full_shoe(8)) + 1)[:, None] - np.arange(_MOST_DRAWN)
-    logs = np.where(factors > 0, np.log(np.maximum(factors, 1)), _LOG_OF_ZERO)
-    return np.pad(logs.cumsum(axis=1), ((0, 0), (1, 0)))
+def _falling_factorials() -> Floats:
+    factors = np.arange(sum(full_shoe(8)) + 1.0) - np.arange(_MOST_DRAWN)[:, None]
+    return np.pad(factors.clip(0).cumprod(axis=0), ((1, 0), (0, 0)), constant_values=1)
 
 
-_LOG_WAYS = _log_falling_factorials()
-"""At `[n, k]`, the log of the number of ways to draw `k` of `n` cards in order."""
+_WAYS = _falling_factorials()
+"""At `[k, n]`, the number of ways to draw `k` of `n` cards in order."""
 # Where a shoe has too few cards for a hand, some value has too few as well, and that gives the 0.
-_LOG_ALL_WAYS = np.maximum(_LOG_WAYS, 0)
+_CHANCE_OF_A_WAY = 1 / np.maximum(_WAYS, 1)
 
 
 def draw_chances(shoe: Integers, drawn: Integers) -> Floats:
     """For each row of counts, the chance that the shoe deals those cards in one given order."""
-    ways = _LOG_WAYS[shoe, drawn].sum(axis=1)
-    chances: Floats = np.exp(ways - _LOG_ALL_WAYS[shoe.sum(), drawn.sum(axis=1)])
+    ways = _WAYS[drawn, shoe].prod(axis=1)
+    chances: Floats = ways * _CHANCE_OF_A_WAY[drawn.sum(axis=1), shoe.sum()]
     return chances
+
+
+class _Part:
+    """The cards of some values in each hand. Many hands have the same, and share the work."""
+
+    def __init__(self, drawn: Integers, values: slice) -> None:
+        distinct, which = np.unique(drawn[:, values], axis=0, return_inverse=True)
+        self._copies = distinct.T
+        self._values = np.arange(len(VALUES))[values, None]
+        self.of_hand = which.ravel()
+        """Each hand's row in `ways`."""
+
+    def ways(self, shoes: Integers) -> Floats:
+        """By set of cards and by shoe, the number of ways to draw them."""
+        ways: Floats = _WAYS.take(shoes.T, axis=1)[self._copies, self._values].prod(axis=0)
+        return ways
 
 
 class DealerOdds:
@@ -52,34 +66,30 @@ class DealerOdds:
     def __init__(self, up: int, hits_soft_17: bool) -> None:
         finished = _finished_hands(up, hits_soft_17)
         drawn = np.array([cards for cards, _ in finished])
-        # A term is a value and a number of its cards, or else a number of cards in all.
-        self._values, self._copies = np.nonzero(
-            (drawn[:, :, None] == np.arange(1, _MOST_DRAWN)).any(axis=0)
-        )
-        self._copies += 1
-        self._sizes = np.arange(1, drawn.sum(axis=1).max() + 1)
-        terms = np.hstack(
-            [drawn[:, self._values] == self._copies, drawn.sum(axis=1)[:, None] == self._sizes]
-        )
-        orderings = np.zeros((len(finished), len(ENDINGS)))
-        orderings[range(len(finished)), [end for _, end in finished]] = list(finished.values())
-        self._terms = np.ascontiguousarray(_tiles(terms.astype(float)).transpose(0, 2, 1))
-        self._orderings = _tiles(orderings)
+        self._parts = [_Part(drawn, values) for values in _LOW_AND_HIGH]
+        self._sizes = drawn.sum(axis=1)
+        self._orderings = np.zeros((len(drawn), len(ENDINGS)))
+        self._orderings[range(len(drawn)), [end for _, end in finished]] = list(finished.values())
 
     def endings(self, shoes: Integers) -> Floats:
         """For each shoe (a row of counts by value), the chance of each of `ENDINGS`."""
-        logs = np.hstack(
-            [
-                _LOG_WAYS[shoes[:, self._values], self._copies],
-                -_LOG_ALL_WAYS[shoes.sum(axis=1)[:, None], self._sizes],
-            ]
-        )
+        step = _CHANCES_AT_ONCE // len(self._sizes)
         endings = np.empty((len(shoes), len(ENDINGS)))
-        for start in range(0, len(shoes), _TILE):
-            chances = logs[start : start + _TILE] @ self._terms
-            np.exp(chances, out=chances)
-            endings[start : start + _TILE] = (chances @ self._orderings).sum(axis=0)
+        for start in range(0, len(shoes), step):
+            some = slice(start, start + step)
+            endings[some] = self._chances(shoes[some]).T @ self._orderings
         return endings
+
+    def _chances(self, shoes: Integers) -> Floats:
+        """By hand and shoe, the chance of one ordering of the hand."""
+        # Filled in place, because fresh memory for each factor is slow to come by. In its default
+        # mode, `take` would fill a copy first.
+        block = np.empty((2, len(self._sizes), len(shoes)))
+        by_size = _CHANCE_OF_A_WAY.take(shoes.sum(axis=1), axis=1)
+        chances: Floats = by_size.take(self._sizes, axis=0, out=block[0], mode="clip")
+        for part in self._parts:
+            chances *= part.ways(shoes).take(part.of_hand, axis=0, out=block[1], mode="clip")
+        return chances
 
 
 @cache
@@ -106,8 +116,3 @@ def _finished_hands(up: int, hits_soft_17: bool) -> Counter[tuple[Composition, i
                 else:
                     finished[drawn, BUST if total > 21 else total - 17] += orderings
     return finished
-
-
-def _tiles(rows: Floats) -> Floats:
-    padded = np.pad(rows, ((0, -len(rows) % _TILE), (0, 0)))
-    return padded.reshape(-1, _TILE, rows.shape[1])
