@@ -1,12 +1,16 @@
-"""What holds for every test: its own data folder, and no discovery."""
+"""What holds for every test: its own data folder, no discovery, and charts if it asks."""
 
+import os
+import shutil
 import signal
 import sys
 
 import pexpect
 import pytest
+from filelock import FileLock
 
 import tests.budgets  # noqa: F401  (it chooses the Hypothesis profile)
+from tests.processes import blackjack
 
 # A background job starts with Ctrl-C ignored, and so would every process that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -35,3 +39,20 @@ def data(tmp_path, monkeypatch):
     ):
         monkeypatch.delenv(variable, raising=False)
     return folder
+
+
+@pytest.fixture(scope="session")
+def solved_charts(tmp_path_factory):
+    """The casino's chart and flash cards take seconds to work out, so all workers share them."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "solved"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            assert blackjack("progress", "--data", folder).returncode == 0
+    return folder / "charts"
+
+
+@pytest.fixture
+def charts(solved_charts, data):
+    """A data folder in which no command has to work those out again."""
+    shutil.copytree(solved_charts, data / "charts")

@@ -45,7 +45,7 @@ def check_flags(line):
     "page", [p for p in PAGES if RUNNERS.keys() & dict(blocks(p))], ids=lambda page: page.name
 )
 @pytest.mark.skipif(sys.platform == "win32", reason="they are written for a POSIX shell")
-def test_the_examples_run(page, tmp_path):
+def test_the_examples_run(page, tmp_path, charts):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for language, code in blocks(page):

@@ -12,7 +12,7 @@ from gymnasium.utils.env_checker import check_env
 from gymnasium.utils.seeding import np_random
 from msgspec.structs import replace
 
-from tests.client.bots.scripts import EXAMPLES, cache_casino_chart
+from tests.client.bots.scripts import EXAMPLES
 from tests.processes import blackjack, records, serving
 from upcard_client.gym import FIELDS, MOVES, action_mask, observe
 from upcard_protocol.rule_file import RulesError
@@ -92,9 +92,7 @@ def test_an_action_that_is_masked_out_stands_and_is_flagged():
     assert flagged > 10
 
 
-def test_a_bet_scales_the_reward_and_a_bet_of_0_watches(data):
-    cache_casino_chart(data)
-
+def test_a_bet_scales_the_reward_and_a_bet_of_0_watches(charts):
     def episode(seed, bet_action):
         env = make(bets=(1, 4, 0))
         _, info = env.reset(seed=seed)
@@ -134,8 +132,7 @@ def test_misuse_says_what_is_wrong():
         env.step(0)
 
 
-def test_the_example_learns_and_takes_a_seat(tmp_path, data):
-    cache_casino_chart(data)
+def test_the_example_learns_and_takes_a_seat(tmp_path, charts):
     folder = shutil.copytree(EXAMPLES / "q_learning", tmp_path / "q")
     subprocess.run([sys.executable, folder / "train.py", "15000"], check=True, capture_output=True)
     bot = folder / "bot.py"

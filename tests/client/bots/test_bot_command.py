@@ -6,10 +6,12 @@ import sys
 
 import pytest
 
-from tests.client.bots.scripts import EXAMPLES, cache_casino_chart, script
+from tests.client.bots.scripts import EXAMPLES, script
 from tests.client.invented_game import inventing
 from tests.end_to_end.driving import read_until
 from tests.processes import blackjack, records, serving, started
+
+pytestmark = pytest.mark.usefixtures("charts")
 
 
 @pytest.fixture(scope="module")
@@ -56,8 +58,7 @@ def test_unnamed_bots_all_sit_down_before_the_first_bet(casino):
     ],
     ids=lambda value: getattr(value, "name", None),
 )
-def test_each_strategy_plays_its_rounds(casino, data, strategy, spreads, moves):
-    cache_casino_chart(data)
+def test_each_strategy_plays_its_rounds(casino, strategy, spreads, moves):
     name = getattr(strategy, "stem", strategy)
     arguments = ("--name", name, "--strategy", strategy, "--rounds", 150, "--json")
     result = blackjack("bot", *casino(), *arguments)
@@ -168,8 +169,7 @@ def test_two_students_play_at_once_each_with_their_own_files(casino, tmp_path, m
     assert {path.parent.name for path in tmp_path.rglob("saved")} == {"al", "di"}
 
 
-def test_a_plan_that_waits_for_a_count_plays_on_alone_at_the_minimum(casino, data, tmp_path):
-    cache_casino_chart(data)
+def test_a_plan_that_waits_for_a_count_plays_on_alone_at_the_minimum(casino, tmp_path):
     (plan := tmp_path / "plan.toml").write_text("[bets]\n0 = 0\n90 = 2")
     for count, name in enumerate(("lone", "twin"), start=1):
         arguments = ("--name", name, "--count", count, "--strategy", plan, "--rounds", 3)

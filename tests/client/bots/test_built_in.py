@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from tests.client.bots.scripts import EXAMPLES, cache_casino_chart
+from tests.client.bots.scripts import EXAMPLES
 from upcard_client.bots import basic_move, basic_surrender_early
 from upcard_client.bots.built_in import BUILT_IN, counter, dealer
 from upcard_client.bots.loading import load_bot
@@ -18,12 +18,9 @@ from upcard_protocol.strategy import View
 from upcard_server.game.chance import seeded_secrets
 from upcard_server.game.solo import solo_rounds
 
+pytestmark = pytest.mark.usefixtures("charts")
+
 CASINO = PRESETS["casino"]
-
-
-@pytest.fixture(autouse=True)
-def chart(data):
-    cache_casino_chart(data)
 
 
 def facing(cards, up, rules=CASINO):

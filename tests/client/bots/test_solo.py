@@ -8,7 +8,6 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from tests.client.bots.scripts import cache_casino_chart
 from tests.server.game.dealing import house
 from tests.server.table.room import Room
 from upcard_client.bots import basic_move
@@ -66,9 +65,7 @@ def test_a_strategy_sees_and_wins_exactly_what_it_would_at_a_table(base, keys, m
         assert results == [(1, units[outcome]) for outcome in outcomes]
 
 
-def test_sitting_out_shows_the_cards_that_basic_strategy_would_have_drawn(data):
-    cache_casino_chart(data)
-
+def test_sitting_out_shows_the_cards_that_basic_strategy_would_have_drawn(charts):
     def seen_when_betting(amount):
         seen = []
         bot = Bot(basic_move, bet=lambda view: seen.append(view.seen) or amount)

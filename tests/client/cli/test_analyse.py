@@ -15,6 +15,8 @@ from upcard_client.plans.built_in import HI_LO
 from upcard_client.plans.loading import load_plan
 from upcard_client.plans.plan import play_name
 
+pytestmark = pytest.mark.usefixtures("charts")
+
 SHORT = ("--rounds", "2M", "--seed", 1)
 
 

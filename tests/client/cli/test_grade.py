@@ -6,7 +6,7 @@ import functools
 import pytest
 from msgspec.structs import replace
 
-from tests.client.bots.scripts import cache_casino_chart, script
+from tests.client.bots.scripts import script
 from tests.client.cli.invoking import facts, run
 from upcard_client.bots.bot import Bot
 from upcard_client.bots.built_in import basic
@@ -22,13 +22,14 @@ from upcard_client.lab.simulator.referee import Decision, Referee
 from upcard_client.output.report import Report
 from upcard_protocol.rules import PRESETS
 
+pytestmark = pytest.mark.usefixtures("charts")
+
 CASINO = PRESETS["casino"]
 grader_for = functools.cache(Grader)
 
 
 @pytest.fixture(autouse=True)
-def chart(data, monkeypatch):
-    cache_casino_chart(data)
+def random_hashes(monkeypatch):
     monkeypatch.setenv("PYTHONHASHSEED", "random")
 
 

@@ -12,7 +12,7 @@ import zipfile
 import click
 import pytest
 
-from tests.client.bots.scripts import cache_casino_chart, script
+from tests.client.bots.scripts import script
 from tests.client.cli.invoking import facts, run
 from tests.processes import blackjack, started
 from upcard_client.bots.submissions import Submission
@@ -61,8 +61,7 @@ def test_the_seed_that_was_picked_repeats_the_run_and_another_does_not():
     assert facts(*arguments, "--seed", -1)["results"] != first["results"]
 
 
-def test_a_folder_is_ranked_on_the_same_shoes_each_in_a_process_of_its_own(tmp_path, data):
-    cache_casino_chart(data)
+def test_a_folder_is_ranked_on_the_same_shoes_each_in_a_process_of_its_own(tmp_path, charts):
     source = f"import os\nprint('process', os.getpid())\nos.write(1, b'raw\\n')\n{STANDS}"
     twins = [script(tmp_path / "class", name, source) for name in ("ada", "bo")]
     arguments = ("--rounds", 3000, "--seed", 1, "--jobs", 1, "--json")
@@ -268,8 +267,7 @@ def test_an_illegal_answer_after_the_first_batch_is_placed_too(tmp_path):
     assert "late.py, line 5: move()" in report["failures"][0]["error"]
 
 
-def test_a_bet_of_0_sits_out_and_flat_ignores_bets(tmp_path, data):
-    cache_casino_chart(data)
+def test_a_bet_of_0_sits_out_and_flat_ignores_bets(tmp_path, charts):
     source = """
         from upcard_client.bots import basic_move as move
         def bet(view): return 10 if view.true_count >= 1 else 0

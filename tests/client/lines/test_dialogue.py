@@ -10,6 +10,8 @@ from tests.processes import blackjack, records, serving, started
 from upcard_protocol.codec import encode
 from upcard_protocol.commands import SitOut
 
+pytestmark = pytest.mark.usefixtures("charts")
+
 
 def play(*arguments, typed=()):
     result = blackjack("play", *arguments, typed=typed)

@@ -13,6 +13,8 @@ from tests.processes import blackjack, records, started
 from tests.terminal import terminal
 from upcard_client.storage.attempts import FILE, Attempt, AttemptLog
 
+pytestmark = pytest.mark.usefixtures("charts")
+
 
 def drilled(*arguments, typed):
     result = blackjack("drill", *arguments, "--json", typed=typed)

@@ -18,6 +18,8 @@ from upcard_protocol.cards import VALUE
 from upcard_protocol.hands import hand_of
 from upcard_protocol.rules import PRESETS, Rules
 
+pytestmark = pytest.mark.usefixtures("charts")
+
 CASINO = Rules()
 MOVE_OF = {"H": "hit", "S": "stand", "D": "double", "P": "split", "R": "surrender"}
 

@@ -2,11 +2,15 @@
 
 from random import Random
 
+import pytest
+
 from tests.client.trainer.learner import questions_to_mastery
 from upcard_client.storage.attempts import Attempt
 from upcard_client.trainer.drills import strategy_drill
 from upcard_client.trainer.schedule import Schedule
 from upcard_protocol.rules import Rules
+
+pytestmark = pytest.mark.usefixtures("charts")
 
 DAY = 86_400
 ITEMS = {f"item {number}": 1.0 for number in range(100)}
