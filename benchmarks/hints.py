@@ -15,9 +15,9 @@ import time
 from itertools import combinations_with_replacement, product
 
 from benchmarks import report
-from upcard_client.coach.odds import evaluate
-from upcard_client.coach.positions import position
 from upcard_client.storage.folders import DATA_VARIABLE
+from upcard_client.study.coach.odds import evaluate
+from upcard_client.study.coach.positions import position
 from upcard_protocol.cards import DECK, RANKS
 from upcard_protocol.rule_file import parse_rules
 
@@ -25,7 +25,7 @@ from upcard_protocol.rule_file import parse_rules
 OUR_CHART = """
 import sys, time
 start = time.perf_counter()
-from upcard_client.coach.chart_cache import chart_for
+from upcard_client.study.coach.chart_cache import chart_for
 from upcard_protocol.rule_file import parse_rules
 edge = chart_for(parse_rules(sys.argv[1].encode(), "rules")).edge
 print(time.perf_counter() - start, edge)

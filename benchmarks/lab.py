@@ -22,7 +22,7 @@ from benchmarks.processes import BLACKJACK, environment, scratch_folder
 from upcard_client.bots.loading import load_bot
 from upcard_client.lab.counting.analysis import play_plan
 from upcard_client.lab.kernel.batches import Run
-from upcard_client.plans.built_in import HI_LO
+from upcard_client.study.plans.built_in import HI_LO
 from upcard_protocol.rules import PRESETS
 from upcard_server.game.chance import seeded_secrets
 from upcard_server.game.solo import solo_rounds

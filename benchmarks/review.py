@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from benchmarks import report
 from benchmarks.processes import environment, scratch_folder
-from tests.client.review.rounds import CASINO, shoes_played
-from upcard_client.review.standards import CHART
+from tests.client.study.review.rounds import CASINO, shoes_played
 from upcard_client.storage.folders import JOURNAL_FILE
 from upcard_client.storage.journal import Journal
+from upcard_client.study.review.standards import CHART
 
 
 def seconds_for(data, *arguments: str) -> float:

@@ -18,8 +18,8 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from upcard_client.bots.built_in import basic
-from upcard_client.coach.shoe import blackjack_rules, by_value, full_shoe
 from upcard_client.storage.rule_files import load_rules
+from upcard_client.study.coach.shoe import blackjack_rules, by_value, full_shoe
 from upcard_protocol.cards import VALUE
 from upcard_protocol.chips import TENTHS_PER_CHIP
 from upcard_protocol.hands import moves_on_offer

@@ -22,16 +22,16 @@ from tests.client.relay import relaying
 from tests.client.session.scripted import Scripted, view_of
 from tests.server.net.rig import PATIENCE_SECONDS, serving
 from upcard_client import connect
-from upcard_client.lines.console import Console
-from upcard_client.lines.dialogue import Dialogue
-from upcard_client.player import summary
-from upcard_client.review.table_coach import TableCoach
-from upcard_client.screen import table_screen
 from upcard_client.session.journal_hooks import JournalHooks
 from upcard_client.session.player_session import PlayerSession
 from upcard_client.storage.folders import JOURNAL_FILE
 from upcard_client.storage.journal import Journal
 from upcard_client.storage.preferences import Preferences
+from upcard_client.study.review.table_coach import TableCoach
+from upcard_client.terminal.lines.console import Console
+from upcard_client.terminal.lines.dialogue import Dialogue
+from upcard_client.terminal.player import summary
+from upcard_client.terminal.screen import table_screen
 from upcard_protocol.codec import MalformedError, decode_message
 from upcard_protocol.rules import PRESETS
 from upcard_server.table.settings import Setup

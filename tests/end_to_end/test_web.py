@@ -13,7 +13,7 @@ from websockets.sync.client import connect
 from tests import proxy
 from tests.end_to_end.driving import read_until
 from tests.processes import blackjack, records, serving
-from upcard_client.hosting.web import WEB_FOLDER
+from upcard_client.host.web import WEB_FOLDER
 from upcard_client.output.qr import qr_svg
 
 

@@ -13,7 +13,7 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import islice, repeat
 from typing import NamedTuple
 
-from upcard_client.coach.chart_cache import chart_for
+from upcard_client.study.coach.chart_cache import chart_for
 from upcard_protocol.rules import Rules
 from upcard_server.game.chance import seeded_secrets
 from upcard_server.game.solo import solo_rounds

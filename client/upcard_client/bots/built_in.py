@@ -7,12 +7,12 @@ from dataclasses import replace
 import msgspec
 
 from upcard_client.bots.bot import Bot
-from upcard_client.coach.chart import Chart
-from upcard_client.coach.chart_cache import chart_for
-from upcard_client.coach.shoe import OddsError
-from upcard_client.plans.built_in import COUNTER, HI_LO
-from upcard_client.plans.plan import Plan
-from upcard_client.plans.player import Player
+from upcard_client.study.coach.chart import Chart
+from upcard_client.study.coach.chart_cache import chart_for
+from upcard_client.study.coach.shoe import OddsError
+from upcard_client.study.plans.built_in import COUNTER, HI_LO
+from upcard_client.study.plans.plan import Plan
+from upcard_client.study.plans.player import Player
 from upcard_protocol.rule_file import RulesError
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View

@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Callable
 
 from upcard_client.bots.bot import FUNCTION_FOR, SIT_OUT, Bot, cautious_answer
-from upcard_client.coach.shoe import OddsError
 from upcard_client.net.connection import Connection
 from upcard_client.output.errors import Failure
 from upcard_client.session.narration import verdict_remark
 from upcard_client.session.updates import LinkChanged
+from upcard_client.study.coach.shoe import OddsError
 from upcard_protocol.messages import State
 from upcard_protocol.rule_file import RulesError
 from upcard_protocol.rules import Rules

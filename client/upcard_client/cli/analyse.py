@@ -16,8 +16,8 @@ from upcard_client.lab.cores import cores
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json
 from upcard_client.output.report import Report
-from upcard_client.plans.loading import plan_named
 from upcard_client.storage.rule_files import NamedRules
+from upcard_client.study.plans.loading import plan_named
 from upcard_protocol.rules import MOST_SEATS
 from upcard_protocol.text import counted
 

@@ -11,20 +11,20 @@ from upcard_client.bots.bot import Bot
 from upcard_client.bots.loading import StrategyError, load_bot
 from upcard_client.bots.runner import Runner
 from upcard_client.bots.scorekeeper import Scorekeeper
-from upcard_client.bots.submissions import submissions_in
 from upcard_client.cli import options
 from upcard_client.cli.base import command
 from upcard_client.cli.event_loop import run
 from upcard_client.cli.options import gather
+from upcard_client.lab.submissions.finding import submissions_in
 from upcard_client.net.address import Address
 from upcard_client.net.connection import Connection, connect
 from upcard_client.net.tls import trusting
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import say
-from upcard_client.player.journal import guest_journal
-from upcard_client.player.options import PlayerOptions
-from upcard_client.player.prompts import with_password
-from upcard_client.player.servers import choose_server
+from upcard_client.terminal.player.journal import guest_journal
+from upcard_client.terminal.player.options import PlayerOptions
+from upcard_client.terminal.player.prompts import with_password
+from upcard_client.terminal.player.servers import choose_server
 from upcard_protocol.rules import MOST_SEATS
 from upcard_protocol.text import MOST_NAME_LENGTH
 

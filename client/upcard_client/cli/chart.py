@@ -8,20 +8,20 @@ import msgspec
 
 from upcard_client.cli import options
 from upcard_client.cli.base import command, excel_option, json_option
-from upcard_client.coach.chart import HARD_TOTALS, SOFT_TOTALS, UP_CARDS, Chart
-from upcard_client.coach.chart_cache import chart_for
-from upcard_client.coach.shoe import OddsError
 from upcard_client.output.csv_output import print_csv
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json
 from upcard_client.output.progress import progress
 from upcard_client.output.report import Report
-from upcard_client.plans.cells import Row, rank_of
-from upcard_client.plans.chart_file import HEADER, Cells, Spot, chart_rows
-from upcard_client.plans.drawing import brief, chart_lines, long_hands
-from upcard_client.plans.loading import plan_named
-from upcard_client.plans.plan import Plan, play_name
 from upcard_client.storage.rule_files import NamedRules
+from upcard_client.study.coach.chart import HARD_TOTALS, SOFT_TOTALS, UP_CARDS, Chart
+from upcard_client.study.coach.chart_cache import chart_for
+from upcard_client.study.coach.shoe import OddsError
+from upcard_client.study.plans.cells import Row, rank_of
+from upcard_client.study.plans.chart_file import HEADER, Cells, Spot, chart_rows
+from upcard_client.study.plans.drawing import brief, chart_lines, long_hands
+from upcard_client.study.plans.loading import plan_named
+from upcard_client.study.plans.plan import Plan, play_name
 from upcard_protocol.text import counted
 
 

@@ -9,9 +9,9 @@ from upcard_client.cli.base import Decorator, stacked
 from upcard_client.cli.number_options import Amount, Spread
 from upcard_client.lab.cores import MOST_JOBS
 from upcard_client.output.errors import WrongUsage
-from upcard_client.plans.cells import PlanError
-from upcard_client.plans.loading import load_plan
 from upcard_client.storage.folders import typed_path
+from upcard_client.study.plans.cells import PlanError
+from upcard_client.study.plans.loading import load_plan
 
 DEFAULT_SPREAD = 12
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from upcard_client.coach.chart_cache import chart_for
 from upcard_client.lab.extra import require_lab
 from upcard_client.output.errors import Failure, StoppedEarly, WrongUsage
 from upcard_client.output.printing import say
 from upcard_client.output.progress import progress
-from upcard_client.plans.loading import save_plan
-from upcard_client.plans.plan import Plan
+from upcard_client.study.coach.chart_cache import chart_for
+from upcard_client.study.plans.loading import save_plan
+from upcard_client.study.plans.plan import Plan
 from upcard_protocol.rules import Rules
 from upcard_protocol.text import counted
 

@@ -12,11 +12,11 @@ from upcard_client.cli.plan_options import plan_option
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json, say
 from upcard_client.storage.rule_files import NamedRules
-from upcard_client.trainer import KINDS, Kind
+from upcard_client.study.trainer import KINDS, Kind
 
 if TYPE_CHECKING:
-    from upcard_client.plans.plan import Plan
-    from upcard_client.trainer.practice import Practice
+    from upcard_client.study.plans.plan import Plan
+    from upcard_client.study.trainer.practice import Practice
 
 _HELP = "Practise strategy or counting, a key at a time.\n\n\b\nKIND is one of:\n" + "\n".join(
     f"  {kind:12}{purpose}" for kind, purpose in KINDS.items()
@@ -54,12 +54,12 @@ def drill(
     as_json: bool,
 ) -> None:
     """Run a drill."""
-    from upcard_client.history.learner import attempts_with_table_play
+    from upcard_client.host.history.learner import attempts_with_table_play
     from upcard_client.output.progress import progress
     from upcard_client.output.report import Report
-    from upcard_client.trainer.drills import open_drill
-    from upcard_client.trainer.practice import Practice
-    from upcard_client.trainer.questions import DrillError
+    from upcard_client.study.trainer.drills import open_drill
+    from upcard_client.study.trainer.practice import Practice
+    from upcard_client.study.trainer.questions import DrillError
 
     with progress("Working out the chart"):
         try:
@@ -83,17 +83,17 @@ drill.help = _HELP
 
 def _show(practice: "Practice", title: str, plain: bool, as_json: bool) -> None:
     from upcard_client.output.glyphs import terminal_has_unicode
-    from upcard_client.player.options import PlayerOptions, has_full_screen
     from upcard_client.storage.preferences import Preferences
+    from upcard_client.terminal.player.options import PlayerOptions, has_full_screen
 
     preferences = Preferences.load()
     if has_full_screen(PlayerOptions(plain=plain, as_json=as_json)):
         from upcard_client.cli.event_loop import run
-        from upcard_client.screen.drill_screen import DrillScreen
+        from upcard_client.terminal.screen.drill_screen import DrillScreen
 
         run(DrillScreen(practice, preferences, title).run())
     else:
-        from upcard_client.lines.drill import drill_in_lines
+        from upcard_client.terminal.lines.drill import drill_in_lines
 
         drill_in_lines(
             practice,

@@ -8,9 +8,9 @@ import sys
 import click
 
 from upcard_client.cli.base import command
-from upcard_client.lines.answers import QUIT
-from upcard_client.lines.console import Console
-from upcard_client.lines.line_input import ask_line
+from upcard_client.terminal.lines.answers import QUIT
+from upcard_client.terminal.lines.console import Console
+from upcard_client.terminal.lines.line_input import ask_line
 from upcard_protocol.text import counted
 
 HIGHEST = 20

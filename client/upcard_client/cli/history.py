@@ -25,8 +25,8 @@ from upcard_client.output.progress import output_is_a_file, progress
 @excel_option
 def history(as_json: bool, as_csv: bool, excel: bool, **given: Any) -> None:
     """Show past rounds, oldest first."""
-    from upcard_client.history.listing import COLUMNS, csv_row, show_rounds
-    from upcard_client.history.selection import Selection
+    from upcard_client.host.history.listing import COLUMNS, csv_row, show_rounds
+    from upcard_client.host.history.selection import Selection
 
     as_csv = as_csv or excel
     if as_json and as_csv:

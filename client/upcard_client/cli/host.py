@@ -8,11 +8,11 @@ from upcard_client.cli import options
 from upcard_client.cli.base import command
 from upcard_client.cli.event_loop import run
 from upcard_client.cli.options import gather
-from upcard_client.hosting.logs import log_to_file
-from upcard_client.hosting.network import open_to_guests
-from upcard_client.hosting.options import ServerOptions, TableOptions
-from upcard_client.hosting.own_seat import sit_at
-from upcard_client.player.options import PlayerOptions
+from upcard_client.host.logs import log_to_file
+from upcard_client.host.network import open_to_guests
+from upcard_client.host.options import ServerOptions, TableOptions
+from upcard_client.host.own_seat import sit_at
+from upcard_client.terminal.player.options import PlayerOptions
 
 
 @command("host --rules casino --bots 2", "host --rules casino --rules duel --match 20 --password")

@@ -12,10 +12,10 @@ from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json
 from upcard_client.output.progress import progress
 from upcard_client.output.report import Report
-from upcard_client.plans.cells import PlanError
-from upcard_client.plans.counts import SYSTEMS
-from upcard_client.plans.plan_file import parse_system
 from upcard_client.storage.rule_files import NamedRules
+from upcard_client.study.plans.cells import PlanError
+from upcard_client.study.plans.counts import SYSTEMS
+from upcard_client.study.plans.plan_file import parse_system
 
 
 @command("indices --top 18", "indices --rules mine.toml --count zen --top 25 --save plan.toml")

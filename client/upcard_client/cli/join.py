@@ -8,13 +8,18 @@ from upcard_client.cli.event_loop import run
 from upcard_client.cli.options import gather
 from upcard_client.net.address import Address
 from upcard_client.net.tls import trusting
-from upcard_client.player.connecting import connect_as
-from upcard_client.player.front_end import run_front_end
-from upcard_client.player.journal import guest_journal
-from upcard_client.player.options import NameWanted, PlayerOptions, on_a_terminal, preferences_for
-from upcard_client.player.prompts import first_choice, with_name, with_password
-from upcard_client.player.servers import choose_server
 from upcard_client.session.journal_hooks import JournalHooks
+from upcard_client.terminal.player.connecting import connect_as
+from upcard_client.terminal.player.front_end import run_front_end
+from upcard_client.terminal.player.journal import guest_journal
+from upcard_client.terminal.player.options import (
+    NameWanted,
+    PlayerOptions,
+    on_a_terminal,
+    preferences_for,
+)
+from upcard_client.terminal.player.prompts import first_choice, with_name, with_password
+from upcard_client.terminal.player.servers import choose_server
 
 
 @command("join", "join 192.168.1.20 --name ada --table casino")

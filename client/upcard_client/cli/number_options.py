@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from upcard_client.plans.plan_file import MOST_UNITS
+from upcard_client.study.plans.plan_file import MOST_UNITS
 from upcard_protocol.commands import MOST_ROUNDS
 
 _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "million": 10**6, "billion": 10**9}

@@ -19,7 +19,7 @@ from upcard_protocol.strategy import View
 from upcard_protocol.text import counted
 
 if TYPE_CHECKING:
-    from upcard_client.coach.odds import Odds
+    from upcard_client.study.coach.odds import Odds
 
 _LONGEST_BAR = 24
 
@@ -43,9 +43,9 @@ def odds(
 
     A value is what the move wins on average for each unit of the first bet.
     """
-    from upcard_client.coach.odds import answer_values, evaluate, insurance_value
-    from upcard_client.coach.positions import asked_first, position
-    from upcard_client.coach.shoe import OddsError
+    from upcard_client.study.coach.odds import answer_values, evaluate, insurance_value
+    from upcard_client.study.coach.positions import asked_first, position
+    from upcard_client.study.coach.shoe import OddsError
 
     played = rules.with_decks(decks)
     try:

@@ -7,8 +7,8 @@ import click
 from upcard_client.output.errors import WrongUsage
 
 if TYPE_CHECKING:
-    from upcard_client.plans.plan import Plan
-    from upcard_client.review.standards import Standard
+    from upcard_client.study.plans.plan import Plan
+    from upcard_client.study.review.standards import Standard
 
 
 def _plan(context: click.Context, option: click.Parameter, name: str | None) -> "Plan | None":
@@ -16,8 +16,8 @@ def _plan(context: click.Context, option: click.Parameter, name: str | None) -> 
 
 
 def _plan_called(name: str, context: click.Context, option: click.Parameter) -> "Plan":
-    from upcard_client.plans.built_in import PLANS
-    from upcard_client.plans.loading import SUFFIXES, plan_named
+    from upcard_client.study.plans.built_in import PLANS
+    from upcard_client.study.plans.loading import SUFFIXES, plan_named
 
     if name.lower() not in PLANS and not name.lower().endswith(SUFFIXES):
         choices = option.make_metavar(context).replace("|", ", ")
@@ -30,7 +30,7 @@ def _standard(
 ) -> "Standard | None":
     if name is None:
         return None
-    from upcard_client.review.standards import CHART, EXACT, Standard
+    from upcard_client.study.review.standards import CHART, EXACT, Standard
 
     if fixed := {"chart": CHART, "exact": EXACT}.get(name.lower()):
         return fixed

@@ -10,12 +10,12 @@ from upcard_client.cli import options
 from upcard_client.cli.base import command
 from upcard_client.cli.event_loop import run
 from upcard_client.cli.options import gather
-from upcard_client.hosting.logs import log_to_file
-from upcard_client.hosting.options import TableOptions
-from upcard_client.hosting.own_seat import sit_at
-from upcard_client.hosting.private import private_table
+from upcard_client.host.logs import log_to_file
+from upcard_client.host.options import TableOptions
+from upcard_client.host.own_seat import sit_at
+from upcard_client.host.private import private_table
 from upcard_client.output.errors import WrongUsage
-from upcard_client.player.options import PlayerOptions, has_full_screen, on_a_terminal
+from upcard_client.terminal.player.options import PlayerOptions, has_full_screen, on_a_terminal
 
 
 @command("play --rules casino --bots 3", 'play --rules chips --cards "A 9 K 7" --plain')
@@ -31,7 +31,7 @@ def play(dealer_only: bool = False, **given: Any) -> None:
     if dealer_only:
         if not is_duel:
             raise WrongUsage("--dealer-only is for the duel. Add --rules duel.")
-        from upcard_client.hosting.dealer_only import play_dealer_only
+        from upcard_client.host.dealer_only import play_dealer_only
 
         play_dealer_only(tables, player.rounds or 1, player.as_json)
         return

@@ -16,7 +16,7 @@ from upcard_protocol.rules import MOST_CHIPS
 from upcard_protocol.text import counted
 
 if TYPE_CHECKING:
-    from upcard_client.plans.plan import Plan
+    from upcard_client.study.plans.plan import Plan
 
 
 @command("progress", "progress --bet 25", "progress --csv > days.csv")
@@ -45,14 +45,14 @@ def progress(
     excel: bool,
 ) -> None:
     """Show what you know, and what to drill next."""
-    from upcard_client.history.learner import attempts_with_table_play
+    from upcard_client.host.history.learner import attempts_with_table_play
     from upcard_client.output import progress as bars
     from upcard_client.output.csv_output import print_csv, spreadsheet_text
     from upcard_client.output.report import Report
-    from upcard_client.trainer.drills import strategy_drill
-    from upcard_client.trainer.progress import Day, progress_of
-    from upcard_client.trainer.progress_report import progress_page
-    from upcard_client.trainer.questions import DrillError
+    from upcard_client.study.trainer.drills import strategy_drill
+    from upcard_client.study.trainer.progress import Day, progress_of
+    from upcard_client.study.trainer.progress_report import progress_page
+    from upcard_client.study.trainer.questions import DrillError
 
     if as_json and (as_csv or excel):
         raise WrongUsage("Choose one of --json and --csv.")

@@ -12,7 +12,7 @@ from upcard_client.output.progress import progress, tracked
 from upcard_client.output.report import Report
 
 if TYPE_CHECKING:
-    from upcard_client.review.standards import Standard
+    from upcard_client.study.review.standards import Standard
 
 
 @command("review", "review --name ada --table casino --last 50", "review --against exact")
@@ -24,12 +24,12 @@ def review(against: "Standard | None", as_json: bool, **given: Any) -> None:
 
     Each decision is judged against what you are learning, so following it scores 100%.
     """
-    from upcard_client.history.learner import subject_of
-    from upcard_client.history.selection import Selection
-    from upcard_client.review.report import review_facts, review_page
-    from upcard_client.review.solver_cache import remembering_solver, solve
-    from upcard_client.review.standards import CHART, EXACT
-    from upcard_client.review.summary import Review
+    from upcard_client.host.history.learner import subject_of
+    from upcard_client.host.history.selection import Selection
+    from upcard_client.study.review.report import review_facts, review_page
+    from upcard_client.study.review.solver_cache import remembering_solver, solve
+    from upcard_client.study.review.standards import CHART, EXACT
+    from upcard_client.study.review.summary import Review
 
     selection, asked = gather(Selection, given), against or CHART
     with progress("Reading") as bar:

@@ -8,10 +8,10 @@ from upcard_client.cli import options
 from upcard_client.cli.base import command
 from upcard_client.cli.event_loop import run
 from upcard_client.cli.options import gather
-from upcard_client.hosting.addresses import lan_address
-from upcard_client.hosting.logs import log, log_to
-from upcard_client.hosting.network import open_to_guests
-from upcard_client.hosting.options import ServerOptions, TableOptions
+from upcard_client.host.addresses import lan_address
+from upcard_client.host.logs import log, log_to
+from upcard_client.host.network import open_to_guests
+from upcard_client.host.options import ServerOptions, TableOptions
 from upcard_client.net.signals import stop_signals
 from upcard_client.output.printing import say
 from upcard_client.output.qr import print_qr

@@ -4,8 +4,8 @@ import click
 
 from upcard_client.cli.event_loop import run
 from upcard_client.output.errors import Failure
-from upcard_client.player.options import PlayerOptions, has_full_screen
 from upcard_client.storage.preferences import Preferences
+from upcard_client.terminal.player.options import PlayerOptions, has_full_screen
 
 
 def start(context: click.Context) -> None:
@@ -13,7 +13,7 @@ def start(context: click.Context) -> None:
     if not has_full_screen(PlayerOptions()):
         _invoke(context, ["play"])
         return
-    from upcard_client.screen.start import StartScreen
+    from upcard_client.terminal.screen.start import StartScreen
 
     problem = ""
     while choice := run(StartScreen(Preferences.load(), problem).run()):

@@ -17,9 +17,9 @@ def stats(as_json: bool, **given: Any) -> None:
     Wins, losses and pushes count hands. The chart is of net winnings, so a rebuy does not lift
     it. It shows you and those who played most, unless --name says whom.
     """
-    from upcard_client.history.selection import Selection
-    from upcard_client.history.statistics import gather_statistics
-    from upcard_client.history.statistics_report import statistics_facts, statistics_lines
+    from upcard_client.host.history.selection import Selection
+    from upcard_client.host.history.statistics import gather_statistics
+    from upcard_client.host.history.statistics_report import statistics_facts, statistics_lines
 
     selection = gather(Selection, given)
     found = gather_statistics(selection)

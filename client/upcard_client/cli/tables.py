@@ -11,7 +11,7 @@ from upcard_client.net.discovery import Found, discovery_is_on
 from upcard_client.net.tls import trusting
 from upcard_client.output.printing import print_json, say
 from upcard_client.output.wording import table_facts
-from upcard_client.player.servers import find_servers
+from upcard_client.terminal.player.servers import find_servers
 from upcard_protocol.view import TableSummary
 
 

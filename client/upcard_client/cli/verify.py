@@ -15,7 +15,7 @@ def verify(as_json: bool) -> None:
     Every stored round is dealt again from its shoe's secret, and every balance worked out again
     from the ledger. If anything differs, this names the first bad round and exits with 1.
     """
-    from upcard_client.history.verifying import complaint, verdict_line, verify_folder
+    from upcard_client.host.history.verifying import complaint, verdict_line, verify_folder
 
     findings = verify_folder()
     bad = next((finding for finding in findings if finding.problem), None)

@@ -7,8 +7,8 @@ from upcard_client.cli.base import command
 from upcard_client.cli.join import join_server
 from upcard_client.cli.options import gather
 from upcard_client.net.address import Address
-from upcard_client.player.options import PlayerOptions
-from upcard_client.player.servers import choose_server
+from upcard_client.terminal.player.options import PlayerOptions
+from upcard_client.terminal.player.servers import choose_server
 
 
 @command("watch", "watch 192.168.1.20 --rounds 100 --json")

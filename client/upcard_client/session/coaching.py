@@ -19,7 +19,7 @@ QUIZ = "What is the running count?"
 
 
 class Coach(Protocol):
-    """What knows the game. `review/table_coach.py` has the real one, which keeps caches."""
+    """What knows the game. `study/review/table_coach.py` has the real one, which keeps caches."""
 
     def why_absent(self, rules: Rules) -> str | None:
         """Why there is no coaching under these rules, if there is none."""

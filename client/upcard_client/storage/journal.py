@@ -1,4 +1,4 @@
-"""A guest's own copy of what they played on other people's servers. `history/` reads it."""
+"""A guest's own copy of what they played on other people's servers. `host/history/` reads it."""
 
 import contextlib
 import sqlite3

@@ -11,9 +11,9 @@ import pytest
 
 from tests.client.cli.invoking import facts, run
 from tests.processes import BLACKJACK
-from upcard_client.plans.built_in import HI_LO
-from upcard_client.plans.loading import load_plan
-from upcard_client.plans.plan import play_name
+from upcard_client.study.plans.built_in import HI_LO
+from upcard_client.study.plans.loading import load_plan
+from upcard_client.study.plans.plan import play_name
 
 pytestmark = pytest.mark.usefixtures("charts")
 

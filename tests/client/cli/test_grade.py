@@ -10,16 +10,16 @@ from tests.client.bots.scripts import script
 from tests.client.cli.invoking import facts, run
 from upcard_client.bots.bot import Bot
 from upcard_client.bots.built_in import basic
-from upcard_client.bots.submissions import Submission
-from upcard_client.coach.chart_cache import chart_for
-from upcard_client.coach.odds import evaluate
-from upcard_client.coach.positions import position
 from upcard_client.lab.grading.exam import Exam
 from upcard_client.lab.grading.gradebook import Gradebook
 from upcard_client.lab.grading.grader import Choice, Grader
 from upcard_client.lab.simulator.entrant import Entrant
 from upcard_client.lab.simulator.referee import Decision, Referee
+from upcard_client.lab.submissions.finding import Submission
 from upcard_client.output.report import Report
+from upcard_client.study.coach.chart_cache import chart_for
+from upcard_client.study.coach.odds import evaluate
+from upcard_client.study.coach.positions import position
 from upcard_protocol.rules import PRESETS
 
 pytestmark = pytest.mark.usefixtures("charts")

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.client.cli.invoking import facts, keep, run
-from tests.client.review.rounds import CASINO, alone
+from tests.client.study.review.rounds import CASINO, alone
 from upcard_client.storage.preferences import Preferences
 
 

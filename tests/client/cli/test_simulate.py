@@ -15,12 +15,12 @@ import pytest
 from tests.client.bots.scripts import script
 from tests.client.cli.invoking import facts, run
 from tests.processes import blackjack, started
-from upcard_client.bots.submissions import Submission
 from upcard_client.lab.simulator.entrant import Entrant
 from upcard_client.lab.simulator.ranking import groups_of
 from upcard_client.lab.simulator.ranking_table import ranking_lines
 from upcard_client.lab.simulator.simulation import BATCH_ROUNDS
 from upcard_client.lab.simulator.totals import Totals
+from upcard_client.lab.submissions.finding import Submission
 from upcard_client.output.report import Report, width_of
 
 STANDS = "def move(view):\n    return 'stand'\n"

@@ -18,9 +18,9 @@ from upcard_client.lab.cores import cores
 from upcard_client.lab.counting.analysis import Worth, bets_in_chips, play_plan
 from upcard_client.lab.counting.index_plays import Study
 from upcard_client.lab.kernel.batches import Run
-from upcard_client.plans.built_in import COUNTER, HI_LO
-from upcard_client.plans.counts import SYSTEMS
-from upcard_client.plans.plan import Plan, Steps, play_name
+from upcard_client.study.plans.built_in import COUNTER, HI_LO
+from upcard_client.study.plans.counts import SYSTEMS
+from upcard_client.study.plans.plan import Plan, Steps, play_name
 from upcard_protocol.rules import PRESETS, Rules
 
 CASINO = replace(PRESETS["casino"], min_bet=1)

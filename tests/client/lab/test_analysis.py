@@ -15,9 +15,9 @@ from upcard_client.lab.counting.index_report import play_in_words
 from upcard_client.lab.counting.ramp_fitting import fit_ramp
 from upcard_client.lab.kernel.batches import Run
 from upcard_client.output.report import Report
-from upcard_client.plans.built_in import HI_LO
-from upcard_client.plans.counts import SYSTEMS
-from upcard_client.plans.plan import FLAT, Plan, Steps, play_name
+from upcard_client.study.plans.built_in import HI_LO
+from upcard_client.study.plans.counts import SYSTEMS
+from upcard_client.study.plans.plan import FLAT, Plan, Steps, play_name
 from upcard_protocol.rules import PRESETS
 
 

@@ -9,17 +9,17 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from tests.budgets import examples
-from upcard_client.coach.chart import UP_CARDS
-from upcard_client.coach.chart_cache import chart_for
 from upcard_client.lab.kernel import compiled
 from upcard_client.lab.kernel.records import COUNTS, TALLY_SHAPE
 from upcard_client.lab.kernel.tables import game_for, new_table
-from upcard_client.plans.built_in import HI_LO
-from upcard_client.plans.cells import NUMBERS, Row
-from upcard_client.plans.chart_file import ChartFile
-from upcard_client.plans.counts import SYSTEMS, system_with
-from upcard_client.plans.plan import Plan, Steps
-from upcard_client.plans.player import Player
+from upcard_client.study.coach.chart import UP_CARDS
+from upcard_client.study.coach.chart_cache import chart_for
+from upcard_client.study.plans.built_in import HI_LO
+from upcard_client.study.plans.cells import NUMBERS, Row
+from upcard_client.study.plans.chart_file import ChartFile
+from upcard_client.study.plans.counts import SYSTEMS, system_with
+from upcard_client.study.plans.plan import Plan, Steps
+from upcard_client.study.plans.player import Player
 from upcard_protocol.cards import VALUE
 from upcard_protocol.rule_file import RulesError
 from upcard_protocol.rules import PRESETS, Rules
@@ -154,7 +154,7 @@ def any_plan(draw):
 
 def make_basic(chart, monkeypatch):
     for module in ("player", "chart_file"):
-        monkeypatch.setattr(f"upcard_client.plans.{module}.chart_for", lambda _rules: chart)
+        monkeypatch.setattr(f"upcard_client.study.plans.{module}.chart_for", lambda _rules: chart)
 
 
 @pytest.fixture

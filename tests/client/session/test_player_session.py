@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from tests.client.session.scripted import BET, MOVE, Scripted, record_of, view_of
 from tests.server.table.room import Room
-from upcard_client.hosting.own_seat import find_rules
-from upcard_client.player.summary import leaving_words
-from upcard_client.review.table_coach import TableCoach
+from upcard_client.host.own_seat import find_rules
 from upcard_client.session.invitation import Invitation, WayIn
 from upcard_client.session.player_session import Hosting, PlayerSession
 from upcard_client.session.questions import choices, number_from
 from upcard_client.session.slash import COMMANDS, run_slash
 from upcard_client.storage.preferences import Preferences
+from upcard_client.study.review.table_coach import TableCoach
+from upcard_client.terminal.player.summary import leaving_words
 from upcard_protocol import commands
 from upcard_protocol.codec import MOST_COMMAND_BYTES, decode_command, encode
 from upcard_protocol.events import Announced, Reacted, Renamed, RoundEnded, Said, Shuffled

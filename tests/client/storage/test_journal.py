@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from tests.client.cli.invoking import facts
 from tests.server.store.history import execute, query
-from upcard_client.history.journal_reader import (
+from upcard_client.host.history.journal_reader import (
     journalled_aliases,
     journalled_matches,
     journalled_rounds,

@@ -11,8 +11,8 @@ from upcard_client.lab.kernel.batches import Run, batches
 from upcard_client.lab.kernel.compiled import Array, Record
 from upcard_client.lab.kernel.records import COUNTS, TALLY_SHAPE
 from upcard_client.lab.kernel.tables import game_for
-from upcard_client.plans.plan import Plan
-from upcard_client.plans.player import Player
+from upcard_client.study.plans.plan import Plan
+from upcard_client.study.plans.player import Player
 from upcard_protocol.chips import TENTHS_PER_CHIP
 from upcard_protocol.rules import MOST_CHIPS, Rules
 from upcard_protocol.strategy import View

@@ -8,8 +8,8 @@ from typing import Any
 
 from upcard_client.lab.counting.analysis import ByCount, Tally, Worth, bets_in_chips, rounds_in
 from upcard_client.output.report import Report
-from upcard_client.plans.counts import signed_count
-from upcard_client.plans.plan import Plan, Steps
+from upcard_client.study.plans.counts import signed_count
+from upcard_client.study.plans.plan import Plan, Steps
 from upcard_protocol.rules import Rules
 
 ACCEPTED_RISK = 0.05

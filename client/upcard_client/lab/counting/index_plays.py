@@ -12,7 +12,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from upcard_client.coach.chart import LETTERS, UP_CARDS
 from upcard_client.lab.counting.analysis import bets_in_chips, by_count
 from upcard_client.lab.counting.ramp_fitting import fit_ramp
 from upcard_client.lab.kernel import compiled
@@ -20,11 +19,12 @@ from upcard_client.lab.kernel.batches import Run, batches
 from upcard_client.lab.kernel.compiled import Array, Record
 from upcard_client.lab.kernel.records import COUNTS, MOVES, STUDY
 from upcard_client.lab.kernel.tables import decisions, game_for
-from upcard_client.plans.cells import NUMBERS, Row, first_on_offer
-from upcard_client.plans.chart_file import Spot
-from upcard_client.plans.counts import System
-from upcard_client.plans.plan import Plan, Steps
-from upcard_client.plans.player import Player
+from upcard_client.study.coach.chart import LETTERS, UP_CARDS
+from upcard_client.study.plans.cells import NUMBERS, Row, first_on_offer
+from upcard_client.study.plans.chart_file import Spot
+from upcard_client.study.plans.counts import System
+from upcard_client.study.plans.plan import Plan, Steps
+from upcard_client.study.plans.player import Player
 from upcard_protocol.rules import Rules
 
 _ROWS = (

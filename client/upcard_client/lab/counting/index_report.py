@@ -5,9 +5,9 @@ from typing import Any
 
 from upcard_client.lab.counting.index_plays import Indices
 from upcard_client.output.report import Report
-from upcard_client.plans.cells import moves_of
-from upcard_client.plans.counts import signed_count
-from upcard_client.plans.plan import Steps, play_name
+from upcard_client.study.plans.cells import moves_of
+from upcard_client.study.plans.counts import signed_count
+from upcard_client.study.plans.plan import Steps, play_name
 
 _FEW_ROUNDS = 20_000_000
 

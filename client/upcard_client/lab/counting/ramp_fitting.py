@@ -9,7 +9,7 @@ import dataclasses
 import numpy as np
 
 from upcard_client.lab.counting.analysis import ByCount, Tally, Worth, bets_in_chips, rounds_in
-from upcard_client.plans.plan import Plan, Steps
+from upcard_client.study.plans.plan import Plan, Steps
 from upcard_protocol.rules import Rules
 
 _SCALES = np.geomspace(5, 10**7, 1500).tolist()

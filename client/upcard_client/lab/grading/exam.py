@@ -9,9 +9,9 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from upcard_client.coach.shoe import COMPLETES_NATURAL, TEN, values_of
 from upcard_client.lab.simulator.referee import Decision, Referee
 from upcard_client.lab.simulator.simulation import Simulation
+from upcard_client.study.coach.shoe import COMPLETES_NATURAL, TEN, values_of
 from upcard_protocol.cards import DECK, RANKS, SUITS, VALUE, Card
 from upcard_protocol.chips import Tenths
 from upcard_protocol.rules import Rules

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from upcard_client.bots.built_in import basic
-from upcard_client.coach.chart import row_name
-from upcard_client.coach.chart_cache import chart_for
-from upcard_client.coach.full_shoe_values import FullShoeValues
-from upcard_client.coach.shoe import SURRENDERED, insurance_gain
 from upcard_client.lab.simulator.referee import Decision
+from upcard_client.study.coach.chart import row_name
+from upcard_client.study.coach.chart_cache import chart_for
+from upcard_client.study.coach.full_shoe_values import FullShoeValues
+from upcard_client.study.coach.shoe import SURRENDERED, insurance_gain
 from upcard_protocol.cards import DECK, RANKS
 from upcard_protocol.hands import hand_of, moves_on_offer
 from upcard_protocol.rules import Rules

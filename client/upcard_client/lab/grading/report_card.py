@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from upcard_client.coach.chart import LETTERS, ROW_NAMES, UP_CARDS
 from upcard_client.lab.grading.grader import ANY_HAND, Choice, Grade
 from upcard_client.output.report import Report, padded
+from upcard_client.study.coach.chart import LETTERS, ROW_NAMES, UP_CARDS
 from upcard_protocol.cards import RANKS
 
 _Key = TypeVar("_Key")

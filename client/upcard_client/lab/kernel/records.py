@@ -7,7 +7,7 @@ of bytes, since numba cannot have one of booleans in a record.
 
 import numpy as np
 
-from upcard_client.plans.plan import MOST_COUNT
+from upcard_client.study.plans.plan import MOST_COUNT
 from upcard_protocol.cards import DECK
 
 MOVES = ("stand", "hit", "double", "split", "surrender")

@@ -8,7 +8,6 @@ from typing import TypeVar
 
 import numpy as np
 
-from upcard_client.coach.shoe import VALUES, best_total, dealer_stands, full_shoe
 from upcard_client.lab.kernel.compiled import (
     BASIC,
     BY_COUNT,
@@ -21,9 +20,10 @@ from upcard_client.lab.kernel.compiled import (
 )
 from upcard_client.lab.kernel.hands import hand_states
 from upcard_client.lab.kernel.records import COUNTS, GAME, MOVES, SEAT, TABLE
-from upcard_client.plans.counts import POINTS_PER_TAG
-from upcard_client.plans.plan import Plan, Steps
-from upcard_client.plans.player import Player
+from upcard_client.study.coach.shoe import VALUES, best_total, dealer_stands, full_shoe
+from upcard_client.study.plans.counts import POINTS_PER_TAG
+from upcard_client.study.plans.plan import Plan, Steps
+from upcard_client.study.plans.player import Player
 from upcard_protocol.cards import DECK, VALUE
 from upcard_protocol.rule_file import checked_rules
 from upcard_protocol.rules import NATURAL_PAYS_TENTHS, Rules

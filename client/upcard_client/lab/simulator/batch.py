@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from upcard_client.bots.loading import StrategyError, load_bot
-from upcard_client.bots.submissions import Submission
 from upcard_client.lab.simulator.referee import Notes, Referee
 from upcard_client.lab.simulator.simulation import Simulation
 from upcard_client.lab.simulator.totals import Totals
+from upcard_client.lab.submissions.finding import Submission
 from upcard_protocol.chips import Tenths
 
 _REPORT_SECONDS = 0.1

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from upcard_client.bots.submissions import Submission
 from upcard_client.lab.simulator.referee import Notes
 from upcard_client.lab.simulator.totals import Totals
+from upcard_client.lab.submissions.finding import Submission
 from upcard_protocol.text import counted
 
 _MOST_PLACES = 3

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from upcard_client.bots.loading import StrategyError
-from upcard_client.bots.submissions import submissions_in
 from upcard_client.lab.cores import cores
 from upcard_client.lab.simulator.entrant import Entrant
 from upcard_client.lab.simulator.pool import play_batches
 from upcard_client.lab.simulator.simulation import Simulation
+from upcard_client.lab.submissions.finding import submissions_in
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import say
 from upcard_client.output.progress import progress

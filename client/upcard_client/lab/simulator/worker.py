@@ -11,9 +11,9 @@ import threading
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from upcard_client.bots.submissions import Submission
 from upcard_client.lab.simulator.batch import Update, play_batch
 from upcard_client.lab.simulator.simulation import Simulation
+from upcard_client.lab.submissions.finding import Submission
 
 _MOST_LINE_BYTES = 200
 

@@ -1,0 +1,1 @@
+"""Running a server, opening it to the network, and reading its past."""

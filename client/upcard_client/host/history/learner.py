@@ -1,0 +1,41 @@
+"""The learner's own rounds, for reviews and drills."""
+
+from collections import Counter
+from dataclasses import replace
+
+from upcard_client.host.history.selection import Selection, is_robot, main_player
+from upcard_client.output.progress import Progress
+from upcard_client.storage.attempts import AttemptLog
+from upcard_client.study.plans.plan import Plan
+from upcard_client.study.trainer import table_play
+from upcard_protocol.text import name_key
+
+
+def subject_of(selection: Selection, bar: Progress | None = None) -> tuple[str | None, int]:
+    """Whose rounds a selection means, and how many they have."""
+    played: Counter[str] = Counter()
+    names: dict[str, str] = {}
+    for past in replace(selection, last=None).rounds(bar):
+        for seat in selection.seats(past.record):
+            played[key := name_key(seat.name)] += 1
+            names[key] = seat.name
+    if not played:
+        return selection.name, 0
+    key = main_player(played)
+    return names[key], min(played[key], selection.last or played[key])
+
+
+def attempts_with_table_play(name: str | None, plan: Plan | None) -> AttemptLog:
+    """The learner's attempts, with those at tables since last time added."""
+    log, everyone = AttemptLog(), Selection(name=name)
+    name, rounds = subject_of(everyone)
+    if name and rounds and not is_robot(name):
+        own = replace(everyone, name=name, last=table_play.MOST_ROUNDS)
+        after = table_play.taken_up_to(log)
+        new = (
+            (past.time, past.record, past.rules, own.seats(past.record)[0].name)
+            for past in own.rounds()
+            if past.time > after
+        )
+        table_play.take_in(log, new, plan)
+    return log

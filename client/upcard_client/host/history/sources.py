@@ -1,0 +1,137 @@
+"""The data folder's files as one history. A file or a round that cannot be read is left out."""
+
+import contextlib
+import heapq
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from upcard_client.host.history import journal_reader
+from upcard_client.output.errors import Failure
+from upcard_client.output.printing import say
+from upcard_client.storage.folders import JOURNAL_FILE, PLAY_FILE, SERVER_FILE, data_folder
+from upcard_client.storage.journal import JournalError
+from upcard_protocol.record import RoundRecord
+from upcard_protocol.rules import Rules
+from upcard_protocol.text import counted
+from upcard_protocol.view import Standing
+from upcard_server.store import archive
+from upcard_server.store.database import StoreError
+
+
+class PastRound(NamedTuple):
+    """A finished round, with the id of the server that dealt it."""
+
+    server: str
+    time: float
+    record: RoundRecord
+    rules: Rules
+    as_guest: bool = False
+    """It is from the journal, which holds only the rounds that its owner was dealt into."""
+
+
+class PastMatch(NamedTuple):
+    """A match that was played to its end."""
+
+    time: float
+    table: str
+    standings: tuple[Standing, ...]
+
+
+def stores() -> list[Path]:
+    """The servers' own files that the data folder has."""
+    return [path for name in (SERVER_FILE, PLAY_FILE) if (path := data_folder() / name).exists()]
+
+
+class Sources:
+    """Everything comes out under the names that the players have now."""
+
+    def __init__(self) -> None:
+        self.aliases: dict[tuple[str, str], str] = {}
+        """By server id and former name, a player's name now."""
+        self.count = 0
+        """How many rounds the files hold."""
+        self._problems: dict[Path, str] = {}
+        self._damaged: Counter[Path] = Counter()
+        self._servers: dict[Path, str] = {}
+        self._journal: Path | None = None
+        if (journal := data_folder() / JOURNAL_FILE).exists():
+            with self._guarded(journal):
+                for server, old, new in journal_reader.journalled_aliases(journal):
+                    self.aliases[server, old] = new
+                self.count += journal_reader.journalled_count(journal)
+                self._journal = journal
+        for path in stores():
+            with self._guarded(path):
+                server = archive.server_id(path)
+                # The server's own word replaces whatever the journal heard of it.
+                self.aliases = {key: new for key, new in self.aliases.items() if key[0] != server}
+                self.aliases |= {(server, old): new for old, new in archive.aliases(path).items()}
+                self.count += archive.round_count(path)
+                self._servers[path] = server
+
+    def rounds(self) -> Iterator[PastRound]:
+        """Each round once, oldest first, and one at a time."""
+        self._damaged.clear()
+        files = [self._stored(path, server) for path, server in self._servers.items()]
+        merged = heapq.merge(*files, self._journalled(), key=lambda past: past.time)
+        return map(self._renamed, merged) if self.aliases else merged
+
+    def matches(self) -> list[PastMatch]:
+        """Each match once, oldest first."""
+        rows = []
+        for path, server in self._servers.items():
+            with self._guarded(path):
+                for time, table, result in archive.stored_matches(path):
+                    rows.append((server, time, table, result.standings))
+        if self._journal:
+            with self._guarded(self._journal):
+                kept = journal_reader.journalled_matches(self._journal)
+                rows += [row for row in kept if not self._is_ours(row[0])]
+        found = []
+        for server, time, table, standings in rows:
+            named = (replace(each, name=self._name_now(server, each.name)) for each in standings)
+            found.append(PastMatch(time, table, tuple(named)))
+        return sorted(found, key=lambda match: match.time)
+
+    def tell_what_was_left_out(self) -> None:
+        """Warn of damaged rounds, and raise `Failure` if a whole file could not be read."""
+        for path, count in self._damaged.items():
+            say(f"Left out {counted(count, 'damaged round')} of {path}.", err=True)
+        if self._problems:
+            raise Failure("\n".join(self._problems.values()))
+
+    @contextlib.contextmanager
+    def _guarded(self, path: Path) -> Iterator[None]:
+        try:
+            yield
+        except (StoreError, JournalError) as error:
+            self._problems[path] = str(error)
+
+    def _stored(self, path: Path, server: str) -> Iterator[PastRound]:
+        with self._guarded(path):
+            for row in archive.stored_rounds(path, lambda: self._damaged.update([path])):
+                yield PastRound(server, *row)
+
+    def _journalled(self) -> Iterator[PastRound]:
+        if path := self._journal:
+            with self._guarded(path):
+                for row in journal_reader.journalled_rounds(
+                    path, lambda: self._damaged.update([path])
+                ):
+                    if not self._is_ours(row[0]):
+                        yield PastRound(*row, as_guest=True)
+
+    def _is_ours(self, server: str) -> bool:
+        """Whoever joins a server in this same folder keeps a second copy of what it stores."""
+        return server in self._servers.values()
+
+    def _name_now(self, server: str, name: str) -> str:
+        return self.aliases.get((server, name), name)
+
+    def _renamed(self, past: PastRound) -> PastRound:
+        seats = (replace(s, name=self._name_now(past.server, s.name)) for s in past.record.seats)
+        return past._replace(record=replace(past.record, seats=tuple(seats)))

@@ -1,0 +1,97 @@
+"""Adds past rounds up, player by player, in memory that does not grow with their number."""
+
+from dataclasses import dataclass, field
+
+from upcard_client.host.history.selection import Selection, is_robot
+from upcard_client.host.history.sources import PastMatch, PastRound
+from upcard_client.output.line_chart import Curve
+from upcard_client.output.progress import progress
+from upcard_protocol.chips import TENTHS_PER_CHIP, to_tenths
+from upcard_protocol.record import SeatRecord
+from upcard_protocol.tally import Tally, lead_of
+from upcard_protocol.text import name_key
+
+
+@dataclass
+class Timeline:
+    """The rounds along a chart's axis, which its players share."""
+
+    rounds: int = 0
+    start: float = 0.0
+    end: float = 0.0
+
+    def add(self, time: float) -> None:
+        """Count a round that ended at this time."""
+        self.start, self.end = self.start if self.rounds else time, time
+        self.rounds += 1
+
+
+@dataclass
+class Career:
+    """One player's results."""
+
+    name: str
+    tally: Tally = field(default_factory=Tally)
+    chips: Curve = field(default_factory=Curve)
+    lead: Curve = field(default_factory=Curve)
+    """Hands won less hands lost, in the rounds without betting."""
+    rebuys: int = 0
+    _rebuys_at: dict[tuple[str, str], int] = field(default_factory=dict)
+
+    def count_rebuys(self, past: PastRound, seat: SeatRecord, from_the_start: bool) -> None:
+        """A record has the player's running count of rebuys at its table."""
+        table = (past.server, past.record.table)
+        counted_so_far = self._rebuys_at.get(table, 0 if from_the_start else seat.rebuys)
+        self._rebuys_at[table] = max(seat.rebuys, counted_so_far)
+        self.rebuys += self._rebuys_at[table] - counted_so_far
+
+
+@dataclass
+class Statistics:
+    """What the selected rounds come to."""
+
+    careers: dict[str, Career] = field(default_factory=dict)
+    """By name key."""
+    matches: list[PastMatch] = field(default_factory=list)
+    with_betting: Timeline = field(default_factory=Timeline)
+    without_betting: Timeline = field(default_factory=Timeline)
+    rounds_as_guest: int = 0
+
+    def ranked(self) -> list[Career]:
+        """The best first, with the tables' own bots after the people."""
+
+        def standing(career: Career) -> tuple[bool, int, int]:
+            tally = career.tally
+            return not is_robot(career.name), tally.net_tenths, tally.wins - tally.losses
+
+        return sorted(self.careers.values(), key=standing, reverse=True)
+
+    def add(self, past: PastRound, seats: list[SeatRecord], from_the_start: bool) -> None:
+        """Count these seats of one round."""
+        timeline = self.with_betting if past.rules.betting else self.without_betting
+        timeline.add(past.time)
+        self.rounds_as_guest += past.as_guest
+        for seat in seats:
+            if (key := name_key(seat.name)) not in self.careers:
+                self.careers[key] = Career(seat.name)
+            career = self.careers[key]
+            career.tally.add(seat)
+            career.count_rebuys(past, seat, from_the_start)
+            if past.rules.betting:
+                career.chips.add(to_tenths(seat.net), timeline.rounds)
+            else:
+                career.lead.add(lead_of(seat) * TENTHS_PER_CHIP, timeline.rounds)
+
+
+def gather_statistics(selection: Selection) -> Statistics:
+    """Read the selected rounds, and the matches that ended during them."""
+    found = Statistics()
+    from_the_start = not (selection.last or selection.since or selection.today)
+    with progress("Reading") as bar:
+        for past in selection.rounds(bar):
+            found.add(past, selection.seats(past.record), from_the_start)
+    if starts := [
+        each.start for each in (found.with_betting, found.without_betting) if each.rounds
+    ]:
+        found.matches = [match for match in selection.matches() if match.time >= min(starts)]
+    return found

@@ -1,0 +1,119 @@
+"""What `stats` prints."""
+
+from collections import Counter
+
+from upcard_client.host.history.selection import is_robot, local_time, main_player, short_time
+from upcard_client.host.history.sources import PastMatch
+from upcard_client.host.history.statistics import Career, Statistics
+from upcard_client.output.line_chart import MOST_CURVES, draw
+from upcard_client.output.report import Report
+from upcard_protocol.chips import signed, to_chips
+from upcard_protocol.text import counted, name_key
+from upcard_protocol.view import Standing
+
+MOST_MATCHES_LISTED = 10
+_HEADINGS = ("Player", "Rounds", "Wins", "Losses", "Pushes", "Won", "Net", "Rebuys")
+
+
+def statistics_facts(found: Statistics) -> dict[str, object]:
+    """For JSON. `matches` and `rounds_as_guest` are there only if there were any."""
+    more = {
+        "matches": [_match_facts(match) for match in found.matches],
+        "rounds_as_guest": found.rounds_as_guest,
+    }
+    players = [_career_facts(career) for career in found.ranked()]
+    return {"players": players} | {key: value for key, value in more.items() if value}
+
+
+def statistics_lines(page: Report, found: Statistics) -> list[str]:
+    """The players, the matches and the chart."""
+    lines = page.table(_HEADINGS, [_career_row(page, career) for career in found.ranked()])
+    if found.matches:
+        lines += ["", *_matches(page, found.matches)]
+    lines += ["", *_chart(page, found)]
+    if found.rounds_as_guest:
+        note = (
+            f"Partial records: {counted(found.rounds_as_guest, 'round')} as a guest, where only "
+            "the rounds that you played are kept. The host's `stats` has everyone's whole evening."
+        )
+        lines += ["", *page.paragraph(note, "quiet")]
+    return lines
+
+
+def _career_facts(career: Career) -> dict[str, object]:
+    tally = career.tally
+    return {
+        "name": career.name,
+        "rounds": tally.rounds,
+        "wins": tally.wins,
+        "losses": tally.losses,
+        "pushes": tally.pushes,
+        "net": tally.net,
+        "rebuys": career.rebuys,
+        "net_by_round": [(point.step, to_chips(point.total)) for point in career.chips.points()],
+        "robot": is_robot(career.name),
+    }
+
+
+def _match_facts(match: PastMatch) -> dict[str, object]:
+    return {
+        "time": local_time(match.time).isoformat(timespec="seconds"),
+        "table": match.table,
+        "winners": [winner.name for winner in _winners(match)],
+        "standings": match.standings,
+    }
+
+
+def _winners(match: PastMatch) -> list[Standing]:
+    return [standing for standing in match.standings if standing.place == 1]
+
+
+def _career_row(page: Report, career: Career) -> list[str]:
+    tally = career.tally
+    return [
+        page.paint(career.name, "quiet" if is_robot(career.name) else ""),
+        *map(str, (tally.rounds, tally.wins, tally.losses, tally.pushes)),
+        f"{tally.percentages()[0]}%",
+        page.gain(signed(tally.net), tally.net),
+        str(career.rebuys),
+    ]
+
+
+def _matches(page: Report, matches: list[PastMatch]) -> list[str]:
+    rows = []
+    for match in matches[-MOST_MATCHES_LISTED:]:
+        if winners := _winners(match):
+            names, score = ", ".join(winner.name for winner in winners), winners[0].score
+            texts = (short_time(match.time), match.table, names)
+            rows.append([*map(page.paint, texts), page.gain(signed(score), score)])
+    lines = page.table(("Match ended", "Table", "Winner", "Score"), rows, left=(0, 1, 2))
+    if len(matches) > 1:
+        wins = Counter(name_key(winner.name) for match in matches for winner in _winners(match))
+        names_by_key = {name_key(w.name): w.name for match in matches for w in _winners(match)}
+        leaders = ", ".join(f"{names_by_key[key]} {count}" for key, count in wins.most_common(10))
+        lines += page.paragraph(f"Wins in {len(matches)} matches: {leaders}")
+    return lines
+
+
+def _chart(page: Report, found: Statistics) -> list[str]:
+    main = found.careers[main_player({key: c.tally.rounds for key, c in found.careers.items()})]
+    has_bet = main.chips.steps > 0
+    timeline = found.with_betting if has_bet else found.without_betting
+    others = [each for each in found.ranked() if each is not main and not is_robot(each.name)]
+    others.sort(key=lambda career: -career.tally.rounds)
+    curves = {each.name: each.chips if has_bet else each.lead for each in (main, *others)}
+    charted = [(name, curve) for name, curve in curves.items() if curve.steps][:MOST_CURVES]
+
+    what = "net chips" if has_bet else "wins less losses"
+    rounds = counted(timeline.rounds, "round")
+    if found.with_betting.rounds and found.without_betting.rounds:
+        rounds += " with betting" if has_bet else " without betting"
+    if len(charted) == 1:
+        curve = charted[0][1]
+        if curve.steps < timeline.rounds:
+            rounds = f"{curve.steps} of {rounds}"
+        title = f"{main.name}: {what} over {rounds}, ending on {signed(to_chips(curve.total))}"
+    else:
+        title = f"{what.capitalize()} over {rounds}"
+    ends = short_time(timeline.start), short_time(timeline.end)
+    return [*page.paragraph(title, "strong"), *draw(page, dict(charted), timeline.rounds, ends)]

@@ -1,0 +1,51 @@
+"""Seats a host at their own server, which stops when they leave."""
+
+from upcard_client.host.server import Running
+from upcard_client.net.tls import trusting
+from upcard_client.session.invitation import Invitation
+from upcard_client.session.player_session import Hosting
+from upcard_client.storage.rule_files import load_rules
+from upcard_client.terminal.player.connecting import connect_as
+from upcard_client.terminal.player.front_end import run_front_end
+from upcard_client.terminal.player.options import PlayerOptions, preferences_for
+from upcard_protocol.refusals import Code, Refusal
+from upcard_protocol.rule_file import RulesError
+from upcard_protocol.rules import Rules
+
+_PRIVATE_TOKEN = "the player at this machine"
+"""A private table's fresh password keeps others out, so there is no token to lose."""
+
+
+async def sit_at(running: Running, player: PlayerOptions, invitation: Invitation | None) -> None:
+    """Play to the end. A private table has no invitation."""
+    preferences, hub = preferences_for(player), running.server.hub
+    key = hub.config.admin_key
+    hosting = Hosting(key, find_rules, invitation, running.count_guests, running.warning)
+
+    async def close_table() -> None:
+        reason = "The host has left and closed the table."
+        if hub.greeting.stores_rounds:
+            reason += " Your chips are kept for next time."
+        await running.server.stop(reason, close_tables=True)
+
+    async with connect_as(
+        player,
+        preferences,
+        running.local_address,
+        password=hub.config.password,
+        token=None if invitation else _PRIVATE_TOKEN,
+        tls=trusting(player.tls_ca, check_hostname=False),
+    ) as driver:
+        if player.name:
+            preferences.remember(name=player.name)
+        await run_front_end(driver, player, preferences, hosting, close_table)
+        # After a signal or a closed window the round is kept, to go on after a restart.
+        await running.server.stop()
+
+
+def find_rules(name_or_file: str) -> Rules:
+    """The rules that a host names at the table. Raises `Refusal`, which the table can show."""
+    try:
+        return load_rules(name_or_file).rules
+    except RulesError as problem:
+        raise Refusal(Code.NOT_FOUND, " ".join(str(problem).split())) from None

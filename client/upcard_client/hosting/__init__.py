@@ -1,1 +1,0 @@
-"""Running a server, and opening it to the network."""

@@ -1,0 +1,61 @@
+"""Each rule set's chart, computed once and then kept. Reading one does not import numpy."""
+
+import contextlib
+import hashlib
+import threading
+from functools import lru_cache
+
+import msgspec
+from msgspec.structs import replace
+
+from upcard_client.storage.folders import data_folder, write_privately
+from upcard_client.study.coach.chart import Chart
+from upcard_client.study.coach.shoe import blackjack_rules
+from upcard_protocol.rule_file import rules_of_play
+from upcard_protocol.rules import Rules
+
+METHOD_VERSION = 2
+"""Raise this when a change could alter any chart, so that the cached ones are not used."""
+
+_loading = threading.Lock()
+
+
+def chart_for(rules: Rules) -> Chart:
+    """The chart for these rules: from memory, from the data folder, or else computed.
+
+    Safe to call from any thread. Raises `OddsError` for another game, and `RulesError`.
+    """
+    return _remembered(_cache_key(blackjack_rules(rules)))
+
+
+@lru_cache(maxsize=64)
+def _cache_key(rules: Rules) -> Rules:
+    """Rule sets that must have the same chart share one."""
+    if not rules.betting:
+        rules = replace(rules, double="never", split_hands=1, surrender=False)
+    return rules_of_play(rules)
+
+
+@lru_cache(maxsize=64)
+def _remembered(rules: Rules) -> Chart:
+    key = repr((METHOD_VERSION, rules)).encode()
+    path = data_folder() / "charts" / f"{hashlib.sha256(key).hexdigest()[:24]}.chart"
+    # A thread that wants the same chart waits here, and then finds it on disk.
+    with _loading:
+        with contextlib.suppress(OSError, msgspec.DecodeError):
+            checksum, _, body = path.read_bytes().partition(b"\n")
+            if checksum == _checksum(key, body):
+                return msgspec.json.decode(body, type=Chart)
+
+        from upcard_client.study.coach.charting import compute_chart
+
+        chart = compute_chart(rules)
+        body = msgspec.json.encode(chart)
+        with contextlib.suppress(OSError):
+            write_privately(path, _checksum(key, body) + b"\n" + body)
+        return chart
+
+
+def _checksum(key: bytes, body: bytes) -> bytes:
+    """Catches damage that still reads as a chart, such as one changed letter."""
+    return hashlib.sha256(key + body).hexdigest().encode()

@@ -1,0 +1,44 @@
+"""The value of each move on any hand of a full shoe's first round. Charts and grades rest on it."""
+
+import functools
+from collections.abc import Collection
+
+from upcard_client.study.coach.shoe import (
+    SURRENDERED,
+    as_if_peeking,
+    full_shoe,
+    natural_chance,
+    without,
+)
+from upcard_client.study.coach.solver import Solution
+from upcard_client.study.coach.splits import most_hands, split_value
+from upcard_protocol.rules import Rules
+
+
+class FullShoeValues:
+    """Every hand against one up card, solved once. Cards are given by value, an ace being 1."""
+
+    def __init__(self, rules: Rules, up: int) -> None:
+        self._rules, self._up = as_if_peeking(rules), up
+        self.shoe = without(full_shoe(rules.decks), up)
+        """The cards from which a hand is dealt."""
+        self.solution = Solution(self._rules, up, self.shoe, ())
+        self._split_value = functools.cache(
+            functools.partial(split_value, self._rules, up, self.shoe)
+        )
+
+    def natural_chance(self, cards: tuple[int, ...]) -> float:
+        """The chance that the dealer has a natural against this hand."""
+        return natural_chance(without(self.shoe, *cards), self._up)
+
+    def before_peek(
+        self, cards: tuple[int, ...], moves: Collection[str], hands_held: int = 1
+    ) -> dict[str, float]:
+        """Each move's value in first bets, counting the rounds in which a peek ends it first."""
+        lost_to_peek = self.natural_chance(cards) if self._rules.hole_card else 0.0
+        joint = self.solution.values(*cards)
+        joint["surrender"] = SURRENDERED * (1 - lost_to_peek)
+        if "split" in moves:
+            hands = most_hands(self._rules, cards[0]) - hands_held + 1
+            joint["split"] = self._split_value(cards[0], hands)
+        return {move: joint[move] - lost_to_peek for move in moves}

@@ -1,0 +1,193 @@
+"""The names of hands, up cards and moves in a chart or a plan, as people write them."""
+
+import re
+from functools import lru_cache
+from itertools import combinations_with_replacement
+from typing import Literal, NamedTuple
+
+from upcard_client.study.coach.chart import LETTERS
+from upcard_client.study.coach.shoe import ACE, TEN
+from upcard_protocol.cards import DECK, RANKS, VALUE
+from upcard_protocol.hands import Hand, hand_of
+
+Kind = Literal["hard", "soft", "pair"]
+
+NUMBERS: dict[Kind, range] = {"hard": range(4, 22), "soft": range(12, 22), "pair": range(1, 11)}
+FIRST_HANDS = tuple(map(hand_of, combinations_with_replacement(DECK[:TEN], 2)))
+"""A hand of two cards for each two values."""
+MOVE_OF = {letter: move for move, letter in LETTERS.items()}
+NO_SPLIT, SPLIT_IF_DOUBLING = "N", "Y/N"
+"""The two cells of a pair's row that are not a list of moves."""
+
+
+class PlanError(ValueError):
+    """A chart or a plan cannot be used. The message names the file, the place and the cause."""
+
+
+class Row(NamedTuple):
+    """The hands that share a row of a chart."""
+
+    kind: Kind
+    number: int
+    """The total or, for a pair, the value of one card, an ace being 1."""
+    cards: int = 0
+    """If not 0, the row is only for hands of this many cards. Charlie calls for such rows."""
+
+    def __str__(self) -> str:
+        if self.kind == "pair":
+            return f"{rank_of(self.number)},{rank_of(self.number)}"
+        return f"{self.kind} {self.number}" + (f" with {self.cards} cards" if self.cards else "")
+
+    @property
+    def by_total(self) -> "Row":
+        """The hard or soft row that these hands also belong to."""
+        if self.kind != "pair":
+            return Row(self.kind, self.number)
+        return Row("soft", 12) if self.number == ACE else Row("hard", 2 * self.number)
+
+
+def total_row(hand: Hand, cards: int = 0) -> Row:
+    """A hand's hard or soft row."""
+    return Row("soft" if hand.soft else "hard", hand.total, cards)
+
+
+def pair_row(hand: Hand) -> Row | None:
+    """A hand's row among the pairs, if it is one."""
+    cards = hand.cards
+    if len(cards) == 2 and VALUE[cards[0]] == VALUE[cards[1]]:
+        return Row("pair", VALUE[cards[0]])
+    return None
+
+
+def rank_of(value: int) -> str:
+    """`A` for 1, and `T` for 10."""
+    return RANKS[value - 1]
+
+
+def moves_of(cell: str) -> tuple[str, ...]:
+    """A cell's moves in order of preference."""
+    return tuple(MOVE_OF[letter] for letter in cell.upper())
+
+
+def first_on_offer(cell: str, moves: tuple[str, ...]) -> str:
+    """A cell's move. It is to stand if none is on offer, as when split aces may not hit."""
+    return next((move for move in moves_of(cell) if move in moves), "stand")
+
+
+_NUMBER_WORDS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_VALUE_OF = {
+    **{str(value): value for value in NUMBERS["pair"]},
+    **{word: value for value, word in enumerate(_NUMBER_WORDS, ACE)},
+    **dict.fromkeys(("t", "j", "q", "k", "jack", "queen", "king", "10-k", "t-k", "10/j/q/k"), TEN),
+    **dict.fromkeys(("a", "11"), ACE),
+}
+_RANK = "ace|10|[2-9atjqk]"
+_KIND_OF: dict[str, Kind] = {
+    **dict.fromkeys(("hard", "h"), "hard"),
+    **dict.fromkeys(("soft", "s"), "soft"),
+    **dict.fromkeys(("pairsof", "pairof", "pairs", "pair", "split", "p"), "pair"),
+}
+
+
+def _squeezed(text: str) -> str:
+    # A spreadsheet may have made 16.0 of 16.
+    return re.sub(r"[\s_']|(?<=\d)\.0+\s*$", "", text.lower())
+
+
+@lru_cache(maxsize=1024)
+def parse_up_card(text: str) -> int | None:
+    """The value of the card that a column's heading names, if it names one."""
+    return _VALUE_OF.get(re.sub(r"^(dealer|vs?\.?)", "", _squeezed(text)))
+
+
+def parse_rows(label: str, kind: Kind = "hard") -> tuple[Row, ...]:
+    """The rows that a label stands for; none if it is no hand. A bare number is of this kind."""
+    if len(label) > 60:
+        return ()
+    if sized := re.fullmatch(r"(.*\S)\s*(?:with\s|\()\s*([3-6]) ?cards\)?", label.strip().lower()):
+        rows = parse_rows(sized[1], kind)
+        return tuple(row._replace(cards=int(sized[2])) for row in rows if row.kind != "pair")
+    text = _squeezed(label)
+    if (row := _one_row(text, kind)) is not None:
+        return (row,)
+    if end := re.fullmatch(r"(.+?)(?:\+|ormore|orhigher|andup)|(?:>=|≥)(.+)", text):
+        return _between(_one_row(end[1] or end[2], kind), None)
+    if end := re.fullmatch(r"(.+?)(?:-|orless|orlower|andunder)|(?:<=|≤)(.+)", text):
+        return _between(None, _one_row(end[1] or end[2], kind))
+    for dash in re.finditer("-|to", text):
+        start, rest = text[: dash.start()], text[dash.end() :]
+        if first := _one_row(start, kind):
+            # The end may leave out what it shares with the start: `soft 13-14`, `A,2-3`.
+            last = _one_row(rest, first.kind) or _one_row(start[:-1] + rest, first.kind)
+            if last and last.kind == first.kind:
+                return _between(first, last)
+    return ()
+
+
+def _between(first: Row | None, last: Row | None) -> tuple[Row, ...]:
+    known = first or last
+    if known is None:
+        return ()
+    numbers = NUMBERS[known.kind]
+    ends = (first.number if first else numbers[0], last.number if last else numbers[-1])
+    return tuple(Row(known.kind, number) for number in range(min(ends), max(ends) + 1))
+
+
+def _one_row(text: str, kind: Kind) -> Row | None:
+    prefix = max(filter(text.startswith, _KIND_OF), key=len, default="")
+    kind, text = _KIND_OF.get(prefix, kind), text.removeprefix(prefix).lstrip("-:")
+    if two := re.fullmatch(f"({_RANK})[-+,:;/]?({_RANK})", text):
+        low, high = sorted(_VALUE_OF[rank] for rank in two.groups())
+        row = Row("pair", low) if low == high else Row("soft", 11 + high) if low == ACE else None
+        return row if row and (not prefix or row.kind == kind) else None
+    if kind == "pair":
+        value = _VALUE_OF.get(text.removesuffix("s"))
+        return Row(kind, value) if value else None
+    return Row(kind, int(text)) if text in map(str, NUMBERS[kind]) else None
+
+
+_LETTER_OF = {
+    **{move: letter for letter, move in MOVE_OF.items()},
+    **{letter.lower(): letter for letter in MOVE_OF},
+    **dict.fromkeys(("stay", "stick"), "S"),
+    **dict.fromkeys(("doubledown", "dbl", "dd"), "D"),
+    "sp": "P",
+    **dict.fromkeys(("sr", "sur", "u"), "R"),
+}
+_MOVE_WORD = re.compile("|".join(sorted(_LETTER_OF, key=len, reverse=True)))
+_PAIR_CELLS = {
+    **dict.fromkeys(("y", "yes"), "P"),
+    **dict.fromkeys(("n", "no"), NO_SPLIT),
+    **dict.fromkeys(("yn", "yesno"), SPLIT_IF_DOUBLING),
+}
+
+
+@lru_cache(maxsize=1024)
+def parse_cell(text: str, row: Row) -> str | None:
+    """A cell in its plain form, such as `Dh`, if it can stand in this row.
+
+    It ends in hit or stand, unless it is a pair's and leaves the rest to the row of the total.
+    """
+    word = re.sub(r"\b(or|else|otherwise)\b|[-\s/,]", "", text.lower())
+    if row.kind == "pair" and word in _PAIR_CELLS:
+        return _PAIR_CELLS[word]
+    words = _MOVE_WORD.findall(word)
+    letters = "".join(_LETTER_OF[each] for each in words)
+    if not letters or "".join(words) != word or not re.fullmatch("R?P?D?[HS]?", letters):
+        return None
+    if "P" in letters and row.kind != "pair":
+        return None
+    total = row.by_total
+    if letters.endswith("D"):
+        letters += "S" if total.kind == "soft" and total.number >= 18 else "H"
+    elif letters == "R" and row == Row("pair", 8):
+        letters += "P"
+    elif letters == "R":
+        letters += "S" if total.kind == "hard" and total.number >= 17 else "H"
+    return letters.capitalize()
+
+
+def cell_advice(row: Row) -> str:
+    """What may stand in a row's cells, for a message."""
+    more = "P, Rp, Y, N or Y/N" if row.kind == "pair" else "or a move's name"
+    return f"For {row}, write H, S, D, Dh, Ds, R, Rh, Rs, {more}."

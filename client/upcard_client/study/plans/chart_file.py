@@ -1,0 +1,220 @@
+"""A chart file: reading one, what it means under a table's rules, and writing one."""
+
+import itertools
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from upcard_client.study.coach.chart import UP_CARDS, Chart
+from upcard_client.study.coach.chart_cache import chart_for
+from upcard_client.study.plans.cells import (
+    FIRST_HANDS,
+    NO_SPLIT,
+    NUMBERS,
+    SPLIT_IF_DOUBLING,
+    Kind,
+    PlanError,
+    Row,
+    cell_advice,
+    first_on_offer,
+    pair_row,
+    parse_cell,
+    parse_rows,
+    rank_of,
+    total_row,
+)
+from upcard_client.study.plans.grid import SURRENDER_PREFIX, Field, GridRow, grid_rows
+from upcard_protocol.hands import moves_on_offer
+from upcard_protocol.rules import Rules
+from upcard_protocol.toml_file import plain_text
+
+Spot = tuple[Row, int]
+"""A cell's place: its row, and the value of the up card."""
+Cells = Mapping[Spot, str]
+
+CHART_SUFFIXES = (".csv", ".tsv", ".txt")
+HEADER = ("hand", *map(rank_of, UP_CARDS))
+
+_SECTION_KINDS: dict[str, Kind] = {"soft": "soft", "pair": "pair"}
+_EXPECTED: dict[Kind, range] = {
+    "hard": range(5, 21),
+    "soft": range(13, 21),
+    "pair": NUMBERS["pair"],
+}
+"""The rows whose absence is worth a notice. The others are pairs, or have no choice."""
+
+
+@dataclass(frozen=True)
+class ChartFile:
+    """A chart as somebody wrote it. With no cells, it is basic strategy."""
+
+    cells: Cells = field(default_factory=dict)
+    surrenders: Mapping[Spot, bool] = field(default_factory=dict)
+    """From rows such as `surrender16`, which say only whether to surrender."""
+    path: Path | None = field(default=None, compare=False)
+
+    def notices(self) -> Iterator[str]:
+        """What the file's author may not expect."""
+        written = {row for row, _ in self.cells}
+        if self.cells and (missing := list(_gaps(written))):
+            yield f"no row for {'; '.join(missing)}. Basic strategy plays those."
+        if {"P", "Ph"} <= set(self.cells.values()):
+            yield (
+                'Ph is read as "split, or else hit". '
+                'For "split only if doubling may follow", write Y/N.'
+            )
+
+    def under(self, rules: Rules) -> Cells:
+        """The cells that the file settles, each as a list of moves that ends in hit or stand."""
+        known = {**basic_cells(chart_for(rules)), **self.cells}
+        cells = dict(self.cells)
+        for spot, surrender in self.surrenders.items():
+            cell = known.get(spot) or known[spot[0].by_total, spot[1]]
+            rest = spelt_out(cell, "", rules).upper().removeprefix("R")
+            cells[spot] = ("R" + rest if surrender else rest).capitalize()
+        known |= cells
+        return {
+            (row, up): spelt_out(cell, known[row.by_total, up], rules)
+            for (row, up), cell in cells.items()
+        }
+
+    def completed(self, rules: Rules) -> Cells:
+        """Every cell: the file's, and basic strategy's for the rows that it lacks."""
+        written = self.under(rules)
+        # The file's row for a total is for any number of cards.
+        return {
+            (row, up): cell
+            for (row, up), cell in basic_cells(chart_for(rules)).items()
+            if not (row.cards and (row.by_total, up) in written)
+        } | dict(written)
+
+    def departures(self, rules: Rules) -> list[Spot]:
+        """The cells whose hands are not played as basic strategy plays them under these rules."""
+        basic = basic_cells(chart_for(rules))
+        return [
+            (row, up)
+            for (row, up), cell in self.under(rules).items()
+            if any(
+                first_on_offer(cell, moves)
+                != first_on_offer(basic.get((row, up)) or basic[row.by_total, up], moves)
+                for moves in _offers(row, up, rules)
+            )
+        ]
+
+
+def _gaps(written: set[Row]) -> Iterator[str]:
+    """The rows that are missing, in runs: `hard 5 to hard 8`."""
+    for kind, numbers in _EXPECTED.items():
+        rows = (Row(kind, number) for number in numbers)
+        for present, run in itertools.groupby(rows, written.__contains__):
+            first, *rest = run
+            if not present:
+                yield f"{first} to {rest[-1]}" if rest else str(first)
+
+
+def _offers(row: Row, up: int, rules: Rules) -> list[tuple[str, ...]]:
+    """The moves on offer to a row's first two cards and, unless it is a pair's, to more cards."""
+    hands = [hand for hand in FIRST_HANDS if row == (pair_row(hand) or total_row(hand))]
+    offers: list[tuple[str, ...]] = [moves_on_offer(rules, hand, up=up) for hand in hands[:1]]
+    if row.kind != "pair" and (row.cards or row.number in _EXPECTED[row.kind]):
+        offers.append(("hit", "stand"))
+    return offers
+
+
+def spelt_out(cell: str, total_cell: str, rules: Rules) -> str:
+    """A cell that may leave the rest to the row of its total, with that row's moves added."""
+    letters = cell.upper()
+    if letters == SPLIT_IF_DOUBLING:
+        letters = "P" if rules.double_after_split and rules.double != "never" else ""
+    elif letters == NO_SPLIT:
+        letters = ""
+    if not letters.endswith(("H", "S")):
+        letters += total_cell.upper()
+    return "".join(dict.fromkeys(letters)).capitalize()
+
+
+def basic_cells(chart: Chart) -> dict[Spot, str]:
+    """A computed chart's cells."""
+    rows = {
+        **{Row("hard", total): cells for total, cells in chart.hard.items()},
+        **{Row("soft", total): cells for total, cells in chart.soft.items()},
+        **{Row("pair", value): cells for value, cells in chart.pairs.items()},
+    }
+    for cards, long in chart.by_cards.items():
+        rows |= {Row("hard", total, cards): cells for total, cells in long.hard.items()}
+        rows |= {Row("soft", total, cards): cells for total, cells in long.soft.items()}
+    # Only a pair makes a hard 4 or a soft 12.
+    for pair in (Row("pair", 2), Row("pair", 1)):
+        rows[pair.by_total] = tuple(cell[-1].upper() for cell in rows[pair])
+    return {
+        (row, up): cell
+        for row, cells in rows.items()
+        for up, cell in zip(UP_CARDS, cells, strict=True)
+    }
+
+
+def parse_chart(data: bytes, path: Path | None = None) -> ChartFile:
+    """Read a chart file's bytes. Raises `PlanError`, with the line and column of any fault."""
+    cells: dict[Spot, tuple[str, Field]] = {}
+    surrenders: dict[Spot, tuple[str, Field]] = {}
+    for line in grid_rows(plain_text(data)):
+        surrendering = line.section == "surrender" or bool(SURRENDER_PREFIX.match(line.label))
+        found = surrenders if surrendering else cells
+        for row in _rows_of(line):
+            for written in line.fields:
+                cell = _yes_or_no(written) if surrendering else _cell(written, row)
+                earlier, where = found.setdefault((row, written.up), (cell, written))
+                if earlier != cell:
+                    raise _disagreement(row, written, where)
+    for spot, (answer, written) in surrenders.items():
+        if answer == "N" and spot in cells and cells[spot][0].startswith("R"):
+            raise _disagreement(spot[0], written, cells[spot][1])
+    if not cells and not surrenders:
+        raise PlanError("there is a header, but no row for any hand. Add rows such as hard 16.")
+    return ChartFile(
+        {spot: cell for spot, (cell, _) in cells.items()},
+        {spot: answer == "Y" for spot, (answer, _) in surrenders.items()},
+        path,
+    )
+
+
+def _rows_of(line: GridRow) -> tuple[Row, ...]:
+    label = SURRENDER_PREFIX.sub("", line.label)
+    kind = _SECTION_KINDS.get(line.section, "hard")
+    if rows := parse_rows(label, kind):
+        return rows
+    raise PlanError(
+        f"line {line.fields[0].line}: {line.label[:40]!r} is not among the {kind} hands. "
+        "Write it like hard 16, soft 18 or pair 8."
+    )
+
+
+def _cell(written: Field, row: Row) -> str:
+    if cell := parse_cell(written.text, row):
+        return cell
+    fault = f"{written.text[:40]!r} is not a move here" if written.text else "the cell is empty"
+    raise PlanError(f"{written.place}: {fault}. {cell_advice(row)}")
+
+
+def _yes_or_no(written: Field) -> str:
+    text = written.text.lower()
+    if text in ("n", "no", "", "-"):
+        return "N"
+    if text in ("y", "yes") or (parse_cell(text, Row("pair", 8)) or "").startswith("R"):
+        return "Y"
+    raise PlanError(f"{written.place}: a surrender row holds Y or N, not {written.text[:40]!r}.")
+
+
+def _disagreement(row: Row, written: Field, earlier: Field) -> PlanError:
+    return PlanError(
+        f"{written.place}: {row} has {written.text!r} here, but {earlier.text!r} on line "
+        f"{earlier.line}, column {earlier.column}. Keep one."
+    )
+
+
+def chart_rows(cells: Cells) -> Iterator[list[str]]:
+    """The rows of a chart file, under `HEADER`. A spreadsheet takes none of them for a date."""
+    rows = {row for row, _ in cells}
+    for row in sorted(rows, key=lambda row: (row.cards, list(NUMBERS).index(row.kind), row.number)):
+        label = f"pair {rank_of(row.number)}" if row.kind == "pair" else str(row)
+        yield [label, *(cells[row, up] for up in UP_CARDS)]

@@ -1,0 +1,120 @@
+"""Charts and plans on disk."""
+
+import contextlib
+import dataclasses
+import itertools
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from upcard_client.output.errors import WrongUsage
+from upcard_client.output.printing import say
+from upcard_client.storage.folders import typed_path
+from upcard_client.study.plans.built_in import PLANS
+from upcard_client.study.plans.cells import PlanError
+from upcard_client.study.plans.chart_file import CHART_SUFFIXES, ChartFile, parse_chart
+from upcard_client.study.plans.grid import has_header
+from upcard_client.study.plans.plan import Plan
+from upcard_client.study.plans.plan_file import format_plan, parse_plan
+from upcard_protocol.toml_file import either, plain_text
+
+MOST_BYTES = 256 * 1024
+SUFFIXES = (*CHART_SUFFIXES, ".toml")
+
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def plan_named(name_or_file: str) -> Plan:
+    """The built-in plan of this name, or else this file's. Its notices go to standard error."""
+    if built_in := PLANS.get(name_or_file.strip().lower()):
+        return built_in
+    path = typed_path(name_or_file)
+    if path.suffix.lower() not in SUFFIXES:
+        raise WrongUsage(
+            f"{name_or_file!r} is not a chart or a plan. Name {either(PLANS)}, or a "
+            f"{either(SUFFIXES)} file.\nFor any other bot, use `simulate` and `grade`."
+        )
+    try:
+        plan = load_plan(path)
+    except PlanError as error:
+        raise WrongUsage(str(error)) from None
+    say(*plan.notices, err=True)
+    return plan
+
+
+def load_plan(path: Path) -> Plan:
+    """The strategy in a plan file, or in a chart file, which bets the minimum."""
+    if path.suffix.lower() == ".toml":
+        with _named_in_errors(path):
+            plan = parse_plan(_read(path), lambda name: _load_chart(path.parent / typed_path(name)))
+    else:
+        plan = Plan(_load_chart(path))
+    notices = [f"{plan.chart.path}: {notice}" for notice in plan.chart.notices()]
+    notices += [f"{path}: {notice}" for notice in plan.notices]
+    return dataclasses.replace(plan, notices=tuple(notices))
+
+
+def looks_like_strategy(path: Path) -> bool:
+    """Whether a file is a plan, or a chart, even one with a fault. Notes and data are not."""
+    try:
+        if path.suffix.lower() in CHART_SUFFIXES:
+            return has_header(plain_text(_read(path)))
+        load_plan(path)
+    except PlanError:
+        return False
+    return True
+
+
+def save_plan(plan: Plan, path: Path, comment: str = "") -> Path | None:
+    """Write a plan file, which names its chart file by the way from one to the other.
+
+    If that replaces something else, a backup is made first, and its path is returned.
+    """
+    chart_name = "basic"
+    if plan.chart.path:
+        chart = plan.chart.path.resolve()
+        with contextlib.suppress(ValueError):  # there is no way from one Windows drive to another
+            chart = Path(os.path.relpath(chart, path.resolve().parent))
+        chart_name = chart.as_posix()
+    text = format_plan(plan, chart_name, comment)
+    old_text = path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
+    backup = None if old_text in ("", text) else _back_up(path)
+    path.write_text(text, encoding="utf-8")
+    return backup
+
+
+def _back_up(path: Path) -> Path:
+    """Copy `plan.toml` to `plan.toml.1.bak`, or to the next number that is free."""
+    names = (path.with_name(f"{path.name}.{number}.bak") for number in itertools.count(1))
+    backup = next(name for name in names if not os.path.lexists(name))
+    shutil.copy2(path, backup)
+    return backup
+
+
+def _load_chart(path: Path) -> ChartFile:
+    with _named_in_errors(path):
+        return parse_chart(_read(path), path)
+
+
+def _read(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            raise PlanError("there is no such file. Check the name.")
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise PlanError(f"cannot be read: {error.strerror}.") from None
+    if data.startswith(_WORKBOOK_STARTS):
+        raise PlanError("this is a workbook or a document, not text. Save it as CSV.")
+    if len(data) > MOST_BYTES:
+        raise PlanError(f"a chart or a plan may be at most {MOST_BYTES // 1024} KiB.")
+    return data
+
+
+@contextlib.contextmanager
+def _named_in_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except PlanError as error:
+        raise PlanError(f"{path}: {error}") from None

@@ -1,0 +1,102 @@
+"""Playing a plan: the one definition of what it does, for tables, drills and the lab's kernel."""
+
+from msgspec.structs import replace
+
+from upcard_client.study.coach.chart import Chart
+from upcard_client.study.coach.chart_cache import chart_for
+from upcard_client.study.plans.cells import Row, first_on_offer, pair_row, total_row
+from upcard_client.study.plans.chart_file import Cells, Spot, spelt_out
+from upcard_client.study.plans.plan import Plan
+from upcard_protocol.cards import VALUE
+from upcard_protocol.hands import moves_on_offer
+from upcard_protocol.rules import Rules
+from upcard_protocol.strategy import View
+
+
+class Player:
+    """Answers each question as a plan says, under whatever rules the view has."""
+
+    _basic: Chart
+    _written: Cells
+    _whole_chart: Cells
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self._rules: Rules | None = None
+
+    def prepare(self, rules: Rules) -> None:
+        """Get the rules' chart, which may take seconds. Raises `OddsError` for the duel."""
+        if rules is not self._rules and rules != self._rules:
+            self._basic = chart_for(rules)
+            self._written = self.plan.chart.under(rules)
+            self._whole_chart = self.plan.chart.completed(rules)
+        self._rules = rules
+
+    def bet(self, view: View) -> int:
+        """The bet in chips, as far as the table's limit and the player's chips go; 0 sits out."""
+        return self.bet_at(view, self.plan.count.count(view))
+
+    def bet_at(self, view: View, count: int) -> int:
+        """The bet, were this the count."""
+        rules = view.rules
+        return min(round(self.plan.units(count) * rules.min_bet), rules.most_bet(view.chips))
+
+    def insure(self, view: View) -> bool:
+        """Whether to take insurance."""
+        return self.plan.insure is not None and self.plan.count.count(view) >= self.plan.insure
+
+    def surrender_early(self, view: View) -> bool:
+        """Whether to give the hand up before the peek."""
+        return self.surrender_early_at(view, self.plan.count.count(view))
+
+    def surrender_early_at(self, view: View, count: int) -> bool:
+        """Yes where basic strategy says so, and where the plan would surrender after the peek."""
+        self.prepare(view.rules)
+        turn = replace(view, moves=(*moves_on_offer(view.rules, view.hand), "surrender"))
+        return self._basic.surrender_early(view) or self._own_move(turn, count) == "surrender"
+
+    def move(self, view: View) -> str:
+        """The move to make."""
+        return self.move_at(view, self.plan.count.count(view) if self.plan.plays else 0)
+
+    def move_at(self, view: View, count: int) -> str:
+        """The move, were this the count."""
+        self.prepare(view.rules)
+        return self._own_move(view, count) or self._basic.move(view)
+
+    def play_for(self, view: View) -> Spot | None:
+        """Which of the plan's plays decides this hand, if any does."""
+        self.prepare(view.rules)
+        up = VALUE[view.dealer.cards[0]]
+        rows = _total_rows(view)
+        if (
+            self._basic.by_cards
+            and len({self._whole_chart.get((row, up)) for row in rows} - {None}) > 1
+        ):
+            rows.pop()  # the chart has another cell for this many cards, and that one stands
+        for row in (*rows, pair_row(view.hand)):
+            if row and (row, up) in self.plan.plays:
+                return row, up
+        return None
+
+    def _own_move(self, view: View, count: int) -> str | None:
+        cell = self._cell(view, count)
+        return cell and first_on_offer(cell, view.moves)
+
+    def _cell(self, view: View, count: int) -> str | None:
+        if self.plan.plays and (spot := self.play_for(view)):
+            row, up = spot
+            cell = self.plan.plays[spot].at(count)
+            return spelt_out(cell, self._whole_chart[row.by_total, up], view.rules)
+        up = VALUE[view.dealer.cards[0]]
+        for written in (pair_row(view.hand), *_total_rows(view)):
+            if written and (written, up) in self._written:
+                return self._written[written, up]
+        return None
+
+
+def _total_rows(view: View) -> list[Row]:
+    """The hand's hard or soft rows, the more particular first; none for a pair that may split."""
+    if "split" in view.moves:
+        return []
+    return [total_row(view.hand, len(view.hand.cards)), total_row(view.hand)]

@@ -1,0 +1,81 @@
+"""A player's decisions in a finished round, each with the view that they had at the time."""
+
+from collections import Counter
+from collections.abc import Iterator
+from operator import sub
+from typing import NamedTuple, cast
+
+from upcard_client.study.coach.shoe import ranks_with
+from upcard_client.study.review.old_records import decisions_by_inference
+from upcard_protocol.cards import NO_CARDS, VALUE, Card
+from upcard_protocol.chips import TENTHS_PER_CHIP, to_chips, to_tenths
+from upcard_protocol.decisions import Decision, read_decisions
+from upcard_protocol.hands import hand_of, moves_on_offer
+from upcard_protocol.record import RoundRecord, SeatRecord
+from upcard_protocol.rules import Rules
+from upcard_protocol.strategy import View
+from upcard_protocol.view import YES_OR_NO
+
+
+class Choice(NamedTuple):
+    """What was asked, what the player could see, and their answer."""
+
+    kind: str
+    view: View
+    chosen: str
+
+
+def choices(record: RoundRecord, rules: Rules, name: str) -> Iterator[Choice]:
+    """What this player chose, from the bet on, without the answers that the table gave for them.
+
+    There are none if the record has no count of the shoe.
+    """
+    seat = record.seat_of(name)
+    if seat is None or record.seen is None:
+        return
+    made = read_decisions(record.decisions) or decisions_by_inference(record, rules)
+    seen, bet = record.seen, seat.first_bet
+    stake = bet * TENTHS_PER_CHIP
+    spare = to_tenths(seat.chips) - to_tenths(seat.net) - stake
+    dealer = hand_of(cast(tuple[Card, ...], record.dealer.cards[:1]))
+    cards, hands_held = _first_two(seat, made), 1
+    split_off: list[Card] = []
+
+    if rules.betting:
+        dealt = [*dealer.cards, *(card for one in record.seats for card in _first_two(one, made))]
+        before = tuple(map(sub, seen, ranks_with(NO_CARDS, dealt)))
+        yield Choice("bet", View(rules, to_chips(spare + stake), before), str(bet))
+
+    for decision in made:
+        if decision.seat == seat.seat:
+            hand = hand_of(cards, bet=bet, from_split=hands_held > 1)
+            options: tuple[str, ...] = YES_OR_NO
+            if decision.kind == "move":
+                up = VALUE[dealer.cards[0]]
+                options = moves_on_offer(rules, hand, hands_held, spare >= stake, up)
+            if decision.choice not in options:
+                raise ValueError(f"{decision.choice} was not on offer")
+            if not decision.forced:
+                view = View(rules, to_chips(spare), seen, hand, dealer, options, hands_held)
+                yield Choice(decision.kind, view, decision.choice)
+
+            if decision.kind == "insurance":
+                spare -= to_tenths(seat.insurance)
+            elif decision.choice in ("double", "split"):
+                spare -= stake
+            if decision.choice == "split":
+                split_off.append(cards.pop())
+                hands_held += 1
+            # A move other than a stand takes one card. Each card after that starts the next hand.
+            for number, card in enumerate(decision.drew):
+                starts_hand = number or decision.choice == "stand"
+                cards = [split_off.pop(), card] if starts_hand else [*cards, card]
+        seen = ranks_with(seen, decision.drew)
+
+
+def _first_two(seat: SeatRecord, made: list[Decision]) -> list[Card]:
+    """The seat's cards at the deal: those of its hands that it did not draw later."""
+    cards = [cast(Card, card) for hand in seat.hands for card in hand.cards]
+    drawn = Counter(card for one in made if one.seat == seat.seat for card in one.drew)
+    (second,) = (Counter(cards[1:]) - drawn).elements()
+    return [cards[0], second]

@@ -1,0 +1,122 @@
+"""What counts as a mistake: leaving the chart, leaving one's own plan, or the exact odds."""
+
+import dataclasses
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from upcard_client.study.coach.adviser import KINDS
+from upcard_client.study.coach.shoe import TIE, ranks_with, values_of
+from upcard_client.study.plans.plan import FLAT, Plan
+from upcard_client.study.plans.player import Player
+from upcard_client.study.review.solver_cache import Solver, solve
+from upcard_protocol.cards import DECK, NO_CARDS
+from upcard_protocol.hands import hand_of
+from upcard_protocol.rules import Rules
+from upcard_protocol.strategy import View
+
+Topic = Literal["basic strategy", "index play", "insurance", "early surrender", "bet", "exact odds"]
+"""The kinds of mistake. An `exact odds` one follows the chart, but not the cards that were left."""
+
+_TOPIC_OF: dict[str, Topic] = {"insurance": "insurance", "surrender": "early surrender"}
+
+
+class Judgement(NamedTuple):
+    """The right answer to a question, and how another falls short of it."""
+
+    right: str
+    topic: Topic = "basic strategy"
+    loss: float = 0.0
+    """In first bets. A chart or a plan is only a summary, so leaving it may even gain a little."""
+    at_count: int | None = None
+    """The count, where the right answer depends on it."""
+
+
+@dataclass(frozen=True)
+class Standard:
+    """What a player is learning. It may be used from any thread."""
+
+    name: str = "the chart"
+    plan: Plan = field(default_factory=Plan)
+    exact: bool = False
+    _players: dict[Rules, Player] = field(default_factory=dict, compare=False, repr=False)
+
+    @cached_property
+    def chart(self) -> "Standard":
+        """The plan without its index plays."""
+        return Standard(plan=dataclasses.replace(self.plan, plays={}))
+
+    def judges(self, kind: str) -> bool:
+        """Whether it has a view on this kind of question. Only a plan with a ramp judges bets."""
+        return kind in KINDS or (kind == "bet" and self.plan.bets != FLAT)
+
+    def player(self, rules: Rules) -> Player:
+        """What follows the plan under these rules."""
+        if rules not in self._players:
+            player = Player(self.plan)
+            player.prepare(rules)
+            self._players[rules] = player
+        return self._players[rules]
+
+    def answer(self, kind: str, view: View) -> str:
+        """What the plan says, which for the exact odds is the chart."""
+        player = self.player(view.rules)
+        if kind == "move":
+            return player.move(view)
+        if kind == "bet":
+            return str(player.bet(view))
+        agrees = player.insure(view) if kind == "insurance" else player.surrender_early(view)
+        return "yes" if agrees else "no"
+
+    def judge(self, kind: str, view: View, chosen: str, solver: Solver = solve) -> Judgement:
+        """The right answer, which is `chosen` unless that was a mistake."""
+        if self.exact:
+            return self._judge_exactly(kind, view, chosen, solver)
+        right = self.answer(kind, view)
+        if right == chosen:
+            return Judgement(right)
+        count = self.plan.count.count(view)
+        if kind == "bet":
+            return Judgement(right, "bet", at_count=count)
+        by_index = kind == "move" and self._turns_on_the_count(view, chosen)
+        by_count = by_index or (kind == "insurance" and self.plan.insure is not None)
+        values = solver(kind, view if by_count else from_a_full_shoe(view))
+        topic = "index play" if by_index else _TOPIC_OF.get(kind, "basic strategy")
+        return Judgement(right, topic, values[right] - values[chosen], count if by_count else None)
+
+    def _turns_on_the_count(self, view: View, chosen: str) -> bool:
+        """Whether the plan leaves its chart here, or would make this move at another count."""
+        player = self.player(view.rules)
+        if (spot := player.play_for(view)) is None:
+            return False
+        moves = {player.move_at(view, count) for count in self.plan.plays[spot].counts}
+        return chosen in moves or player.move(view) != self.chart.answer("move", view)
+
+    def _judge_exactly(self, kind: str, view: View, chosen: str, solver: Solver) -> Judgement:
+        values = solver(kind, view)
+        best = max(values, key=values.__getitem__)
+        if (loss := values[best] - values[chosen]) <= TIE:
+            return Judgement(chosen)
+        if chosen == self.answer(kind, view):
+            return Judgement(best, "exact odds", loss)
+        return Judgement(best, _TOPIC_OF.get(kind, "basic strategy"), loss)
+
+
+CHART = Standard()
+EXACT = Standard("the exact odds", exact=True)
+
+
+def from_a_full_shoe(view: View) -> View:
+    """The position as a chart sees it: with no suits, no stake, and no other card gone."""
+    cards, up = (
+        [DECK[value - 1] for value in values_of(hand.cards)] for hand in (view.hand, view.dealer)
+    )
+    return replace(
+        view,
+        chips=0,
+        seen=ranks_with(NO_CARDS, cards + up),
+        hand=hand_of([cards[0], *sorted(cards[1:])], from_split=view.hand.from_split),
+        dealer=hand_of(up),
+    )

@@ -1,0 +1,80 @@
+"""The coach as a session asks for it. Charts and plans load at the first request, not before."""
+
+import functools
+from typing import TYPE_CHECKING
+
+from upcard_client.study.coach import adviser
+from upcard_protocol.record import RoundRecord
+from upcard_protocol.rules import Rules
+from upcard_protocol.strategy import View
+
+if TYPE_CHECKING:
+    from upcard_client.study.review.standards import Standard
+    from upcard_client.study.review.training import RunningReview
+
+
+class TableCoach:
+    """Holds the player to one standard: the chart, unless another is given."""
+
+    def __init__(self, against: "Standard | None" = None) -> None:
+        self._against = against
+        self._unreviewed: list[tuple[RoundRecord, Rules, str]] = []
+
+    def why_absent(self, rules: Rules) -> str | None:
+        """Why there is no coaching under these rules, if there is none."""
+        return adviser.why_no_coach(rules)
+
+    def judges(self, kind: str) -> bool:
+        """Whether the standard has a view on this kind of question."""
+        return self._standard.judges(kind)
+
+    def hint(self, kind: str | None, view: View, training: bool) -> tuple[str, ...]:
+        """What to do, and why."""
+        from upcard_client.study.review.training import training_hint
+
+        return training_hint(self._standard, kind, view) if training else adviser.hint(kind, view)
+
+    def correction(self, kind: str, view: View, chosen: str) -> tuple[str, ...]:
+        """What was better, if anything was."""
+        from upcard_client.study.review.training import correction
+
+        return correction(self._standard, kind, view, chosen)
+
+    def count(self, view: View) -> str:
+        """The count in a line, by the standard's system."""
+        from upcard_client.study.review.training import count_line
+
+        return count_line(self._standard.plan.count, view)
+
+    def mark_quiz(self, typed: str, view: View) -> str:
+        """Mark an answer to the question of the running count."""
+        from upcard_client.study.review.training import mark_quiz
+
+        return mark_quiz(self._standard.plan.count, typed, view)
+
+    def note_round(self, record: RoundRecord, rules: Rules, name: str) -> None:
+        """Keep a round, in case a review is wanted."""
+        self._unreviewed.append((record, rules, name))
+
+    def catch_up(self) -> None:
+        """Review the rounds so far on a thread, so that the verdict is ready on leaving."""
+        for played in self._unreviewed:
+            self._review.add(*played)
+        self._unreviewed.clear()
+
+    def finish_review(self) -> list[str]:
+        """The review in words; nothing if no decision was made."""
+        self.catch_up()
+        return self._review.finish()
+
+    @functools.cached_property
+    def _standard(self) -> "Standard":
+        from upcard_client.study.review.standards import CHART
+
+        return self._against or CHART
+
+    @functools.cached_property
+    def _review(self) -> "RunningReview":
+        from upcard_client.study.review.training import RunningReview
+
+        return RunningReview(self._standard)

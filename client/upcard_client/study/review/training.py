@@ -1,0 +1,94 @@
+"""The coach in training: what it says after a mistake, about the count, and on leaving."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from upcard_client.study.coach import adviser
+from upcard_client.study.coach.reasons import reason_to
+from upcard_client.study.plans.counts import SYSTEMS, System
+from upcard_client.study.review.standards import EXACT, Judgement, Standard
+from upcard_client.study.review.summary import Review
+from upcard_client.study.review.wording import (
+    mistake_sentence,
+    short_review,
+    signed_count,
+    tags_of,
+    typed_count,
+)
+from upcard_protocol.cards import DECK
+from upcard_protocol.record import RoundRecord
+from upcard_protocol.rules import Rules
+from upcard_protocol.strategy import View
+from upcard_protocol.text import counted
+
+
+def correction(standard: Standard, kind: str, view: View, chosen: str) -> tuple[str, ...]:
+    """If a decision was a mistake: what was better, which kind of mistake it is, and why."""
+    if not standard.judges(kind):
+        return ()
+    judged = standard.judge(kind, view, chosen)
+    if judged.right == chosen:
+        return ()
+    return (
+        mistake_sentence(kind, view, chosen, judged, standard),
+        f"Coach ({judged.topic}): {_why(kind, view, judged)}",
+    )
+
+
+def _why(kind: str, view: View, judged: Judgement) -> str:
+    if judged.at_count is not None:
+        return f"The count was {signed_count(judged.at_count)}."
+    if judged.topic == "exact odds":
+        return "The chart agrees with you, but these very cards do not."
+    return reason_to(kind, judged.right, view)
+
+
+def training_hint(standard: Standard, kind: str | None, view: View) -> tuple[str, ...]:
+    """The exact hint, unless following it would be marked as a mistake."""
+    if kind is None or standard.exact or not standard.judges(kind):
+        return adviser.hint(kind, view)
+    answer = standard.answer(kind, view)
+    if kind == "bet":
+        wanted = f"bets {answer}" if int(answer) else "sits this round out"
+        count = signed_count(standard.plan.count.count(view))
+        return (f"At a count of {count}, {standard.name} {wanted}.",)
+    words, figures = adviser.hint(kind, view)
+    if (best := EXACT.judge(kind, view, answer).right) != answer:
+        ours, exact = (adviser.answer_name(kind, one) for one in (answer, best))
+        words = f"By {standard.name}: {ours}. For these very cards, {exact} is better."
+    return words, figures
+
+
+def count_line(system: System, view: View) -> str:
+    """The count in a line. A system whose tags do not balance has no true count."""
+    running = system.running(view)
+    name = "" if system == SYSTEMS["hi-lo"] else f" ({system.name})"
+    true = running * len(DECK) / max(view.unseen, 1)
+    per_deck = f" true count {true:+z.1f}," if system.balanced else ""
+    return f"Running count {running:+g}{name},{per_deck} {counted(view.unseen, 'card')} unseen."
+
+
+def mark_quiz(system: System, typed: str, view: View) -> str:
+    """Mark an answer to the question of the running count. To give none is to pass."""
+    if not typed:
+        return count_line(system, view)
+    if typed_count(typed) == system.running(view):
+        return f"Right! {count_line(system, view)}"
+    return f"Not quite. {count_line(system, view)} {tags_of(system)}"
+
+
+class RunningReview:
+    """Reviews rounds as they end, so that the verdict is ready on leaving."""
+
+    def __init__(self, standard: Standard) -> None:
+        self._review = Review(standard)
+        self._thread = ThreadPoolExecutor(1, "review")
+
+    def add(self, record: RoundRecord, rules: Rules, name: str) -> None:
+        """Queue a round."""
+        if not adviser.why_no_coach(rules):
+            self._thread.submit(self._review.add, record, rules, name)
+
+    def finish(self) -> list[str]:
+        """The review in words; nothing if no decision was made."""
+        self._thread.shutdown()
+        return short_review(self._review) if self._review.decisions else []

@@ -1,0 +1,189 @@
+"""A counter's drills: keeping the count, judging the decks left, dividing, and betting."""
+
+import math
+from collections.abc import Mapping
+from itertools import accumulate, pairwise
+from random import Random
+
+from upcard_client.study.plans.counts import POINTS_PER_TAG, System
+from upcard_client.study.plans.plan import Plan
+from upcard_client.study.review.standards import Standard
+from upcard_client.study.review.wording import ranks_of, signed_count, tags_of
+from upcard_client.study.trainer.questions import (
+    MOST_COUNT,
+    Drill,
+    DrillError,
+    Question,
+    Tray,
+    count_in_words,
+    options_around,
+    written,
+)
+from upcard_protocol.cards import DECK, VALUE
+from upcard_protocol.rules import MOST_CHIPS, Rules
+from upcard_protocol.strategy import View
+
+CARDS_IN_A_RUN = 12
+FIRST_SECONDS_A_CARD = 1.2
+SECONDS_A_CARD = (0.2, 2.0)
+_AFTER_RIGHT, _AFTER_MISS = 0.9, 1.3
+"""The pace settles where about seven runs in ten are right."""
+
+
+class CountDrill(Drill):
+    """Runs of cards, which come faster after each right count and slower after a miss."""
+
+    name = "count"
+
+    def __init__(self, system: System) -> None:
+        self.instructions = f"Start each run from 0. {tags_of(system)}"
+        self.weights = {system.name: 1.0}
+        self.seconds_a_card = FIRST_SECONDS_A_CARD
+        self._system = system
+
+    def mark(self, right: bool) -> None:
+        """Change the pace."""
+        quickest, slowest = SECONDS_A_CARD
+        changed = self.seconds_a_card * (_AFTER_RIGHT if right else _AFTER_MISS)
+        self.seconds_a_card = min(max(changed, quickest), slowest)
+
+    def question(self, item: str, rng: Random) -> Question:
+        """A run that ends on a count of one digit."""
+        cards = rng.sample(DECK, len(DECK))
+        points = accumulate(self._system.points[VALUE[card] - 1] for card in cards)
+        counts = [point / POINTS_PER_TAG for point in points]
+        fitting = (
+            size
+            for size, count in enumerate(counts, 1)
+            if size >= CARDS_IN_A_RUN and count.is_integer() and abs(count) <= MOST_COUNT
+        )
+        # Unusual tags may never come to one digit. Such a count is typed in full.
+        size = next(fitting, CARDS_IN_A_RUN)
+        steps = (
+            f"{ranks_of([card])} ({written(count)})"
+            for card, count in zip(cards[:size], counts, strict=False)
+        )
+        return Question(
+            item=item,
+            text="What is the running count?",
+            correct=written(counts[size - 1]),
+            why=f"Each card, with the count after it: {', '.join(steps)}. {tags_of(self._system)}",
+            flashed=tuple(cards[:size]),
+            seconds_a_card=self.seconds_a_card,
+        )
+
+
+def _decks_left(rules: Rules) -> list[float]:
+    """What a counter may judge to be left: half decks, or quarters in a small shoe."""
+    parts = 4 if rules.decks <= 2 else 2
+    return [number / parts for number in range(1, rules.decks * parts)]
+
+
+def _decks(decks: float) -> str:
+    return "1 deck" if decks == 1 else f"{decks:g} decks"
+
+
+class TrueCountDrill(Drill):
+    """Dividing the running count by the decks left, rounding down as a plan does."""
+
+    name = "true-count"
+    instructions = "Divide the running count by the decks left, and round down: -1.5 becomes -2."
+
+    def __init__(self, rules: Rules, system: System) -> None:
+        if not system.balanced:
+            raise DrillError(f"{system.name} goes by the running count, so it has no true count.")
+        self._items = {
+            f"{name} count, {_decks(decks)} left": (sign, decks)
+            for name, sign in (("positive", 1), ("negative", -1))
+            for decks in _decks_left(rules)
+        }
+        # Bets and most plays turn on positive counts.
+        self.weights = {item: 2.0 if sign > 0 else 1.0 for item, (sign, _) in self._items.items()}
+
+    def question(self, item: str, rng: Random) -> Question:
+        """A running count that such a shoe could well have."""
+        sign, decks = self._items[item]
+        running = sign * rng.randint(1, min(int(MOST_COUNT * decks), 20))
+        exact = running / decks
+        true = math.floor(exact)
+        rounding = "" if exact == true else f", which rounds down to {signed_count(true)}"
+        return Question(
+            item=item,
+            text=f"Running count {running:+}, with {_decks(decks)} left: the true count?",
+            correct=str(true),
+            why=f"{running:+} over {decks:g} is {exact:+.3g}{rounding}.",
+        )
+
+
+class DecksDrill(Drill):
+    """Judging the decks still to come from the height of the discards."""
+
+    name = "decks"
+    instructions = "The tray holds the used cards, and is full when the shoe is empty."
+
+    def __init__(self, rules: Rules) -> None:
+        self._decks, self._amounts = rules.decks, _decks_left(rules)
+        self._items = {f"{left:g} of {_decks(rules.decks)} left": left for left in self._amounts}
+        self.weights = dict.fromkeys(self._items, 1.0)
+
+    def question(self, item: str, rng: Random) -> Question:
+        """A tray that is within a few cards of the amount."""
+        left, amounts = self._items[item], self._amounts
+        gone = self._decks - left
+        return Question(
+            item=item,
+            text=f"How many decks are left, of {self._decks}?",
+            correct=written(left),
+            why=f"The tray was {gone / self._decks:.0%} full, which is {_decks(gone)}. "
+            f"That leaves {left:g}.",
+            options=options_around(left, amounts, rng),
+            tray=Tray((gone + rng.uniform(-0.15, 0.15) * amounts[0]) / self._decks),
+        )
+
+
+def bet_item(bet: int | str) -> str:
+    """The name of a step of a ramp."""
+    return f"bet {bet}"
+
+
+def _ramp_in_words(bets: Mapping[int, int]) -> str:
+    steps = (
+        f"{bets[at]} from {signed_count(at)}"
+        for below, at in pairwise(bets)
+        if bets[below] != bets[at]
+    )
+    return f"Bet {bets[min(bets)]}, but {', '.join(steps)}."
+
+
+class BetDrill(Drill):
+    """The plan's bet for a count."""
+
+    name = "bets"
+
+    def __init__(self, rules: Rules, plan: Plan) -> None:
+        if not rules.betting:
+            raise DrillError("These rules have no bets. Try --rules casino.")
+        player, view = Standard(plan=plan).player(rules), View(rules, MOST_CHIPS)
+        counts = range(plan.bets.counts[0] - 3, plan.bets.counts[-1] + 3)
+        self._bets = {count: player.bet_at(view, count) for count in counts}
+        self._amounts = sorted(set(self._bets.values()))
+        if len(self._amounts) == 1:
+            raise DrillError("This plan always bets the same. Give it [bets], or try --plan hi-lo.")
+        self._ramp = _ramp_in_words(self._bets)
+        self.instructions = f"Learn the plan's bets. {self._ramp}"
+        if 0 in self._amounts:
+            self.instructions += " 0 sits the round out."
+        self.weights = {bet_item(amount): 1.0 for amount in self._amounts}
+        self._system = plan.count
+
+    def question(self, item: str, rng: Random) -> Question:
+        """A count at which the plan bets the item's amount."""
+        bets = self._bets
+        count = rng.choice([count for count, bet in bets.items() if bet_item(bet) == item])
+        return Question(
+            item=item,
+            text=f"At {count_in_words(self._system, count)}, how many chips do you bet?",
+            correct=str(bets[count]),
+            why=self._ramp,
+            options=options_around(bets[count], self._amounts, rng),
+        )

@@ -1,0 +1,52 @@
+"""The drills by name."""
+
+from typing import assert_never
+
+from upcard_client.study.plans.built_in import HI_LO
+from upcard_client.study.plans.plan import Plan
+from upcard_client.study.review.solver_cache import remembering_solver
+from upcard_client.study.trainer import Kind
+from upcard_client.study.trainer.count_drills import (
+    BetDrill,
+    CountDrill,
+    DecksDrill,
+    TrueCountDrill,
+)
+from upcard_client.study.trainer.hand_drills import IndexDrill, StrategyDrill
+from upcard_client.study.trainer.questions import Drill, DrillError
+from upcard_protocol.rule_file import checked_rules
+from upcard_protocol.rules import Rules
+
+
+def open_drill(kind: Kind, rules: Rules, plan: Plan | None, only: str | None = None) -> Drill:
+    """A drill on a plan, by default the published Hi-Lo one. Raises `DrillError`."""
+    rules, plan = _drillable(rules), plan or HI_LO
+    if only and kind != "strategy":
+        raise DrillError("--only is for the strategy drill.")
+    match kind:
+        case "strategy":
+            return strategy_drill(rules, plan, only)
+        case "count":
+            return CountDrill(plan.count)
+        case "true-count":
+            return TrueCountDrill(rules, plan.count)
+        case "decks":
+            return DecksDrill(rules)
+        case "indices":
+            return IndexDrill(rules, plan)
+        case "bets":
+            return BetDrill(rules, plan)
+        case _:
+            assert_never(kind)
+
+
+def strategy_drill(rules: Rules, plan: Plan | None, only: str | None = None) -> StrategyDrill:
+    """The flash cards for a plan's chart, by default basic strategy. Raises `DrillError`."""
+    with remembering_solver() as solver:
+        return StrategyDrill(_drillable(rules), plan or Plan(), solver, only)
+
+
+def _drillable(rules: Rules) -> Rules:
+    if rules.game != "blackjack":
+        raise DrillError("The duel has no chart and no count. Try --rules casino.")
+    return checked_rules(rules)

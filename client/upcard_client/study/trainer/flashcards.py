@@ -1,0 +1,128 @@
+"""A chart as flash cards: each decision that it makes, how often, and what a wrong one costs."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import combinations_with_replacement
+
+from upcard_client.study.coach.chart import UP_CARDS, row_name
+from upcard_client.study.coach.shoe import VALUES, full_shoe
+from upcard_client.study.plans.cells import rank_of
+from upcard_client.study.review.solver_cache import Solver, Values
+from upcard_client.study.review.standards import Standard, from_a_full_shoe
+from upcard_protocol.cards import DECK, VALUE
+from upcard_protocol.hands import Hand, hand_of, moves_on_offer
+from upcard_protocol.rules import Rules
+from upcard_protocol.strategy import View
+from upcard_protocol.view import YES_OR_NO
+
+_CHANCE_OF = {DECK[value - 1]: full_shoe(1)[value - 1] / len(DECK) for value in VALUES}
+_CLOSE = 0.05
+"""Answers this many bets apart are half as close as a tie."""
+_WORTH_OF_A_LOST_BET = 4
+
+
+@dataclass
+class Flashcard:
+    """One cell of a chart with its answer. Where the fallback differs, that is another card."""
+
+    kind: str
+    right: str
+    views: list[View] = field(default_factory=list)
+    """The hands to ask it with: those of the fewest cards."""
+    frequency: float = 0.0
+    """How often a round calls for it, going by an endless shoe and leaving out split hands."""
+    values: Values = field(default_factory=dict)
+    """Each answer's worth on a typical hand, from a full shoe."""
+
+    @property
+    def name(self) -> str:
+        """`hard 16 v T`."""
+        return spot_name(self.kind, self.views[0])
+
+    @property
+    def untaught(self) -> str:
+        """What somebody who knows no chart does: as the dealer would."""
+        view = self.views[0]
+        return "no" if self.kind != "move" else "hit" if view.total < 17 else "stand"
+
+    def loss(self, answer: str) -> float:
+        """What an answer gives away, in first bets; nothing if it is not on offer here."""
+        return max(self.values[self.right] - self.values.get(answer, math.inf), 0.0)
+
+    @property
+    def weight(self) -> float:
+        """How much practice it deserves: more if it is common, close, or costly to guess."""
+        gap = min(self.loss(answer) for answer in self.values if answer != self.right)
+        closeness = _CLOSE / (_CLOSE + gap)
+        costliness = _WORTH_OF_A_LOST_BET * min(self.loss(self.untaught), 0.5)
+        return math.sqrt(self.frequency) * (closeness + costliness)
+
+
+def spot_name(kind: str, view: View) -> str:
+    """Where a decision is in the chart. A pair that cannot be split goes by its total."""
+    hand = view.hand
+    by_total = kind == "move" and "split" not in view.moves
+    row = f"{'soft' if hand.soft else 'hard'} {hand.total}" if by_total else row_name(hand)
+    spot = f"{row} v {rank_of(VALUE[view.dealer.cards[0]])}"
+    return spot if kind == "move" else f"early surrender, {spot}"
+
+
+def item_for(kind: str, view: View, right: str) -> str:
+    """A flash card's name. It holds the answer, so rule sets share only what they agree on."""
+    return f"{spot_name(kind, view)} = {right}"
+
+
+def flashcards(standard: Standard, rules: Rules, solver: Solver) -> dict[str, Flashcard]:
+    """Every flash card of a chart under these rules, by item."""
+    cards: dict[str, Flashcard] = {}
+    for kind, view, right, chance in decisions_met(standard, rules):
+        card = cards.setdefault(item_for(kind, view, right), Flashcard(kind, right))
+        card.frequency += chance
+        if not card.views or len(view.cards) == len(card.views[0].cards):
+            card.views.append(view)
+    for card in cards.values():
+        # Tens are the commonest cards, so a row's likeliest hand has its highest card.
+        typical = max(card.views, key=lambda view: max(map(VALUE.__getitem__, view.cards)))
+        card.values = solver(card.kind, from_a_full_shoe(typical))
+    return cards
+
+
+def decisions_met(standard: Standard, rules: Rules) -> Iterator[tuple[str, View, str, float]]:
+    """Each decision that following the chart leads to, with its answer and its chance."""
+    for up in UP_CARDS:
+        dealer = hand_of([DECK[up - 1]])
+        hands = [(hand, chance * _CHANCE_OF[DECK[up - 1]]) for hand, chance in _first_hands()]
+        if rules.surrenders_early(up):
+            for hand, chance in hands:
+                view = View(rules, 0, hand=hand, dealer=dealer, moves=YES_OR_NO, hands_held=1)
+                yield "surrender", view, standard.answer("surrender", view), chance
+        while hands:
+            hitting = []
+            for hand, chance in hands:
+                if moves := moves_on_offer(rules, hand, up=up):
+                    view = View(rules, 0, hand=hand, dealer=dealer, moves=moves, hands_held=1)
+                    right = standard.answer("move", view)
+                    yield "move", view, right, chance
+                    if right == "hit":
+                        hitting.append((hand, chance))
+            hands = _after_a_hit(hitting)
+
+
+def _first_hands() -> Iterator[tuple[Hand, float]]:
+    for first, second in combinations_with_replacement(_CHANCE_OF, 2):
+        if not (hand := hand_of((first, second))).natural:
+            yield hand, _CHANCE_OF[first] * _CHANCE_OF[second] * (1 if first == second else 2)
+
+
+def _after_a_hit(hands: list[tuple[Hand, float]]) -> list[tuple[Hand, float]]:
+    """One hand for each total that these can become, with the chance of that total."""
+    examples: dict[tuple[int, bool], Hand] = {}
+    chances: defaultdict[tuple[int, bool], float] = defaultdict(float)
+    for hand, chance in sorted(hands, key=lambda each: -each[1]):
+        for card, card_chance in _CHANCE_OF.items():
+            after = hand.plus(card)
+            examples.setdefault((after.total, after.soft), after)
+            chances[after.total, after.soft] += chance * card_chance
+    return [(examples[total], chance) for total, chance in chances.items()]

@@ -1,0 +1,172 @@
+"""The drills that deal a hand: basic strategy, and a plan's index plays."""
+
+from dataclasses import replace
+from itertools import pairwise
+from random import Random
+
+from upcard_client.output.wording import ANSWER_KEYS, sentence, total_of
+from upcard_client.study.coach.adviser import answer_name
+from upcard_client.study.coach.chart import UP_CARDS
+from upcard_client.study.coach.reasons import reason_to
+from upcard_client.study.plans.cells import pair_row, total_row
+from upcard_client.study.plans.chart_file import Cells, Spot
+from upcard_client.study.plans.drawing import short_cell
+from upcard_client.study.plans.plan import Plan, play_name
+from upcard_client.study.review.solver_cache import Solver
+from upcard_client.study.review.standards import Standard
+from upcard_client.study.review.wording import (
+    CLOSE,
+    NOTICEABLE,
+    doing,
+    ranks_of,
+    share_of_bet,
+    signed_count,
+)
+from upcard_client.study.trainer.flashcards import Flashcard, decisions_met, flashcards
+from upcard_client.study.trainer.questions import (
+    ChartRow,
+    Drill,
+    DrillError,
+    Question,
+    any_card,
+    count_in_words,
+)
+from upcard_protocol.cards import VALUE
+from upcard_protocol.rules import Rules
+from upcard_protocol.strategy import View
+
+INSURANCE = "insurance"
+_NEAR_TO_SURRENDER = 0.08
+"""The surrender drill also asks near misses, or it would have only one answer."""
+
+
+class StrategyDrill(Drill):
+    """Flash cards for a chart."""
+
+    name = "strategy"
+    instructions = "Choose the best play. Guess if you must: a miss shows the answer, and why."
+
+    def __init__(self, rules: Rules, plan: Plan, solver: Solver, only: str | None = None) -> None:
+        every = flashcards(Standard(plan=plan).chart, rules, solver)
+        self.cards = {item: card for item, card in every.items() if _is_among(card, only)}
+        if not self.cards:
+            raise DrillError(f"These rules leave nothing to drill in {only}. Try --rules casino.")
+        self.weights = {item: card.weight for item, card in self.cards.items()}
+        self._cells = plan.chart.completed(rules)
+
+    def question(self, item: str, rng: Random) -> Question:
+        """One of the card's hands, in any suits."""
+        card = self.cards[item]
+        view = rng.choice(card.views)
+        asked = _explained(_about_hand(view, rng, item, card.right), card, view)
+        if card.kind == "surrender":
+            text = f"{asked.text}: surrender before the peek?"
+            return replace(asked, text=text, meanings={"yes": "surrender", "no": "play on"})
+        return replace(asked, row=_row(self._cells, view))
+
+
+def _explained(asked: Question, card: Flashcard, view: View) -> Question:
+    """With the idea behind the answer and the cost of each other one, unless the chart is wrong."""
+    best = max(card.values, key=card.values.__getitem__)
+    if (gain := card.values[best] - card.values[card.right]) > CLOSE:
+        name = answer_name(card.kind, best)
+        why = f"Your chart says so, though {name} is better by {share_of_bet(gain)}."
+        return replace(asked, why=why)
+    costs = {one: _cost(card, one) for one in card.values if one != card.right}
+    return replace(asked, why=reason_to(card.kind, card.right, view), costs=costs)
+
+
+def _cost(card: Flashcard, answer: str) -> str:
+    loss = card.loss(answer)
+    margin = f"{share_of_bet(loss)} worse" if loss >= NOTICEABLE else "about as good"
+    return f"{sentence(doing(card.kind, answer))} is {margin}."
+
+
+def _is_among(card: Flashcard, only: str | None) -> bool:
+    if only == "surrender":
+        giving_up = "yes" if card.kind == "surrender" else "surrender"
+        return giving_up in card.values and card.loss(giving_up) < _NEAR_TO_SURRENDER
+    return only is None or card.name.startswith(only.removesuffix("s"))
+
+
+class IndexDrill(Drill):
+    """A plan's index plays and its insurance, each asked at a count on either side of its index."""
+
+    name = "indices"
+    instructions = "A counter leaves the chart when the count is high or low enough. What now?"
+
+    def __init__(self, rules: Rules, plan: Plan) -> None:
+        self._plan, self._player = plan, Standard(plan=plan).player(rules)
+        self._cells = plan.chart.completed(rules)
+        self._turns: dict[str, dict[int, list[View]]] = {}
+        """By play and index, the hands of the fewest cards whose move changes there."""
+        for kind, view, _, _ in decisions_met(Standard(plan=plan).chart, rules):
+            if kind == "move" and (spot := self._player.play_for(view)):
+                self._add_turns(spot, view)
+        items = list(self._turns)
+        if plan.insure is not None and rules.insurance and rules.betting:
+            items.append(INSURANCE)
+        if not items:
+            raise DrillError("This plan has no index plays for these rules. Try --plan hi-lo.")
+        self.weights = dict.fromkeys(items, 1.0)
+
+    def question(self, item: str, rng: Random) -> Question:
+        """The play, at a count within two of its index."""
+        if item == INSURANCE:
+            return self._about_insurance(rng)
+        index, views = rng.choice(list(self._turns[item].items()))
+        view, count = rng.choice(views), index + rng.randint(-2, 1)
+        lowest = min(self._turns[item]) - 1
+        steps = (
+            f"{self._player.move_at(view, at)} from {signed_count(at)}"
+            for at in sorted(self._turns[item])
+        )
+        why = f"With {item}: {self._player.move_at(view, lowest)}, but {', and '.join(steps)}."
+        asked = _about_hand(view, rng, item, self._player.move_at(view, count))
+        text = f"{asked.text}, {self._at(count)}"
+        return replace(asked, text=text, why=why, row=_row(self._cells, view))
+
+    def _at(self, count: int) -> str:
+        return f"at {count_in_words(self._plan.count, count)}"
+
+    def _add_turns(self, spot: Spot, view: View) -> None:
+        for below, index in pairwise(self._plan.plays[spot].counts):
+            if self._player.move_at(view, below) != self._player.move_at(view, index):
+                views = self._turns.setdefault(play_name(spot), {}).setdefault(index, [])
+                if not views or len(view.cards) == len(views[0].cards):
+                    views.append(view)
+
+    def _about_insurance(self, rng: Random) -> Question:
+        index = self._plan.insure or 0
+        count = index + rng.randint(-2, 1)
+        return Question(
+            item=INSURANCE,
+            text=f"The dealer shows an ace, {self._at(count)}: insure?",
+            correct="yes" if count >= index else "no",
+            why=f"Insure from {signed_count(index)}.",
+            options={"y": "yes", "n": "no"},
+            meanings={"yes": "insure", "no": "decline"},
+            dealer=(any_card(1, rng),),
+        )
+
+
+def _about_hand(view: View, rng: Random, item: str, correct: str) -> Question:
+    hand = [any_card(VALUE[card], rng) for card in view.cards]
+    if len(hand) == 2:
+        rng.shuffle(hand)
+    dealer = (any_card(VALUE[view.dealer.cards[0]], rng),)
+    return Question(
+        item=item,
+        text=f"{ranks_of(hand)} ({total_of(view.hand)}) against {ranks_of(dealer)}",
+        correct=correct,
+        options={ANSWER_KEYS[move]: move for move in view.moves},
+        hand=tuple(hand),
+        dealer=dealer,
+    )
+
+
+def _row(cells: Cells, view: View) -> ChartRow:
+    up, hand = VALUE[view.dealer.cards[0]], view.hand
+    rows = (pair_row(hand), total_row(hand, len(hand.cards)), total_row(hand))
+    row = next(row for row in rows if row and (row, up) in cells)
+    return ChartRow(str(row), tuple(short_cell(cells[row, each]) for each in UP_CARDS), up)

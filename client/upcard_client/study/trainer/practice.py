@@ -1,0 +1,130 @@
+"""One session at a drill: its questions, their marks and the score. Both front ends run it."""
+
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+
+from upcard_client.storage.attempts import Attempt, AttemptLog
+from upcard_client.study.review.wording import ranks_of
+from upcard_client.study.trainer.questions import Drill, Question
+from upcard_client.study.trainer.schedule import Schedule
+from upcard_protocol.cards import DECK
+
+
+@dataclass(frozen=True)
+class Mark:
+    """How a question was answered."""
+
+    question: Question
+    answer: str
+    seconds: float
+
+    @property
+    def right(self) -> bool:
+        """Whether that was the answer."""
+        return self.answer == self.question.correct
+
+    def facts(self) -> dict[str, object]:
+        """The line that `--json` prints."""
+        asked = self.question
+        cards = f"{ranks_of(asked.flashed)}: " if asked.flashed else ""
+        return {
+            "question": cards + asked.text,
+            "answer": self.answer,
+            "correct": asked.correct,
+            "right": self.right,
+        }
+
+    @property
+    def verdict(self) -> str:
+        """`Right: hit.` or `No: hit, not stand.`"""
+        asked = self.question
+        correct, given = (asked.meanings.get(one, one) for one in (asked.correct, self.answer))
+        return f"Right: {correct}." if self.right else f"No: {correct}, not {given}."
+
+    @property
+    def why(self) -> str:
+        """The reason for the right answer, and what this one would have cost."""
+        return f"{self.question.why} {self.question.costs.get(self.answer, '')}".rstrip()
+
+
+class Practice:
+    """Asks until `most` questions have been answered, or for ever. Each answer is kept at once."""
+
+    def __init__(
+        self,
+        drill: Drill,
+        log: AttemptLog,
+        rng: Random,
+        most: int | None = None,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self.drill, self.most = drill, most
+        self.marks: list[Mark] = []
+        self.streak = 0
+        self._log, self._rng, self._clock = log, rng, clock
+        earlier = [attempt for attempt in log.attempts if attempt.drill == drill.name]
+        self._schedule = Schedule(earlier)
+        for attempt in earlier:
+            drill.mark(attempt.right)
+        self.question = self._next_question()
+        self._asked_at = clock()
+
+    @property
+    def finished(self) -> bool:
+        """Whether the last question has been answered."""
+        return len(self.marks) == self.most
+
+    @property
+    def right(self) -> int:
+        """How many answers were right."""
+        return sum(mark.right for mark in self.marks)
+
+    def start_clock(self) -> None:
+        """Time the answer from now, as when the last flashed card has gone."""
+        self._asked_at = self._clock()
+
+    def answer(self, answer: str) -> Mark:
+        """Mark an answer that the question understood, and move on to the next."""
+        now = self._clock()
+        mark = Mark(self.question, answer, round(max(now - self._asked_at, 0.0), 3))
+        attempt = Attempt(
+            time=now,
+            drill=self.drill.name,
+            item=self.question.item,
+            answer=answer,
+            right=mark.right,
+            seconds=mark.seconds,
+        )
+        self._log.add([attempt])
+        self._schedule.learn(attempt)
+        self.drill.mark(mark.right)
+        self.marks.append(mark)
+        self.streak = self.streak + 1 if mark.right else 0
+        self.question, self._asked_at = self._next_question(), now
+        return mark
+
+    def summary(self, progress_command: str) -> list[str]:
+        """The score, and what to look at again."""
+        marks = self.marks
+        if not marks:
+            return []
+        seconds = statistics.median(mark.seconds for mark in marks)
+        lines = [
+            f"{self.right} of {len(marks)} right "
+            f"({100 * self.right // len(marks)}%), typically in {seconds:.1f} s."
+        ]
+        if paces := [
+            one.question.seconds_a_card for one in marks if one.right and one.question.flashed
+        ]:
+            lines.append(f"Your best pace would count a deck in {min(paces) * len(DECK):.0f} s.")
+        missed = dict.fromkeys(one.question.item for one in marks if not one.right)
+        if missed and len(self.drill.weights) > 1:
+            lines.append(f"These will come back: {'; '.join(list(missed)[-5:])}.")
+        return [*lines, self._log.problem or f"To see how you are doing: {progress_command}"]
+
+    def _next_question(self) -> Question:
+        item = self._schedule.next_item(self.drill.weights, self._clock(), self._rng)
+        return self.drill.question(item, self._rng)

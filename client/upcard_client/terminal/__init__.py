@@ -1,0 +1,1 @@
+"""The two terminal front ends, `screen` and `lines`, and what they share."""

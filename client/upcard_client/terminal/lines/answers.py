@@ -1,0 +1,84 @@
+"""Line mode's questions, and what may be typed in answer."""
+
+from upcard_client.output.wording import MOVE_KEYS, unrecognized
+from upcard_client.session.questions import choices, number_from, prompt_of, takes_number
+from upcard_client.terminal.keyboard.layouts import layout_advice, plain_key
+from upcard_protocol.rules import GAMES, Rules
+from upcard_protocol.view import YES_OR_NO, Question, SeatView
+
+QUIT = ("q", "quit")
+HELP = ("?", "help", "/", "/help")
+YES = ("y", "yes")
+
+_MOVES = {move: move for move in MOVE_KEYS} | {key: move for move, key in MOVE_KEYS.items()}
+_MOVES["stay"] = "stand"
+
+
+class BadAnswer(ValueError):
+    """What was typed does not answer the question. The message is for the player."""
+
+
+def plain(typed: str) -> str:
+    """What the same keys would have typed on a Latin layout, in small letters."""
+    return "".join(map(plain_key, typed))
+
+
+def key_lines(rules: Rules) -> list[str]:
+    """The keys that can be of use under these rules."""
+    moves = rules.moves if rules.game in GAMES else ()
+    lines = ["Keyboard actions:", *(f"  {MOVE_KEYS[move]}  {move}" for move in moves)]
+    return [*lines, "  ?  help, chat and the coach", "  q  quit"]
+
+
+def prompt_for(question: Question, seat: SeatView, rules: Rules, last_bet: int | None) -> str:
+    """The prompt for any question, unless it is a move that the game has its own prompt for."""
+    words = prompt_of(question, seat, rules)
+    if question.kind == "bet":
+        again = f"Enter for {last_bet}, " if last_bet else ""
+        limits = f"{_range_of(question)} ({again}q to quit)"
+        return f":bet :> You have {seat.chips} chips. Bet {limits}: "
+    if question.options == YES_OR_NO:
+        return f":ask :> {words} (y/n) "
+    offers = [f"{key} = {label}" if key else label for key, _, label in choices(question)]
+    if takes_number(question):
+        offers = [_range_of(question), *(choice.label for choice in choices(question))]
+    return f":ask :> {words} ({', '.join(offers)}) "
+
+
+def parse_answer(typed: str, question: Question, last_bet: int | None) -> str | int:
+    """The choice that a typed line stands for. The table's limits are checked elsewhere."""
+    if takes_number(question) and (number := number_from(typed)) is not None:
+        return number
+    word = plain(typed)
+    for key, option, label in choices(question):
+        if word and word in (key, plain(option), plain(label)):
+            return option
+    if question.kind == "bet":
+        return _last_bet_or_why_not(typed, last_bet)
+    move = _MOVES.get(word) if question.kind == "move" else None
+    if move and move in question.options:
+        return move
+    if move:
+        raise BadAnswer(f"You cannot {move} now. You may {' or '.join(question.options)}.")
+    if not question.options:
+        raise BadAnswer(f"Type a whole number: {_range_of(question)}.")
+    raise BadAnswer(_with_cause(unrecognized(typed), typed))
+
+
+def _with_cause(problem: str, typed: str) -> str:
+    advice = layout_advice(typed[:1].lower())
+    return f"{problem} ({advice})" if advice else problem
+
+
+def _range_of(question: Question) -> str:
+    least = question.least or 0
+    return f"{least} or more" if question.most is None else f"{least} to {question.most}"
+
+
+def _last_bet_or_why_not(typed: str, last_bet: int | None) -> int:
+    if typed:
+        problem = f"That is not a whole number: {typed}. Type how many chips to bet."
+        raise BadAnswer(_with_cause(problem, typed))
+    if last_bet is None:
+        raise BadAnswer("There is no last bet to repeat. Type how many chips to bet.")
+    return last_bet

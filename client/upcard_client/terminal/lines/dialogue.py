@@ -1,0 +1,196 @@
+"""Line mode's conversation: tell what happens, ask what is asked, and act on what is typed."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from upcard_client.net.driver import Driver
+from upcard_client.net.tasks import run_jobs
+from upcard_client.output.qr import print_qr
+from upcard_client.output.wording import standing_line, table_facts
+from upcard_client.session.coaching import QUIZ
+from upcard_client.session.narration import Remark
+from upcard_client.session.player_session import PlayerSession
+from upcard_client.session.slash import run_slash, slash_help
+from upcard_client.session.updates import LinkChanged, Update
+from upcard_client.terminal.lines import answers
+from upcard_client.terminal.lines.blackjack_format import BlackjackFormat
+from upcard_client.terminal.lines.console import Console
+from upcard_client.terminal.lines.duel_format import DuelFormat
+from upcard_client.terminal.lines.generic_format import GenericFormat, remark_line
+from upcard_client.terminal.lines.line_input import editing
+from upcard_protocol.commands import SitOut
+from upcard_protocol.events import Event
+from upcard_protocol.messages import Refused, State, Tables
+from upcard_protocol.view import Question, TableView
+
+_SITTING_OUT = ":ask :> You are sitting out. Press Enter to come back: "
+_SCRIPTS_REMATCH = ":ask :> Play a rematch? (y/n) "
+"""Scripts wait for these words, and their no ends the session whatever the others say."""
+
+
+class _Aside(NamedTuple):
+    """A question of the client's own, which comes before the table's."""
+
+    prompt: str
+    act: Callable[[str], None]
+
+
+class Dialogue:
+    """One session in line mode."""
+
+    def __init__(self, session: PlayerSession, console: Console, ascii_only: bool = False) -> None:
+        self._ascii_only = ascii_only
+        self._session = session
+        self._client = session.client
+        self._console = console
+        self._formats: dict[str, BlackjackFormat | DuelFormat] = {
+            "blackjack": BlackjackFormat(session.tally),
+            "duel": DuelFormat(),
+        }
+        self._aside: _Aside | None = None
+        self._table: str | None = None
+        self._coming_back = False
+        self._over = False
+        session.on_told, session.on_reply = self._say_told, self._say_reply
+
+    @property
+    def _format(self) -> BlackjackFormat | DuelFormat | GenericFormat:
+        return self._formats.get(self._client.view.rules.game) or GenericFormat()
+
+    async def run(self, driver: Driver) -> None:
+        """Play until the player quits, the input ends, or the rounds asked for are over."""
+        console, hosting = self._console, self._session.hosting
+        console.say("Welcome to Blackjack!", *answers.key_lines(self._client.view.rules))
+        if hosting and hosting.invitation:
+            console.say(*hosting.invitation.lines())
+            if url := hosting.invitation.chosen.url:
+                print_qr(url, console.out, self._ascii_only)
+        with editing(console) as self._console:
+            await self._converse(driver)
+
+    async def _converse(self, driver: Driver) -> None:
+        console = self._console
+        news = asyncio.ensure_future(driver.has_more())
+        typed: asyncio.Future[str | None] | None = None
+        try:
+            while not self._over:
+                # A person may chat or quit at any time. A pipe is read only for a question.
+                if console.interactive or console.prompt:
+                    typed = typed or console.next_line()
+                await asyncio.wait([news, typed or news], return_when=asyncio.FIRST_COMPLETED)
+                if typed and typed.done():
+                    line, typed = typed.result(), None
+                    console.heard(line)
+                    self._act_on(line)
+                elif news.result() and (update := self._client.next_update()):
+                    self._tell(update)
+                    news = asyncio.ensure_future(driver.has_more())
+                else:
+                    break
+                await run_jobs(self._session.coach.jobs)
+                console.ask(None if self._over else self._prompt())
+        finally:
+            waits = [news, typed or news]
+            for wait in waits:
+                wait.cancel()
+            await asyncio.gather(*waits, return_exceptions=True)
+            console.ask(None)
+
+    def _tell(self, update: Update) -> None:
+        if isinstance(update, State) and update.view.name != self._table:
+            self._introduce_table(update.view)
+        self._session.absorb(update)
+        match update:
+            case Tables(tables):
+                self._console.say(*(f":info:> {t.name}: {table_facts(t)}" for t in tables))
+            case State(view=TableView(match=so_far)) if so_far and self._client.moment.records:
+                if not so_far.finished:
+                    ranks = "  ".join(map(standing_line, so_far.standings))
+                    self._console.say(f":info:> After {so_far.played} of {so_far.rounds}: {ranks}")
+            case LinkChanged() | Refused():  # a request to come back may have been lost
+                self._coming_back = False
+
+    def _introduce_table(self, view: TableView) -> None:
+        self._table = view.name
+        self._console.say(f":info:> Table {view.name}: {view.summary}.")
+        if view.wait_for:
+            self._console.say(f":info:> The first deal waits for {view.wait_for} seats to fill.")
+
+    def _say_told(self, event: Event | None, remarks: Sequence[Remark]) -> None:
+        name = self._client.name
+        self._console.say(
+            *self._format.tell(event, remarks, name) if event else map(remark_line, remarks)
+        )
+
+    def _say_reply(self, remarks: Sequence[Remark]) -> None:
+        if remarks:
+            self._console.say(" ".join(remark.text for remark in remarks))
+
+    def _prompt(self) -> str | None:
+        question, seat, view = self._client.question, self._client.seat, self._client.view
+        sitting_out = seat is not None and seat.status == "sitting_out" and not question
+        self._coming_back &= sitting_out
+        if self._aside:
+            return self._aside.prompt
+        if sitting_out and not self._coming_back:
+            return _SITTING_OUT
+        if question is None or seat is None:
+            return None
+        if cue := self._session.take_cue():
+            if question.kind != "bet":
+                self._console.say(*self._format.situation(view, seat))
+            if cue.ring:
+                self._console.ring()
+            if cue.quiz:
+                self._aside = _Aside(f":quiz:> {QUIZ} ", self._session.coach.mark_quiz)
+                return self._aside.prompt
+        if question.kind == "move" and (prompt := self._format.move_prompt()):
+            return prompt
+        if question.kind == "rematch" and not self._console.interactive:
+            return _SCRIPTS_REMATCH
+        return answers.prompt_for(question, seat, view.rules, self._session.last_bet)
+
+    def _act_on(self, line: str | None) -> None:
+        aside, self._aside = self._aside, None
+        if line is None:
+            self._over = True
+        elif answers.plain(line) in answers.QUIT:
+            self._quit(asked_already=aside is not None and aside.act == self._confirm_quit)
+        elif answers.plain(line) in answers.HELP:
+            commands = [f"  {usage:21}{purpose}" for usage, purpose in slash_help(self._session)]
+            self._console.say(*answers.key_lines(self._client.view.rules), "Commands:", *commands)
+        elif answers.plain(line).startswith("/"):
+            run_slash(self._session, "/" + line[1:])
+        elif aside:
+            aside.act(line)
+        elif self._console.prompt == _SITTING_OUT:
+            self._coming_back = True
+            self._client.send(SitOut(False))
+        elif self._console.prompt and (question := self._client.question):
+            self._answer(line, question)
+        elif line:
+            self._console.say("Nothing is being asked of you just now. To chat, type /say TEXT.")
+
+    def _answer(self, line: str, question: Question) -> None:
+        try:
+            choice = answers.parse_answer(line, question, self._session.last_bet)
+        except answers.BadAnswer as error:
+            self._console.say(str(error))
+            return
+        # A person who wants no rematch may stay for free play. A script has nothing more to say.
+        endings = ("rebuy",) if self._console.interactive else ("rebuy", "rematch")
+        if self._session.answer(choice) and choice == "no" and question.kind in endings:
+            # A host stays on, since leaving would close the table for everyone.
+            self._over = not (self._console.interactive and self._session.guests_warning())
+
+    def _quit(self, asked_already: bool) -> None:
+        stake = self._session.stake_warning() if self._console.interactive else None
+        warning = self._session.guests_warning() or stake
+        if warning and not asked_already:
+            self._aside = _Aside(f":ask :> {warning} Quit? (y/n) ", self._confirm_quit)
+        else:
+            self._over = True
+
+    def _confirm_quit(self, line: str) -> None:
+        self._over = answers.plain(line) in answers.YES

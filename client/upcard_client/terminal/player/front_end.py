@@ -1,0 +1,142 @@
+"""Runs the full screen or line mode for a person who is connected, and sees them off."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import sys
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, NamedTuple
+
+from upcard_client.net.driver import LEAVE_SECONDS, Driver
+from upcard_client.net.signals import until_signal
+from upcard_client.output.errors import Failure
+from upcard_client.output.printing import print_json
+from upcard_client.output.wording import long_card, short_card
+from upcard_client.session.player_session import Hosting, PlayerSession
+from upcard_client.session.updates import TableError
+from upcard_client.storage.preferences import Preferences
+from upcard_client.study.review.table_coach import TableCoach
+from upcard_client.terminal.lines.console import Console
+from upcard_client.terminal.player import leaving
+from upcard_client.terminal.player.options import PlayerOptions, has_full_screen, on_a_terminal
+from upcard_protocol.record import RoundRecord
+from upcard_protocol.refusals import Code
+from upcard_protocol.rules import Rules
+
+_HANG_UP = getattr(signal, "SIGHUP", -1)
+
+
+class _Stop(NamedTuple):
+    """Why play ended. With none of these, the player quit or had had their rounds."""
+
+    goodbye: TableError | None = None
+    signal: int | None = None
+    window_closed: bool = False
+
+
+async def run_front_end(
+    driver: Driver,
+    player: PlayerOptions,
+    preferences: Preferences,
+    hosting: Hosting | None = None,
+    close_table: Callable[[], Awaitable[None]] | None = None,
+) -> None:
+    """Play or watch to the end. A host's `close_table` is called only if they chose to leave."""
+    console = Console(sys.stderr if player.as_json else sys.stdout)
+    client, full_screen = driver.client, has_full_screen(player)
+    coach = TableCoach(player.against)
+
+    def on_round(record: RoundRecord, rules: Rules) -> None:
+        if console.interactive or preferences.training:
+            coach.note_round(record, rules, client.name)
+        if session.coach.is_wanted:
+            coach.catch_up()
+        if player.as_json:
+            print_json(record)
+
+    session = PlayerSession(
+        client,
+        preferences,
+        coach,
+        hosting,
+        recalls_bet=console.interactive,  # a script's stray empty line must not place a bet
+        card_name=short_card if full_screen else long_card,
+        on_round=on_round,
+    )
+    stop = await _until_stopped(_play(session, driver, preferences, console, full_screen))
+    client.keeps_seat = stop.window_closed or stop.signal == _HANG_UP
+    if stop.window_closed:
+        _write_to_nowhere()
+        return
+    goodbye = stop.goodbye
+    if close_table and not goodbye and stop.signal in (None, signal.SIGINT):
+        await close_table()
+        goodbye = await _wait_for_goodbye(driver)
+    if full_screen and goodbye and not stop.signal:
+        with contextlib.suppress(EOFError):
+            await until_signal(leaving.show_ending(session, preferences, goodbye))
+    review = coach.finish_review() if session.coach.is_wanted else []
+    # One round of the duel ends on its own last line, which a class compares with its programs'.
+    lone_duel = client.view.rules.game == "duel" and player.rounds == 1 and session.tally.rounds
+    if full_screen:
+        leaving.leave_full_screen(session, goodbye, review)
+    elif not lone_duel:
+        leaving.leave_line_mode(session, console, goodbye, review)
+    console.ask(None)
+    if stop.goodbye and (stop.goodbye.code != Code.CLOSED or player.rounds):
+        raise Failure(str(stop.goodbye))
+    if stop.goodbye:
+        print(stop.goodbye, file=sys.stderr)
+
+
+async def _until_stopped(playing: Coroutine[Any, Any, None]) -> _Stop:
+    had_terminal = on_a_terminal()
+    try:
+        stop = _Stop(signal=await until_signal(playing))
+    except TableError as error:
+        stop = _Stop(goodbye=error)
+    except EOFError:
+        stop = _Stop(window_closed=True)
+    except OSError:
+        if on_a_terminal() == had_terminal:
+            raise
+        stop = _Stop(window_closed=True)
+    return stop if on_a_terminal() == had_terminal else _Stop(window_closed=True)
+
+
+async def _play(
+    session: PlayerSession,
+    driver: Driver,
+    preferences: Preferences,
+    console: Console,
+    full_screen: bool,
+) -> None:
+    if full_screen:
+        from upcard_client.terminal.screen.table_screen import TableScreen
+
+        await TableScreen(session, preferences).run(driver)
+    else:
+        from upcard_client.terminal.lines.dialogue import Dialogue
+
+        await Dialogue(session, console, preferences.ascii).run(driver)
+
+
+async def _wait_for_goodbye(driver: Driver) -> TableError | None:
+    """The goodbye of a server that has just closed."""
+    try:
+        async with asyncio.timeout(LEAVE_SECONDS):
+            async for _ in driver.updates():
+                pass
+    except TableError as goodbye:
+        return goodbye
+    except TimeoutError:
+        pass
+    return None
+
+
+def _write_to_nowhere() -> None:
+    """Writing to a window that has closed is an error, even in the flush on the way out."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    for stream in (sys.stdout, sys.stderr):
+        os.dup2(nowhere, stream.fileno())

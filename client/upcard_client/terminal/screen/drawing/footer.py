@@ -1,0 +1,198 @@
+"""The bottom rows: notes, how we are doing, what the table waits for, and the keys on offer."""
+
+from upcard_client.output.glyphs import cells_in, wrap
+from upcard_client.session.questions import choices, prompt_of, takes_number
+from upcard_client.terminal.screen.canvas import Area, Canvas, Span, first_that_fits, width_of
+from upcard_client.terminal.screen.drawing.outcomes import gain_style, total_words
+from upcard_client.terminal.screen.drawing.scene import Scene
+from upcard_client.terminal.screen.drawing.standings import standings_of
+from upcard_client.terminal.screen.keys import Key, key_row
+from upcard_protocol.chips import signed
+from upcard_protocol.rules import ABSENT_SECONDS
+from upcard_protocol.tally import Tally
+from upcard_protocol.text import counted
+from upcard_protocol.view import Question, SeatView
+
+USUAL_ROWS = 3
+"""Our figures, the situation, and the keys."""
+
+_CLOCK_BAR = 10
+_KNOWN_PHASES = ("waiting", "betting", "playing", "result", "podium")
+
+
+def footer_lines(scene: Scene, screen: Area) -> list[list[Span]]:
+    """Every line above the keys. Notes are wrapped, and may take up to a third of the screen."""
+    width, notes = screen.width - 2, list(scene.notes)
+    if result := scene.result:
+        text = f"Last round: {result.text}" if scene.between_rounds else result.text
+        notes.insert(0, ("strong" if result.tone == "plain" else result.tone, text))
+    most, lines = max(screen.height // 3 - 2, 1), list[list[Span]]()
+    for style, note in reversed(notes):
+        wrapped = [[(style, line)] for part in note.split("\n") for line in wrap(part, width)]
+        if lines and len(lines) + len(wrapped) > most:
+            break
+        lines[:0] = wrapped[:most]
+    is_tight = screen.height < 14 or scene.shows_invitation
+    figures = [] if is_tight and lines else [_figures(scene, width)]
+    return [*lines, *figures, *_situation(scene, width)]
+
+
+def draw_footer(canvas: Canvas, area: Area, lines: list[list[Span]], scene: Scene) -> None:
+    """Those lines, and under them the keys."""
+    canvas.fill(area, "footer")
+    canvas.fill(area.row(-1), "bar")
+    area = area.inset()
+    canvas.write_rows(area, lines)
+    answers, others = _keys_on_offer(scene, area.width)
+    canvas.write_spans(area.row(-1), answers)
+    canvas.write_spans(area.row(-1), others, "right")
+
+
+def _figures(scene: Scene, width: int) -> list[Span]:
+    """Our net, which is the standings' own figure, and the percentages of the hands we saw."""
+    view, spans = scene.view, list[Span]()
+    standing = next((each for each in standings_of(view) if each.name == scene.me), None)
+    if scene.seat or standing:
+        net = standing.score if standing else 0
+        label = "match" if view.match else "net" if view.rules.betting else "score"
+        spans += [("quiet", f"{label} "), (gain_style(net), signed(net)), ("plain", "  ")]
+    spans.append(("quiet", _percentages(scene.tally)))
+    if scene.invitation and not scene.shows_invitation:
+        way, room = scene.invitation.chosen, width - width_of(spans)
+        guests = f"Guests type: {way.command}"
+        wordings = [f"{way.url}   {guests}", way.url] if way.url else [guests]
+        spans.append(("plain", first_that_fits(room - 2, *wordings, "").rjust(room)))
+    return spans
+
+
+def _percentages(tally: Tally) -> str:
+    """They say what they count, since the net beside them may go back further, or less far."""
+    counts = {"won": tally.wins, "lost": tally.losses, "pushed": tally.pushes}
+    if not (hands := sum(counts.values())):
+        return ""
+    shares = ", ".join(f"{word} {count / hands:.0%}" for word, count in counts.items())
+    return f"{counted(hands, 'hand')}: {shares}"
+
+
+def _situation(scene: Scene, width: int) -> list[list[Span]]:
+    """What is being asked of us, or else what the table is waiting for."""
+    seat, question = scene.seat, scene.question
+    if scene.link_trouble:
+        return [[("alarm", f" {line} ")] for line in wrap(scene.link_trouble, width - 2, "")]
+    if scene.view.paused:
+        return [[("notice", "Paused by the host.")]]
+    if not (seat and question):
+        return [_waiting(scene)]
+    asked, clock = _asked(question, seat, scene), _countdown(seat, scene)
+    if len(asked) > 1:
+        return [asked + (clock if width_of(asked + clock) <= width else clock[:1])]
+    style, prompt = asked[0]
+    *lines, last = [[(style, line)] for line in wrap(prompt, width - width_of(clock[:1]), "")]
+    return [*lines, last + (clock if width_of(last + clock) <= width else clock[:1])]
+
+
+def _asked(question: Question, seat: SeatView, scene: Scene) -> list[Span]:
+    if takes_number(question):
+        words = "Your bet" if question.kind == "bet" else question.prompt.rstrip(".:?")
+        limits = "" if question.most is None else f"{question.least or 0} to {question.most}; "
+        return [
+            ("strong", f"{words}: "),
+            ("active", f" {scene.amount} "),
+            ("quiet", f"  {limits}you have {seat.chips}"),
+        ]
+    if question.kind == "continue":
+        return [("key", "Press any key to go on.")]
+    if question.kind == "move" and scene.view.rules.known:
+        total = total_words(seat.hands[question.hand], scene.view)
+        which = f" Hand {question.hand + 1} of {len(seat.hands)}:" if seat.hands[1:] else ""
+        return [("active", " Your turn "), ("strong", f"{which} You have {total}.")]
+    return [("key", prompt_of(question, seat, scene.view.rules))]
+
+
+def _waiting(scene: Scene) -> list[Span]:
+    view = scene.view
+    spans: list[Span] = [("notice", own)] if (own := _own_place(scene)) else []
+    asked = [other for other in view.seats if other.question and other.name != scene.me]
+    if view.wait_for:
+        spans.append(("plain", f"Waiting for players: {len(view.seats)} of {view.wait_for}."))
+    elif mover := scene.to_move:
+        turn = "" if mover is scene.seat else f"{mover.name}'s turn."
+        spans += [("plain", turn), *_countdown(mover, scene)]
+    elif asked:
+        names = ", ".join(other.name for other in asked)
+        names = names if cells_in(names) <= 30 or not asked[1:] else f"{len(asked)} players"
+        spans += [("plain", f"Waiting for {names}."), *_countdown(asked[0], scene)]
+    elif not view.seats:
+        spans.append(("plain", "Nobody is playing."))
+    elif view.phase not in _KNOWN_PHASES:
+        spans.append(("quiet", f"{view.phase.replace('_', ' ').capitalize()}…"))
+    elif view.phase == "playing" and view.rules.known:
+        drawing = len(view.dealer.cards) > 1 or view.rules.game == "duel"
+        spans.append(("quiet", "The dealer plays." if drawing else "Dealing…"))
+    return spans
+
+
+def _own_place(scene: Scene) -> str:
+    seat, view = scene.seat, scene.view
+    if scene.me in view.queue:
+        return f"You are number {view.queue.index(scene.me) + 1} in the queue. "
+    if seat is None:
+        return "Watching. "
+    if seat.status == "sitting_out":
+        return "You are sitting out. "
+    if seat.bet:
+        return f"You bet {seat.bet}. "
+    return "You play from the next round. " if view.phase == "playing" and not seat.hands else ""
+
+
+def _countdown(seat: SeatView, scene: Scene) -> list[Span]:
+    """The seconds left, and then the same as a bar."""
+    seconds = scene.seconds_left(seat)
+    if seconds is None or seat.question is None:
+        return []
+    whole = seat.question.seconds_under(scene.view.rules) or ABSENT_SECONDS
+    full = min(-(-seconds * _CLOCK_BAR // whole), _CLOCK_BAR)
+    style = "bad" if seconds <= 5 else "notice"
+    return [(style, f"  {seconds}s"), (style, " " + "▰" * full + "▱" * (_CLOCK_BAR - full))]
+
+
+def _keys_on_offer(scene: Scene, width: int) -> tuple[list[Span], list[Span]]:
+    """The keys that answer the question and, as far as there is room, the others."""
+    keys = _answer_keys(scene)
+    answers = key_row(keys)
+    if width_of(answers) > width:
+        answers = [span for key, _ in keys for span in [("key", f"[{key}]"), ("plain", " ")]]
+    question, rules = scene.question, scene.view.rules
+    least_needed_first = {
+        ("i", "standings"): len(standings_of(scene.view)) > 1,
+        ("t", "talk"): not scene.is_private,
+        ("v", "invite"): scene.invitation and not scene.shows_invitation,
+        ("a", "admin"): scene.hosting,
+        ("c", "coach"): question and question.is_turn and rules.coach and rules.known,
+        ("Esc", "table"): scene.shows_invitation,
+        ("?", "help"): True,
+        ("q", "quit"): True,
+    }
+    others = [key for key, offered in least_needed_first.items() if offered]
+    while others and width_of(answers + key_row(others)) + 2 > width:
+        del others[0]
+    return answers, key_row(others)
+
+
+def _answer_keys(scene: Scene) -> list[Key]:
+    question, seat = scene.question, scene.seat
+    if scene.link_trouble:
+        return []
+    if question and question.kind == "continue":
+        return [("Enter", "deal")]
+    if question:
+        keys = [(choice.key, choice.label.lower()) for choice in choices(question) if choice.key]
+        if takes_number(question):
+            enter = "bet" if question.kind == "bet" else "answer"
+            keys += [("Enter", enter), ("0-9", "type"), ("↑↓", "change")]
+        return keys
+    if seat is None:
+        return [] if scene.me in scene.view.queue else [("w", "sit down")]
+    if seat.status == "sitting_out":
+        return [("o", "come back")]
+    return [("u", "take the bet back")] if seat.bet else []

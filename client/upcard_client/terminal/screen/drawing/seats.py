@@ -1,0 +1,224 @@
+"""Draws the seats in a row of columns. One that has split takes room from the others."""
+
+from collections.abc import Sequence
+
+from upcard_client.output.glyphs import cells_in
+from upcard_client.terminal.screen.canvas import Area, Canvas, Span, first_that_fits, width_of
+from upcard_client.terminal.screen.cards import SMALL, card_line, draw_cards, size_for
+from upcard_client.terminal.screen.drawing.outcomes import (
+    is_settled,
+    outcome_word,
+    seat_outcome,
+    total_words,
+)
+from upcard_client.terminal.screen.drawing.reactions import shown_reaction
+from upcard_client.terminal.screen.drawing.scene import Scene
+from upcard_protocol.chips import signed
+from upcard_protocol.hands import Hand
+from upcard_protocol.view import SeatView
+
+ROWS_BESIDES_CARDS = 4
+"""A seat's name, its total, what it is doing, and its chips."""
+SEAT_WIDTH = SMALL.fan_width + 1
+"""The least that is comfortable, with the gap to the next seat."""
+
+_SQUEEZED_WIDTH = 9
+_STATUS_WORDS = {"sitting_out": "sits out"}
+_QUESTION_WORDS = {
+    "bet": "betting…",
+    "insurance": "insure?",
+    "surrender": "give up?",
+    "rematch": "again?",
+    "continue": "",
+    "move": "",
+}
+
+
+def draw_seats(canvas: Canvas, area: Area, scene: Scene) -> None:
+    """A column for each taken seat, in the order of play."""
+    seats = scene.view.seats
+    tallest = size_for(area.width, area.height - ROWS_BESIDES_CARDS)
+    widths = _widths(seats, area.width + 1, widest=max(3 * tallest.width + 4, 26))
+    # Narrow seats have smaller cards, and then need fewer rows.
+    size = size_for(min(widths, default=area.width) - 1, tallest.height)
+    rows = size.height + ROWS_BESIDES_CARDS
+    area = area.rows((area.height - rows + 1) // 2, rows)
+    x = (area.width + 1 - sum(widths)) // 2
+    for seat, width in zip(seats, widths, strict=True):
+        _draw_seat(canvas, area.columns(x, width - 1), seat, scene)
+        x += width
+
+
+def name_tag(seat: SeatView, scene: Scene) -> Span:
+    """`2 bo`, marked while it is their turn."""
+    name = "you" if seat.name == scene.me else seat.name
+    if seat is scene.to_move:
+        return ("active", f"{seat.number}▶{name}")
+    return ("key" if seat.name == scene.me else "strong", f"{seat.number} {name}")
+
+
+def hand_line(seat: SeatView, index: int, width: int, scene: Scene) -> list[Span]:
+    """A hand in a line. Its total and result always show, and its cards if all can be read."""
+    mark: Span = ("active", "▶") if _is_to_play(seat, index, scene) else ("plain", " ")
+    label = _hand_label(seat.hands[index], width - 1, scene)
+    for gap in (" ", ""):
+        cards = card_line(seat.hands[index].cards, scene.four_colour, gap)
+        if width_of(line := [mark, *cards, ("plain", " "), *label]) <= width:
+            return line
+    return [mark, *label] if mark[1] == "▶" or width_of(label) < width else label
+
+
+def activity(seat: SeatView, scene: Scene, width: int) -> Span:
+    """The one thing most worth saying about a seat."""
+    seconds, view = scene.seconds_left(seat), scene.view
+    clock = "" if seconds is None else f" {seconds}s"
+    if is_settled(seat) and not scene.between_rounds:
+        return seat_outcome(seat, view, width)
+    if seat.status != "here":
+        words = _STATUS_WORDS.get(seat.status, seat.status.replace("_", " "))
+        return ("notice", first_that_fits(width, words + clock, words))
+    if seat.bet:
+        return ("strong", first_that_fits(width, f"bets {seat.bet}", str(seat.bet)))
+    if seat.question:
+        asked = _QUESTION_WORDS.get(seat.question.kind, f"{seat.question.kind}?")
+        if clock:
+            timed = f"{asked}{clock}" if asked else f"{_stake(seat, width)}, {seconds}s left"
+            timed = timed.removeprefix(", ")
+            return ("notice", first_that_fits(width, timed, f"{seconds}s left"))
+        if asked:
+            return ("quiet", asked)
+    if view.phase == "playing" and not seat.hands:
+        return ("quiet", first_that_fits(width, "next round", "next"))
+    return ("plain", "" if scene.between_rounds else _stake(seat, width))
+
+
+def last_outcome(seat: SeatView, scene: Scene, width: int) -> Span:
+    """`last: WIN +25`, for a seat whose cards are left over from the last round."""
+    _, outcome = seat_outcome(seat, scene.view, width - len("last: "))
+    return ("quiet", first_that_fits(width, f"last: {outcome}", f"last {outcome}", f"({outcome})"))
+
+
+def _widths(seats: Sequence[SeatView], room: int, widest: int) -> list[int]:
+    """An equal share for each hand, but never so little for a seat that it cannot be read."""
+    if not seats:
+        return []
+    splits = [max(len(seat.hands) - 1, 0) for seat in seats]
+    least = min(_SQUEEZED_WIDTH, room // len(seats))
+    each = min(max(room // (len(seats) + sum(splits)), least), widest)
+    for_a_split = min((room - each * len(seats)) // max(sum(splits), 1), widest)
+    return [each + for_a_split * count for count in splits]
+
+
+def _draw_seat(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> None:
+    if seat is scene.to_move and len(scene.view.seats) > 1:
+        canvas.fill(area, "spotlight")
+    _draw_name(canvas, area, seat, scene)
+    hands = area.rows(1, area.height - 3)
+    if scene.view.phase == "betting" and (seat.bet or not seat.hands):
+        _draw_spot(canvas, hands.rows(0, hands.height - 1), seat.bet)
+    elif len(seat.hands) > 1:
+        _draw_split(canvas, hands, seat, scene)
+    elif seat.hands:
+        _draw_hand(canvas, hands, seat.hands[0], scene)
+        canvas.write(hands.row(-1), _total_or_reason(seat, hands.width, scene), "strong", "centre")
+    if scene.between_rounds and is_settled(seat):
+        if not seat.bet:
+            canvas.fade(hands)
+        canvas.fill(hands.row(-1), "felt")
+        canvas.write_spans(hands.row(-1), [last_outcome(seat, scene, area.width)], "centre")
+    canvas.write_spans(area.row(-2), [activity(seat, scene, area.width)], "centre")
+    if scene.view.rules.betting:
+        chips = first_that_fits(area.width, f"{seat.chips} chips", str(seat.chips))
+    else:
+        standing = scene.view.standing_of(seat.name)
+        chips = f"score {signed(standing.score if standing else 0)}"
+    canvas.write(area.row(-1), chips, "quiet", "centre")
+
+
+def _draw_name(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> None:
+    tag = name_tag(seat, scene)
+    reaction = shown_reaction(scene.reactions.get(seat.name, ""), canvas.ascii_only)
+    if not reaction:
+        canvas.write_spans(area, [tag], "centre")
+        return
+    both = area.centred(width_of([tag]) + 1 + cells_in(reaction))
+    canvas.write_spans(both.columns(0, both.width - cells_in(reaction) - 1), [tag])
+    canvas.write(both, reaction, "key", "right")
+
+
+def _draw_spot(canvas: Canvas, area: Area, bet: int) -> None:
+    """The ring on the felt where a bet is put."""
+    inner = min(max(len(str(bet)) + 2, 5), area.width - 2)
+    style = "key" if bet else "quiet"
+    ring = [f"╭{'─' * inner}╮", f"│{bet or '':^{inner}}│", f"╰{'─' * inner}╯"]
+    rows = [[(style, row)] for row in ring]
+    canvas.write_rows(area.rows((area.height - 2) // 2), rows, "centre")
+
+
+def _draw_hand(canvas: Canvas, area: Area, hand: Hand, scene: Scene) -> None:
+    """The cards, resting on the area's last row, which is left for their total."""
+    size = size_for(area.width, area.height - 1)
+    cards = area.rows(max(area.height - 1 - size.height, 0), min(size.height, area.height - 1))
+    draw_cards(canvas, cards, hand.cards, scene.four_colour, centre=True)
+
+
+def _draw_split(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> None:
+    count = len(seat.hands)
+    width = (area.width + 1) // count
+    if width >= SEAT_WIDTH:
+        for index, hand in enumerate(seat.hands):
+            column = area.columns(index * width, width - 1)
+            _draw_hand(canvas, column, hand, scene)
+            label = _marked_label(seat, index, column.width, scene)
+            canvas.write_spans(column.row(-1), label, "centre")
+        return
+    rows = [hand_line(seat, index, area.width, scene) for index in range(count)]
+    if 2 * count < area.height and area.width < 2 * SEAT_WIDTH:
+        rows = []
+        for index, hand in enumerate(seat.hands):
+            cards = card_line(hand.cards, scene.four_colour, "")
+            rows.append(cards if width_of(cards) <= area.width else [_card_count(hand)])
+            rows.append(_marked_label(seat, index, area.width, scene))
+    canvas.write_rows(area.centred(max(map(width_of, rows))), rows)
+
+
+def _is_to_play(seat: SeatView, index: int, scene: Scene) -> bool:
+    return seat is scene.to_move and seat.question is not None and seat.question.hand == index
+
+
+def _marked_label(seat: SeatView, index: int, width: int, scene: Scene) -> list[Span]:
+    if not _is_to_play(seat, index, scene):
+        return _hand_label(seat.hands[index], width, scene)
+    total = total_words(seat.hands[index], scene.view)
+    return [("active", first_that_fits(width, f"▶ {total} ", f"▶{total}"))]
+
+
+def _hand_label(hand: Hand, width: int, scene: Scene) -> list[Span]:
+    """`soft 17`, or `19 WIN` once it is settled."""
+    total = total_words(hand, scene.view)
+    if hand.outcome:
+        style, word = outcome_word(hand)
+        total = first_that_fits(width - cells_in(word) - 1, total, str(hand.total))
+        return [("strong", f"{total} "), (style, word)]
+    return [("strong", first_that_fits(width, f"{total} ×2", total) if hand.doubled else total)]
+
+
+def _card_count(hand: Hand) -> Span:
+    return ("quiet", f"{len(hand.cards)} cards")
+
+
+def _total_or_reason(seat: SeatView, width: int, scene: Scene) -> str:
+    hand = seat.hands[0]
+    total = total_words(hand, scene.view) if hand.cards or hand.total else ""
+    wordings = [f"{total} ×2", total] if hand.doubled else [total]
+    if reason := next(iter(seat.reasons), ""):
+        wordings[:0] = [reason, reason.removeprefix(f"{len(hand.cards)}-card ")]
+    return first_that_fits(width, *wordings, str(hand.total))
+
+
+def _stake(seat: SeatView, width: int) -> str:
+    if not seat.staked:
+        return ""
+    bet = f"bet {seat.staked}"
+    insured = [f"{bet}, insured", f"{bet}+ins", f"{seat.staked}+ins"] if seat.insurance else []
+    return first_that_fits(width, *insured, bet, str(seat.staked))

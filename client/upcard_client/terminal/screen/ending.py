@@ -1,0 +1,57 @@
+"""The evening's last screen: the final standings, and what to remember it by."""
+
+import time
+
+from upcard_client.output.glyphs import cells_in, wrap
+from upcard_client.storage.preferences import Preferences
+from upcard_client.terminal.screen.canvas import Canvas, Span, width_of
+from upcard_client.terminal.screen.drawing.standings import draw_podium, podium_rows
+from upcard_client.terminal.screen.keys import QUIT_KEY, key_row
+from upcard_client.terminal.screen.terminal import Terminal
+from upcard_protocol.view import Ending
+
+_LEAST_SECONDS = 1.0
+"""A key that was meant for the table must not dismiss the ending."""
+
+
+async def show_ending(
+    preferences: Preferences, ending: Ending, closing_words: str, me: str
+) -> None:
+    """Show how the evening ended, until it is dismissed."""
+    shown_at = time.monotonic()
+
+    def press(key: str) -> None:
+        has_been_seen = time.monotonic() - shown_at > _LEAST_SECONDS
+        if key in ("q", "escape", QUIT_KEY) or (key == "enter" and has_been_seen):
+            terminal.close()
+
+    terminal = Terminal(preferences, lambda on: draw_ending(on, ending, closing_words, me), press)
+    await terminal.run()
+
+
+def draw_ending(canvas: Canvas, ending: Ending, closing_words: str, me: str) -> None:
+    """A podium on the felt, and below it the highlights and the server's last words."""
+    screen = canvas.area
+    title_width = max((cells_in(each.title) for each in ending.highlights), default=0)
+    highlights: list[list[Span]] = [
+        [
+            ("key", each.title.ljust(title_width + 2)),
+            ("strong", each.name),
+            ("plain", f"  {each.text}"),
+        ]
+        for each in ending.highlights
+    ]
+    words: list[list[Span]] = [
+        [("quiet", line)] for line in wrap(closing_words, screen.width - 2, "")
+    ]
+    gap = 1 if screen.height >= 24 else 0
+    below = len(highlights) + len(words) + 2 * gap
+    felt = screen.rows(0, max(screen.height - 1 - below, min(screen.height // 2, 8)))
+    canvas.fill(felt, "felt")
+    top = gap if felt.height <= podium_rows(ending.standings) else 0
+    draw_podium(canvas, felt.rows(top), "Final standings", ending.standings, me)
+    rest = screen.rows(felt.height + gap, screen.height - felt.height - gap - 1).inset()
+    canvas.write_rows(rest.centred(max(map(width_of, highlights), default=0)), highlights)
+    canvas.write_rows(rest.rows(len(highlights) + gap), words, "centre")
+    canvas.fill(screen.row(-1), "bar")
+    canvas.write_spans(screen.row(-1), key_row([("Enter", "leave")]), "centre")

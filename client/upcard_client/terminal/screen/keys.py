@@ -1,0 +1,27 @@
+"""Keys: how they are named on the screen."""
+
+from collections.abc import Iterable
+
+from upcard_client.output.wording import MOVE_KEYS
+from upcard_client.terminal.screen.canvas import Span
+
+QUIT_KEY = "c-c"
+
+ALLOW_KEY, REFUSE_KEY = "b", "x"
+"""For a request for a name. They are not y and n, which a question may be waiting for."""
+
+Key = tuple[str, str]
+"""A key's name, and a word for what it does."""
+
+
+def key_label(key: str, word: str) -> list[Span]:
+    """`[h]it`, `s[p]lit`, or `[?] help`."""
+    before, found, after = word.partition(key)
+    if not found or (before and key not in MOVE_KEYS.values()) or (before and " " in word):
+        before, after = "", f" {word}"
+    return [("plain", before), ("key", f"[{key}]"), ("plain", after)]
+
+
+def key_row(keys: Iterable[Key]) -> list[Span]:
+    """Several keys in a row."""
+    return [span for key in keys for span in [("plain", "  "), *key_label(*key)]][1:]

@@ -1,0 +1,204 @@
+"""What each key does at a table."""
+
+from collections.abc import Callable
+from functools import partial
+
+from upcard_client.output.wording import MOVE_KEYS
+from upcard_client.session.narration import Remark
+from upcard_client.session.player_session import PlayerSession
+from upcard_client.session.questions import choices, number_from, takes_number
+from upcard_client.session.slash import run_slash
+from upcard_client.storage.preferences import Preferences
+from upcard_client.terminal.keyboard.layouts import layout_advice, plain_key
+from upcard_client.terminal.screen.amount_field import AmountField
+from upcard_client.terminal.screen.drawing.reactions import REACTION_KEYS
+from upcard_client.terminal.screen.host_menus import HostMenus
+from upcard_client.terminal.screen.keys import ALLOW_KEY, QUIT_KEY, REFUSE_KEY
+from upcard_client.terminal.screen.table_menus import (
+    TableMenus,
+    commands_menu,
+    help_menu,
+    quit_menu,
+)
+from upcard_client.terminal.screen.terminal import Terminal
+from upcard_protocol.messages import Claim
+from upcard_protocol.view import Question
+
+_Actions = dict[str, Callable[[], object]]
+
+_MOVE_OF_KEY = {key: move for move, key in MOVE_KEYS.items()}
+_NOT_PLAYED = "Pasted text is never played. To say it, press t first."
+
+
+class TableKeys:
+    """Turns keys into the session's intents. Only what has been drawn can be answered."""
+
+    def __init__(
+        self, session: PlayerSession, preferences: Preferences, terminal: Terminal
+    ) -> None:
+        self.amount = AmountField()
+        self.menus = TableMenus(session, preferences, terminal)
+        self.commands = commands_menu(session, terminal)
+        self._invitation = session.hosting.invitation if session.hosting else None
+        self.shows_invitation = self._invitation is not None
+        self.seen_claim: Claim | None = None
+        self._seen_question: Question | None = None
+        self._session = session
+        self._client = session.client
+        self._terminal = terminal
+        self._host_menus = HostMenus(session, terminal, self.menus)
+
+    def note_what_is_seen(self) -> None:
+        """Call this when the screen has been drawn."""
+        self._seen_question = self._client.question
+        self.seen_claim = next(iter(self._session.claims), None)
+
+    def amount_text(self) -> str:
+        """What Enter would answer, if a number is being asked for."""
+        question = self._client.question
+        return self.amount.text(question, self._usual(question)) if question else ""
+
+    def press(self, key: str) -> None:
+        """Act on a key."""
+        question = self._open_question()
+        wants_number = question is not None and takes_number(question)
+        if action := self._harmless_keys().get(key):
+            action()
+        elif self._terminal.is_hurried:
+            if question and wants_number and key != "enter":
+                self._edit_amount(key, question)
+            else:
+                self._advise(_NOT_PLAYED)
+        elif action := self._standing_keys().get(key):
+            action()
+        elif question is None:
+            if advice := layout_advice(key):
+                self._advise(advice)
+        elif wants_number and key not in (choice.key for choice in choices(question)):
+            self._edit_amount(key, question)
+        else:
+            self._choose(key, question)
+
+    def paste(self, text: str) -> None:
+        """A number is put in the bet, for Enter to place. Nothing else is of any use here."""
+        question = self._open_question()
+        if question and takes_number(question):
+            self.amount.paste("".join(map(plain_key, text)))
+            self._session.advise()
+            if number_from(text) is not None:
+                return
+        self._advise(_NOT_PLAYED)
+
+    def _open_question(self) -> Question | None:
+        question = self._client.question
+        return question if question == self._seen_question else None
+
+    def _usual(self, question: Question) -> int | None:
+        return self._session.last_bet if question.kind == "bet" else None
+
+    def _harmless_keys(self) -> _Actions:
+        """Those that only show something, or open something that Escape closes."""
+        session, terminal, menus = self._session, self._terminal, self.menus
+        keys: _Actions = {
+            "q": self._quit,
+            QUIT_KEY: self._quit,
+            "?": lambda: terminal.show(help_menu(self._client.view, session.hosting is not None)),
+            "c": session.coach.hint,
+            "k": session.coach.count,
+            "t": lambda: terminal.read_line("Say:", self._say),
+            "/": lambda: terminal.read_line("Command:", self._say, "/", on_key=self._complete),
+            "l": lambda: terminal.show(menus.lobby),
+            "e": lambda: terminal.show(menus.seats()),
+            "m": lambda: terminal.show(menus.settings()),
+            "i": lambda: terminal.show(menus.standings()),
+            "g": lambda: terminal.show(menus.log()),
+            "pageup": lambda: terminal.show(menus.chat()),
+        }
+        if session.hosting:
+            invite = partial(self._show_invitation, True) if self._invitation else None
+            keys["a"] = lambda: terminal.show(self._host_menus.admin(invite))
+        if self._invitation:
+            keys["v"] = partial(self._show_invitation, not self.shows_invitation)
+            if self.shows_invitation:
+                keys |= {"escape": keys["v"], "tab": self._invitation.pick_next}
+        return keys
+
+    def _standing_keys(self) -> _Actions:
+        """Those that act at the table, and mean the same whatever is being asked."""
+        session, client = self._session, self._client
+        sitting_out = client.seat is not None and client.seat.status == "sitting_out"
+        commands = {key: f"/react {reaction}" for key, reaction in REACTION_KEYS.items()} | {
+            "o": "/back" if sitting_out else "/out",
+            "w": "/watch" if client.view.has_place(client.name) else "/sit",
+            "u": "/takeback",
+        }
+        keys: _Actions = {key: partial(run_slash, session, line) for key, line in commands.items()}
+        if self.seen_claim in session.claims[:1]:
+            keys[ALLOW_KEY] = partial(session.answer_claim, True)
+            keys[REFUSE_KEY] = partial(session.answer_claim, False)
+        return keys
+
+    def _edit_amount(self, key: str, question: Question) -> None:
+        if key == "enter":
+            typed = self.amount_text()
+            self._answer(typed if (number := number_from(typed)) is None else number)
+            self.amount.clear()
+        elif not self.amount.press(key, question, self._usual(question)):
+            self._advise(
+                layout_advice(key) or "Type a whole number, or use the arrows; then Enter."
+            )
+
+    def _choose(self, key: str, question: Question) -> None:
+        options = {choice.key: choice.option for choice in choices(question)}
+        if question.kind == "continue":
+            self._answer(question.options[0])
+        elif key in options:
+            self._answer(options[key])
+        elif key in _MOVE_OF_KEY and question.kind == "move":
+            self._advise(f"You cannot {_MOVE_OF_KEY[key]} now. Your choices are below; ? is help.")
+        elif key == "escape":
+            self._session.advise()
+        else:
+            problem = "That key does nothing. Your choices are below; ? is help."
+            self._advise(layout_advice(key) or problem)
+
+    def _answer(self, choice: str | int) -> None:
+        if self._session.answer(choice):
+            self.shows_invitation = False
+
+    def _say(self, text: str) -> None:
+        """A few commands have a better form on the full screen."""
+        show, is_host = self._terminal.show, self._session.hosting is not None
+        match text.lower().split():
+            case ["/"] | ["/help"]:
+                show(self.commands)
+            case ["/tables", *_]:
+                show(self.menus.lobby)
+            case ["/rules"] if is_host:
+                self._host_menus.edit_rules()
+            case [_, *_]:
+                run_slash(self._session, text if text.startswith("/") else f"/say {text}")
+
+    def _complete(self, key: str) -> None:
+        terminal = self._terminal
+        if key != "tab":
+            self.commands.press(key, terminal.area)
+        elif (fitting := self.commands.items()) and " " not in (terminal.typed or ""):
+            terminal.retype(f"{fitting[0].label.split()[0]} ")
+
+    def _show_invitation(self, shown: bool) -> None:
+        self._terminal.show(None)
+        self.shows_invitation = shown
+
+    def _advise(self, text: str) -> None:
+        self._session.advise(Remark(text, "notice"))
+
+    def _quit(self) -> None:
+        session, terminal = self._session, self._terminal
+        warnings = [w for w in (session.guests_warning(), session.stake_warning()) if w]
+        if terminal.is_hurried and not warnings:
+            warnings = ["That came with other keys, as a paste does."]
+        if warnings:
+            terminal.show(quit_menu(warnings, terminal.close, lambda: terminal.show(None)))
+        else:
+            terminal.close()

@@ -1,0 +1,209 @@
+"""The menus at a table: help, the lobby, settings, what has been said, and quitting."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from upcard_client.output.wording import MOVE_KEYS, place_of, rebuys_note, table_facts
+from upcard_client.session.player_session import PlayerSession
+from upcard_client.session.slash import run_slash, slash_help
+from upcard_client.storage.preferences import Preferences
+from upcard_client.terminal.screen.drawing.outcomes import gain_style
+from upcard_client.terminal.screen.drawing.reactions import REACTION_KEYS
+from upcard_client.terminal.screen.keys import QUIT_KEY
+from upcard_client.terminal.screen.menu import Action, Item, Menu
+from upcard_client.terminal.screen.terminal import Terminal
+from upcard_protocol.chips import signed
+from upcard_protocol.rules import PRESET_BLURBS
+from upcard_protocol.view import Standing, TableView
+
+_TO_READ = (("↑↓", "scroll"), ("Esc", "back"))
+_AIMS = {
+    "blackjack": "Beat the dealer's total without going over 21. J, Q and K count 10. An ace "
+    "counts 1 or 11; while it counts 11, the total is called soft.",
+    "duel": "Reach 21, or outlast the dealer, who moves first and draws up to 17.",
+}
+_MOVE_HELP = {
+    "double": "double the bet, and take exactly one card",
+    "split": "split a pair into two hands, for a second bet",
+    "surrender": "surrender, and get half the bet back",
+}
+
+
+def help_menu(view: TableView, is_host: bool) -> Menu:
+    """How to play, and every key."""
+    rules, keys = view.rules, dict[str, str]()
+    if rules.game in _AIMS:
+        keys["h  s"] = "hit: take a card; stand: keep what you have"
+        keys |= {MOVE_KEYS[move]: _MOVE_HELP[move] for move in rules.moves if move in _MOVE_HELP}
+    if rules.betting:
+        keys["0-9 ↑↓"] = "set your bet; Enter places it, and u takes it back"
+    if rules.coach and rules.known and rules.game == "blackjack":
+        keys["c  k"] = "the coach: the best move; the count"
+    keys |= {
+        "t  PgUp": "talk to the table; read earlier chat",
+        " ".join(REACTION_KEYS): f"react: {', '.join(REACTION_KEYS.values())}",
+        "i  g": "all the standings; the game so far",
+        "l": "the lobby: other tables, and opening one",
+        "o  w  e": "sit out or come back; watch or sit down; change seats",
+        "m": "settings: lessons, training, colours, the bell, muting",
+    }
+    if is_host:
+        keys["a  v"] = "admin: rules, players, bots, matches; the QR code"
+    keys["/  q"] = "list the commands, such as /name; quit"
+    items = [Item(key, effect, style="plain") for key, effect in keys.items()]
+    text = [f"{_AIMS.get(rules.game, '')} This table: {view.summary}.".strip()]
+    return Menu("Help", lambda: items, text, _TO_READ)
+
+
+def commands_menu(session: PlayerSession, terminal: Terminal) -> Menu:
+    """The commands that the line being typed could be the start of, or else all of them."""
+
+    def items() -> list[Item]:
+        word, space, _ = (terminal.typed or "").lower().partition(" ")
+        return [
+            Item(usage, purpose, style="plain")
+            for usage, purpose in slash_help(session)
+            if f"{usage} ".startswith(word + space)
+        ]
+
+    return Menu("Commands", items, keys=_TO_READ)
+
+
+def quit_menu(warnings: list[str], leave: Action, stay: Action) -> Menu:
+    """Asks before quitting. Staying comes first, so that a stray Enter costs nothing."""
+    items = [Item("No, stay", action=stay, key="n"), Item("Yes, quit", action=leave, key="y")]
+    return Menu("Quit?", lambda: items, warnings, shortcuts={QUIT_KEY: leave})
+
+
+class TableMenus:
+    """Builds the menus that follow the table. Those that act do so by way of a typed command."""
+
+    def __init__(
+        self, session: PlayerSession, preferences: Preferences, terminal: Terminal
+    ) -> None:
+        self._session = session
+        self._preferences = preferences
+        self._terminal = terminal
+        keys = [("Enter", "sit"), ("w", "watch"), ("Esc", "back")]
+        self.lobby = Menu("Lobby", self._tables, keys=keys)
+        """The server's tables, live."""
+
+    def chat(self) -> Menu:
+        """Everything that has been said, ending with the latest."""
+        lines = self._session.chat.lines
+        return _history("Chat", lambda: [Item(s.name, s.text, style="chat") for s in lines])
+
+    def log(self) -> Menu:
+        """Everything that has happened, ending with the latest."""
+        log = self._session.log
+        return _history("The game so far", lambda: [Item("", r.text, style=r.tone) for r in log])
+
+    def standings(self) -> Menu:
+        """Everyone's place in the match, if there is one, and in the evening."""
+
+        def items() -> list[Item]:
+            view = self._session.client.view
+            evening = _standing_items(view.standings) or [Item("", "No round has been played yet.")]
+            if view.match is None:
+                return evening
+            match = _standing_items(view.match.standings)
+            return [Item("This match"), *match, Item(""), Item("The evening"), *evening]
+
+        return Menu("Standings", items, keys=_TO_READ)
+
+    def seats(self) -> Menu:
+        """The seats that can be taken."""
+
+        def items() -> list[Item]:
+            view = self._session.client.view
+            people = {seat.number for seat in view.seats if not seat.robot}
+            free = [str(n) for n in range(1, view.rules.seats + 1) if n not in people]
+            rows = [Item(f"Seat {n}", action=self.closing(f"/sit {n}"), key=n) for n in free]
+            return rows or [Item("Every seat is taken.")]
+
+        return Menu("Choose a seat", items, ["If you are in a round, you move when it ends."])
+
+    def settings(self) -> Menu:
+        """What is remembered between sessions, and muting."""
+        session, preferences = self._session, self._preferences
+
+        def toggle(key: str, label: str, setting: str) -> Item:
+            on = getattr(preferences, setting)
+            return Item(label, _on_off(on), lambda: preferences.remember(**{setting: not on}), key)
+
+        def items() -> list[Item]:
+            lessons, mute = (partial(run_slash, session, typed) for typed in ("/lessons", "/mute"))
+            return [
+                Item("Lessons for a beginner", _on_off(preferences.lessons), lessons, "l"),
+                toggle("t", "Training", "training"),
+                toggle("f", "Four-colour deck", "four_colour"),
+                toggle("a", "ASCII only", "ascii"),
+                toggle("b", "Bell on your turn", "bell"),
+                Item("Mute all chat", _on_off(session.chat.mutes_everyone), mute, "m"),
+                Item("Mute or unmute one person", action=self.asking("Name:", "/mute"), key="p"),
+                Item("Your name", session.client.name, self.asking("New name:", "/name"), "n"),
+            ]
+
+        return Menu("Settings", items)
+
+    def closing(self, command: str) -> Action:
+        """An action that closes the menu and runs a command."""
+
+        def act() -> None:
+            self._terminal.show(None)
+            run_slash(self._session, command)
+
+        return act
+
+    def asking(self, prompt: str, command: str) -> Action:
+        """An action that asks for the rest of a command, and runs it."""
+
+        def on_line(text: str) -> None:
+            if text:
+                run_slash(self._session, f"{command} {text}")
+
+        return lambda: self._terminal.read_line(prompt, on_line)
+
+    def _tables(self) -> list[Item]:
+        lobby, here = self._session.lobby, self._session.client.view.name
+        if lobby is None:
+            return [Item("Looking…")]
+        rows = [
+            Item(
+                f"{table.name} (here)" if table.name == here else table.name,
+                table_facts(table),
+                self.closing(f"/table {table.name}"),
+                more={"w": self.closing(f"/watch {table.name}")},
+            )
+            for table in lobby.tables
+        ]
+        if lobby.may_open:
+            rows.append(Item("Open a new table", action=self._show_presets, key="n"))
+        return rows
+
+    def _show_presets(self) -> None:
+        items = [
+            Item(name, blurb, self.closing(f"/open {name}"), str(number))
+            for number, (name, blurb) in enumerate(PRESET_BLURBS.items(), start=1)
+        ]
+        self._terminal.show(Menu("Open a new table", lambda: items))
+
+
+def _history(title: str, items: Callable[[], list[Item]]) -> Menu:
+    nothing = [Item("", "Nothing yet.")]
+    return Menu(title, lambda: items() or nothing, keys=_TO_READ, width=78, from_the_end=True)
+
+
+def _standing_items(standings: Iterable[Standing]) -> list[Item]:
+    return [
+        Item(
+            f"{place_of(each)} {each.name}{rebuys_note(each)}",
+            f"{signed(each.score):>8}",
+            style=gain_style(each.score),
+        )
+        for each in standings
+    ]
+
+
+def _on_off(on: bool) -> str:
+    return "on" if on else "off"

@@ -1,0 +1,181 @@
+"""The full screen at a table: follows the session, and draws it whenever anything has changed."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+
+from upcard_client.net.driver import Driver
+from upcard_client.net.tasks import first_of, run_jobs
+from upcard_client.session.coaching import QUIZ
+from upcard_client.session.narration import Remark, claim_words
+from upcard_client.session.player_session import Cue, PlayerSession
+from upcard_client.session.updates import Update
+from upcard_client.storage.preferences import Preferences
+from upcard_client.terminal.screen.canvas import Canvas, Span
+from upcard_client.terminal.screen.drawing.layout import draw_table
+from upcard_client.terminal.screen.drawing.scene import Scene
+from upcard_client.terminal.screen.keys import ALLOW_KEY, REFUSE_KEY
+from upcard_client.terminal.screen.table_keys import TableKeys
+from upcard_client.terminal.screen.terminal import Terminal
+from upcard_protocol.commands import ListTables
+from upcard_protocol.events import Announced
+from upcard_protocol.messages import Claim, State
+
+LAST_RESULT_SECONDS = 2.5
+_TICK_SECONDS = 0.25
+_LESSON_SECONDS = 8
+_NEWS_SECONDS = 10
+"""A busy table's log would carry an announcement off before it could be read."""
+
+
+class TableScreen:
+    """One session on the full screen. It keeps nothing of the game."""
+
+    def __init__(self, session: PlayerSession, preferences: Preferences) -> None:
+        self._session = session
+        self._client = session.client
+        self._preferences = preferences
+        self._terminal = Terminal(
+            preferences,
+            self._draw,
+            lambda key: self._keys.press(key),
+            on_drawn=self._drawn,
+            on_paste=lambda text: self._keys.paste(text),
+            line_keys="t/",
+        )
+        self._keys = TableKeys(session, preferences, self._terminal)
+        self._news, self._news_at = "", 0.0
+        self._redrawn = asyncio.Event()
+
+    async def run(self, driver: Driver) -> None:
+        """Play until the player quits, or the rounds asked for are over."""
+        await first_of(
+            self._terminal.run(), self._listen(driver), self._consult(), self._tick(), self._teach()
+        )
+
+    async def _listen(self, driver: Driver) -> None:
+        async for update in driver.updates():
+            self._session.absorb(update)
+            self._note_news(update)
+            if cue := self._session.take_cue():
+                self._take_cue(cue)
+            self._terminal.redraw()
+        await asyncio.sleep(LAST_RESULT_SECONDS)
+
+    def _note_news(self, update: Update) -> None:
+        for event in update.events if isinstance(update, State) else ():
+            if isinstance(event, Announced):
+                self._news, self._news_at = event.text, time.monotonic()
+
+    def _take_cue(self, cue: Cue) -> None:
+        self._keys.amount.clear()
+        if cue.ring:
+            self._terminal.ring()
+        if cue.quiz and not self._terminal.is_covered:
+            self._terminal.read_line(QUIZ, self._session.coach.mark_quiz)
+
+    def _drawn(self) -> None:
+        if self._session.claims and self._keys.seen_claim is None and self._preferences.bell:
+            self._terminal.ring()
+        self._keys.note_what_is_seen()
+        self._redrawn.set()
+        self._redrawn = asyncio.Event()
+
+    async def _consult(self) -> None:
+        """Every key is followed by a redraw, so that is when the coach may have been asked."""
+        while await self._redrawn.wait():
+            if self._session.coach.jobs:
+                await run_jobs(self._session.coach.jobs)
+                self._terminal.redraw()
+
+    async def _tick(self) -> None:
+        """Keep an open lobby fresh, and whatever changes with the time. Otherwise sleep."""
+        while True:
+            if self._terminal.menu is self._keys.menus.lobby:
+                self._client.send(ListTables())
+                await asyncio.sleep(1)
+            elif any(shown := self._timed_things()):
+                await asyncio.sleep(_TICK_SECONDS)
+                if self._timed_things() != shown:
+                    self._terminal.redraw()
+            else:
+                await self._redrawn.wait()
+
+    async def _teach(self) -> None:
+        """Somebody who is still reading at the same question gets the next lesson."""
+        while await self._redrawn.wait():
+            if all(shown := self._lesson_on_show()):
+                await asyncio.sleep(_LESSON_SECONDS)
+                if self._lesson_on_show() == shown:
+                    self._session.lessons.teach_question()
+                if self._lesson_on_show() != shown:
+                    self._terminal.redraw()
+
+    def _lesson_on_show(self) -> tuple[object, ...]:
+        session = self._session
+        is_in_view = not (self._terminal.is_covered or session.advice)
+        return (self._client.question, session.lessons.line, is_in_view)
+
+    def _timed_things(self) -> tuple[object, ...]:
+        scene = self._scene()
+        clocks = [left for seat in scene.view.seats if (left := scene.seconds_left(seat))]
+        return (clocks, scene.reactions, self._fresh_news())
+
+    def _fresh_news(self) -> str:
+        return self._news if time.monotonic() - self._news_at < _NEWS_SECONDS else ""
+
+    def _draw(self, canvas: Canvas) -> None:
+        draw_table(canvas, self._scene())
+        if (self._terminal.typed or "").startswith("/") and self._keys.commands.items():
+            self._keys.commands.draw_box(canvas)
+
+    def _scene(self) -> Scene:
+        session, client, hosting = self._session, self._client, self._session.hosting
+        now, news = time.monotonic() + client.clock_ahead, self._fresh_news()
+        reactions = {
+            seat.name: session.chat.reaction_of(seat.name, now) for seat in client.view.seats
+        }
+        return Scene(
+            view=client.view,
+            me=client.name,
+            question=client.question,
+            now=now,
+            tally=session.tally,
+            log=_without_latest(session.log, {news, *(each.text for each in session.advice)}),
+            chat=session.chat.lines,
+            reactions={name: text for name, text in reactions.items() if text},
+            result=session.result,
+            notes=self._notes(),
+            amount=self._keys.amount_text(),
+            verdict=client.moment.verdict,
+            link_trouble=session.link_words,
+            hosting=hosting,
+            shows_invitation=self._keys.shows_invitation,
+            four_colour=self._preferences.four_colour,
+        )
+
+    def _notes(self) -> list[Span]:
+        """The most pressing last, since the first are left out when room is short."""
+        session = self._session
+        notes: list[Span] = [("notice", news)] if (news := self._fresh_news()) else []
+        if session.lessons.line and not session.advice:
+            notes.append(("lesson", f"Tip: {session.lessons.line}"))
+        if advice := session.advice:
+            notes.append((advice[0].tone, "\n".join(remark.text for remark in advice)))
+        return notes + _claim_notes(session.claims[0]) if session.claims else notes
+
+
+def _without_latest(log: Sequence[Remark], on_show: set[str]) -> list[Remark]:
+    """What the notes are showing joins the log only when they have done with it."""
+    kept = []
+    for remark in reversed(log):
+        if remark.text in on_show:
+            on_show = on_show - {remark.text}
+        else:
+            kept.append(remark)
+    return kept[::-1]
+
+
+def _claim_notes(claim: Claim) -> list[Span]:
+    keys = f" [{ALLOW_KEY}] gives them the chips; [{REFUSE_KEY}] refuses. "
+    return [("key", claim_words(claim)), ("active", keys)]

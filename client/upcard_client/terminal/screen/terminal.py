@@ -1,0 +1,278 @@
+"""The prompt_toolkit application: shows a canvas, with a menu or a line of typing over it."""
+
+import asyncio
+import contextlib
+import gc
+import re
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from prompt_toolkit.application import Application, get_app_session
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.filters import Condition, FilterOrBool
+from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout import BufferControl, FormattedTextControl, Layout, Window
+
+from upcard_client.output.glyphs import terminal_has_unicode
+from upcard_client.storage.preferences import Preferences
+from upcard_client.terminal.keyboard.input import ESCAPE, Keyboard
+from upcard_client.terminal.keyboard.layouts import plain_key
+from upcard_client.terminal.screen.canvas import Area, Canvas
+from upcard_client.terminal.screen.keys import QUIT_KEY
+from upcard_client.terminal.screen.line_editor import Prompt, draw_line
+from upcard_client.terminal.screen.menu import Menu
+from upcard_client.terminal.screen.surface import Surface
+from upcard_client.terminal.screen.theme import STYLE
+
+_SCROLL_KEYS = ("up", "down", "pageup", "pagedown", "tab")
+_NAMED_KEYS = {key: key for key in ("enter", "backspace", "left", "right", QUIT_KEY, *_SCROLL_KEYS)}
+_NAMED_KEYS |= {"c-j": "enter", "c-d": QUIT_KEY}
+_KEYS_IN_A_ROW = re.compile(r"[\r\n]*([\d.,-]*|(.)\2*)[\r\n]*")
+"""What a quick typist sends in one read: a number, or a key that is held down."""
+_MOST_LETTERS_AT_ONCE = 3
+"""More than these in one read were not typed as keys."""
+PASTE_GAP_SECONDS = 0.012
+"""What follows a line or a paste sooner than this is more of the paste. It is timed by
+`perf_counter`, since on Windows before Python 3.13 `monotonic` ticks only every 16 ms."""
+
+
+class Terminal:
+    """Keys go to the line being typed, else to the open menu, and only else to `press`.
+
+    Not every terminal marks a paste, so text that arrives all at once counts as one too. It goes
+    to the line being typed or to `on_paste`, and never to `press`, unless it starts with one of
+    `line_keys`, which open a line.
+    """
+
+    def __init__(
+        self,
+        preferences: Preferences,
+        draw: Callable[[Canvas], None],
+        press: Callable[[str], None],
+        *,
+        on_drawn: Callable[[], object] = lambda: None,
+        on_paste: Callable[[str], object] = lambda _text: None,
+        line_keys: str = "",
+    ) -> None:
+        self.menu: Menu | None = None
+        self.shown = asyncio.Event()
+        """Set once the first screen has been drawn."""
+        self._preferences = preferences
+        self._draw, self._press = draw, press
+        self._on_drawn, self._on_paste = on_drawn, on_paste
+        self._line_keys = set(line_keys)
+        self._has_unicode = terminal_has_unicode()
+        self._prompt: Prompt | None = None
+        self._pasting_until = 0.0
+        self._buffer = Buffer(multiline=False)
+        self._table_window = Window(FormattedTextControl(focusable=True))
+        surface = Surface(self._paint, [self._table_window, Window(BufferControl(self._buffer))])
+        self._keyboard = Keyboard(get_app_session().input)
+        self._app: Application[None] = Application(
+            Layout(surface, self._table_window),
+            key_bindings=self._bindings(),
+            style=STYLE,
+            include_default_pygments_style=False,
+            full_screen=True,
+            max_render_postpone_time=0,
+            after_render=lambda _: self._drawn(),
+            input=self._keyboard,
+        )
+        self._app.ttimeoutlen = 0.05  # or a lone Escape waits to become part of a sequence
+
+    @property
+    def is_covered(self) -> bool:
+        """Whether a menu or a line of typing has the keyboard."""
+        return self.menu is not None or self._prompt is not None
+
+    @property
+    def is_hurried(self) -> bool:
+        """Whether the key in hand came with others, as a short paste does: `ok`, `12:30`."""
+        return not _KEYS_IN_A_ROW.fullmatch(self._keyboard.burst)
+
+    @property
+    def typed(self) -> str | None:
+        """The line so far, if one is being typed."""
+        return self._buffer.text if self._prompt else None
+
+    @property
+    def area(self) -> Area:
+        """The whole screen."""
+        size = self._app.output.get_size()
+        return Area(0, 0, size.columns, size.rows)
+
+    async def run(self) -> None:
+        """Take over the terminal until `close`. It is restored however this ends."""
+        # A full collection, if it searched every imported module, would delay a key.
+        gc.freeze()
+        gc.set_threshold(20_000)  # and so would a rare, large one, which suits only the start
+        with self._redrawing_after_a_stop():
+            await self._app.run_async(handle_sigint=False, set_exception_handler=False)
+
+    def close(self) -> None:
+        """End `run`."""
+        if self._app.is_running and not self._app.is_done:
+            self._app.exit()
+
+    def redraw(self) -> None:
+        """Draw again soon."""
+        self._app.invalidate()
+
+    def ring(self) -> None:
+        """Sound the bell."""
+        self._app.output.bell()
+
+    def show(self, menu: Menu | None) -> None:
+        """Open this menu, or with None close the one that is open."""
+        self.menu = menu
+
+    def read_line(
+        self,
+        prompt: str,
+        on_line: Callable[[str], object],
+        text: str = "",
+        *,
+        on_key: Callable[[str], object] | None = None,
+        under: Menu | None = None,
+    ) -> None:
+        """Let the player type a line, with a menu left open if one is named. Escape drops it."""
+        self.menu, self._prompt = under, Prompt(prompt, on_line, on_key)
+        self.retype(text)
+        self._app.layout.focus(self._buffer)
+
+    def retype(self, text: str) -> None:
+        """Replace the line that is being typed."""
+        self._buffer.reset()
+        self._buffer.insert_text(text)
+
+    def _paint(self, width: int, height: int) -> Canvas:
+        canvas = Canvas(width, height, self._preferences.ascii or not self._has_unicode)
+        with self._ending_on_fault():
+            self._draw(canvas)
+            if self.menu:
+                self.menu.draw_box(canvas)
+            if self._prompt:
+                draw_line(canvas, self._prompt, self._buffer.document)
+        return canvas
+
+    def _drawn(self) -> None:
+        self.shown.set()
+        self._on_drawn()
+
+    @contextlib.contextmanager
+    def _ending_on_fault(self) -> Iterator[None]:
+        """Have `run` raise a fault, which the library would otherwise log and play on from."""
+        try:
+            yield
+        except Exception as error:
+            if self._app.is_running and not self._app.is_done:
+                self._app.exit(exception=error)
+
+    @contextlib.contextmanager
+    def _redrawing_after_a_stop(self) -> Iterator[None]:
+        """While a process is stopped, its shell resets the terminal and writes on it."""
+        with contextlib.ExitStack() as undo:
+
+            def take_back() -> None:
+                # A window that closes sends this signal too, and can no longer be written on.
+                with contextlib.suppress(OSError):
+                    if self._app.is_running:
+                        undo.enter_context(self._keyboard.raw_mode())
+                        self._app.renderer.clear()
+                        self.redraw()
+
+            if sys.platform != "win32":
+                loop = asyncio.get_running_loop()
+                loop.add_signal_handler(signal.SIGCONT, take_back)
+                undo.callback(loop.remove_signal_handler, signal.SIGCONT)
+            yield
+
+    def _key(self, key: str, event: KeyPressEvent) -> None:
+        """A key, while no line is being typed."""
+        is_long = sum(map(str.isalpha, self._keyboard.burst)) > _MOST_LETTERS_AT_ONCE
+        is_text = is_long and self.is_hurried and (self.menu or key not in self._line_keys)
+        follows_a_paste = time.perf_counter() < self._pasting_until and key != "/"
+        if (len(key) == 1 or key == "enter") and (is_text or follows_a_paste):
+            rest = event.key_processor.empty_queue()
+            self._paste(event.data + "".join(press.data for press in rest))
+        elif (menu := self.menu) is None:
+            self._press(key)
+        elif not menu.press(key, self.area) and (
+            key in ("escape", "q", QUIT_KEY) or menu.is_notice
+        ):
+            self.menu = None
+
+    def _paste(self, text: str) -> None:
+        text = " ".join(text.split())
+        if self._prompt:
+            self._buffer.insert_text(text)
+        else:
+            self._pasting_until = time.perf_counter() + PASTE_GAP_SECONDS
+            if text and not self.menu:
+                self._on_paste(text)
+
+    def _escape(self, event: KeyPressEvent) -> None:
+        with_alt = event.data.removeprefix(ESCAPE)
+        if self._prompt and not with_alt:
+            self._end_line(accept=False)
+        elif self._prompt:
+            edit = {"b": Keys.ControlLeft, "f": Keys.ControlRight, "\x7f": Keys.ControlW}
+            if with_alt in edit:
+                event.key_processor.feed(KeyPress(edit[with_alt]), first=True)
+        elif not with_alt:
+            self._key("escape", event)
+        elif self.menu:
+            # Escape and the next key, in a hurry, look the same as Alt with that key.
+            self.menu = None
+            event.key_processor.feed(KeyPress(with_alt), first=True)
+
+    def _enter(self, event: KeyPressEvent) -> None:
+        """Enter ends a line, unless it is a line break in the midst of a paste."""
+        rest = "".join(press.data for press in event.key_processor.input_queue).strip()
+        if rest and not (rest.startswith("/") and self._buffer.text.startswith("/")):
+            if not self._buffer.document.text_before_cursor.endswith(" "):
+                self._buffer.insert_text(" ")
+        else:
+            self._end_line(accept=True)
+            self._pasting_until = time.perf_counter() + PASTE_GAP_SECONDS
+
+    def _end_line(self, accept: bool) -> None:
+        prompt, self._prompt = self._prompt, None
+        self._app.layout.focus(self._table_window)
+        if accept and prompt:
+            prompt.on_line(self._buffer.text.strip())
+
+    def _bindings(self) -> KeyBindings:
+        bindings, typing = KeyBindings(), Condition(lambda: self._prompt is not None)
+
+        def bind(key: str, act: Callable[[KeyPressEvent], object], when: FilterOrBool) -> None:
+            @bindings.add(key, filter=when, eager=key != Keys.Any)
+            def _(event: KeyPressEvent) -> None:
+                with self._ending_on_fault():
+                    act(event)
+
+        def letter(event: KeyPressEvent) -> None:
+            if len(event.data) == 1 and event.data.isprintable():
+                self._key(plain_key(event.data), event)
+
+        def beside_the_line(key: str, _event: KeyPressEvent) -> None:
+            if self._prompt and self._prompt.on_key:
+                self._prompt.on_key(key)
+
+        bind(Keys.Any, letter, ~typing)
+        for sent, key in _NAMED_KEYS.items():
+            bind(sent, partial(self._key, key), ~typing)
+        for key in _SCROLL_KEYS:
+            bind(key, partial(beside_the_line, key), typing)
+        bind("enter", self._enter, typing)
+        bind("c-j", self._enter, typing)
+        bind(QUIT_KEY, lambda _: self._end_line(accept=False), typing)
+        bind("escape", self._escape, True)
+        bind(Keys.BracketedPaste, lambda event: self._paste(event.data), True)
+        bind("c-l", lambda event: event.app.renderer.clear(), True)
+        bind("c-z", lambda event: event.app.suspend_to_background(), True)
+        return bindings
