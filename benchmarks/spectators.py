@@ -19,7 +19,7 @@ SPECTATORS = 1000
 SLICES = 15
 MOVES = 40
 STALLED = 100
-MOST_SECONDS_TO_DROP = 60
+MAX_SECONDS_TO_DROP = 60
 
 
 async def gather(server: Server, count: int, ours: bool) -> list[Sink]:
@@ -82,7 +82,7 @@ async def never_reading() -> None:
             fans = await gather(server, STALLED, ours=True)
             for fan in fans:
                 fan.transport.pause_reading()
-            crowd.frames, give_up_at = 0, time.monotonic() + MOST_SECONDS_TO_DROP
+            crowd.frames, give_up_at = 0, time.monotonic() + MAX_SECONDS_TO_DROP
             while (left := await watching(server)) and time.monotonic() < give_up_at:
                 await crowd.play(0.1)
             growth = server.kib("VmHWM") - before

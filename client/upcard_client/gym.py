@@ -23,7 +23,7 @@ from upcard_client.study.coach.shoe import blackjack_rules, by_value, full_shoe
 from upcard_protocol.cards import VALUE
 from upcard_protocol.chips import TENTHS_PER_CHIP
 from upcard_protocol.hands import moves_on_offer
-from upcard_protocol.rules import MOST_CHIPS, Rules
+from upcard_protocol.rules import MAX_CHIPS, Rules
 from upcard_protocol.shuffle import SECRET_BYTES
 from upcard_protocol.strategy import View
 from upcard_protocol.view import YES_OR_NO
@@ -49,7 +49,7 @@ FIELDS = (
 Observation = NDArray[np.float32]
 Mask = NDArray[np.int8]
 
-_MOST_TRUE_COUNT = 52
+_MAX_TRUE_COUNT = 52
 
 
 def observe(view: View) -> Observation:
@@ -67,7 +67,7 @@ def observe(view: View) -> Observation:
         "double" in moves,
         "split" in moves,
         "surrender" in moves,
-        count if abs(count) < _MOST_TRUE_COUNT else math.copysign(_MOST_TRUE_COUNT, count),
+        count if abs(count) < _MAX_TRUE_COUNT else math.copysign(_MAX_TRUE_COUNT, count),
     )
     return np.array(numbers + by_value(view.seen), np.float32)
 
@@ -200,7 +200,7 @@ class UpcardEnv(gymnasium.Env[NDArray[Any], Any]):
 
 
 def _checked_bets(bets: Sequence[int], rules: Rules) -> tuple[int, ...]:
-    most = (rules.max_bet or MOST_CHIPS) // rules.min_bet
+    most = (rules.max_bet or MAX_CHIPS) // rules.min_bet
     if len(bets) and not rules.betting:
         raise ValueError("These rules have no betting, so leave out `bets`.")
     if not all(units == int(units) and 0 <= units <= most for units in bets):
@@ -210,7 +210,7 @@ def _checked_bets(bets: Sequence[int], rules: Rules) -> tuple[int, ...]:
 
 def _observation_space(rules: Rules, most_bet: int) -> gymnasium.spaces.Box:
     most = {"total": 30, "upcard": 11, "cards": 21, "hands": 4, "bet": 2 * max(most_bet, 1)}
-    most |= {"true_count": _MOST_TRUE_COUNT}
+    most |= {"true_count": _MAX_TRUE_COUNT}
     # A round that empties the shoe may see some cards of a new deck too.
     most |= zip(FIELDS[-10:], full_shoe(rules.decks + 1), strict=True)
     high = np.array([most.get(field, 1) for field in FIELDS], np.float32)

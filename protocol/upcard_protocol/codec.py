@@ -13,9 +13,9 @@ from upcard_protocol.events import Event
 from upcard_protocol.messages import Message
 from upcard_protocol.rules import Rules
 
-MOST_COMMAND_BYTES = 4096
-MOST_MESSAGE_BYTES = 4 * 1024 * 1024
-MOST_COMMAND_DEPTH = 8
+MAX_COMMAND_BYTES = 4096
+MAX_MESSAGE_BYTES = 4 * 1024 * 1024
+MAX_COMMAND_DEPTH = 8
 
 _Kind = TypeVar("_Kind")
 
@@ -50,7 +50,7 @@ def msgpack_to_json(frame: bytes) -> bytes:
 def decode_command(frame: bytes | str, as_json: bool = False) -> Command | None:
     """Read a client's frame. None means a command from a later version."""
     fields = _parse(frame, as_json)
-    _check_depth(fields, MOST_COMMAND_DEPTH)
+    _check_depth(fields, MAX_COMMAND_DEPTH)
     kind = _COMMANDS.get(fields["type"])
     return cast(Command, _convert(fields, kind)) if kind else None
 

@@ -4,15 +4,15 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from upcard_protocol.rules import MOST_SEATS, MOST_SECONDS, Rules
+from upcard_protocol.rules import MAX_SEATS, MAX_SECONDS, Rules
 from upcard_protocol.view import SeatNumber
 from upcard_protocol.wire import Count, Tagged
 
-MOST_MATCH_ROUNDS = 10_000
-MOST_ROUNDS = 10**12
+MAX_MATCH_ROUNDS = 10_000
+MAX_ROUNDS = 10**12
 
-_Rounds = Annotated[int, Meta(ge=1, le=MOST_ROUNDS)]
-_Seconds = Annotated[int, Meta(ge=0, le=MOST_SECONDS)]
+_Rounds = Annotated[int, Meta(ge=1, le=MAX_ROUNDS)]
+_Seconds = Annotated[int, Meta(ge=0, le=MAX_SECONDS)]
 _Id = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 """JSON carries numbers of any size, but a refusal has to give this one back in msgpack."""
 
@@ -130,13 +130,13 @@ class SetClocks(Tagged, frozen=True):
 class SetBots(Tagged, frozen=True):
     """Have this many of the table's own bots."""
 
-    count: Annotated[int, Meta(ge=0, le=MOST_SEATS)]
+    count: Annotated[int, Meta(ge=0, le=MAX_SEATS)]
 
 
 class SetMatch(Tagged, frozen=True):
     """Start a match with the next round; with 0 rounds, go back to free play."""
 
-    rounds: Annotated[int, Meta(ge=0, le=MOST_MATCH_ROUNDS)]
+    rounds: Annotated[int, Meta(ge=0, le=MAX_MATCH_ROUNDS)]
 
 
 class SetRules(Tagged, frozen=True):

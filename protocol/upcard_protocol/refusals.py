@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 from upcard_protocol.chips import Chips
 from upcard_protocol.rules import Rules
 
-MOST_BET = 10**12
+MAX_BET = 10**12
 """Even with no table limit: it keeps every balance exact in a float and within 64 bits."""
 
 NOTHING_ASKED = "The table is not asking you anything just now."
@@ -46,7 +46,7 @@ class Refusal(Exception):
 
 def checked_bet(amount: object, rules: Rules, chips: Chips) -> int:
     """The bet, if this player may place it. Clients use the same check to explain it sooner."""
-    most = rules.max_bet or MOST_BET
+    most = rules.max_bet or MAX_BET
     if type(amount) is not int:
         problem = "A bet is a whole number of chips."
     elif amount <= 0:

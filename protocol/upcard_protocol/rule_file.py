@@ -23,7 +23,7 @@ from upcard_protocol.toml_file import (
     whole_number,
 )
 
-MOST_BYTES = 64 * 1024
+MAX_BYTES = 64 * 1024
 
 KEYS = {
     field.name: field.type
@@ -115,8 +115,8 @@ def preset(name: str, role: str = "preset") -> Rules:
 
 
 def _settings(data: bytes) -> dict[str, Any]:
-    if len(data) > MOST_BYTES:
-        raise RulesError(f"a rule file may be at most {MOST_BYTES // 1024} KiB.")
+    if len(data) > MAX_BYTES:
+        raise RulesError(f"a rule file may be at most {MAX_BYTES // 1024} KiB.")
     document = parse_toml(data, 'decks = 2, double = "9-11"')
     settings: dict[str, Any] = {}
     for written, value in document.items():

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from upcard_protocol.wire import Value
 
 GAMES = ("blackjack", "duel")
-MOST_SEATS = 7
-MOST_CHIPS = 10**9
-MOST_SECONDS = 3600
+MAX_SEATS = 7
+MAX_CHIPS = 10**9
+MAX_SECONDS = 3600
 ABSENT_SECONDS = 30
 """The clock of a player whose link is down, at a table that has no clock."""
 
@@ -37,7 +37,7 @@ class Rules(Value, frozen=True, cache_hash=True):
 
     game: str = "blackjack"
     decks: Annotated[int, _key("Decks in the shoe", 1, 8)] = 6
-    seats: Annotated[int, _table_key("Seats at the table", 1, MOST_SEATS)] = 7
+    seats: Annotated[int, _table_key("Seats at the table", 1, MAX_SEATS)] = 7
     shuffle_every: Annotated[int, _table_key("Rounds between shuffles; 0 is off", 0, 1000)] = 0
     penetration: Annotated[
         float, _table_key("Share of the shoe dealt before a shuffle", 0.1, 1)
@@ -46,10 +46,10 @@ class Rules(Value, frozen=True, cache_hash=True):
     hole_card: Annotated[bool, _key("The dealer takes a face-down card, and peeks")] = True
     betting: Annotated[bool, _key("Play for chips; without them, only hit and stand")] = True
     starting_chips: Annotated[
-        int, _table_key("Chips on sitting down or rebuying", 1, MOST_CHIPS)
+        int, _table_key("Chips on sitting down or rebuying", 1, MAX_CHIPS)
     ] = 1000
-    min_bet: Annotated[int, _table_key("The smallest bet", 1, MOST_CHIPS)] = 5
-    max_bet: Annotated[int, _table_key("The largest bet; 0 is no limit", 0, MOST_CHIPS)] = 500
+    min_bet: Annotated[int, _table_key("The smallest bet", 1, MAX_CHIPS)] = 5
+    max_bet: Annotated[int, _table_key("The largest bet; 0 is no limit", 0, MAX_CHIPS)] = 500
     blackjack_pays: Annotated[Literal["3:2", "6:5", "1:1", "2:1"], _key("A natural wins")] = "3:2"
     double: Annotated[Literal["any", "9-11", "10-11", "never"], _key("Totals that double")] = "any"
     double_after_split: Annotated[bool, _key("A split hand may double")] = True
@@ -58,8 +58,8 @@ class Rules(Value, frozen=True, cache_hash=True):
     surrender: Annotated[bool, _key("Late surrender, for half the bet")] = True
     insurance: Annotated[bool, _table_key("Insurance is offered against an ace")] = True
     coach: Annotated[bool, _table_key("Our client offers hints here")] = True
-    turn_seconds: Annotated[int, _table_key("Time for a move; 0 is no clock", 0, MOST_SECONDS)] = 30
-    bet_seconds: Annotated[int, _table_key("Time for a bet; 0 is no clock", 0, MOST_SECONDS)] = 20
+    turn_seconds: Annotated[int, _table_key("Time for a move; 0 is no clock", 0, MAX_SECONDS)] = 30
+    bet_seconds: Annotated[int, _table_key("Time for a bet; 0 is no clock", 0, MAX_SECONDS)] = 20
     charlie: Annotated[Literal[0, 5, 6, 7], _key("A hand of this many cards wins; 0 is off")] = 0
     hit_split_aces: Annotated[bool, _key("Split aces may hit, though not double")] = False
     early_surrender: Annotated[

@@ -5,8 +5,8 @@ import unicodedata
 
 from upcard_protocol.look_alikes import TO_PLAINEST
 
-MOST_NAME_LENGTH = 24
-MOST_CHAT_LENGTH = 200
+MAX_NAME_LENGTH = 24
+MAX_CHAT_LENGTH = 200
 
 # Controls, format characters (bidi overrides among them), surrogates and line separators.
 _UNSAFE_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
@@ -76,8 +76,8 @@ def checked_name(name: str) -> str:
         raise ValueError("A name cannot hold control or invisible characters. Choose another.")
     tidy = " ".join(unicodedata.normalize("NFC", name).split())
     key = name_key(tidy)
-    if not key or len(tidy) > MOST_NAME_LENGTH or unicodedata.category(key[0]).startswith("M"):
-        raise ValueError(f"A name has 1 to {MOST_NAME_LENGTH} visible characters. Choose another.")
+    if not key or len(tidy) > MAX_NAME_LENGTH or unicodedata.category(key[0]).startswith("M"):
+        raise ValueError(f"A name has 1 to {MAX_NAME_LENGTH} visible characters. Choose another.")
     return tidy
 
 

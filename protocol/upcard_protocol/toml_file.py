@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-MOST_DOTS_IN_KEY = 16
+MAX_DOTS_IN_KEY = 16
 """tomllib's time and memory grow with the square of a dotted key's length."""
 
 _BYTE_ORDER_MARKS = {
@@ -20,7 +20,7 @@ _BYTE_ORDER_MARKS = {
 # What word processors put in place of plain quotes, dashes, minus signs and spaces.
 _PLAIN_PUNCTUATION = str.maketrans("\u201c\u201d\u2018\u2019\u2013\u2212\u00a0", "\"\"''-- ")
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
-_DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MOST_DOTS_IN_KEY}}}", re.MULTILINE)
+_DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MAX_DOTS_IN_KEY}}}", re.MULTILINE)
 
 
 class TomlError(ValueError):

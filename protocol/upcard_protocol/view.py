@@ -7,14 +7,14 @@ from msgspec import Meta
 from upcard_protocol.cards import RankCounts
 from upcard_protocol.chips import Chips
 from upcard_protocol.hands import Hand
-from upcard_protocol.rules import MOST_SEATS, Rules
+from upcard_protocol.rules import MAX_SEATS, Rules
 from upcard_protocol.wire import Count, Finite, Value
 
 # These are the words that our server uses. On the wire each is open: a later one may add more.
 Phase = Literal["waiting", "betting", "playing", "result", "podium"]
 QuestionKind = Literal["bet", "move", "insurance", "rebuy", "continue", "rematch", "surrender"]
 Status = Literal["here", "away", "sitting_out", "leaving"]
-SeatNumber = Annotated[int, Meta(ge=1, le=MOST_SEATS)]
+SeatNumber = Annotated[int, Meta(ge=1, le=MAX_SEATS)]
 
 YES_OR_NO = ("yes", "no")
 

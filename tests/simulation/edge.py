@@ -19,7 +19,7 @@ from upcard_server.game.chance import seeded_secrets
 from upcard_server.game.solo import solo_rounds
 
 KNOWN_EDGE = -0.00333
-MOST_STANDARD_ERRORS = 3.3
+MAX_STANDARD_ERRORS = 3.3
 ROUNDS_IN_A_BATCH = 20_000
 
 NO_PEEK = {"hole_card": False, "original_bets_only": True}
@@ -84,12 +84,12 @@ def verdict(house: str, found: Measured) -> int:
     """Print how far off the edge is, and return the exit status."""
     expected = expected_edge(house)
     errors = abs(found.edge - expected) / found.stderr
-    agrees = errors <= MOST_STANDARD_ERRORS
+    agrees = errors <= MAX_STANDARD_ERRORS
     print(
         f"{house}, {found.rounds:,} rounds: edge {found.edge:+.5f}, "
         f"standard error {found.stderr:.5f}. "
         f"That is {errors:.2f} standard errors from {expected:+.5f}: "
-        f"{'within' if agrees else 'OUTSIDE'} the {MOST_STANDARD_ERRORS} allowed.",
+        f"{'within' if agrees else 'OUTSIDE'} the {MAX_STANDARD_ERRORS} allowed.",
         flush=True,
     )
     return 0 if agrees else 1

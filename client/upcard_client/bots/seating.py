@@ -14,7 +14,7 @@ from upcard_protocol.rule_file import RulesError
 from upcard_protocol.rules import Rules
 from upcard_protocol.view import Question
 
-MOST_SECONDS_OUT = 20.0
+MAX_SECONDS_OUT = 20.0
 """A table gives away the seat of someone who has sat out for a minute, so a bot looks in sooner."""
 
 
@@ -133,5 +133,5 @@ class _Seat:
             self._timer.cancel()
 
     async def _look_in(self) -> None:
-        await asyncio.sleep(MOST_SECONDS_OUT)
+        await asyncio.sleep(MAX_SECONDS_OUT)
         await self._table.sit_out(False)

@@ -19,7 +19,7 @@ MODULE_NAME = "upcard_strategy"
 _DEFINES_MOVE = re.compile(
     rb"^(\xef\xbb\xbf)?((async +)?def +move\b|move *[=:]|from .+ import .*\bmove\b(?! +as))", re.M
 )
-_MOST_SOURCE_BYTES = 2**20
+_MAX_SOURCE_BYTES = 2**20
 _LIBRARIES = tuple(
     f"{Path(str(module.__file__)).parent}{os.sep}"
     for module in (pkgutil, upcard_client, upcard_protocol)
@@ -30,7 +30,7 @@ def source_of(file: Path) -> bytes:
     """The start of a file, to search without running it; nothing if it cannot be read."""
     try:
         with file.open("rb") as opened:
-            return opened.read(_MOST_SOURCE_BYTES)
+            return opened.read(_MAX_SOURCE_BYTES)
     except OSError:
         return b""
 

@@ -14,10 +14,10 @@ from upcard_client.output.printing import print_json, say
 from upcard_client.storage.rule_files import NamedRules
 from upcard_protocol import commands
 from upcard_protocol.messages import Claims, Notice
-from upcard_protocol.rules import MOST_SEATS, MOST_SECONDS
+from upcard_protocol.rules import MAX_SEATS, MAX_SECONDS
 from upcard_protocol.text import printable
 
-_SECONDS = click.IntRange(0, MOST_SECONDS)
+_SECONDS = click.IntRange(0, MAX_SECONDS)
 _server_options = stacked(
     click.option("--port", type=int, metavar="N", help="Which server, if several use the folder."),
     json_option,
@@ -66,7 +66,7 @@ def clocks(turn: int | None, bet: int | None, **given: Any) -> None:
 
 
 @command("admin bots 3", "admin bots 0")
-@click.argument("count", type=click.IntRange(0, MOST_SEATS))
+@click.argument("count", type=click.IntRange(0, MAX_SEATS))
 @_table_options
 def bots(count: int, **given: Any) -> None:
     """Add or remove bots, so that there are COUNT."""
@@ -74,7 +74,7 @@ def bots(count: int, **given: Any) -> None:
 
 
 @command("admin match 20")
-@click.argument("rounds", type=click.IntRange(0, commands.MOST_MATCH_ROUNDS))
+@click.argument("rounds", type=click.IntRange(0, commands.MAX_MATCH_ROUNDS))
 @_table_options
 def match(rounds: int, **given: Any) -> None:
     """Start a match of ROUNDS; 0 goes back to free play."""

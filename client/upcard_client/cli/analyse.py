@@ -18,7 +18,7 @@ from upcard_client.output.printing import print_json
 from upcard_client.output.report import Report
 from upcard_client.storage.rule_files import NamedRules
 from upcard_client.study.plans.loading import plan_named
-from upcard_protocol.rules import MOST_SEATS
+from upcard_protocol.rules import MAX_SEATS
 from upcard_protocol.text import counted
 
 
@@ -73,7 +73,7 @@ class _Options:
 @click.option("--seed", type=int, metavar="N", help="Repeatable shoes; by default, any.")
 @click.option(
     "--others",
-    type=click.IntRange(0, MOST_SEATS - 1),
+    type=click.IntRange(0, MAX_SEATS - 1),
     default=0,
     metavar="N",
     help="Seats before yours, playing basic strategy.",

@@ -25,8 +25,8 @@ from upcard_client.terminal.player.journal import guest_journal
 from upcard_client.terminal.player.options import PlayerOptions
 from upcard_client.terminal.player.prompts import with_password
 from upcard_client.terminal.player.servers import choose_server
-from upcard_protocol.rules import MOST_SEATS
-from upcard_protocol.text import MOST_NAME_LENGTH
+from upcard_protocol.rules import MAX_SEATS
+from upcard_protocol.text import MAX_NAME_LENGTH
 
 
 @command("bot --count 3", "bot localhost --strategy examples/cautious.py --rounds 100 --json")
@@ -44,7 +44,7 @@ from upcard_protocol.text import MOST_NAME_LENGTH
 def bot(address: Address | None, strategy: str, count: int | None, **given: Any) -> None:
     """Seat scripted players. With no ADDRESS, search the network."""
     player, out = gather(PlayerOptions, given), sys.stdout
-    if player.seat and player.seat + (count or 1) - 1 > MOST_SEATS:
+    if player.seat and player.seat + (count or 1) - 1 > MAX_SEATS:
         raise WrongUsage(f"{count} bots do not fit from seat {player.seat} on. Drop --seat.")
     # What a strategy prints must not get among the records.
     with (
@@ -98,4 +98,4 @@ def _copies_of(strategy: str, count: int) -> Iterator[list[Bot]]:
 
 
 def _numbered(name: str | None, number: int) -> str | None:
-    return name and f"{name[: MOST_NAME_LENGTH - len(str(number)) - 1]}-{number}"
+    return name and f"{name[: MAX_NAME_LENGTH - len(str(number)) - 1]}-{number}"

@@ -7,7 +7,7 @@ import click
 from upcard_client.cli import options
 from upcard_client.cli.base import Decorator, stacked
 from upcard_client.cli.number_options import Amount, Spread
-from upcard_client.lab.cores import MOST_JOBS
+from upcard_client.lab.cores import MAX_JOBS
 from upcard_client.output.errors import WrongUsage
 from upcard_client.storage.folders import typed_path
 from upcard_client.study.plans.cells import PlanError
@@ -26,7 +26,7 @@ def run_options(rounds: str) -> Decorator:
         ),
         click.option(
             "--jobs",
-            type=click.IntRange(1, MOST_JOBS),
+            type=click.IntRange(1, MAX_JOBS),
             metavar="N",
             help="Cores to use; by default, all.",
         ),

@@ -20,7 +20,7 @@ from upcard_client.output.printing import print_json, say
 from upcard_client.output.report import Report
 from upcard_protocol.text import counted
 
-_MOST_CARDS_SHOWN = 3
+_MAX_CARDS_SHOWN = 3
 
 
 @command("grade examples/cautious.py", "grade submissions.zip --reports reports")
@@ -52,7 +52,7 @@ def grade(reports: Path | None, **given: Any) -> None:
         print_json({"rules": asked.rules.name, "interrupted": not finished} | book.as_json())
     elif asked.as_csv or asked.excel:
         book.print_csv(asked.excel)
-    elif len(entrants) <= _MOST_CARDS_SHOWN:
+    elif len(entrants) <= _MAX_CARDS_SHOWN:
         shown_in_full = True
         for entrant in book.grades:
             page.show(*book.card_lines(page, entrant), "")

@@ -16,8 +16,8 @@ from upcard_client.output.errors import WrongUsage
 from upcard_client.storage.folders import typed_path
 from upcard_client.storage.rule_files import NamedRules, load_rules
 from upcard_protocol import DEFAULT_PORT
-from upcard_protocol.commands import MOST_MATCH_ROUNDS, MOST_ROUNDS
-from upcard_protocol.rules import DEFAULT_PRESET, MOST_SEATS, PRESETS
+from upcard_protocol.commands import MAX_MATCH_ROUNDS, MAX_ROUNDS
+from upcard_protocol.rules import DEFAULT_PRESET, MAX_SEATS, PRESETS
 from upcard_protocol.text import checked_name, printable
 
 PASSWORD_VARIABLE = "BLACKJACK_PASSWORD"
@@ -25,7 +25,7 @@ ASK_FOR_PASSWORD = "\0"
 """What `--password` with no value stands for; no command line can hold it."""
 
 _Options = TypeVar("_Options")
-_MOST_TABLE_LENGTH = 100
+_MAX_TABLE_LENGTH = 100
 _DAYS_AGO = {"today": 0, "yesterday": 1}
 
 
@@ -108,7 +108,7 @@ def _checked_name(_context: click.Context, _param: click.Parameter, name: str | 
 
 
 def _checked_table(_context: click.Context, _param: click.Parameter, name: str | None) -> Any:
-    if name is not None and (name != printable(name) or len(name) > _MOST_TABLE_LENGTH):
+    if name is not None and (name != printable(name) or len(name) > _MAX_TABLE_LENGTH):
         raise WrongUsage("--table: no table has such a name. `blackjack tables` lists them.")
     return name
 
@@ -155,7 +155,7 @@ decks_option = _number("--decks", 1, 8, "Override the rules' number of decks.")
 selection_options = stacked(
     table_option("Only this table."),
     click.option("--name", metavar="NAME", help="Only this player."),
-    _number("--last", 1, MOST_ROUNDS, "Only the latest N rounds."),
+    _number("--last", 1, MAX_ROUNDS, "Only the latest N rounds."),
     click.option("--today", is_flag=True, help="Only since midnight."),
     click.option(
         "--since",
@@ -181,14 +181,14 @@ table_options = stacked(
         help="Name the first table. Chips belong to a table's name, so this carries them over.",
     ),
     decks_option,
-    _number("--bots", 0, MOST_SEATS, "Seats for the table's own bots.", default=0),
+    _number("--bots", 0, MAX_SEATS, "Seats for the table's own bots.", default=0),
     click.option(
         "--pace",
         type=click.Choice(["instant", "fast", "normal"], case_sensitive=False),
         help="The pauses between cards and after results.",
     ),
-    _number("--wait-for", 0, MOST_SEATS, "Deal first once N seats are taken.", default=0),
-    _number("--match", 1, MOST_MATCH_ROUNDS, "Play a match of N rounds."),
+    _number("--wait-for", 0, MAX_SEATS, "Deal first once N seats are taken.", default=0),
+    _number("--match", 1, MAX_MATCH_ROUNDS, "Play a match of N rounds."),
     click.option("--seed", type=int, metavar="N", help="Repeatable cards; a practice table."),
     click.option("--cards", metavar='"AS TD 7"', help="Deal these cards first; a practice table."),
 )
@@ -247,8 +247,8 @@ server_options = stacked(
 player_options = stacked(
     click.option("--name", callback=_checked_name, help="Your name at the table."),
     table_option("The table; by default, the first with room."),
-    _number("--seat", 1, MOST_SEATS, "The seat."),
-    _number("--rounds", 1, MOST_ROUNDS, "Leave after N rounds."),
+    _number("--seat", 1, MAX_SEATS, "The seat."),
+    _number("--rounds", 1, MAX_ROUNDS, "Leave after N rounds."),
     click.option("--plain", is_flag=True, help="Line mode, which is automatic off a terminal."),
     click.option("--json", "as_json", is_flag=True, help="Print a record of each round."),
 )

@@ -12,7 +12,7 @@ from upcard_client.cli.plan_options import plan_option
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json, say
 from upcard_client.storage.rule_files import NamedRules
-from upcard_protocol.rules import MOST_CHIPS
+from upcard_protocol.rules import MAX_CHIPS
 from upcard_protocol.text import counted
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 @plan_option
 @click.option(
     "--bet",
-    type=click.IntRange(1, MOST_CHIPS),
+    type=click.IntRange(1, MAX_CHIPS),
     metavar="N",
     help="The bet at which to price mistakes; by default, the minimum.",
 )

@@ -7,7 +7,7 @@ import click
 
 from upcard_client.cli import options
 from upcard_client.cli.base import excel_option, json_option, stacked
-from upcard_client.lab.cores import MOST_JOBS
+from upcard_client.lab.cores import MAX_JOBS
 from upcard_client.lab.simulator.entrant import Entrant
 from upcard_client.lab.simulator.simulation import Simulation
 from upcard_client.output.errors import Failure, StoppedEarly, WrongUsage
@@ -60,7 +60,7 @@ strategy_options = stacked(
 running_options = stacked(
     click.option(
         "--jobs",
-        type=click.IntRange(1, MOST_JOBS),
+        type=click.IntRange(1, MAX_JOBS),
         metavar="N",
         help="Processes at once; by default, one for each core.",
     ),

@@ -26,7 +26,7 @@ from upcard_server.store.database import StoreError
 from upcard_server.store.store import Store
 from upcard_server.table.settings import Pacing, Setup
 
-_LEAST_FREE_BYTES = 64 * 1024
+_MIN_FREE_BYTES = 64 * 1024
 _TV = re.compile(r"TV(-[0-9]+)?")
 """The names under which `/tv` watches."""
 
@@ -68,7 +68,7 @@ def open_store(path: Path, config: Config) -> Store:
 
 
 def _is_full(folder: Path) -> bool:
-    return shutil.disk_usage(folder).free < _LEAST_FREE_BYTES
+    return shutil.disk_usage(folder).free < _MIN_FREE_BYTES
 
 
 def configure(tables: TableOptions, server: ServerOptions, title: str) -> Config:

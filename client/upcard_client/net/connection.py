@@ -13,7 +13,7 @@ from upcard_client.session.updates import Update
 from upcard_protocol.commands import Command, Hello, Join, SitOut
 from upcard_protocol.messages import State
 from upcard_protocol.record import RoundRecord
-from upcard_protocol.rules import MOST_SEATS
+from upcard_protocol.rules import MAX_SEATS
 from upcard_protocol.strategy import View
 from upcard_protocol.view import Question, SeatView, TableView
 
@@ -139,8 +139,8 @@ async def connect(
     """
     if rounds is not None and rounds < 1:
         raise ValueError("rounds must be at least 1")
-    if seat is not None and not 1 <= seat <= MOST_SEATS:
-        raise ValueError(f"seat must be from 1 to {MOST_SEATS}")
+    if seat is not None and not 1 <= seat <= MAX_SEATS:
+        raise ValueError(f"seat must be from 1 to {MAX_SEATS}")
     place = Address.parse(address) if isinstance(address, str) else address
     hello = Hello(name or "bot", token or "", password, suffix if name else suffix or 0, watch)
     client = Client(

@@ -18,7 +18,7 @@ from websockets.typing import Subprotocol
 from upcard_client.net.address import Address
 from upcard_client.session.updates import INCOMPATIBLE, UNREACHABLE, TableError
 from upcard_protocol import versions
-from upcard_protocol.codec import MOST_MESSAGE_BYTES, MalformedError, decode_message, encode
+from upcard_protocol.codec import MAX_MESSAGE_BYTES, MalformedError, decode_message, encode
 from upcard_protocol.commands import Command, ListTables
 from upcard_protocol.messages import Goodbye, Greeting, Message, Refused, Tables
 from upcard_protocol.refusals import Code
@@ -97,7 +97,7 @@ async def dial(address: Address, tls: ssl.SSLContext | None = None) -> Socket:
             subprotocols=[Subprotocol(name) for name in _SPOKEN],
             proxy=None,
             compression=None,
-            max_size=MOST_MESSAGE_BYTES,
+            max_size=MAX_MESSAGE_BYTES,
             open_timeout=CONNECT_SECONDS,
             ping_interval=4,
             ping_timeout=5,

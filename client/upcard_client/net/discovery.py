@@ -19,8 +19,8 @@ LONGEST_SEARCH_SECONDS = 4.0
 PROBE_SECONDS = 3.0
 REFRESH_SECONDS = 1.5
 ASK_AGAIN_SECONDS = 5
-MOST_CANDIDATES = 64
-MOST_ADDRESSES = 16
+MAX_CANDIDATES = 64
+MAX_ADDRESSES = 16
 
 NOTHING_FOUND = (
     "No table was found. Either nobody is hosting, or this network blocks multicast.\n"
@@ -96,7 +96,7 @@ class _Watcher:
             poll.cancel()
             del self._polls[key]
             self._note(key, None)
-        if candidate and len(self._polls) < MOST_CANDIDATES:
+        if candidate and len(self._polls) < MAX_CANDIDATES:
             self._polls[key] = candidate, asyncio.create_task(self._poll(key, candidate))
 
     async def _poll(self, key: str, candidate: _Candidate) -> None:
@@ -196,7 +196,7 @@ async def _announcements(follow: Callable[[str, _Candidate | None], None]) -> As
         if info and info.port:
             tls = info.properties.get(b"tls") == b"1"
             server_id = (info.properties.get(b"id") or b"").decode(errors="replace")
-            hosts = info.parsed_addresses()[:MOST_ADDRESSES]
+            hosts = info.parsed_addresses()[:MAX_ADDRESSES]
             addresses = frozenset(Address(host, info.port, tls) for host in hosts)
             follow(name, _Candidate(addresses, server_id or None))
 

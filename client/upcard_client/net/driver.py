@@ -17,7 +17,7 @@ from upcard_client.session.client import Client
 from upcard_client.session.updates import TableError, Update
 
 LEAVE_SECONDS = 2
-MOST_UNREAD_UPDATES = 10_000
+MAX_UNREAD_UPDATES = 10_000
 
 
 class Driver:
@@ -89,5 +89,5 @@ class Driver:
                 message = await (socket.receive() if patient else socket.reply())
                 client.receive(message, time.monotonic())
                 self._news.set()
-                while len(client.unread) >= MOST_UNREAD_UPDATES:
+                while len(client.unread) >= MAX_UNREAD_UPDATES:
                     await asyncio.sleep(0.1)

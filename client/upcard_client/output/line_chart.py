@@ -8,12 +8,12 @@ from typing import NamedTuple
 from upcard_client.output.report import Report, width_of
 from upcard_protocol.chips import Tenths, signed, to_chips
 
-MOST_SAMPLES = 256
+MAX_SAMPLES = 256
 HEIGHT = 11
 HEIGHT_FOR_SEVERAL = 17
 
 _COLOURS = ("cyan", "yellow", "magenta", "good", "blue", "bad", "")
-MOST_CURVES = len(_COLOURS)
+MAX_CURVES = len(_COLOURS)
 _COLUMNS_BETWEEN_MARKS = 12
 
 
@@ -45,7 +45,7 @@ class Curve:
         self.lowest, self.highest = min(self.lowest, self.total), max(self.highest, self.total)
         if self.steps % self._stride == 0:
             self._samples.append(Point(self.steps, self.total, position))
-        if len(self._samples) > MOST_SAMPLES:
+        if len(self._samples) > MAX_SAMPLES:
             self._samples, self._stride = self._samples[::2], 2 * self._stride
 
     def points(self) -> list[Point]:

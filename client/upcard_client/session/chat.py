@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from upcard_protocol.events import Reacted, Renamed, Said
 from upcard_protocol.text import name_key
 
-MOST_CHAT_LINES = 500
+MAX_CHAT_LINES = 500
 REACTION_SECONDS = 4
 
 
@@ -14,11 +14,11 @@ class Chat:
     """Times are by the server's clock."""
 
     def __init__(self) -> None:
-        self.lines: deque[Said] = deque(maxlen=MOST_CHAT_LINES)
+        self.lines: deque[Said] = deque(maxlen=MAX_CHAT_LINES)
         """What was said, oldest first, without what was muted at the time."""
         self.mutes_everyone = False
         self._muted: set[str] = set()
-        self._heard: deque[Said] = deque(maxlen=MOST_CHAT_LINES)
+        self._heard: deque[Said] = deque(maxlen=MAX_CHAT_LINES)
         self._reactions: dict[str, tuple[str, float]] = {}
 
     def clear(self) -> None:

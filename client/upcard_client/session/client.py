@@ -26,10 +26,10 @@ from upcard_protocol.record import RoundRecord
 from upcard_protocol.refusals import NOTHING_ASKED, Code, Refusal
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View, view_for
-from upcard_protocol.text import MOST_CHAT_LENGTH, clipped, name_key
+from upcard_protocol.text import MAX_CHAT_LENGTH, clipped, name_key
 from upcard_protocol.view import Question, SeatView, TableView
 
-MOST_CHAT_LINES_HELD = 5
+MAX_CHAT_LINES_HELD = 5
 """As many as a server takes at once."""
 
 
@@ -81,7 +81,7 @@ class Client:
         """The newest, which is ahead of `moment` while updates wait unread."""
         self._joined: Joined | None = None
         """Until the state that follows it."""
-        self._unsaid: deque[Say] = deque(maxlen=MOST_CHAT_LINES_HELD)
+        self._unsaid: deque[Say] = deque(maxlen=MAX_CHAT_LINES_HELD)
         self._answer: tuple[str, Answer] | None = None
         """Our last answer, unless it was refused; with its table, which numbers the questions."""
 
@@ -146,7 +146,7 @@ class Client:
 
     def say(self, text: str) -> None:
         """Chat to the table."""
-        self.send(Say(clipped(text, MOST_CHAT_LENGTH)))
+        self.send(Say(clipped(text, MAX_CHAT_LENGTH)))
 
     def send(self, command: Command) -> None:
         """Send any command. While the link is down, answers and chat wait; the rest is lost."""

@@ -33,7 +33,7 @@ from upcard_protocol.tally import Tally
 from upcard_protocol.text import counted
 from upcard_protocol.view import Question
 
-MOST_LOG_LINES = 200
+MAX_LOG_LINES = 200
 _LOST = "Connection lost. Reconnecting; the seat is kept."
 _STOPPED = "The server has stopped. Waiting for it to come back; the seat is kept."
 
@@ -84,7 +84,7 @@ class PlayerSession:
         self.lessons = Lessons(client, settings, self.tell)
         self.chat = Chat()
         self.tally = Tally()
-        self.log: deque[Remark] = deque(maxlen=MOST_LOG_LINES)
+        self.log: deque[Remark] = deque(maxlen=MAX_LOG_LINES)
         self.on_told: Callable[[Event | None, Sequence[Remark]], None] = lambda _event, _told: None
         """Hears of each event, and of whatever goes in the log, as it happens."""
         self.on_reply: Callable[[Sequence[Remark]], None] = lambda _remarks: None

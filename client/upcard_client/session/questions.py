@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from upcard_client.output.wording import ANSWER_KEYS
 from upcard_protocol.chips import half_of
-from upcard_protocol.refusals import MOST_BET, Code, Refusal, checked_bet
+from upcard_protocol.refusals import MAX_BET, Code, Refusal, checked_bet
 from upcard_protocol.rules import Rules
 from upcard_protocol.view import Question, SeatView
 
@@ -48,7 +48,7 @@ def check_choice(choice: str | int, question: Question, seat: SeatView, rules: R
     if question.kind == "bet" and rules.known:
         checked_bet(choice, rules, seat.chips)
     elif takes_number(question):
-        least, most = question.least or 0, MOST_BET if question.most is None else question.most
+        least, most = question.least or 0, MAX_BET if question.most is None else question.most
         if type(choice) is not int or not least <= choice <= most:
             raise Refusal(Code.BAD_BET, f"Give a whole number from {least} to {most}.")
     else:

@@ -23,7 +23,7 @@ from upcard_protocol.messages import State
 from upcard_protocol.shuffle import Shuffle, commitment_to
 from upcard_protocol.view import TableView
 
-_MOST_CARDS_IN_A_ROUND = 600
+_MAX_CARDS_IN_A_ROUND = 600
 
 
 @dataclass(frozen=True)
@@ -176,7 +176,7 @@ def _verdict_on(shoe: _Shoe, secret: bytes | None) -> Verdict:
         return Verdict("mismatch", "its secret is not the one that was promised")
     if not shoe.cards:
         return Verdict("not checked", "we saw no whole round of it")
-    if max(shoe.cards) > len(DECK) * shoe.decks + _MOST_CARDS_IN_A_ROUND:
+    if max(shoe.cards) > len(DECK) * shoe.decks + _MAX_CARDS_IN_A_ROUND:
         return Verdict("mismatch", "it dealt more cards than it could hold")
     order = Shuffle(secret, shoe.decks)
     for position in range(max(shoe.cards) + 1):

@@ -29,11 +29,11 @@ from upcard_protocol.commands import (
     TakeBackBet,
 )
 from upcard_protocol.refusals import Refusal
-from upcard_protocol.rules import MOST_SEATS
+from upcard_protocol.rules import MAX_SEATS
 from upcard_protocol.text import checked_name, from_keyboard
 from upcard_protocol.words import REACTIONS
 
-_MOST_NAMED = 100
+_MAX_NAMED = 100
 """Longer than any name, and short enough for a frame."""
 
 _Run = Callable[[PlayerSession, str], str | None]
@@ -76,7 +76,7 @@ def _list_commands(session: PlayerSession) -> str:
 def _given(text: str) -> str:
     if not text:
         raise ValueError("nothing was given")
-    return text[:_MOST_NAMED]
+    return text[:_MAX_NAMED]
 
 
 def _mute(session: PlayerSession, name: str) -> str:
@@ -131,7 +131,7 @@ def _rules(session: PlayerSession, name: str) -> str | None:
 def _claim(usage: str, purpose: str, allow: bool) -> SlashCommand:
     def run(session: PlayerSession, name: str) -> None:
         if name or session.hosting is None:
-            session.control(AnswerClaim(name[:_MOST_NAMED], allow))
+            session.control(AnswerClaim(name[:_MAX_NAMED], allow))
         else:
             session.answer_claim(allow)
 
@@ -139,7 +139,7 @@ def _claim(usage: str, purpose: str, allow: bool) -> SlashCommand:
 
 
 def _sit(session: PlayerSession, number: str) -> None:
-    if number and not 1 <= int(number) <= MOST_SEATS:
+    if number and not 1 <= int(number) <= MAX_SEATS:
         raise ValueError("no such seat")
     session.client.sit(seat=int(number) if number else None)
 
@@ -196,7 +196,7 @@ _ALL = (
     SlashCommand(
         "/watch [TABLE]",
         "stand up to watch",
-        _leaving_seat(lambda c, t: c.send(Join(t[:_MOST_NAMED] or None, watch=True))),
+        _leaving_seat(lambda c, t: c.send(Join(t[:_MAX_NAMED] or None, watch=True))),
     ),
     SlashCommand("/tables", "list the tables", lambda s, _: s.client.send(ListTables())),
     SlashCommand(

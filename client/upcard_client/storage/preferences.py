@@ -6,9 +6,9 @@ import getpass
 import msgspec
 
 from upcard_client.storage.folders import data_folder, write_privately
-from upcard_protocol.text import MOST_NAME_LENGTH, checked_name
+from upcard_protocol.text import MAX_NAME_LENGTH, checked_name
 
-MOST_SERVERS_REMEMBERED = 8
+MAX_SERVERS_REMEMBERED = 8
 
 
 class Preferences(msgspec.Struct, omit_defaults=True):
@@ -47,10 +47,10 @@ class Preferences(msgspec.Struct, omit_defaults=True):
     def remember_server(self, address: str) -> None:
         """Put this address first among those joined before."""
         servers = dict.fromkeys([address, *self.load().servers])
-        self.remember(servers=tuple(servers)[:MOST_SERVERS_REMEMBERED])
+        self.remember(servers=tuple(servers)[:MAX_SERVERS_REMEMBERED])
 
     def default_name(self) -> str:
         """The name last chosen, or else the login name."""
         with contextlib.suppress(ValueError, OSError, KeyError, ImportError):
-            return checked_name(self.name or getpass.getuser()[:MOST_NAME_LENGTH])
+            return checked_name(self.name or getpass.getuser()[:MAX_NAME_LENGTH])
         return "player"

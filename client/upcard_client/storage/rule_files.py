@@ -26,7 +26,7 @@ def load_rules(name_or_file: str) -> NamedRules:
     """The preset of this name, or else the rules in this file. Raises `RulesError`."""
     if (name := name_or_file.strip().lower()) in PRESETS:
         return NamedRules(name, PRESETS[name])
-    from upcard_protocol.rule_file import MOST_BYTES, RulesError, parse_rules, preset
+    from upcard_protocol.rule_file import MAX_BYTES, RulesError, parse_rules, preset
 
     path = typed_path(name_or_file)
     try:
@@ -35,7 +35,7 @@ def load_rules(name_or_file: str) -> NamedRules:
         if not (path.exists() or path.suffix or len(path.parts) > 1):
             return NamedRules(name, preset(name_or_file))
         with path.open("rb") as file:
-            rules = parse_rules(file.read(MOST_BYTES + 1), name_or_file)
+            rules = parse_rules(file.read(MAX_BYTES + 1), name_or_file)
     except OSError as error:
         advice = "Check the path, or name a preset: `blackjack rules` lists them."
         raise RulesError(f"Cannot read {name_or_file}: {error.strerror}.\n{advice}") from None

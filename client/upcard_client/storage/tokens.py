@@ -11,7 +11,7 @@ from upcard_client.storage.folders import data_folder, write_privately
 
 _TOKEN = re.compile(rb"\s*([!-~]{16,128})\s*")
 """What a server accepts, with the white space that an editor may add."""
-_MOST_BYTES = 1024
+_MAX_BYTES = 1024
 
 
 def token_for(server_id: str, warn: Callable[[str], object] = lambda _text: None) -> str:
@@ -42,7 +42,7 @@ def token_for(server_id: str, warn: Callable[[str], object] = lambda _text: None
 def _read(path: Path) -> str | None:
     try:
         with path.open("rb") as file:
-            found = _TOKEN.fullmatch(file.read(_MOST_BYTES).removeprefix(codecs.BOM_UTF8))
+            found = _TOKEN.fullmatch(file.read(_MAX_BYTES).removeprefix(codecs.BOM_UTF8))
     except FileNotFoundError:
         return None
     return found[1].decode() if found else None

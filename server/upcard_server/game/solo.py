@@ -18,7 +18,7 @@ BANKROLL: Tenths = 10**11 * TENTHS_PER_CHIP
 """Out of reach of any table's limit. It follows the results, as a player's chips do."""
 
 _SEAT = 1
-_MOST_STAKED_PER_CHIP_BET: Tenths = 85
+_MAX_STAKED_PER_CHIP_BET: Tenths = 85
 """Four doubled hands, and insurance."""
 
 
@@ -52,7 +52,7 @@ class Solo:
 
     def deal(self, bet: int) -> None:
         """Begin a round. Without betting, the bet is 0."""
-        self._chips = max(self._chips, bet * _MOST_STAKED_PER_CHIP_BET)
+        self._chips = max(self._chips, bet * _MAX_STAKED_PER_CHIP_BET)
         self._round = self._game.deal((Entry(_SEAT, "", self._chips, bet),))
         self._box = self._round.boxes[_SEAT]
 

@@ -11,7 +11,7 @@ from upcard_server.hub.limits import Allowance, Limits, is_loopback
 
 FIRST_PENALTY_SECONDS = 0.5
 LONGEST_PENALTY_SECONDS = 4.0
-MOST_ADDRESSES_REMEMBERED = 4096
+MAX_ADDRESSES_REMEMBERED = 4096
 
 
 def digest(secret: str) -> bytes:
@@ -74,6 +74,6 @@ _Kept = TypeVar("_Kept")
 
 
 def _bounded(by_address: dict[str, _Kept]) -> dict[str, _Kept]:
-    if len(by_address) >= MOST_ADDRESSES_REMEMBERED:
+    if len(by_address) >= MAX_ADDRESSES_REMEMBERED:
         del by_address[next(iter(by_address))]
     return by_address

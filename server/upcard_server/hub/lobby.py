@@ -20,7 +20,7 @@ from upcard_server.table.saved import SavedTable
 from upcard_server.table.settings import Pacing, Setup
 from upcard_server.table.table import Table
 
-MOST_TABLES_LISTED_AFRESH = 100
+MAX_TABLES_LISTED_AFRESH = 100
 LISTING_SECONDS = 1.0
 """A longer lobby is listed at most this often, so that asking for it cannot hold up play."""
 
@@ -64,7 +64,7 @@ class Lobby:
         """The tables that such a client can play at."""
         now = self._clock.now()
         made_at, frame = self._listings.get(speaks, (0.0, None))
-        is_short = len(self.rooms) <= MOST_TABLES_LISTED_AFRESH
+        is_short = len(self.rooms) <= MAX_TABLES_LISTED_AFRESH
         if frame is None or is_short or now - made_at >= LISTING_SECONDS:
             summaries = tuple(room.table.summary() for room in self._suiting(speaks))
             may_open = self._config.guests_open_tables

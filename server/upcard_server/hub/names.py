@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 
 from upcard_protocol.commands import Hello
 from upcard_protocol.refusals import Code, Refusal
-from upcard_protocol.text import MOST_NAME_LENGTH, checked_name, looks_key, name_key
+from upcard_protocol.text import MAX_NAME_LENGTH, checked_name, looks_key, name_key
 from upcard_server.hub.access import digest
 from upcard_server.store.batch import Batch
 from upcard_server.store.loading import Saved
@@ -146,4 +146,4 @@ def _candidates(hello: Hello) -> Iterator[str]:
     if hello.suffix is not None:
         for number in itertools.count(hello.suffix or 2):
             suffix = f"-{number}"
-            yield name[: MOST_NAME_LENGTH - len(suffix)] + suffix
+            yield name[: MAX_NAME_LENGTH - len(suffix)] + suffix

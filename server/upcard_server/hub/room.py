@@ -21,7 +21,7 @@ from upcard_server.table import attendance
 from upcard_server.table.saved import SavedTable
 from upcard_server.table.table import Table
 
-MOST_NAMES_WITH_RECENT_ROUNDS = 32
+MAX_NAMES_WITH_RECENT_ROUNDS = 32
 CHAT_LINES_KEPT = 30
 SECONDS_BETWEEN_EVENINGS = 6 * 3600
 """After this long without a round, the standings start afresh."""
@@ -175,7 +175,7 @@ class Room:
     def _remember(self, record: RoundRecord) -> None:
         for seat in record.seats:
             self._recent[seat.name] = (*self._recent.pop(seat.name, ()), record)[-RECENT_ROUNDS:]
-        while len(self._recent) > MOST_NAMES_WITH_RECENT_ROUNDS:
+        while len(self._recent) > MAX_NAMES_WITH_RECENT_ROUNDS:
             del self._recent[next(iter(self._recent))]
 
     def _forgive_lost_time(self, now: float) -> None:

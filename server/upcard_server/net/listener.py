@@ -17,7 +17,7 @@ from websockets.http11 import Request, Response
 from websockets.protocol import CONNECTING
 from websockets.typing import Subprotocol as SubprotocolName
 
-from upcard_protocol.codec import MOST_COMMAND_BYTES
+from upcard_protocol.codec import MAX_COMMAND_BYTES
 from upcard_protocol.messages import Goodbye
 from upcard_protocol.versions import Subprotocol
 from upcard_server.hub.config import Config
@@ -76,7 +76,7 @@ class Server:
             process_request=self._answer,
             create_connection=cast(type[SocketLink], new_link),
             compression=None,
-            max_size=MOST_COMMAND_BYTES,
+            max_size=MAX_COMMAND_BYTES,
             open_timeout=limits.hello_seconds,
             ping_interval=None,
             close_timeout=1,

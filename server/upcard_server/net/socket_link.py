@@ -21,7 +21,7 @@ PING_AFTER_SECONDS = 5
 DEAD_AFTER_SECONDS = 9
 KERNEL_BUFFER_BYTES = 128 * 1024
 """Left alone, the kernel would hide megabytes of a stalled reader's backlog from us."""
-MOST_BEING_REFUSED = 64
+MAX_BEING_REFUSED = 64
 """Past a connection limit, this many sockets at a time are told why. The rest are just closed."""
 
 _PING = Frame(Opcode.PING, b"").serialize(mask=False)
@@ -48,7 +48,7 @@ class Sockets:
             self._access.enter(link.address)
         except Refusal as refusal:
             self.refused[link] = refusal
-            if len(self.refused) > MOST_BEING_REFUSED:
+            if len(self.refused) > MAX_BEING_REFUSED:
                 link.transport.abort()
         else:
             self.admitted.add(link)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from upcard_protocol.codec import encode
 from upcard_server.table.saved import Changes
 
-_MOST_ROWS_PER_STATEMENT = 128
+_MAX_ROWS_PER_STATEMENT = 128
 _FAULTS_OF_A_ROW = (
     sqlite3.IntegrityError,
     sqlite3.DataError,
@@ -137,7 +137,7 @@ def _rename(connection: sqlite3.Connection, old: str, new: str) -> None:
 
 def _insert(connection: sqlite3.Connection, head: str, rows: Sequence[Row], tail: str = "") -> None:
     # Many rows a statement: `executemany` would wait for the GIL again after each row.
-    for start in range(0, len(rows), _MOST_ROWS_PER_STATEMENT):
-        some = rows[start : start + _MOST_ROWS_PER_STATEMENT]
+    for start in range(0, len(rows), _MAX_ROWS_PER_STATEMENT):
+        some = rows[start : start + _MAX_ROWS_PER_STATEMENT]
         values = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
         connection.execute(f"{head} VALUES {values} {tail}", [*itertools.chain.from_iterable(some)])

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from upcard_protocol.chips import to_chips
 from upcard_protocol.events import Announced, Answered, MatchEnded, MatchStarted
-from upcard_protocol.refusals import MOST_BET, checked_bet
+from upcard_protocol.refusals import MAX_BET, checked_bet
 from upcard_protocol.view import YES_OR_NO
 from upcard_server.game.round import Ask, Beat, Entry, Round
 from upcard_server.table.match import Match
@@ -100,7 +100,7 @@ def _take_bets(table: TableState, playing: list[Player], undecided: list[Player]
     for player in undecided:
         if table.bank.can_bet(player.name, rules):
             most = rules.most_bet(to_chips(table.bank.accounts[player.name].chips))
-            table.questions.ask(player.name, _BET, rules.min_bet, min(most, MOST_BET))
+            table.questions.ask(player.name, _BET, rules.min_bet, min(most, MAX_BET))
         else:
             table.questions.ask(player.name, Ask("rebuy", YES_OR_NO))
     if table.questions.open:

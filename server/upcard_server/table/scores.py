@@ -11,7 +11,7 @@ from upcard_protocol.view import Standing
 from upcard_server.game.round import Box
 from upcard_server.table.seating import ROBOT_NAMES
 
-MOST_STANDINGS_SHOWN = 50
+MAX_STANDINGS_SHOWN = 50
 
 
 class Score(msgspec.Struct, kw_only=True, omit_defaults=True):
@@ -44,7 +44,7 @@ def ranked(
     rows.sort()
     standings = []
     place, above = 0, None
-    for number, (last, loss, _, name, rebuys) in enumerate(rows[:MOST_STANDINGS_SHOWN], start=1):
+    for number, (last, loss, _, name, rebuys) in enumerate(rows[:MAX_STANDINGS_SHOWN], start=1):
         if (last, loss) != above:
             place, above = number, (last, loss)
         standings.append(Standing(place, name, -loss, rebuys, name in ROBOT_NAMES))

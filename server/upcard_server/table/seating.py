@@ -7,10 +7,10 @@ import msgspec
 
 from upcard_protocol.events import Event, PlayerChanged
 from upcard_protocol.refusals import Code, Refusal
-from upcard_protocol.rules import MOST_SEATS
+from upcard_protocol.rules import MAX_SEATS
 
-ROBOT_NAMES = tuple(f"robot-{number}" for number in range(1, MOST_SEATS + 1))
-MOST_QUEUED = 50
+ROBOT_NAMES = tuple(f"robot-{number}" for number in range(1, MAX_SEATS + 1))
+MAX_QUEUED = 50
 SEAT_KEPT_SECONDS = 600
 WANTED_SEAT_KEPT_SECONDS = 60
 """How long somebody who has dropped or sits out keeps a seat for which another is queueing."""
@@ -106,7 +106,7 @@ class Seating:
         holder = self.at(seat) if seat else None
         if holder and holder.name != name and not (holder.robot or holder.leaving):
             raise Refusal(Code.SEAT_TAKEN, f"{holder.name} has seat {seat}. Choose another.")
-        if name not in self.players and len(self.queue) >= MOST_QUEUED:
+        if name not in self.players and len(self.queue) >= MAX_QUEUED:
             raise Refusal(Code.LIMIT, "The queue for this table is full. Watch, or try another.")
 
     def arrange(self, seats: int, robots: int, in_round: Collection[int]) -> None:

@@ -22,7 +22,7 @@ from upcard_protocol.refusals import Code, Refusal
 from upcard_protocol.rule_file import checked_rules
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import Strategy, view_for
-from upcard_protocol.text import MOST_CHAT_LENGTH, clipped, printable
+from upcard_protocol.text import MAX_CHAT_LENGTH, clipped, printable
 from upcard_protocol.view import Ending, TableSummary, TableView
 from upcard_protocol.words import REACTIONS
 from upcard_server.game.chance import Chance
@@ -98,7 +98,7 @@ class Table(TableState):
                 self._refuse_if_paused()
                 attendance.take_back_bet(self, name)
             case Say(text):
-                if text := printable(clipped(text, MOST_CHAT_LENGTH)).strip():
+                if text := printable(clipped(text, MAX_CHAT_LENGTH)).strip():
                     self.events.append(Said(name, text))
             case React(reaction):
                 if reaction not in REACTIONS:

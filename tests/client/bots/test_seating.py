@@ -52,7 +52,7 @@ async def test_a_bet_of_0_misses_just_that_round_and_keeps_the_seat(server):
 
 
 async def test_it_looks_in_again_while_somebody_is_slow_to_bet(server, monkeypatch):
-    monkeypatch.setattr(seating, "MOST_SECONDS_OUT", 0)
+    monkeypatch.setattr(seating, "MAX_SECONDS_OUT", 0)
     asked = asyncio.Queue()
     async with beside_a_bot(server, "casino-2", lambda number: asked.put_nowait(number) or 0):
         assert [await asked.get() for _ in range(3)] == [1, 1, 1]

@@ -16,7 +16,7 @@ from upcard_client.lab.simulator.referee import Notes, Referee
 from upcard_client.lab.simulator.simulation import BATCH_ROUNDS, Simulation
 from upcard_client.lab.simulator.totals import Totals
 from upcard_protocol.chips import to_tenths
-from upcard_protocol.rules import MOST_CHIPS
+from upcard_protocol.rules import MAX_CHIPS
 from upcard_protocol.strategy import view_for
 from upcard_server.game.chance import seeded_secrets
 from upcard_server.game.solo import solo_rounds
@@ -45,8 +45,8 @@ ADDED = {"charlie": 5, "hit_split_aces": True, "early_surrender": "any", "burn":
     [("classic", {}), ("chips", {}), ("casino", {}), ("european", {}), ("casino", ADDED)],
 )
 def test_a_strategy_sees_and_wins_exactly_what_it_would_at_a_table(base, keys, monkeypatch):
-    monkeypatch.setattr("upcard_server.game.solo.BANKROLL", to_tenths(MOST_CHIPS))
-    room = Room("ada", base=base, seed=7, starting_chips=MOST_CHIPS, **keys)
+    monkeypatch.setattr("upcard_server.game.solo.BANKROLL", to_tenths(MAX_CHIPS))
+    room = Room("ada", base=base, seed=7, starting_chips=MAX_CHIPS, **keys)
     at_table, alone = [], []
     strategy = erratic(at_table)
     while len(room.records) < ROUNDS:

@@ -9,7 +9,7 @@ from tests.client.cli.invoking import facts, keep, made_up, run
 from tests.end_to_end.driving import play_until, seated, until
 from tests.processes import blackjack, records, serving
 from tests.server.store.history import query
-from upcard_client.output.line_chart import MOST_SAMPLES, Curve
+from upcard_client.output.line_chart import MAX_SAMPLES, Curve
 from upcard_client.storage.preferences import Preferences
 from upcard_protocol.commands import Rename
 
@@ -104,7 +104,7 @@ def test_a_curve_stays_small_and_every_point_on_it_is_true():
     for step, change in enumerate(changes, start=1):
         curve.add(change, 2 * step)
     points = curve.points()
-    assert MOST_SAMPLES // 2 <= len(points) <= MOST_SAMPLES + 1
+    assert MAX_SAMPLES // 2 <= len(points) <= MAX_SAMPLES + 1
     assert all((totals[step], 2 * step) == (total, place) for step, total, place in points[1:])
     assert (points[0][0], points[-1][0]) == (0, len(changes))
     assert (curve.lowest, curve.highest) == (min(totals), max(totals))

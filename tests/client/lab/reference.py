@@ -26,7 +26,7 @@ from upcard_protocol.rules import PRESETS, Rules
 CASINO = replace(PRESETS["casino"], min_bet=1)
 NO_SURRENDER = replace(CASINO, surrender=False)
 STEEP = dataclasses.replace(HI_LO, bets=Steps.of({0: 1, 1: 2, 2: 4, 3: 8, 4: 12}))
-MOST_STANDARD_ERRORS = 3
+MAX_STANDARD_ERRORS = 3
 
 
 class Case(NamedTuple):
@@ -67,7 +67,7 @@ def errors_off(case, worth):
 
 def agrees(case, worth):
     return (
-        errors_off(case, worth) <= MOST_STANDARD_ERRORS
+        errors_off(case, worth) <= MAX_STANDARD_ERRORS
         and math.isclose(worth.sd, case.sd, rel_tol=0.01)
         and math.isclose(worth.mean_bet, case.mean_bet, rel_tol=0.005)
     )

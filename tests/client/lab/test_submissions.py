@@ -240,13 +240,13 @@ def test_a_path_that_leaves_the_zip_is_refused_before_anything_is_written(tmp_pa
 
 
 def test_the_limits_hold_for_zips_within_zips_and_stop_only_that_student(tmp_path, monkeypatch):
-    monkeypatch.setattr(archives, "MOST_BYTES", 10_000)
+    monkeypatch.setattr(archives, "MAX_BYTES", 10_000)
     half = zipped({"bot.py": BOT + " " * 6000})
     packed = write(tmp_path, {"a.zip": zipped({"a.zip": half, "b.zip": half, "c/bot.py": BOT})})
     results = found(packed / "a.zip")
     assert (results["a"], results["c"]) == ("bot.py", "bot.py")
     assert "too big" in results["b"]
-    monkeypatch.setattr(archives, "MOST_FILES", 2)
+    monkeypatch.setattr(archives, "MAX_FILES", 2)
     with pytest.raises(StrategyError, match="too big"):
         found(packed / "a.zip")
 

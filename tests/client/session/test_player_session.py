@@ -16,7 +16,7 @@ from upcard_client.storage.preferences import Preferences
 from upcard_client.study.review.table_coach import TableCoach
 from upcard_client.terminal.player.summary import leaving_words
 from upcard_protocol import commands
-from upcard_protocol.codec import MOST_COMMAND_BYTES, decode_command, encode
+from upcard_protocol.codec import MAX_COMMAND_BYTES, decode_command, encode
 from upcard_protocol.events import Announced, Reacted, Renamed, RoundEnded, Said, Shuffled
 from upcard_protocol.messages import Claim, Claims, Notice, Welcome
 from upcard_protocol.rules import PRESETS, Rules
@@ -221,7 +221,7 @@ def test_no_command_sends_a_frame_that_the_server_would_hang_up_on():
         for rest in ("", "-1", "9" * 30, "😀" * 4000, "a\x00b", "\ud83d"):
             run_slash(session, f"/{word} {rest}")
     for frame in map(encode, table.sent):
-        assert len(frame) <= MOST_COMMAND_BYTES and decode_command(frame)
+        assert len(frame) <= MAX_COMMAND_BYTES and decode_command(frame)
 
 
 def test_a_bet_that_is_down_can_be_taken_back():

@@ -15,7 +15,7 @@ from upcard_server.game.chance import Chance, seeded_secrets
 from upcard_server.game.round import Entry, SavedShoe
 from upcard_server.table.bank import Account, Bank
 
-MOST_DECISIONS_FOR_A_SEAT = 100
+MAX_DECISIONS_FOR_A_SEAT = 100
 MOSTLY = st.sampled_from([True, True, True, False])
 
 
@@ -107,7 +107,7 @@ def play_checking_offers(playing, rules, rng):
         choice = rng.choice([*ask.options, *keen, *keen[1:] * 4])
         answers[ask.kind][seat] = choice
         playing.answer(seat, choice)
-        assert len(turns) < MOST_DECISIONS_FOR_A_SEAT * len(playing.boxes)
+        assert len(turns) < MAX_DECISIONS_FOR_A_SEAT * len(playing.boxes)
     assert turns == sorted(turns)
     up = value(playing.dealer.cards[0])
     for seat, box in playing.boxes.items():

@@ -15,7 +15,7 @@ from websockets.exceptions import ConnectionClosed
 from tests.budgets import examples
 from tests.server.net.rig import ADMIN_KEY, TWO_HANDS, mid_round, serving, token_of
 from upcard_protocol import commands
-from upcard_protocol.codec import MOST_COMMAND_BYTES, decode_message, encode, encode_json
+from upcard_protocol.codec import MAX_COMMAND_BYTES, decode_message, encode, encode_json
 from upcard_protocol.messages import Goodbye
 from upcard_protocol.rules import Rules
 from upcard_protocol.versions import Subprotocol
@@ -86,7 +86,7 @@ def _frames(as_json: bool):
         _values.map(write),
         st.binary(),
         st.text(),
-    ).filter(lambda frame: len(frame) < MOST_COMMAND_BYTES // 4)
+    ).filter(lambda frame: len(frame) < MAX_COMMAND_BYTES // 4)
 
 
 def test_every_command_is_among_those_that_are_mangled():

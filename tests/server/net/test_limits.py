@@ -8,7 +8,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from tests.server.net.rig import eventually, is_away, serving
-from upcard_protocol.codec import MOST_COMMAND_BYTES, encode
+from upcard_protocol.codec import MAX_COMMAND_BYTES, encode
 from upcard_protocol.commands import Answer, ListTables, Say
 from upcard_protocol.messages import Goodbye, Greeting, Refused, State, Tables, Welcome
 from upcard_server.hub.limits import Limits, Rate
@@ -32,9 +32,9 @@ def nested(depth: int) -> bytes:
 async def test_frame_size():
     async with serving() as rig:
         client = await rig.dial()
-        await client.socket.send(padded(MOST_COMMAND_BYTES))
+        await client.socket.send(padded(MAX_COMMAND_BYTES))
         await client.next(Tables)
-        await client.socket.send(padded(MOST_COMMAND_BYTES + 1))
+        await client.socket.send(padded(MAX_COMMAND_BYTES + 1))
         assert await client.closed() == 1009
 
 
@@ -57,7 +57,7 @@ async def test_connections_in_all():
 
 
 async def test_sockets_that_never_shake_hands_count_and_are_bounded(monkeypatch):
-    monkeypatch.setattr("upcard_server.net.socket_link.MOST_BEING_REFUSED", 1)
+    monkeypatch.setattr("upcard_server.net.socket_link.MAX_BEING_REFUSED", 1)
     async with serving(limits=Limits(connections=1, hello_seconds=1000)) as rig:
         sockets = rig.server.sockets
         with contextlib.ExitStack() as closing:

@@ -6,7 +6,7 @@ from tests.server.table.room import Room
 from upcard_protocol.commands import Join, Say, SitOut
 from upcard_protocol.events import RoundStarted, Said
 from upcard_protocol.refusals import Code
-from upcard_server.table.seating import MOST_QUEUED
+from upcard_server.table.seating import MAX_QUEUED
 
 TWO_TWENTIES = "T T 9 T T 9"
 
@@ -66,10 +66,10 @@ def test_the_queue_passes_over_someone_whose_link_is_down_but_keeps_their_place(
 
 
 def test_a_full_queue_still_lets_people_watch():
-    room = Room(" ".join(f"guest-{number}" for number in range(MOST_QUEUED + 1)), seats=1)
+    room = Room(" ".join(f"guest-{number}" for number in range(MAX_QUEUED + 1)), seats=1)
     assert room.refusal("late", Join()) == Code.LIMIT
     room.join("late", watch=True)
-    assert room.view.watching == MOST_QUEUED + 1
+    assert room.view.watching == MAX_QUEUED + 1
 
 
 def test_standing_up_to_watch_frees_the_seat_and_keeps_the_chips():

@@ -30,7 +30,7 @@ def attempts_with_table_play(name: str | None, plan: Plan | None) -> AttemptLog:
     log, everyone = AttemptLog(), Selection(name=name)
     name, rounds = subject_of(everyone)
     if name and rounds and not is_robot(name):
-        own = replace(everyone, name=name, last=table_play.MOST_ROUNDS)
+        own = replace(everyone, name=name, last=table_play.MAX_ROUNDS)
         after = table_play.taken_up_to(log)
         new = (
             (past.time, past.record, past.rules, own.seats(past.record)[0].name)

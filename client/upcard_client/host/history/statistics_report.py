@@ -5,13 +5,13 @@ from collections import Counter
 from upcard_client.host.history.selection import is_robot, local_time, main_player, short_time
 from upcard_client.host.history.sources import PastMatch
 from upcard_client.host.history.statistics import Career, Statistics
-from upcard_client.output.line_chart import MOST_CURVES, draw
+from upcard_client.output.line_chart import MAX_CURVES, draw
 from upcard_client.output.report import Report
 from upcard_protocol.chips import signed, to_chips
 from upcard_protocol.text import counted, name_key
 from upcard_protocol.view import Standing
 
-MOST_MATCHES_LISTED = 10
+MAX_MATCHES_LISTED = 10
 _HEADINGS = ("Player", "Rounds", "Wins", "Losses", "Pushes", "Won", "Net", "Rebuys")
 
 
@@ -81,7 +81,7 @@ def _career_row(page: Report, career: Career) -> list[str]:
 
 def _matches(page: Report, matches: list[PastMatch]) -> list[str]:
     rows = []
-    for match in matches[-MOST_MATCHES_LISTED:]:
+    for match in matches[-MAX_MATCHES_LISTED:]:
         if winners := _winners(match):
             names, score = ", ".join(winner.name for winner in winners), winners[0].score
             texts = (short_time(match.time), match.table, names)
@@ -102,7 +102,7 @@ def _chart(page: Report, found: Statistics) -> list[str]:
     others = [each for each in found.ranked() if each is not main and not is_robot(each.name)]
     others.sort(key=lambda career: -career.tally.rounds)
     curves = {each.name: each.chips if has_bet else each.lead for each in (main, *others)}
-    charted = [(name, curve) for name, curve in curves.items() if curve.steps][:MOST_CURVES]
+    charted = [(name, curve) for name, curve in curves.items() if curve.steps][:MAX_CURVES]
 
     what = "net chips" if has_bet else "wins less losses"
     rounds = counted(timeline.rounds, "round")

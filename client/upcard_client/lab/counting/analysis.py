@@ -14,7 +14,7 @@ from upcard_client.lab.kernel.tables import game_for
 from upcard_client.study.plans.plan import Plan
 from upcard_client.study.plans.player import Player
 from upcard_protocol.chips import TENTHS_PER_CHIP
-from upcard_protocol.rules import MOST_CHIPS, Rules
+from upcard_protocol.rules import MAX_CHIPS, Rules
 from upcard_protocol.strategy import View
 
 
@@ -70,7 +70,7 @@ def play_plan(rules: Rules, plan: Plan, run: Run, others: int = 0) -> Iterator[B
 
 def bets_in_chips(rules: Rules, plan: Plan, counts: ByCount) -> dict[int, int]:
     """The bet at each count, with chips to spare. A game with no betting is for one chip."""
-    player, view = Player(plan), View(rules, MOST_CHIPS**2)
+    player, view = Player(plan), View(rules, MAX_CHIPS**2)
     return {count: player.bet_at(view, count) if rules.betting else 1 for count in counts}
 
 

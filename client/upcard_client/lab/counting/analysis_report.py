@@ -16,7 +16,7 @@ ACCEPTED_RISK = 0.05
 KELLY_RISK = math.exp(-2)
 """The risk of ruin of bets that are sized to grow a bankroll fastest. Bigger ones are too big."""
 
-_MOST_ROWS = 16
+_MAX_ROWS = 16
 _TAIL = 0.01
 _BAR_WIDTH = 16
 
@@ -159,7 +159,7 @@ def _bands(counts: ByCount) -> list[list[int]]:
     so_far = dict(zip(counts, itertools.accumulate(t.rounds for t in counts.values()), strict=True))
     low = next(count for count in counts if so_far[count] >= _TAIL * rounds)
     high = next(count for count in counts if so_far[count] >= (1 - _TAIL) * rounds)
-    width = math.ceil((high - low + 1) / _MOST_ROWS)
+    width = math.ceil((high - low + 1) / _MAX_ROWS)
     grouped = itertools.groupby(counts, lambda count: min(max(count, low), high) // width)
     return [list(band) for _, band in grouped]
 

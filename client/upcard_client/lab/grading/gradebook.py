@@ -16,7 +16,7 @@ from upcard_client.output.progress import tracked
 from upcard_client.output.report import WIDTH, Report
 from upcard_protocol.rules import Rules
 
-_MOST_HABITS = 5
+_MAX_HABITS = 5
 _COLUMNS = ("strategy", "edge", "cost", "mistakes", "forgiven", "dearest", "error")
 
 
@@ -100,7 +100,7 @@ class Gradebook:
         if costs and len(self.grades) > 1:
             common = [
                 (habit, str(holders[habit]), percent(cost / len(self.grades)))
-                for habit, cost in costs.most_common(_MOST_HABITS)
+                for habit, cost in costs.most_common(_MAX_HABITS)
             ]
             lines += ["", *page.table(("Across the class", "bots", "mean edge lost"), common)]
         return lines

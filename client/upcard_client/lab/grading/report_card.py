@@ -12,7 +12,7 @@ from upcard_protocol.cards import RANKS
 
 _Key = TypeVar("_Key")
 
-_MOST_HABITS, _MOST_MISTAKES = 6, 10
+_MAX_HABITS, _MAX_MISTAKES = 6, 10
 _DEALER = [RANKS[value - 1] for value in UP_CARDS]
 _ROWS = [name for name in ROW_NAMES if not name.endswith("21")]
 _LABEL_WIDTH, _GRID_WIDTH = 8, 33
@@ -63,8 +63,8 @@ def grade_lines(page: Report, grade: Grade) -> list[str]:
     lines = page.paragraph(_verdict(grade))
     if grade.mistakes:
         kinds = costs_by(grade.mistakes, lambda choice: _KINDS.get(choice.kind, choice.kind))
-        habits = list(costs_by(grade.mistakes, habit_of).items())[:_MOST_HABITS]
-        dearest = list(grade.mistakes.items())[:_MOST_MISTAKES]
+        habits = list(costs_by(grade.mistakes, habit_of).items())[:_MAX_HABITS]
+        dearest = list(grade.mistakes.items())[:_MAX_MISTAKES]
         lines += [
             "",
             *page.table(("Kind of hand", "edge lost"), _with_costs(kinds.items())),

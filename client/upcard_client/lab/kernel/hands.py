@@ -11,7 +11,7 @@ from upcard_protocol.hands import Hand, hand_of, is_charlie, moves_on_offer
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 
-_MOST_CARDS = 7
+_MAX_CARDS = 7
 """Neither a rule nor a chart tells longer hands apart."""
 _A_BUST_HAND = hand_of(("TS", "TS", "TS"))
 
@@ -79,7 +79,7 @@ def _moves(rules: Rules, hand: Hand, held: int, up: int = 0) -> tuple[str, ...]:
 def _what_tells_apart(rules: Rules, hand: Hand, held: int) -> object:
     if hand.total > 21:
         return BUST
-    size = min(len(hand.cards), _MOST_CARDS)
+    size = min(len(hand.cards), _MAX_CARDS)
     just_split = hand.from_split and size <= 2
     return hand.total, hand.soft, size, just_split, pair_row(hand), _moves(rules, hand, held)
 

@@ -7,11 +7,11 @@ of bytes, since numba cannot have one of booleans in a record.
 
 import numpy as np
 
-from upcard_client.study.plans.plan import MOST_COUNT
+from upcard_client.study.plans.plan import MAX_COUNT
 from upcard_protocol.cards import DECK
 
 MOVES = ("stand", "hit", "double", "split", "surrender")
-COUNTS = range(-MOST_COUNT, MOST_COUNT + 1)
+COUNTS = range(-MAX_COUNT, MAX_COUNT + 1)
 """A count beyond either end is taken for that end. Tables go by the place in this range."""
 
 _CARDS = 11

@@ -32,7 +32,7 @@ from upcard_server.game.shoe import CARDS_RESERVED_PER_HAND
 
 T = TypeVar("T")
 
-_MOST_SHUFFLED_AT_ONCE = 32
+_MAX_SHUFFLED_AT_ONCE = 32
 
 
 def game_for(rules: Rules, plan: Plan, others: int = 0) -> Record:
@@ -71,7 +71,7 @@ def _set_rules(game: Record, rules: Rules, seats: int) -> None:
     game["most_rounds"], game["most_hands"] = rules.shuffle_every, rules.split_hands
     # A shoe that lasts only a round or two needs few of its cards shuffled.
     needed = rules.shuffle_every * CARDS_RESERVED_PER_HAND * (seats + 1)
-    game["shuffled_at_once"] = min(needed or size, _MOST_SHUFFLED_AT_ONCE)
+    game["shuffled_at_once"] = min(needed or size, _MAX_SHUFFLED_AT_ONCE)
     game["natural_pays"] = NATURAL_PAYS_TENTHS[rules.blackjack_pays]
     game["hole_card"], game["original_bets_only"] = rules.hole_card, rules.original_bets_only
     game["surrenders_early"][1:] = [rules.surrenders_early(up) for up in VALUES]

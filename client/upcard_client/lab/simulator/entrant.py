@@ -8,7 +8,7 @@ from upcard_client.lab.simulator.totals import Totals
 from upcard_client.lab.submissions.finding import Submission
 from upcard_protocol.text import counted
 
-_MOST_PLACES = 3
+_MAX_PLACES = 3
 
 
 @dataclass(eq=False)
@@ -31,7 +31,7 @@ class Entrant:
         notes = self.notes
         yield from sorted(notes.notices)
         places = sorted(notes.forgiven, key=lambda place: (-notes.forgiven[place], place))
-        for place in places[:_MOST_PLACES]:
+        for place in places[:_MAX_PLACES]:
             yield f"{notes.examples[place]} (forgiven {counted(notes.forgiven[place], 'time')})"
         if self.fault:
             yield self.fault

@@ -21,7 +21,7 @@ from upcard_protocol.text import printable
 
 _TICK_SECONDS = 0.1
 _GRACE_SECONDS = 2
-_MOST_LEAD = 4
+_MAX_LEAD = 4
 """A strategy keeps its process until it has had this many times the batches of another. Starting
 processes then costs little, and Ctrl-C still finds results for everyone."""
 
@@ -153,7 +153,7 @@ def _dismiss_or_reuse(
                 continue
         elif entrant in (waiting := _with_batches_left(entrants, simulation)):
             fewest = min(each.batches_begun for each in waiting)
-            if entrant.batches_begun <= _MOST_LEAD * fewest:
+            if entrant.batches_begun <= _MAX_LEAD * fewest:
                 worker.begin_batch()
                 continue
         worker.stop()

@@ -8,8 +8,8 @@ from upcard_client.lab.simulator.totals import STANDARD_ERRORS_FOR_95, Totals
 from upcard_client.output.report import Report, padded, width_of
 
 _GAP = "  "
-_LEAST_BAR = 16
-_LEAST_NAME = 12
+_MIN_BAR = 16
+_MIN_NAME = 12
 
 
 def ranking_lines(page: Report, entrants: Sequence[Entrant]) -> list[str]:
@@ -48,9 +48,9 @@ def _table(page: Report, ranking: Ranking, groups: list[str]) -> list[str]:
     widths = [max(map(len, column)) for column in columns]
     names = ["strategy", *(page.paint(entrant.submission.name) for _, entrant in ranking)]
     room = page.width - sum(widths) - len(_GAP) * (len(widths) + 1)
-    name_width = min(max(map(width_of, names)), max(room - _LEAST_BAR, _LEAST_NAME))
+    name_width = min(max(map(width_of, names)), max(room - _MIN_BAR, _MIN_NAME))
 
-    scale = _Scale(results, max(room - name_width, _LEAST_BAR))
+    scale = _Scale(results, max(room - name_width, _MIN_BAR))
     bars = [scale.labels(), *(scale.bar(page, totals) for totals in results)]
     lines = []
     for name, bar, *row in zip(names, bars, *columns, strict=True):

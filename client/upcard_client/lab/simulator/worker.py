@@ -15,7 +15,7 @@ from upcard_client.lab.simulator.batch import Update, play_batch
 from upcard_client.lab.simulator.simulation import Simulation
 from upcard_client.lab.submissions.finding import Submission
 
-_MOST_LINE_BYTES = 200
+_MAX_LINE_BYTES = 200
 
 
 class Pipe(Protocol):
@@ -45,10 +45,10 @@ class _Printout(io.RawIOBase):
     def write(self, data: Any) -> int:
         if self._lines_left:
             *lines, rest = (self._unfinished + bytes(data)).split(b"\n", self._lines_left)
-            self._unfinished = rest[:_MOST_LINE_BYTES]
+            self._unfinished = rest[:_MAX_LINE_BYTES]
             self._lines_left -= len(lines)
             for line in lines:
-                self._send(line[:_MOST_LINE_BYTES].decode(errors="replace").rstrip())
+                self._send(line[:_MAX_LINE_BYTES].decode(errors="replace").rstrip())
         return len(data)
 
     def finish_line(self) -> None:

@@ -6,10 +6,10 @@ import zipfile
 import zlib
 from pathlib import Path
 
-MOST_BYTES = 500 * 2**20
-MOST_FILES = 10_000
-_MOST_DEPTH = 20
-_MOST_NESTING = 3
+MAX_BYTES = 500 * 2**20
+MAX_FILES = 10_000
+_MAX_DEPTH = 20
+_MAX_NESTING = 3
 
 CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "venv", "site-packages", "Thumbs.db"}
 """What gets zipped up with a student's work, and is no part of it."""
@@ -35,12 +35,12 @@ class Unpacker:
         self._scratch = scratch
         self._depths: dict[Path, int] = {}
         """Each folder that has been made, and how many zips deep it is."""
-        self._bytes_left, self._files_left = MOST_BYTES, MOST_FILES
+        self._bytes_left, self._files_left = MAX_BYTES, MAX_FILES
 
     def unpack(self, path: Path) -> Path:
         """The folder that now holds this zip's files."""
         depth = 1 + max((d for each, d in self._depths.items() if each in path.parents), default=0)
-        if depth > _MOST_NESTING:
+        if depth > _MAX_NESTING:
             raise ArchiveError("is inside too many other zips.")
         folder = self._scratch / str(len(self._depths))
         self._depths[folder] = depth
@@ -74,7 +74,7 @@ class Unpacker:
         size = sum(entry.file_size for entry, _ in files)
         if size > self._bytes_left or len(files) > self._files_left:
             raise ArchiveError(
-                f"is too big: at most {MOST_BYTES // 2**20} MiB and {MOST_FILES:,} files are "
+                f"is too big: at most {MAX_BYTES // 2**20} MiB and {MAX_FILES:,} files are "
                 "unpacked. If you trust it, unpack it yourself, and name the folder."
             )
         self._bytes_left -= size
@@ -90,7 +90,7 @@ def _path_of(entry: zipfile.ZipInfo) -> list[str]:
         except UnicodeError:
             name = entry.filename
     parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".")]
-    if re.match(r"[/\\]|[A-Za-z]:[/\\]", name) or ".." in parts or len(parts) > _MOST_DEPTH:
+    if re.match(r"[/\\]|[A-Za-z]:[/\\]", name) or ".." in parts or len(parts) > _MAX_DEPTH:
         raise ArchiveError(f"is refused: the path {name[:80]!r} leads outside it, or too deep.")
     if name.endswith(("/", "\\")):  # a folder
         return []

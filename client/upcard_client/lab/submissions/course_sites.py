@@ -23,7 +23,7 @@ _BLACKBOARD = re.compile(
 # submission_101, with the names in a file beside it
 _GRADESCOPE = re.compile(r"submission_(?P<id>\d+)")
 
-_MOST_LIST_BYTES = 64 * 2**20
+_MAX_LIST_BYTES = 64 * 2**20
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,6 @@ def _gradescope_students(export: Path) -> dict[str, str]:
 def _text_of(file: Path) -> str:
     try:
         with file.open("rb") as opened:
-            return plain_text(opened.read(_MOST_LIST_BYTES))
+            return plain_text(opened.read(_MAX_LIST_BYTES))
     except OSError:
         return ""

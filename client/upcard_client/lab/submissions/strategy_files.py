@@ -13,7 +13,7 @@ from upcard_client.study.plans.loading import looks_like_strategy
 _USUAL_NAMES = ("bot", "strategy")
 _SCAFFOLDING = re.compile(r"^(_|test|train|conftest$|setup$)|_test$", re.I)
 _IMPORT = re.compile(r"^[ \t]*(?:from +(\w+)|import +([\w, ]+))", re.M)
-_MOST_FILES = 1000
+_MAX_FILES = 1000
 
 
 def strategies_among(files: Sequence[Path]) -> tuple[list[Path], set[Path]]:
@@ -32,7 +32,7 @@ def files_under(folder: Path) -> list[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not is_clutter(name)]
         files += [Path(parent, name) for name in names if not is_clutter(name)]
-        if len(files) > _MOST_FILES:
+        if len(files) > _MAX_FILES:
             break
     return sorted(filter(Path.is_file, files), key=lambda file: (len(file.parts), file))
 

@@ -25,7 +25,7 @@ Integers = NDArray[np.int64]
 ENDINGS = (17, 18, 19, 20, 21, "natural", "bust")
 NATURAL, BUST = ENDINGS.index("natural"), ENDINGS.index("bust")
 
-_MOST_DRAWN = 21
+_MAX_DRAWN = 21
 _LOW_AND_HIGH = (slice(3), slice(3, None))
 """Aces to threes, and the rest. This cut gives about the fewest distinct parts."""
 # Hands times shoes. BLAS does a product this small on the calling thread. On a larger one it starts
@@ -34,7 +34,7 @@ _CHANCES_AT_ONCE = 36_000
 
 
 def _falling_factorials() -> Floats:
-    factors = np.arange(sum(full_shoe(8)) + 1.0) - np.arange(_MOST_DRAWN)[:, None]
+    factors = np.arange(sum(full_shoe(8)) + 1.0) - np.arange(_MAX_DRAWN)[:, None]
     return np.pad(factors.clip(0).cumprod(axis=0), ((1, 0), (0, 0)), constant_values=1)
 
 

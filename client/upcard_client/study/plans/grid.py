@@ -20,11 +20,11 @@ from upcard_client.study.plans.cells import (
 
 _SPACES = " "
 _SEPARATORS = ("\t", ";", ",", "|", _SPACES)
-_MOST_LINE_LENGTH = 2000
-_MOST_COLUMNS = 64
+_MAX_LINE_LENGTH = 2000
+_MAX_COLUMNS = 64
 _LINES_SAMPLED = 100
 _HALF = len(UP_CARDS) // 2
-_LEAST_UP_CARDS = 8
+_MIN_UP_CARDS = 8
 """A line that names this many is taken for a header, so that a missing one can be pointed out."""
 _SECTION = re.compile(
     r"\W*(?:late )?(hard|soft|pair|split|surrender)(?:s|ting)?(?: totals?| hands?| splitting)?\W*",
@@ -132,15 +132,15 @@ def _lines(text: str, separator: str) -> _Lines:
     """The fields of each line that is not blank, by its number."""
     text = unicodedata.normalize("NFKC", text).replace("\0", "?")
     return {
-        number: _fields(line[:_MOST_LINE_LENGTH], separator)[:_MOST_COLUMNS]
+        number: _fields(line[:_MAX_LINE_LENGTH], separator)[:_MAX_COLUMNS]
         for number, line in enumerate(text.split("\n"), 1)
-        if re.search(r"\w", line[:_MOST_LINE_LENGTH])
+        if re.search(r"\w", line[:_MAX_LINE_LENGTH])
     }
 
 
 def _is_header(fields: list[str]) -> bool:
     ups = {parse_up_card(field.lstrip("#")) for field in fields} - {None}
-    return len(ups) >= _LEAST_UP_CARDS
+    return len(ups) >= _MIN_UP_CARDS
 
 
 def _fields(line: str, separator: str) -> list[str]:

@@ -19,7 +19,7 @@ from upcard_client.study.plans.plan import Plan
 from upcard_client.study.plans.plan_file import format_plan, parse_plan
 from upcard_protocol.toml_file import either, plain_text
 
-MOST_BYTES = 256 * 1024
+MAX_BYTES = 256 * 1024
 SUFFIXES = (*CHART_SUFFIXES, ".toml")
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -102,13 +102,13 @@ def _read(path: Path) -> bytes:
         if not path.is_file():
             raise PlanError("there is no such file. Check the name.")
         with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
+            data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise PlanError(f"cannot be read: {error.strerror}.") from None
     if data.startswith(_WORKBOOK_STARTS):
         raise PlanError("this is a workbook or a document, not text. Save it as CSV.")
-    if len(data) > MOST_BYTES:
-        raise PlanError(f"a chart or a plan may be at most {MOST_BYTES // 1024} KiB.")
+    if len(data) > MAX_BYTES:
+        raise PlanError(f"a chart or a plan may be at most {MAX_BYTES // 1024} KiB.")
     return data
 
 

@@ -13,7 +13,7 @@ from upcard_client.study.plans.counts import SYSTEMS, System
 
 T = TypeVar("T")
 
-MOST_COUNT = 99
+MAX_COUNT = 99
 """A plan names no count further from zero than this."""
 
 

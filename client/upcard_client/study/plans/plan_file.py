@@ -18,7 +18,7 @@ from upcard_client.study.plans.cells import (
 )
 from upcard_client.study.plans.chart_file import CHART_SUFFIXES, ChartFile, Spot
 from upcard_client.study.plans.counts import SYSTEMS, System, system_with
-from upcard_client.study.plans.plan import FLAT, MOST_COUNT, Plan, Steps, play_name
+from upcard_client.study.plans.plan import FLAT, MAX_COUNT, Plan, Steps, play_name
 from upcard_protocol.rules import Rules
 from upcard_protocol.toml_file import (
     TomlError,
@@ -33,8 +33,8 @@ from upcard_protocol.toml_file import (
 
 T = TypeVar("T")
 
-MOST_UNITS = 10_000
-MOST_TAG = 20
+MAX_UNITS = 10_000
+MAX_TAG = 20
 
 _KEYS = ("chart", "count", "insure", "bets", "plays")
 _EXAMPLE = 'count = "hi-lo", and under [plays], "16 v T" = { -1 = "H", 0 = "S" }'
@@ -101,11 +101,11 @@ def parse_system(value: object) -> System:
     tags = value if isinstance(value, list) else re.split(r"[\s,;]+", text.strip("[]() "))
     if isinstance(value, list) or (len(tags) > 1 and not re.search("[a-z]", text)):
         numbers = [_number(tag) for tag in tags]
-        known = [float(tag) for tag in numbers if tag is not None and abs(tag) <= MOST_TAG]
+        known = [float(tag) for tag in numbers if tag is not None and abs(tag) <= MAX_TAG]
         if len(known) != 10 or len(tags) != 10:
             raise PlanError(
                 "a count has ten tags, for A, 2 to 9 and the ten-value cards, each a number "
-                f"from -{MOST_TAG} to {MOST_TAG}: [-1, 1, 1, 1, 1, 1, 0, 0, 0, -1]."
+                f"from -{MAX_TAG} to {MAX_TAG}: [-1, 1, 1, 1, 1, 1, 0, 0, 0, -1]."
             )
         return system_with(tuple(known))
     for name, system in SYSTEMS.items():
@@ -169,20 +169,20 @@ def _number(value: object) -> Fraction | None:
 
 def _count(value: object, where: str) -> int:
     number = _number(value)
-    if number is None or number.denominator > 1 or abs(number) > MOST_COUNT:
+    if number is None or number.denominator > 1 or abs(number) > MAX_COUNT:
         raise PlanError(
             f"{where}: {as_shown(value)} is not a count. "
-            f"A count is a whole number from -{MOST_COUNT} to {MOST_COUNT}."
+            f"A count is a whole number from -{MAX_COUNT} to {MAX_COUNT}."
         )
     return int(number)
 
 
 def _units(value: object, where: str) -> float:
     number = _number(value)
-    if number is None or not (number == 0 or 1 <= number <= MOST_UNITS):
+    if number is None or not (number == 0 or 1 <= number <= MAX_UNITS):
         raise PlanError(
             f"{where}: {as_shown(value)} is not a bet. "
-            f"A bet is 1 to {MOST_UNITS} table minimums, or 0 to sit the round out."
+            f"A bet is 1 to {MAX_UNITS} table minimums, or 0 to sit the round out."
         )
     return int(number) if number.denominator == 1 else float(number)
 

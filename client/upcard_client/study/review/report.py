@@ -5,8 +5,8 @@ from upcard_client.study.review.summary import Review
 from upcard_client.study.review.wording import past_mistake, pattern_sentence, score_line
 from upcard_protocol.text import counted
 
-_MOST_PATTERNS = 6
-_MOST_SINGLE_MISTAKES = 3
+_MAX_PATTERNS = 6
+_MAX_SINGLE_MISTAKES = 3
 
 
 def review_page(page: Report, name: str, review: Review, drill_command: str) -> list[str]:
@@ -61,10 +61,10 @@ def _habits(page: Report, review: Review, drill_command: str) -> list[str]:
             page.paint(one.topic, "quiet"),
             _cost(page, one.cost),
         )
-        for one in patterns[:_MOST_PATTERNS]
+        for one in patterns[:_MAX_PATTERNS]
     ]
     lines = page.table(("Habits to mend", "kind", review.units), rows, left=(0, 1))
-    if rest := sum(one.times for one in patterns[_MOST_PATTERNS:]):
+    if rest := sum(one.times for one in patterns[_MAX_PATTERNS:]):
         lines += page.paragraph(f"And {counted(rest, 'other mistake')}.", "quiet")
     return lines + page.paragraph(f"To practise these hands: {drill_command}", "quiet")
 
@@ -88,7 +88,7 @@ def _parts(page: Report, review: Review) -> list[str]:
 def _worst(page: Report, review: Review) -> list[str]:
     rows = [
         (page.paint(past_mistake(one)), page.paint(f"{one.table} round {one.round}", "quiet"), cost)
-        for one in review.worst[:_MOST_SINGLE_MISTAKES]
+        for one in review.worst[:_MAX_SINGLE_MISTAKES]
         if (cost := _cost(page, one.cost))
     ]
     return page.table(("The costliest hands", "where", review.units), rows, (0, 1)) if rows else []

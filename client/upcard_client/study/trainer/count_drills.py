@@ -10,7 +10,7 @@ from upcard_client.study.plans.plan import Plan
 from upcard_client.study.review.standards import Standard
 from upcard_client.study.review.wording import ranks_of, signed_count, tags_of
 from upcard_client.study.trainer.questions import (
-    MOST_COUNT,
+    MAX_COUNT,
     Drill,
     DrillError,
     Question,
@@ -20,7 +20,7 @@ from upcard_client.study.trainer.questions import (
     written,
 )
 from upcard_protocol.cards import DECK, VALUE
-from upcard_protocol.rules import MOST_CHIPS, Rules
+from upcard_protocol.rules import MAX_CHIPS, Rules
 from upcard_protocol.strategy import View
 
 CARDS_IN_A_RUN = 12
@@ -55,7 +55,7 @@ class CountDrill(Drill):
         fitting = (
             size
             for size, count in enumerate(counts, 1)
-            if size >= CARDS_IN_A_RUN and count.is_integer() and abs(count) <= MOST_COUNT
+            if size >= CARDS_IN_A_RUN and count.is_integer() and abs(count) <= MAX_COUNT
         )
         # Unusual tags may never come to one digit. Such a count is typed in full.
         size = next(fitting, CARDS_IN_A_RUN)
@@ -103,7 +103,7 @@ class TrueCountDrill(Drill):
     def question(self, item: str, rng: Random) -> Question:
         """A running count that such a shoe could well have."""
         sign, decks = self._items[item]
-        running = sign * rng.randint(1, min(int(MOST_COUNT * decks), 20))
+        running = sign * rng.randint(1, min(int(MAX_COUNT * decks), 20))
         exact = running / decks
         true = math.floor(exact)
         rounding = "" if exact == true else f", which rounds down to {signed_count(true)}"
@@ -163,7 +163,7 @@ class BetDrill(Drill):
     def __init__(self, rules: Rules, plan: Plan) -> None:
         if not rules.betting:
             raise DrillError("These rules have no bets. Try --rules casino.")
-        player, view = Standard(plan=plan).player(rules), View(rules, MOST_CHIPS)
+        player, view = Standard(plan=plan).player(rules), View(rules, MAX_CHIPS)
         counts = range(plan.bets.counts[0] - 3, plan.bets.counts[-1] + 3)
         self._bets = {count: player.bet_at(view, count) for count in counts}
         self._amounts = sorted(set(self._bets.values()))

@@ -12,7 +12,7 @@ from upcard_client.study.plans.drawing import MEANINGS
 from upcard_client.study.review.wording import signed_count, typed_count, value_name
 from upcard_protocol.cards import DECK, VALUE, Card
 
-MOST_COUNT = 9
+MAX_COUNT = 9
 """A count is answered with one digit, after a minus if need be."""
 
 _LETTERS = "abcdef"

@@ -16,7 +16,7 @@ Mastery = Literal["known", "shaky", "missed", "new"]
 QUESTIONS_BEFORE_A_RETRY = 4
 """A missed item comes back after this many others, and once right, after five times as many."""
 _QUESTIONS_TO_EACH_FRESH_ONE = 3
-_LEAST_SLOW_SECONDS = 3.0
+_MIN_SLOW_SECONDS = 3.0
 _SLOW_OVER_USUAL = 2.0
 _USUAL_SECONDS_AT_FIRST = 2.0
 _RECALL_OF_A_KNOWN_ITEM = 0.8
@@ -122,7 +122,7 @@ class Schedule:
             return Rating.Again
         if timed:
             self._times.append(seconds)
-        if timed and seconds > max(_LEAST_SLOW_SECONDS, _SLOW_OVER_USUAL * usual):
+        if timed and seconds > max(_MIN_SLOW_SECONDS, _SLOW_OVER_USUAL * usual):
             return Rating.Hard
-        at_first_sight = attempt.item not in self._cards and seconds <= _LEAST_SLOW_SECONDS
+        at_first_sight = attempt.item not in self._cards and seconds <= _MIN_SLOW_SECONDS
         return Rating.Easy if at_first_sight else Rating.Good

@@ -13,7 +13,7 @@ from upcard_client.study.trainer.hand_drills import INSURANCE
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.rules import Rules
 
-MOST_ROUNDS = 2000
+MAX_ROUNDS = 2000
 """Of the rounds not yet taken in, only the latest say much about the learner of today."""
 
 PlayedRound = tuple[float, RoundRecord, Rules, str]

@@ -8,7 +8,7 @@ from typing import TextIO
 
 from upcard_protocol.text import printable
 
-MOST_LINE_LENGTH = 4096
+MAX_LINE_LENGTH = 4096
 
 
 def read_line() -> str | None:
@@ -16,10 +16,10 @@ def read_line() -> str | None:
     try:
         # Unbuffered, also because a daemon thread that holds the buffer's lock crashes the exit.
         raw = sys.stdin.buffer.raw  # type: ignore[union-attr]
-        line: bytes = raw.readline(MOST_LINE_LENGTH)
+        line: bytes = raw.readline(MAX_LINE_LENGTH)
         rest = line
         while rest and not rest.endswith(b"\n"):
-            rest = raw.readline(MOST_LINE_LENGTH) if len(rest) == MOST_LINE_LENGTH else b""
+            rest = raw.readline(MAX_LINE_LENGTH) if len(rest) == MAX_LINE_LENGTH else b""
     except (OSError, AttributeError, ValueError):
         return None
     return line.decode(sys.stdin.encoding, "replace").lstrip("\ufeff").strip() if line else None

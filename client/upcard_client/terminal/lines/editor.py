@@ -20,7 +20,7 @@ from prompt_toolkit.keys import Keys
 
 from upcard_client.output.glyphs import cells_in, is_dumb_terminal
 from upcard_client.terminal.keyboard.input import Keyboard
-from upcard_client.terminal.lines.console import MOST_LINE_LENGTH, Console
+from upcard_client.terminal.lines.console import MAX_LINE_LENGTH, Console
 from upcard_protocol.text import printable
 
 _ENTER = (Keys.ControlM, Keys.ControlJ)
@@ -53,7 +53,7 @@ def edited(text: str, cursor: int, key: Keys | str) -> tuple[str, int]:
         case Keys.ControlK:
             after = ""
         case _ if not isinstance(key, Keys):
-            before += key[: MOST_LINE_LENGTH - len(text)]
+            before += key[: MAX_LINE_LENGTH - len(text)]
     return before + after, len(before)
 
 

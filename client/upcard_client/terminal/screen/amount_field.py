@@ -2,7 +2,7 @@
 
 from upcard_protocol.view import Question
 
-_MOST_LETTERS = 13
+_MAX_LETTERS = 13
 _STEPS = {"up": 1, "right": 1, "down": -1, "left": -1}
 
 
@@ -22,7 +22,7 @@ class AmountField:
 
     def paste(self, text: str) -> None:
         """Take pasted text as if it had been typed afresh."""
-        self._typed = text[:_MOST_LETTERS]
+        self._typed = text[:_MAX_LETTERS]
 
     def press(self, key: str, question: Question, usual: int | None) -> bool:
         """Edit the amount. False if the key is no part of a number."""
@@ -34,7 +34,7 @@ class AmountField:
         elif len(key) == 1 and (key in "0123456789.,-" or not key.isascii() or key in "&\"'(_"):
             # What may have been meant as a digit, a point or a sign is kept, so that Enter
             # refuses it: 2.5 must not be taken for 25, nor a French keyboard's 25 for the usual.
-            self._typed = (self._typed + key)[:_MOST_LETTERS]
+            self._typed = (self._typed + key)[:_MAX_LETTERS]
             return key in "0123456789.,-"
         else:
             return False

@@ -9,7 +9,7 @@ from upcard_client.terminal.screen.theme import suit_style
 from upcard_protocol.cards import Card
 
 FACE_DOWN = ""
-_LEAST_SHOWING = 3
+_MIN_SHOWING = 3
 """Columns of a covered card that leave its edge and a `10` in view."""
 
 
@@ -22,7 +22,7 @@ class Size(NamedTuple):
     @property
     def fan_width(self) -> int:
         """The columns that three overlapping cards take."""
-        return self.width + 2 * _LEAST_SHOWING
+        return self.width + 2 * _MIN_SHOWING
 
 
 SMALL = Size(4, 4)
@@ -61,7 +61,7 @@ def draw_cards(
     for size in SIZES:
         step = min((area.width - size.width) // max(len(cards) - 1, 1), size.width)
         fits = size.height <= area.height and size.width <= area.width
-        if fits and (step >= _LEAST_SHOWING or len(cards) == 1):
+        if fits and (step >= _MIN_SHOWING or len(cards) == 1):
             if centre:
                 area = area.centred(size.width + step * (len(cards) - 1))
             for index, card in enumerate(cards):

@@ -5,7 +5,7 @@ import asyncio
 from upcard_client.output.glyphs import terminal_has_unicode, wrap
 from upcard_client.storage.preferences import Preferences
 from upcard_client.study.trainer.practice import Mark, Practice
-from upcard_client.study.trainer.questions import MOST_COUNT, ChartRow, Question
+from upcard_client.study.trainer.questions import MAX_COUNT, ChartRow, Question
 from upcard_client.terminal.keyboard.layouts import layout_advice
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, width_of
 from upcard_client.terminal.screen.cards import FACE_DOWN, draw_cards
@@ -15,7 +15,7 @@ from upcard_protocol.cards import Card
 
 SECONDS_TO_GET_READY = 1.0
 _MARK_ROWS = 5
-_CARD_WIDTH, _MOST_CARD_HEIGHT, _MOST_TRAY_HEIGHT = 11, 9, 17
+_CARD_WIDTH, _MAX_CARD_HEIGHT, _MAX_TRAY_HEIGHT = 11, 9, 17
 
 
 class DrillScreen:
@@ -126,7 +126,7 @@ class DrillScreen:
             pace = f"{1 / question.seconds_a_card:.1f} cards a second"
             text = f"Card {self._flashed}, at {pace}" if self._flashed else "Ready: start from 0"
         elif question.tray:
-            lines = question.tray.lines(min(picture.height - 1, _MOST_TRAY_HEIGHT), self._unicode)
+            lines = question.tray.lines(min(picture.height - 1, _MAX_TRAY_HEIGHT), self._unicode)
             for index, line in enumerate(lines, picture.height - len(lines)):
                 canvas.write(picture.row(index), line, align="centre")
         elif question.hand:
@@ -140,7 +140,7 @@ class DrillScreen:
         canvas.write(felt.row(-1), text, "strong", "centre")
 
     def _draw_cards(self, canvas: Canvas, area: Area, label: str, cards: tuple[Card, ...]) -> None:
-        height = min(area.height - 1, _MOST_CARD_HEIGHT)
+        height = min(area.height - 1, _MAX_CARD_HEIGHT)
         area = area.rows((area.height - height) // 2, height + 1).centred(_CARD_WIDTH * len(cards))
         canvas.write(area.row(0), label, "quiet", "centre")
         draw_cards(canvas, area.rows(1), cards, self._preferences.four_colour, centre=True)
@@ -154,8 +154,8 @@ class DrillScreen:
         if self._flashed is not None:
             return [("quiet", "Keep the count")]
         if self._minus:
-            return [("strong", "minus "), ("key", f"1-{MOST_COUNT}")]
-        counting = {f"0-{MOST_COUNT}": "answer", "-": "minus", "Enter": "longer number"}
+            return [("strong", "minus "), ("key", f"1-{MAX_COUNT}")]
+        counting = {f"0-{MAX_COUNT}": "answer", "-": "minus", "Enter": "longer number"}
         return key_row((question.options or counting).items())
 
 

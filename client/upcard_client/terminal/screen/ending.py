@@ -10,7 +10,7 @@ from upcard_client.terminal.screen.keys import QUIT_KEY, key_row
 from upcard_client.terminal.screen.terminal import Terminal
 from upcard_protocol.view import Ending
 
-_LEAST_SECONDS = 1.0
+_MIN_SECONDS = 1.0
 """A key that was meant for the table must not dismiss the ending."""
 
 
@@ -21,7 +21,7 @@ async def show_ending(
     shown_at = time.monotonic()
 
     def press(key: str) -> None:
-        has_been_seen = time.monotonic() - shown_at > _LEAST_SECONDS
+        has_been_seen = time.monotonic() - shown_at > _MIN_SECONDS
         if key in ("q", "escape", QUIT_KEY) or (key == "enter" and has_been_seen):
             terminal.close()
 

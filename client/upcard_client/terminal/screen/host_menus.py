@@ -9,7 +9,7 @@ from upcard_client.terminal.screen.menu import Action, Item, Menu
 from upcard_client.terminal.screen.table_menus import TableMenus
 from upcard_client.terminal.screen.terminal import Terminal
 from upcard_protocol.commands import Release, Remove, SetRules, SitOutPlayer, Skip
-from upcard_protocol.rules import MOST_SEATS, Rules
+from upcard_protocol.rules import MAX_SEATS, Rules
 from upcard_protocol.view import SeatView, TableView
 
 _PLAYER_CONTROLS = (
@@ -41,7 +41,7 @@ class HostMenus:
             clocks = _clocks(view.rules)
             pause = "Resume" if view.paused else "Pause"
             ask_clocks = menus.asking("Seconds to move, and to bet (0 is no clock):", "/clocks")
-            ask_bots = menus.asking(f"How many bots (0 to {MOST_SEATS})?", "/bots")
+            ask_bots = menus.asking(f"How many bots (0 to {MAX_SEATS})?", "/bots")
             ask_rounds = menus.asking("How many rounds (0 ends a match)?", "/match")
             rows = [
                 Item(pause, action=menus.closing(f"/{pause.lower()}"), key="p"),

@@ -10,7 +10,7 @@ from upcard_client.terminal.screen.canvas import Canvas
 from upcard_client.terminal.screen.keys import key_row
 from upcard_protocol.text import printable
 
-_LEAST_ROOM = 12
+_MIN_ROOM = 12
 
 
 class Prompt(NamedTuple):
@@ -27,7 +27,7 @@ def draw_line(canvas: Canvas, prompt: Prompt, typed: Document) -> None:
     row = canvas.area.row(-1)
     canvas.fill(row, "bar")
     words = f" {prompt.words} "
-    if cells_in(words) > row.width - _LEAST_ROOM:
+    if cells_in(words) > row.width - _MIN_ROOM:
         canvas.fill(canvas.area.row(-2), "bar")
         canvas.write(canvas.area.row(-2), words, "key")
         words = " "
@@ -39,6 +39,6 @@ def draw_line(canvas: Canvas, prompt: Prompt, typed: Document) -> None:
             break
         before, used = character + before, used + cells
     canvas.write(field, before + typed.text_after_cursor)
-    if not typed.text and field.width > 2 * _LEAST_ROOM:
+    if not typed.text and field.width > 2 * _MIN_ROOM:
         canvas.write_spans(field.inset(), key_row([("Esc", "cancel")]), "right")
     canvas.cursor = (field.x + used, row.y)

@@ -21,9 +21,9 @@ from upcard_client.terminal.screen.terminal import Terminal
 from upcard_protocol.rules import PRESET_BLURBS, PRESETS, Rules
 from upcard_protocol.text import checked_name, counted
 
-MOST_CHIPS_DECKS = 4
+MAX_CHIPS_DECKS = 4
 HOUSE_RULES_FILE = "house.toml"
-_MOST_TABLES_OF_A_SERVER = 20
+_MAX_TABLES_OF_A_SERVER = 20
 
 
 class StartScreen:
@@ -94,7 +94,7 @@ class StartScreen:
                 f"--table={table.name}",
             )
             for server in self._found
-            for table in server.lobby.tables[:_MOST_TABLES_OF_A_SERVER]
+            for table in server.lobby.tables[:_MAX_TABLES_OF_A_SERVER]
         ]
 
     def _server_item(self, label: str, detail: str, *arguments: str) -> Item:
@@ -157,7 +157,7 @@ class StartScreen:
         chips = (*command, "--rules", "chips", "--decks")
         items = [
             Item(counted(n, "deck"), action=self._choosing(*chips, str(n)), key=str(n))
-            for n in range(1, MOST_CHIPS_DECKS + 1)
+            for n in range(1, MAX_CHIPS_DECKS + 1)
         ]
         self._terminal.show(Menu("How many decks?", lambda: items))
 

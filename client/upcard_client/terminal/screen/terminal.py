@@ -33,7 +33,7 @@ _NAMED_KEYS = {key: key for key in ("enter", "backspace", "left", "right", QUIT_
 _NAMED_KEYS |= {"c-j": "enter", "c-d": QUIT_KEY}
 _KEYS_IN_A_ROW = re.compile(r"[\r\n]*([\d.,-]*|(.)\2*)[\r\n]*")
 """What a quick typist sends in one read: a number, or a key that is held down."""
-_MOST_LETTERS_AT_ONCE = 3
+_MAX_LETTERS_AT_ONCE = 3
 """More than these in one read were not typed as keys."""
 PASTE_GAP_SECONDS = 0.012
 """What follows a line or a paste sooner than this is more of the paste. It is timed by
@@ -193,7 +193,7 @@ class Terminal:
 
     def _key(self, key: str, event: KeyPressEvent) -> None:
         """A key, while no line is being typed."""
-        is_long = sum(map(str.isalpha, self._keyboard.burst)) > _MOST_LETTERS_AT_ONCE
+        is_long = sum(map(str.isalpha, self._keyboard.burst)) > _MAX_LETTERS_AT_ONCE
         is_text = is_long and self.is_hurried and (self.menu or key not in self._line_keys)
         follows_a_paste = time.perf_counter() < self._pasting_until and key != "/"
         if (len(key) == 1 or key == "enter") and (is_text or follows_a_paste):

@@ -3,7 +3,7 @@
 /** @import { Said, TableEvent } from "./protocol.js" */
 /** @import { Saved } from "./saved.js" */
 
-const MOST_LINES = 200;
+const MAX_LINES = 200;
 const REACTION_MS = 3500;
 
 export class Chat {
@@ -103,6 +103,6 @@ export class Chat {
    */
   #hear({ name, text }, at) {
     const id = (this.#heard.at(-1)?.id ?? 0) + 1;
-    this.#heard = [...this.#heard, { name, text, id, at }].slice(-MOST_LINES);
+    this.#heard = [...this.#heard, { name, text, id, at }].slice(-MAX_LINES);
   }
 }

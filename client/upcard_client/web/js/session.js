@@ -11,7 +11,7 @@ import { newsOf, whyOut } from "./words.js";
 
 const NOTICE_MS = 3500;
 const READING_MS_A_LETTER = 60;
-const MOST_NOTICES = 3;
+const MAX_NOTICES = 3;
 /** A person's results stay until they have seen them, and their seat outlasts a restart. */
 const AS_A_PERSON = { lingers: true, waits: true };
 
@@ -213,7 +213,7 @@ export class Session {
   #post(text) {
     const until = performance.now() + NOTICE_MS + text.length * READING_MS_A_LETTER;
     const others = this.#notices.filter((notice) => notice.text !== text);
-    this.#notices = [...others, { text, until }].slice(-MOST_NOTICES);
+    this.#notices = [...others, { text, until }].slice(-MAX_NOTICES);
   }
 
   /** @param {number} question */

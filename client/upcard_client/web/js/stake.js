@@ -2,7 +2,7 @@
 
 /** @import { Question } from "./protocol.js" */
 
-const MOST_DIGITS = 13;
+const MAX_DIGITS = 13;
 const CHIPS_ON_OFFER = 5;
 
 /** Every chip's value, smallest first. */
@@ -48,7 +48,7 @@ export class Stake {
 
   /** A typed number is left out of range, for the server to explain. @param {string} digit */
   type(digit) {
-    this.#set(Number(`${this.touched ? this.value : ""}${digit}`.slice(0, MOST_DIGITS)));
+    this.#set(Number(`${this.touched ? this.value : ""}${digit}`.slice(0, MAX_DIGITS)));
   }
 
   erase() {

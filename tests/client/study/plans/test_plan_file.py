@@ -7,7 +7,7 @@ import pytest
 from upcard_client.study.plans.built_in import HI_LO
 from upcard_client.study.plans.cells import PlanError, Row
 from upcard_client.study.plans.counts import SYSTEMS
-from upcard_client.study.plans.loading import MOST_BYTES, load_plan, save_plan
+from upcard_client.study.plans.loading import MAX_BYTES, load_plan, save_plan
 from upcard_client.study.plans.plan import Plan, Steps
 
 CLEAN = """\
@@ -116,9 +116,9 @@ def test_one_value_for_every_count_is_saved_as_it_was_meant(load, tmp_path):
 
 
 def test_the_size_limit(load):
-    assert load(CLEAN.ljust(MOST_BYTES, "#")) == load(CLEAN)
+    assert load(CLEAN.ljust(MAX_BYTES, "#")) == load(CLEAN)
     with pytest.raises(PlanError, match="at most 256 KiB"):
-        load(CLEAN.ljust(MOST_BYTES + 1, "#"))
+        load(CLEAN.ljust(MAX_BYTES + 1, "#"))
 
 
 def test_a_workbook_is_named_as_one(tmp_path):

@@ -16,7 +16,7 @@ from upcard_protocol.rules import Rules
 
 QUESTIONS_A_DAY = 100
 MASTERY = 0.95
-MOST_QUESTIONS = 100_000
+MAX_QUESTIONS = 100_000
 LEARNT_WHEN_SHOWN = 0.3
 """The chance that seeing an unknown card's answer teaches it. Otherwise it is held for a moment."""
 LEARNT_WHEN_RECALLED = 0.5
@@ -56,7 +56,7 @@ def questions_to_mastery(drill, method, seed):
     learner, items = Learner(drill.cards, rng), list(drill.cards)
     frequencies = [card.frequency for card in drill.cards.values()]
     now = START
-    for number in range(1, MOST_QUESTIONS):
+    for number in range(1, MAX_QUESTIONS):
         if method == "scheduled":
             item = schedule.next_item(drill.weights, now, rng)
         else:
@@ -71,7 +71,7 @@ def questions_to_mastery(drill, method, seed):
         if number % QUESTIONS_A_DAY == 0:
             learner.sleep()
             now = START + number // QUESTIONS_A_DAY * 86_400
-    return MOST_QUESTIONS
+    return MAX_QUESTIONS
 
 
 METHODS = {

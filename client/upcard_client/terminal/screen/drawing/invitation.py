@@ -6,9 +6,9 @@ from upcard_client.session.invitation import Invitation
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, first_that_fits, width_of
 from upcard_client.terminal.screen.keys import key_row
 
-_LEAST_TEXT_WIDTH = 24
+_MIN_TEXT_WIDTH = 24
 _WIDEST = 130
-_LEAST_CODE_ROWS = 17
+_MIN_CODE_ROWS = 17
 """No code is made, nor its library imported, for a corner with fewer."""
 
 
@@ -17,7 +17,7 @@ def draw_invitation(
 ) -> Area:
     """The code with the words beside it. Returns the room that is left below the words."""
     way, area = invitation.chosen, area.centred(_WIDEST)
-    room = area.columns(_LEAST_TEXT_WIDTH)
+    room = area.columns(_MIN_TEXT_WIDTH)
     code = _biggest_code(way.url, room, canvas.ascii_only) if way.url else []
     if code:
         area = area.rows((area.height - len(code)) // 3)
@@ -45,7 +45,7 @@ def draw_invitation(
 def draw_in_corner(canvas: Canvas, area: Area, invitation: Invitation) -> int:
     """The code, if a big screen has room to keep it on show. Returns the columns used."""
     url = invitation.chosen.url
-    if not url or area.height < _LEAST_CODE_ROWS:
+    if not url or area.height < _MIN_CODE_ROWS:
         return 0
     code = _biggest_code(url, area, canvas.ascii_only)
     canvas.write_rows(area, code, "right")

@@ -11,9 +11,9 @@ from upcard_client.terminal.screen.drawing.seats import ROWS_BESIDES_CARDS, SEAT
 from upcard_client.terminal.screen.drawing.standings import draw_podium, podium_rows
 from upcard_protocol.text import counted
 
-_LEAST_FELT_WIDTH = 59
+_MIN_FELT_WIDTH = 59
 """Windows' classic console counts one column fewer than it has."""
-_MOST_INVITATION_ROWS = 39
+_MAX_INVITATION_ROWS = 39
 _PANEL_ROWS = {GIANT: 12, HUGE: 9, LARGE: 7, REGULAR: 5, SMALL: 3}
 """What must be left for the panels before the felt may use cards of each size."""
 
@@ -45,7 +45,7 @@ def draw_table(canvas: Canvas, scene: Scene) -> None:
 
 def _card_size(body: Area, scene: Scene) -> Size | None:
     """The biggest cards for which there is room, if there is any for the felt."""
-    if body.width < max(_LEAST_FELT_WIDTH, SEAT_WIDTH * len(scene.view.seats) + 1):
+    if body.width < max(_MIN_FELT_WIDTH, SEAT_WIDTH * len(scene.view.seats) + 1):
         return None
     for size, panel_rows in _PANEL_ROWS.items():
         if _felt_rows(size) + panel_rows <= body.height and 9 * size.width <= body.width:
@@ -80,7 +80,7 @@ def _draw_invitation(canvas: Canvas, body: Area, scene: Scene) -> int:
     if body.height == 16:  # at 60x20 the code needs the title's row too
         body = body.rows(-1)
         canvas.fill(body, "panel")
-    body = body.rows(0, min(body.height, _MOST_INVITATION_ROWS))
+    body = body.rows(0, min(body.height, _MAX_INVITATION_ROWS))
     rest = draw_invitation(canvas, body, scene.invitation, scene.hosting.warning)
     if rest.height > 1:
         draw_seat_list(canvas, rest, scene)

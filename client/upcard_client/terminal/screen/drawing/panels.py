@@ -12,8 +12,8 @@ from upcard_client.terminal.screen.keys import key_row
 from upcard_protocol.events import Said
 from upcard_protocol.words import REACTIONS
 
-_LEAST_WIDTH_FOR_BOTH = 70
-_LEAST_HEIGHT_FOR_BOTH = 5
+_MIN_WIDTH_FOR_BOTH = 70
+_MIN_HEIGHT_FOR_BOTH = 5
 
 
 def draw_panels(canvas: Canvas, area: Area, scene: Scene) -> None:
@@ -22,14 +22,14 @@ def draw_panels(canvas: Canvas, area: Area, scene: Scene) -> None:
         canvas.write_rows(area.inset(), [_chat_row(said) for said in list(scene.chat)[-1:]])
         return
     has_chat = bool(scene.chat) or not scene.is_private
-    if has_chat and area.width >= _LEAST_WIDTH_FOR_BOTH:
+    if has_chat and area.width >= _MIN_WIDTH_FOR_BOTH:
         log, chat = area.columns(0, area.width // 2), area.columns(area.width // 2)
         _draw_log(canvas, log, scene)
         _draw_chat(canvas, chat.columns(1), scene)
         canvas.write_rows(chat, [[("rule", "┬")], *[[("rule", "│")]] * area.height])
     elif not scene.chat:
         _draw_log(canvas, area, scene)
-    elif area.height < _LEAST_HEIGHT_FOR_BOTH:
+    elif area.height < _MIN_HEIGHT_FOR_BOTH:
         _draw_chat(canvas, area, scene)
     else:
         said = itertools.islice(_chat_lines(scene.chat, area.width - 2), area.height // 2)

@@ -14,7 +14,7 @@ from upcard_protocol.view import SeatView
 
 _ACTIVITY_WIDTH = 12
 _NET_WIDTH = 8
-_LEAST_WIDTH_WITH_NETS = 56
+_MIN_WIDTH_WITH_NETS = 56
 
 
 def draw_seat_list(canvas: Canvas, area: Area, scene: Scene) -> int:
@@ -22,7 +22,7 @@ def draw_seat_list(canvas: Canvas, area: Area, scene: Scene) -> int:
     view = scene.view
     cards = card_line(felt.dealer_cards(view), scene.four_colour, " ")
     canvas.write_spans(area, [("strong", felt.dealer_label(scene) + "  "), *cards])
-    if area.width >= _LEAST_WIDTH_WITH_NETS and standings_of(view):
+    if area.width >= _MIN_WIDTH_WITH_NETS and standings_of(view):
         canvas.write(area, "net", "quiet", "right")
     seats, row = list(view.seats), 1
     # Where not every seat fits, ours and the one to move are the last to go.
@@ -46,7 +46,7 @@ def _rows_of(seat: SeatView, scene: Scene) -> int:
 def _draw_seat(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> None:
     if area.height <= 0:
         return
-    if area.width >= _LEAST_WIDTH_WITH_NETS:
+    if area.width >= _MIN_WIDTH_WITH_NETS:
         for standing in standings_of(scene.view):
             if standing.name == seat.name:
                 canvas.write(area, signed(standing.score), gain_style(standing.score), "right")
