@@ -32,7 +32,6 @@ class Code(StrEnum):
     REPLACED = auto()
     REMOVED = auto()
     CLOSED = auto()
-    UPGRADE = auto()
     MOVED = auto()
 
 

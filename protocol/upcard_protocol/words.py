@@ -1,7 +1,4 @@
-"""The words that a server supplies, so that a client needs no rules of its own.
-
-Our client also fills them in for a server of version 1, which sends none.
-"""
+"""The words that a server supplies, so that a client needs no rules of its own."""
 
 import functools
 import itertools

@@ -7,7 +7,7 @@ from websockets.asyncio.client import connect
 from websockets.asyncio.server import serve
 from websockets.exceptions import ConnectionClosed
 
-from upcard_protocol.versions import Subprotocol
+from upcard_protocol import SUBPROTOCOL
 
 
 class Relay:
@@ -39,10 +39,10 @@ async def _pump(source, sink, edit):
 
 
 @contextlib.asynccontextmanager
-async def relaying(port, down=lambda frame: frame, up=lambda frame: frame, speaks=Subprotocol.V2):
+async def relaying(port, down=lambda frame: frame, up=lambda frame: frame):
     """`down` edits the server's frames and `up` the client's. Returning None loses a frame."""
     relay = Relay(port, down, up)
-    async with serve(relay.converse, "127.0.0.1", 0, subprotocols=[speaks.value]) as listener:
+    async with serve(relay.converse, "127.0.0.1", 0, subprotocols=[SUBPROTOCOL]) as listener:
         relay.address = f"127.0.0.1:{listener.sockets[0].getsockname()[1]}"
         try:
             yield relay

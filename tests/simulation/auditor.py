@@ -33,7 +33,6 @@ from upcard_server.game.catalogue import SavedRound
 from upcard_server.table.saved import Snapshot
 
 _CARD = re.compile(r'"([A2-9TJQK][SHDC])"')
-_ADDED_RULES = ("charlie", "hit_split_aces", "early_surrender", "original_bets_only", "burn")
 _decode = msgspec.msgpack.decode
 
 
@@ -101,9 +100,6 @@ class Auditor:
             assert message.view.name == link.table, "a state of a table that was not joined"
             assert message.sequence > link.sequence, "a state out of order"
             link.sequence = message.sequence
-            if link.speaks == "upcard.v1":
-                added = [getattr(message.view.rules, key) for key in _ADDED_RULES]
-                assert set(added) <= {0, "never"}, "version 1 was shown a rule that it lacks"
         return message
 
     def check_rounds(self) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from upcard_protocol.messages import Message
-from upcard_protocol.versions import Subprotocol
 from upcard_server.store.batch import Batch, TableFaults
 from upcard_server.store.database import open_for_writing
 
@@ -15,7 +14,7 @@ class FakeLink:
     """A socket. `tap` sees each frame as it leaves the server, and the client some time later."""
 
     address = "127.0.0.1"
-    speaks = Subprotocol.V2
+    is_json = False
 
     def __init__(self, tap: Callable[["FakeLink", bytes], Message]) -> None:
         self.to_client: deque[Message] = deque()

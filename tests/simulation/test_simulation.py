@@ -17,7 +17,6 @@ from upcard_client.session.round_counter import RoundCounter
 from upcard_protocol.messages import Refused
 from upcard_protocol.rules import Rules
 from upcard_protocol.shuffle import Shuffle
-from upcard_protocol.versions import Subprotocol
 from upcard_server.game import settlement
 from upcard_server.game.shoe import Shoe
 from upcard_server.hub.claims import PendingClaims
@@ -141,10 +140,6 @@ def allow_every_claim(patch):
     patch.setattr(PendingClaims, "ask", lambda claims, claim, link, decided: decided(None))
 
 
-def show_version_1_anything(patch):
-    patch.setattr(Subprotocol, "can_describe", lambda *_: True)
-
-
 def fail_to_deal(patch):
     def deal(*_):
         raise AssertionError("a contained fault")
@@ -190,7 +185,6 @@ def check_another_order(patch):
         (leave_the_chips_under_the_old_name, "chips lost|chips shown|standings"),
         (forget_the_evening_on_a_restart, "standings"),
         (allow_every_claim, "without the host"),
-        (show_version_1_anything, "version 1"),
         (fail_to_deal, "a contained fault"),
         (never_answer_again, "stuck"),
         (forget_the_rounds_heard_of, "told twice"),

@@ -11,7 +11,6 @@ from upcard_client.session.updates import UNREACHABLE, LinkChanged, TableError
 from upcard_protocol.codec import decode_command, encode
 from upcard_protocol.commands import Command, Hello, Join, Leave
 from upcard_protocol.messages import Greeting, Message, Refused, State
-from upcard_protocol.versions import Subprotocol
 from upcard_protocol.view import SeatView, TableView
 from upcard_server.hub.hub import Hub
 from upcard_server.hub.session import Session
@@ -25,7 +24,6 @@ class Visitor:
     def __init__(self, name: str, auditor: Auditor, hub: Callable[[], Hub], rng: Random) -> None:
         self.person = name
         self.device = 0
-        self._speaks = Subprotocol.V2
         self.client: Client | None = None
         self.link: FakeLink | None = None
         self.sent: deque[Command] = deque(maxlen=8)
@@ -50,7 +48,6 @@ class Visitor:
     def arrive(self, join: Join) -> None:
         """Start a new client. Any earlier link is left open, as if its death were yet unnoticed."""
         self._abandon_link()
-        self._speaks = Subprotocol.V1 if self._rng.random() < 0.1 else Subprotocol.V2
         token = f"token {self.device} of {self.person:>8}"
         self.client = Client(Hello(self.person, token, claim=True), join)
         self._rounds_told: set[tuple[str, int]] = set()
@@ -119,7 +116,6 @@ class Visitor:
 
     def _dial(self) -> None:
         self.link = FakeLink(self._auditor.tap)
-        self.link.speaks = self._speaks
         self._session = Session(self._hub(), self.link)
 
     def _transmit(self, command: Command) -> None:

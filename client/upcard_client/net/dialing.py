@@ -17,7 +17,7 @@ from websockets.typing import Subprotocol
 
 from upcard_client.net.address import Address
 from upcard_client.session.updates import INCOMPATIBLE, UNREACHABLE, TableError
-from upcard_protocol import versions
+from upcard_protocol import SUBPROTOCOL, VERSION
 from upcard_protocol.codec import MAX_MESSAGE_BYTES, MalformedError, decode_message, encode
 from upcard_protocol.commands import Command, ListTables
 from upcard_protocol.messages import Goodbye, Greeting, Message, Refused, Tables
@@ -28,8 +28,6 @@ if TYPE_CHECKING:
 
 CONNECT_SECONDS = 5
 REPLY_SECONDS = 15
-_SPOKEN = (versions.Subprotocol.V2.value, versions.Subprotocol.V1.value)
-_NEWEST, _OLDEST = 2, 1
 
 _Reply = TypeVar("_Reply")
 
@@ -94,7 +92,7 @@ async def dial(address: Address, tls: ssl.SSLContext | None = None) -> Socket:
             host=address.host,
             port=address.port,
             ssl=(tls or ssl.create_default_context()) if address.tls else None,
-            subprotocols=[Subprotocol(name) for name in _SPOKEN],
+            subprotocols=[Subprotocol(SUBPROTOCOL)],
             proxy=None,
             compression=None,
             max_size=MAX_MESSAGE_BYTES,
@@ -110,7 +108,7 @@ async def dial(address: Address, tls: ssl.SSLContext | None = None) -> Socket:
         raise _explained(error, address) from None
     server = Socket(websocket, address)
     try:
-        if websocket.subprotocol not in _SPOKEN:
+        if websocket.subprotocol != SUBPROTOCOL:
             raise _not_upcard(address)
         server.greeting = await server.expect(Greeting)
     except BaseException:
@@ -176,18 +174,18 @@ def _turned_away(error: InvalidStatus, address: Address) -> TableError:
     if error.response.status_code >= 500:
         return TableError(UNREACHABLE, f"{address} is not available just now. Try again soon.")
     named = {int(v) for v in re.findall(rb"upcard\.v(\d{1,4})", error.response.body or b"")}
-    if not named or any(_OLDEST <= version <= _NEWEST for version in named):
+    if not named or VERSION in named:
         return _not_upcard(address)
-    advice = "Upgrade Upcard here" if max(named) > _NEWEST else "Ask the host to upgrade Upcard"
+    advice = "Upgrade Upcard here" if max(named) > VERSION else "Ask the host to upgrade Upcard"
     return TableError(
         INCOMPATIBLE,
-        f"The server speaks protocol version {max(named)}, and this client {_NEWEST}. {advice}.",
+        f"The server speaks protocol version {max(named)}, and this client {VERSION}. {advice}.",
     )
 
 
 def _not_upcard(address: Address) -> TableError:
     return TableError(
         INCOMPATIBLE,
-        f"{address} does not speak {' or '.join(_SPOKEN)}. "
+        f"{address} does not speak {SUBPROTOCOL}. "
         "Check the address and port, and that both sides run the same version of Upcard.",
     )

@@ -17,7 +17,6 @@ from upcard_client.session.questions import check_choice
 from upcard_client.session.round_counter import RoundCounter, renamed
 from upcard_client.session.shuffle_check import ShoeCheck, Verdict
 from upcard_client.session.updates import INCOMPATIBLE, UNREACHABLE, LinkChanged, TableError, Update
-from upcard_client.session.version_1 import with_words
 from upcard_protocol import messages
 from upcard_protocol.commands import Answer, Command, Hello, Join, Leave, OpenTable, Say
 from upcard_protocol.events import Renamed
@@ -266,8 +265,6 @@ class Client:
             return
         if earlier and earlier.name != name:
             state = renamed(state, earlier.name, name)
-        if not view.summary:
-            state = replace(state, view=with_words(view))
         verdicts = self._check.follow(state, name)
         if self.outage:
             self._hand_out(LinkChanged(up=True))

@@ -89,7 +89,7 @@ def claim_words(claim: Claim) -> str:
 
 
 def _results(ended: events.RoundEnded, rules: Rules) -> Sequence[str]:
-    """Each seat's result. A round that we missed, or one from version 1, comes without words."""
+    """Each seat's result. A round that we missed comes without words."""
     record = ended.record
     if len(ended.results) == len(record.seats):
         return ended.results

@@ -26,7 +26,6 @@ from upcard_protocol.refusals import Code, Refusal
 from upcard_protocol.rule_file import RulesError, checked_rules
 from upcard_protocol.rules import Rules
 from upcard_protocol.text import printable
-from upcard_protocol.versions import Subprotocol
 from upcard_server.hub.hub import Guest, Hub
 from upcard_server.hub.room import Room
 from upcard_server.table.controls import check_control
@@ -103,8 +102,8 @@ def _control(
     for room in rooms:
         check_control(room.table, control)
     results = {room: room.control(control) for room in rooms}
-    # The table tells everyone at it. A client of version 1 expects a notice as well.
-    if host.room and host.link.speaks is not Subprotocol.V1:
+    # The table tells everyone at it.
+    if host.room:
         heard = results.get(host.room)
         results = {room: news for room, news in results.items() if news != heard}
     if results:

@@ -4,10 +4,7 @@ from collections.abc import Iterable
 
 from upcard_protocol.codec import encode, msgpack_to_json
 from upcard_protocol.messages import Message
-from upcard_protocol.versions import Subprotocol
 from upcard_server.hub.interfaces import Link
-
-_JSON = Subprotocol.V2_JSON
 
 
 class Frame:
@@ -25,7 +22,7 @@ class Frame:
     def send(self, links: Iterable[Link]) -> None:
         """Write it to each of these links, now."""
         for link in links:
-            if link.speaks is _JSON:
+            if link.is_json:
                 self._json = self._json or msgpack_to_json(self._msgpack)
                 link.write(self._json)
             else:

@@ -16,7 +16,7 @@ from upcard_server.hub.interfaces import Clock, Commit, Link, Offload
 from upcard_server.hub.lobby import Lobby
 from upcard_server.hub.names import Names
 from upcard_server.hub.outbox import Outbox
-from upcard_server.hub.room import UPGRADE, Room
+from upcard_server.hub.room import Room
 from upcard_server.store.loading import Saved
 from upcard_server.table.saved import SavedTable
 from upcard_server.table.table import Table
@@ -124,16 +124,7 @@ class Hub:
         self.outbox.when_drained(done)
 
     def _new_room(self, table: Table, saved: SavedTable | None) -> Room:
-        return Room(
-            table, saved, self.clock, self.outbox, self._notice_sleep, self._let_go_unsuited
-        )
-
-    def _let_go_unsuited(self, room: Room) -> None:
-        """The rules have changed, perhaps to ones that an older client cannot follow."""
-        for name, link in list(room.links.items()):
-            if name in room.links and not room.suits(link.speaks):
-                news = f"The host changed the rules, and your chips are kept. {UPGRADE}"
-                self.dismiss(self.guests[name], Code.UPGRADE, news)
+        return Room(table, saved, self.clock, self.outbox, self._notice_sleep)
 
     def _on_table_fault(self, table: str, fault: Exception) -> None:
         cause = printable(f"{type(fault).__name__}: {fault}")

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from typing import Protocol
 
-from upcard_protocol.versions import Subprotocol
 from upcard_server.store.batch import Batch, TableFaults
 
 
@@ -37,8 +36,8 @@ class Link(Protocol):
         """The client's IP address."""
 
     @property
-    def speaks(self) -> Subprotocol:
-        """What was agreed in the handshake."""
+    def is_json(self) -> bool:
+        """Whether its frames are JSON text, and not msgpack."""
 
     def write(self, payload: bytes) -> None:
         """Send a message without waiting. A link that has fallen too far behind is dropped."""

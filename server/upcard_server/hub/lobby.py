@@ -2,14 +2,13 @@
 
 import itertools
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 
 from upcard_protocol.messages import Tables
 from upcard_protocol.refusals import Code, Refusal
 from upcard_protocol.rule_file import RulesError, preset
 from upcard_protocol.rules import PRESET_BLURBS
 from upcard_protocol.text import name_key
-from upcard_protocol.versions import Subprotocol
 from upcard_server.hub.config import Config
 from upcard_server.hub.frame import Frame
 from upcard_server.hub.interfaces import Clock
@@ -46,7 +45,7 @@ class Lobby:
         self._spellings: dict[str, str] = {}
         self._last_tables: dict[str, str] = {}
         """Where each name last went. Nobody has a place anywhere else."""
-        self._listings: dict[Subprotocol, tuple[float, Frame]] = {}
+        self._listing: tuple[float, Frame | None] = (0.0, None)
         self._config = config
         self._load_table = saved.load_table
         self._aliases = aliases
@@ -60,16 +59,16 @@ class Lobby:
                 self.rooms[name] = self._guests_room(name, table.snapshot.configured, table)
                 self._openers[name] = b""
 
-    def listing(self, speaks: Subprotocol) -> Frame:
-        """The tables that such a client can play at."""
+    def listing(self) -> Frame:
+        """The open tables, as a `Tables` message."""
         now = self._clock.now()
-        made_at, frame = self._listings.get(speaks, (0.0, None))
+        made_at, frame = self._listing
         is_short = len(self.rooms) <= MAX_TABLES_LISTED_AFRESH
         if frame is None or is_short or now - made_at >= LISTING_SECONDS:
-            summaries = tuple(room.table.summary() for room in self._suiting(speaks))
+            summaries = tuple(room.table.summary() for room in self.rooms.values())
             may_open = self._config.guests_open_tables
             frame = Frame(Tables(summaries, may_open, PRESET_BLURBS if may_open else {}))
-            self._listings[speaks] = now, frame
+            self._listing = now, frame
         return frame
 
     def named(self, name: str) -> Room:
@@ -89,16 +88,16 @@ class Lobby:
         """Remember where this player has gone, having given up any other place."""
         self._last_tables[name] = room.name
 
-    def default_for(self, watch: bool, speaks: Subprotocol) -> Room:
+    def default_for(self, watch: bool) -> Room:
         """The first table with a free seat or, for a spectator, with anyone to watch."""
-        for room in self._suiting(speaks):
+        for room in self.rooms.values():
             players = room.table.players.values()
             people = sum(not (player.robot or player.leaving) for player in players)
             if bool(players) if watch else people < room.table.rules.seats:
                 return room
         if not self.rooms:
             raise Refusal(Code.NOT_FOUND, "No table is open here. Tell the host.")
-        return next(itertools.chain(self._suiting(speaks), self.rooms.values()))
+        return next(iter(self.rooms.values()))
 
     def open(self, preset_name: str, opener: bytes) -> Room:
         """Open a table for the guest with this token hash. One of the same rules is reused."""
@@ -146,9 +145,6 @@ class Lobby:
 
     def _find(self, name: str) -> Room | None:
         return self.rooms.get(name) or self.rooms.get(self._spellings.get(name_key(name), name))
-
-    def _suiting(self, speaks: Subprotocol) -> Iterator[Room]:
-        return (room for room in self.rooms.values() if room.suits(speaks))
 
     def _put_away(self, name: str) -> None:
         self._tidied[name] = self.rooms.pop(name)

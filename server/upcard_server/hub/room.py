@@ -12,7 +12,6 @@ from upcard_protocol.messages import Joined, State
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.refusals import Refusal
 from upcard_protocol.text import printable
-from upcard_protocol.versions import Subprotocol
 from upcard_server.hub.interfaces import Clock, Link, Timer
 from upcard_server.hub.outbox import Outbox
 from upcard_server.store.batch import Batch
@@ -25,8 +24,6 @@ MAX_NAMES_WITH_RECENT_ROUNDS = 32
 CHAT_LINES_KEPT = 30
 SECONDS_BETWEEN_EVENINGS = 6 * 3600
 """After this long without a round, the standings start afresh."""
-
-UPGRADE = "This table has rules that your Upcard does not know. Upgrade it, or use a browser."
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +38,6 @@ class Room:
         clock: Clock,
         outbox: Outbox,
         notice_sleep: Callable[[], None],
-        on_new_rules: Callable[["Room"], None],
     ) -> None:
         self.table = table
         self.links: dict[str, Link] = {}
@@ -49,8 +45,6 @@ class Room:
         self._clock = clock
         self._outbox = outbox
         self._notice_sleep = notice_sleep
-        self._on_new_rules = on_new_rules
-        self._rules = table.rules
         self._sequence = 0
         self._stored = b""
         self._recent: dict[str, tuple[RoundRecord, ...]] = {}
@@ -68,10 +62,6 @@ class Room:
         """The table's name."""
         return self.table.name
 
-    def suits(self, speaks: Subprotocol) -> bool:
-        """Whether such a client can follow this table."""
-        return speaks.can_describe(self.table.rules)
-
     def act(self, change: Callable[[float], object]) -> None:
         """Change the table at the present time. Any fault voids its round and goes no further."""
         if self._stopped:
@@ -88,8 +78,6 @@ class Room:
             self._contain_fault(now)
         self._outbox.changed(self)
         self._wake_by_due(now)
-        if self.table.rules is not self._rules:
-            self._note_new_rules()
 
     def control(self, control: TableControl | PlayerControl) -> str:
         """Carry out a host's control, and return what the table was told."""
@@ -162,15 +150,6 @@ class Room:
         """Let nothing change the table any more."""
         self._stopped = True
         self._cancel_timer()
-
-    def _note_new_rules(self) -> None:
-        bets_ended = self._rules.betting and not self.table.rules.betting
-        if bets_ended and any(link.speaks is Subprotocol.V1 for link in self.links.values()):
-            # Release 1.0 would call the new shoe a cheat if a bet of its had been returned, since
-            # no new bet follows. It forgets its bet when a state seems to be missing.
-            self._sequence += 1
-        self._rules = self.table.rules
-        self._on_new_rules(self)
 
     def _remember(self, record: RoundRecord) -> None:
         for seat in record.seats:

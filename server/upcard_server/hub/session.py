@@ -33,7 +33,7 @@ from upcard_server.hub.frame import Frame
 from upcard_server.hub.hub import STALLED, Guest, Hub
 from upcard_server.hub.interfaces import Link, Timer
 from upcard_server.hub.limits import Allowance, Rate
-from upcard_server.hub.room import UPGRADE, Room
+from upcard_server.hub.room import Room
 from upcard_server.table.attendance import check_join
 
 _OUT_OF_TURN = "Say hello once, then join a table, then play."
@@ -49,7 +49,7 @@ class Session:
     def __init__(self, hub: Hub, link: Link) -> None:
         self._hub = hub
         self._guest = Guest(link)
-        self._as_json = link.speaks.is_json
+        self._as_json = link.is_json
         self._allowances: dict[str, Allowance] = {}
         self._deferred: Timer | None = None
         self._hello_timer = self._await_hello()
@@ -121,7 +121,7 @@ class Session:
             case GetLessons():
                 self._reply(Lessons(lessons_for(self._room().table.rules)))
             case ListTables():
-                hub.outbox.reply(guest.link, hub.lobby.listing(guest.link.speaks))
+                hub.outbox.reply(guest.link, hub.lobby.listing())
             case Admin():
                 wrong = Refused(Code.FORBIDDEN, "Only the host can do that.")
                 if self._proves(command, command.key, hub.config.admin_key, wrong):
@@ -189,12 +189,10 @@ class Session:
         lobby, guest, name = self._hub.lobby, self._guest, self._name()
         if join.table is not None:
             return lobby.named(join.table)
-        return guest.room or lobby.seat_of(name) or lobby.default_for(join.watch, guest.link.speaks)
+        return guest.room or lobby.seat_of(name) or lobby.default_for(join.watch)
 
     def _join(self, room: Room, join: Join) -> None:
         hub, guest = self._hub, self._guest
-        if not room.suits(guest.link.speaks):
-            raise Refusal(Code.UPGRADE, UPGRADE)
         check_join(room.table, guest.name, join)
         if guest.room is not room:
             hub.leave_table(guest)

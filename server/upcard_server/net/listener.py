@@ -15,11 +15,11 @@ from websockets.asyncio.server import ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 from websockets.protocol import CONNECTING
-from websockets.typing import Subprotocol as SubprotocolName
+from websockets.typing import Subprotocol
 
+from upcard_protocol import JSON_SUBPROTOCOL, SUBPROTOCOL
 from upcard_protocol.codec import MAX_COMMAND_BYTES
 from upcard_protocol.messages import Goodbye
-from upcard_protocol.versions import Subprotocol
 from upcard_server.hub.config import Config
 from upcard_server.hub.frame import Frame
 from upcard_server.hub.hub import HEARTBEAT_SECONDS, Hub
@@ -72,7 +72,7 @@ class Server:
             sock=sock,
             backlog=1024,
             ssl=tls,
-            subprotocols=[SubprotocolName(name) for name in Subprotocol],
+            subprotocols=[Subprotocol(SUBPROTOCOL), Subprotocol(JSON_SUBPROTOCOL)],
             process_request=self._answer,
             create_connection=cast(type[SocketLink], new_link),
             compression=None,
@@ -106,7 +106,7 @@ class Server:
 
     async def _converse(self, link: ServerConnection) -> None:
         assert isinstance(link, SocketLink)
-        link.speaks = Subprotocol(str(link.subprotocol))
+        link.is_json = link.subprotocol == JSON_SUBPROTOCOL
         if refusal := link.refusal:
             log.info("refused %s: %s", link.address, refusal)
             Frame(Goodbye(refusal.code, str(refusal))).send([link])

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from websockets.http11 import Request, Response
 
-from upcard_protocol.versions import Subprotocol
+from upcard_protocol import JSON_SUBPROTOCOL, SUBPROTOCOL
 from upcard_server.hub.hub import Hub
 from upcard_server.net.pages import header, page_response, text_response
 from upcard_server.net.site import Site
@@ -63,9 +63,13 @@ def _is_from_us(request: Request, link: SocketLink, site: Site) -> bool:
 
 def _unknown_version(request: Request) -> Response | None:
     offered = header(request, "Sec-WebSocket-Protocol").split(",")
-    if any(name.strip() in list(Subprotocol) for name in offered):
+    if any(name.strip() in (SUBPROTOCOL, JSON_SUBPROTOCOL) for name in offered):
         return None
-    text = f"This is an Upcard server. It speaks {', '.join(Subprotocol)}: use `blackjack join`."
+    text = (
+        f"This is an Upcard server. It speaks {SUBPROTOCOL} and {JSON_SUBPROTOCOL}. "
+        "Join with Upcard 1.1 or later, or open this address in a browser. "
+        f"A client of your own should offer {SUBPROTOCOL}."
+    )
     return text_response(HTTPStatus.UPGRADE_REQUIRED, text)
 
 

@@ -12,7 +12,6 @@ from websockets.frames import DATA_OPCODES, Frame, Opcode
 from websockets.protocol import OPEN, Event
 
 from upcard_protocol.refusals import Refusal
-from upcard_protocol.versions import Subprotocol
 from upcard_server.hub.access import AccessControl
 from upcard_server.hub.limits import Limits
 from upcard_server.net.site import Endpoint, plain_ip
@@ -27,10 +26,10 @@ MAX_BEING_REFUSED = 64
 _PING = Frame(Opcode.PING, b"").serialize(mask=False)
 
 
-@functools.lru_cache(maxsize=len(Subprotocol))
-def _framed(payload: bytes, speaks: Subprotocol) -> bytes:
+@functools.lru_cache(maxsize=2)
+def _framed(payload: bytes, is_json: bool) -> bytes:
     """A broadcast is the same bytes to each link in turn, so it is framed only once."""
-    return Frame(Opcode.TEXT if speaks.is_json else Opcode.BINARY, payload).serialize(mask=False)
+    return Frame(Opcode.TEXT if is_json else Opcode.BINARY, payload).serialize(mask=False)
 
 
 class Sockets:
@@ -75,10 +74,10 @@ class SocketLink(ServerConnection):
         "_closing",
         "_silent_seconds",
         "address",
+        "is_json",
         "limits",
         "on_message",
         "sockets",
-        "speaks",
         "unasked_bytes",
     )
 
@@ -87,7 +86,7 @@ class SocketLink(ServerConnection):
         self.sockets = sockets
         self.limits = sockets.limits
         self.address = ""
-        self.speaks = Subprotocol.V1
+        self.is_json = False
         self.unasked_bytes = 0
         """Received since the last answer or heartbeat. It catches floods of pings and fragments."""
         self.on_message: Callable[[bytes], None] | None = None
@@ -147,7 +146,7 @@ class SocketLink(ServerConnection):
             if transport.get_write_buffer_size() > self.limits.queued_bytes:
                 transport.abort()
             else:
-                transport.write(_framed(payload, self.speaks))
+                transport.write(_framed(payload, self.is_json))
 
     def hang_up(self) -> None:
         """Start the closing handshake. `beat` ends it if the client will not."""

@@ -13,7 +13,6 @@ from tests.client.relay import relaying
 from tests.server.net.rig import serving
 from upcard_client import TableError, connect
 from upcard_client.net.address import Address, AddressError
-from upcard_protocol.versions import Subprotocol
 
 
 @pytest.mark.parametrize(
@@ -91,19 +90,9 @@ async def test_no_route_on_a_mac_names_its_local_network_setting(
     assert advice in message and ("macOS" in message) == (platform == "darwin")
 
 
-@pytest.mark.parametrize("speaks", [Subprotocol.V2, Subprotocol.V1])
-async def test_either_version_is_spoken(speaks):
-    async with (
-        serving() as rig,
-        relaying(rig.server.port, speaks=speaks) as relay,
-        connect(relay.address) as table,
-    ):
-        assert rig.hub.guests[table.name].link.speaks == speaks
-
-
 async def test_a_websocket_server_of_another_kind_is_recognised():
     async with other_server() as address:
-        assert "does not speak upcard.v2 or upcard.v1" in str(await failure_at(address))
+        assert "does not speak upcard.v2" in str(await failure_at(address))
 
 
 async def test_a_redirect_is_not_followed():

@@ -9,7 +9,7 @@ from upcard_client.session.journal_hooks import JournalHooks
 from upcard_protocol.commands import Answer, Hello, Join, Say, SitOut
 from upcard_protocol.events import MatchEnded, Renamed, RoundEnded
 from upcard_protocol.messages import Goodbye, Refused, State, Welcome
-from upcard_protocol.view import Ending, Question, SeatView, Standing
+from upcard_protocol.view import Ending, Question, Standing
 
 TOKEN = "t" * 16
 
@@ -151,19 +151,6 @@ def test_another_server_at_the_same_address_is_told_nothing():
     with pytest.raises(TableError, match="different server"):
         table.client.opened(replace(GREETING, server_id="1" * 32), table.sent.append)
     assert table.sent == []
-
-
-def test_a_server_of_version_1_has_its_words_and_standings_filled_in():
-    seats = (
-        SeatView(1, "ada", 80, question=Question(1, "bet"), score=-20),
-        SeatView(2, "Robot-1", score=90, robot=True),
-        SeatView(3, "bo", question=Question(2, "rebuy", ("yes", "no")), score=-20),
-    )
-    view = Scripted().admit(view_of(summary="", seats=seats)).client.view
-    bet, rebuy = view.seats[0].question, view.seats[2].question
-    assert (bet.least, bet.most, rebuy.labels) == (5, 80, ("Yes", "No"))
-    assert "out of chips" in rebuy.prompt and "6 decks" in view.summary
-    assert [(s.place, s.name) for s in view.standings] == [(1, "ada"), (1, "bo"), (3, "Robot-1")]
 
 
 @pytest.mark.parametrize("choice", [1, 5, "3", True, "fold"])

@@ -18,7 +18,6 @@ from upcard_protocol import commands
 from upcard_protocol.codec import MAX_COMMAND_BYTES, decode_message, encode, encode_json
 from upcard_protocol.messages import Goodbye
 from upcard_protocol.rules import Rules
-from upcard_protocol.versions import Subprotocol
 
 FRAMES = examples(150)
 
@@ -96,14 +95,14 @@ def test_every_command_is_among_those_that_are_mangled():
 @pytest.mark.timeout(120 + FRAMES // 10)
 @pytest.mark.parametrize(
     ("speaks", "after_hello"),
-    [(Subprotocol.V1, False), (Subprotocol.V2, True), (Subprotocol.V2_JSON, True)],
+    [("upcard.v2", False), ("upcard.v2", True), ("upcard.v2.json", True)],
 )
 def test_no_frame_breaks_the_server_or_touches_anothers_hand(speaks, after_hello):
-    endings = []
+    endings, is_json = [], speaks.endswith("json")
     opening = [commands.Hello("pest", token_of("pest")), commands.Join(watch=True)]
 
     def write(command):
-        return encode_json(command).decode() if speaks.is_json else encode(command)
+        return encode_json(command).decode() if is_json else encode(command)
 
     async def converse(frame: bytes | str) -> str:
         url = f"ws://127.0.0.1:{rig.server.port}"
@@ -113,12 +112,12 @@ def test_no_frame_breaks_the_server_or_touches_anothers_hand(speaks, after_hello
             await socket.send(frame)
             with contextlib.suppress(ConnectionClosed):
                 await socket.send(write(commands.Leave()))
-            *_, goodbye = [decode_message(reply, speaks.is_json) async for reply in socket]
+            *_, goodbye = [decode_message(reply, is_json) async for reply in socket]
         assert isinstance(goodbye, Goodbye)
         return goodbye.code
 
     @settings(max_examples=FRAMES, suppress_health_check=list(HealthCheck))
-    @given(_frames(speaks.is_json))
+    @given(_frames(is_json))
     def send_each(frame):
         endings.append(loop.run(converse(frame)))
         assert endings[-1] in ("malformed", "left")

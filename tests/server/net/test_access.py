@@ -152,18 +152,19 @@ async def test_a_library_that_names_the_server_as_its_origin_gets_in(host):
         assert (await rig.guest("ada", origin=f"http://{host}:{rig.server.port}")).name == "ada"
 
 
-@pytest.mark.parametrize("offered", [None, ["upcard.v3"], ["chat"]])
+@pytest.mark.parametrize("offered", [None, ["upcard.v1"], ["upcard.v3"], ["chat"]])
 async def test_another_version_is_told_which_the_server_speaks(offered):
     async with serving() as rig:
         with pytest.raises(InvalidStatus, match="426") as refused:
             await rig.dial(subprotocols=offered)
-        assert b"upcard.v1" in refused.value.response.body
+        advice = refused.value.response.body.decode()
+        assert "upcard.v2" in advice and "Upcard 1.1 or later" in advice and "browser" in advice
 
 
 async def test_a_client_that_offers_two_versions_gets_ours():
     async with serving() as rig:
-        client = await rig.dial(subprotocols=["upcard.v3", "upcard.v1"])
-        assert client.socket.subprotocol == "upcard.v1"
+        client = await rig.dial(subprotocols=["upcard.v3", "upcard.v2", "upcard.v1"])
+        assert client.socket.subprotocol == "upcard.v2"
 
 
 async def test_healthz_needs_no_password():

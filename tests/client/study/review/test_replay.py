@@ -9,7 +9,6 @@ from tests.client.study.review.rounds import CASINO, CLASSIC, alone, play, stack
 from upcard_client.study.review.replay import choices
 from upcard_protocol.cards import DECK
 from upcard_protocol.rules import PRESETS, Rules
-from upcard_protocol.versions import Subprotocol
 from upcard_server.game.round import Entry
 
 ADDED = Rules(charlie=5, hit_split_aces=True, early_surrender="any", resplit_aces=True)
@@ -38,7 +37,7 @@ def test_choices_are_rebuilt_exactly_as_they_were_asked_from_new_records_and_old
         record, asked = play(game, rules, entries, choose)
         for name, live in asked.items():
             assert list(choices(record, rules, name)) == live
-            if Subprotocol.V1.can_describe(rules):
+            if rules not in (ADDED, NO_PEEK):  # release 1.0 did not have these
                 assert list(choices(replace(record, decisions=""), rules, name)) == live
         most_held = max(most_held, *(len(seat.hands) for seat in record.seats))
     assert most_held == rules.split_hands

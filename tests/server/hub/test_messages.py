@@ -1,4 +1,4 @@
-"""The three subprotocols at one table, and what version 2 adds: pings, hints and lessons."""
+"""Both encodings at one table, and the replies that go to one client: pongs, hints, lessons."""
 
 import contextlib
 import json
@@ -15,28 +15,16 @@ from upcard_protocol.commands import (
     Admin,
     GetHint,
     GetLessons,
-    Join,
-    ListTables,
     Pause,
     Ping,
     Say,
     SetRules,
 )
 from upcard_protocol.events import Announced, Dealt, RoundEnded, Said
-from upcard_protocol.messages import Goodbye, Hint, Lessons, Notice, Pong, State, Tables
+from upcard_protocol.messages import Goodbye, Hint, Lessons, Notice, Pong, State
 from upcard_protocol.rules import PRESETS, Rules
 from upcard_protocol.shuffle import commitment_to
 from upcard_server.table.settings import Setup
-
-V2 = {"subprotocols": ["upcard.v2"]}
-V1 = {"subprotocols": ["upcard.v1"]}
-NEW_RULES = [
-    Rules(charlie=5),
-    Rules(hit_split_aces=True),
-    Rules(early_surrender="ten"),
-    Rules(hole_card=False, surrender=False, original_bets_only=True),
-    Rules(burn=1),
-]
 
 
 @contextlib.asynccontextmanager
@@ -57,21 +45,15 @@ async def next_json(socket, wanted):
             return message
 
 
-async def seated(rig, name, options):
-    client = await rig.guest(name, **options)
-    await client.join()
-    return client
-
-
-async def test_both_versions_share_their_bytes_and_json_has_the_same_maps():
+async def test_clients_share_their_bytes_and_json_has_the_same_maps():
     async with serving() as rig, json_spectator(rig) as tv:
-        old, new = await seated(rig, "old", V1), await seated(rig, "new", V2)
-        await old.send(Say("Zoë 🃏"))
-        for client in (old, new):
-            state = await client.next(State, lambda state: Said("old", "Zoë 🃏") in state.events)
-        assert old.frames[-1] == new.frames[-1]
+        ada, bo = await rig.player("ada"), await rig.player("bo")
+        await ada.send(Say("Zoë 🃏"))
+        for client in (ada, bo):
+            state = await client.next(State, lambda state: Said("ada", "Zoë 🃏") in state.events)
+        assert ada.frames[-1] == bo.frames[-1]
         same = await next_json(tv, lambda message: message.get("sequence") == state.sequence)
-        assert same == msgpack.unpackb(new.frames[-1])
+        assert same == msgpack.unpackb(bo.frames[-1])
 
 
 async def test_json_gives_a_shoes_secret_as_hex():
@@ -94,51 +76,25 @@ async def test_what_is_not_a_json_map_of_text_is_malformed(frame):
         assert (await next_json(tv, lambda m: m["type"] == "goodbye"))["code"] == "malformed"
 
 
-@pytest.mark.parametrize("rules", NEW_RULES)
-async def test_version_1_is_not_shown_or_seated_at_a_table_that_it_cannot_describe(rules):
-    async with serving(tables={"new": Setup(rules), "old": Setup(Rules())}) as rig:
-        old, new = await rig.guest("old", **V1), await rig.guest("new", **V2)
-        for client, listed in ((old, ["old"]), (new, ["new", "old"])):
-            await client.send(ListTables())
-            assert [table.name for table in (await client.next(Tables)).tables] == listed
-        assert await old.refusal(Join("new", watch=True)) == "upgrade"
-        assert ((await old.join()).table, (await new.join()).table) == ("old", "new")
-
-
-async def test_version_1_is_let_go_with_its_last_round_before_it_sees_new_rules():
-    async with serving(cards=TWO_HANDS) as rig:
-        old, new = await seated(rig, "old", V1), await seated(rig, "new", V2)
-        for client in (old, new):
-            await client.answer(10)
-        await rig.control(SetRules(Rules(charlie=5)))
-        await old.answer("stand")
-        await new.answer("stand")
-        goodbye = await old.next(Goodbye)
-        assert (goodbye.code, goodbye.recent[0].seat_of("old").chips) == ("upgrade", 1010)
-        assert "browser" in goodbye.message and old.view.rules == Rules()
-        assert [seat.name for seat in (await new.sees(lambda v: v.rules.charlie)).seats] == ["new"]
-
-
 async def test_rules_that_a_file_could_not_hold_are_refused():
     async with serving() as rig:
         for rules in (Rules(hole_card=False), Rules(game="poker")):
             assert (await rig.control(SetRules(rules))).code == "not_on_offer"
 
 
-@pytest.mark.parametrize(("options", "notices"), [(V2, 0), (V1, 1)])
-async def test_a_control_comes_back_once_in_version_2(options, notices):
+async def test_a_control_comes_back_once():
     async with serving() as rig:
-        host = await seated(rig, "host", options)
+        host = await rig.player("host")
         await host.send(Admin(ADMIN_KEY, Pause(True)))
         await host.next(State, lambda s: Announced("The host paused the table.") in s.events)
         await host.round_trip()
-        assert sum(msgpack.unpackb(frame)["type"] == "notice" for frame in host.frames) == notices
+        assert "notice" not in [msgpack.unpackb(frame)["type"] for frame in host.frames]
         assert await rig.control(Pause(False)) == Notice("The host resumed play.")
 
 
 async def test_a_ping_is_answered_before_any_hello():
     async with serving() as rig:
-        client = await rig.dial(**V2)
+        client = await rig.dial()
         await client.send(Ping())
         assert await client.next(Pong) == Pong()
 
@@ -202,7 +158,7 @@ def rules_of_each_card_and_result(client):
 
 async def test_a_rounds_events_never_come_with_the_next_rounds_rules():
     async with serving(cards="TS 7D 9H 5D 8C") as rig:
-        ada = await seated(rig, "ada", V1)
+        ada = await rig.player("ada")
         await ada.answer(10)
         await rig.control(SetRules(PRESETS["european"]))
         await ada.answer("stand")
@@ -223,7 +179,7 @@ async def test_a_table_that_its_last_player_leaves_in_mid_round_takes_up_its_new
 async def test_an_evening_ends_under_the_rules_that_it_was_played_by():
     async with serving(tables={"new": Setup(Rules(charlie=5))}) as rig:
         await rig.control(SetRules(Rules()))
-        ada = await seated(rig, "ada", V1)
+        ada = await rig.player("ada")
         await ada.answer(10)
         await rig.server.stop(close_tables=True)
         goodbye = await ada.next(Goodbye)
