@@ -103,6 +103,8 @@ class Refused(Tagged, frozen=True):
     message: str
     question: int | None = None
     """The question that a refused answer named."""
+    claimable: bool = False
+    """The name is another device's, and a hello with `claim` would ask the host for it."""
 
 
 class Goodbye(Tagged, frozen=True):

@@ -38,9 +38,10 @@ class Code(StrEnum):
 class Refusal(Exception):
     """Raised by the check that turns a command down, before anything has changed."""
 
-    def __init__(self, code: Code, message: str) -> None:
+    def __init__(self, code: Code, message: str, claimable: bool = False) -> None:
         super().__init__(message)
         self.code = code
+        self.claimable = claimable
 
 
 def checked_bet(amount: object, rules: Rules, chips: Chips) -> int:

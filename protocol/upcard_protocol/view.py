@@ -67,6 +67,8 @@ class SeatView(Value, frozen=True):
     """One of the table's own bots."""
     reasons: tuple[str, ...] = ()
     """Why each hand ended as it did, once any has; empty text for one that is still open."""
+    sat_out_by: str | None = None
+    """`clock` or `host`, while the player sits out and did not choose to."""
 
     @property
     def staked(self) -> int:

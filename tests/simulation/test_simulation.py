@@ -137,7 +137,7 @@ def forget_the_evening_on_a_restart(patch):
 
 
 def allow_every_claim(patch):
-    patch.setattr(PendingClaims, "ask", lambda claims, claim, link, decided: decided(None))
+    patch.setattr(PendingClaims, "ask", lambda claims, claim, token, link, decided: decided(None))
 
 
 def fail_to_deal(patch):

@@ -19,6 +19,7 @@ Decided = Callable[[str | None], None]
 @dataclass(frozen=True)
 class _Pending:
     claim: Claim
+    token_hash: bytes
     link: Link
     decided: Decided
     timer: Timer
@@ -34,16 +35,18 @@ class PendingClaims:
         self._pending: dict[str, _Pending] = {}
         self._hosts: set[Link] = set()
 
-    def ask(self, claim: Claim, link: Link, decided: Decided) -> None:
-        """Put a claim before the host."""
+    def ask(self, claim: Claim, token_hash: bytes, link: Link, decided: Decided) -> None:
+        """Put a claim before the host. The same token may ask again, over a new link."""
         name = claim.name
+        if (earlier := self._pending.get(name)) and earlier.token_hash == token_hash:
+            self._end(name, "You asked again from another connection.")
         if name in self._pending:
             raise Refusal(Code.LIMIT, f"The host has been asked for {name} already. Try later.")
         if len(self._pending) >= self._limits.claims:
             raise Refusal(Code.LIMIT, "The host has too many requests just now. Try later.")
         late = "The host did not answer. Ask them, and try again."
         timer = self._clock.call_later(self._limits.claim_seconds, lambda: self._end(name, late))
-        self._pending[name] = _Pending(claim, link, decided, timer)
+        self._pending[name] = _Pending(claim, token_hash, link, decided, timer)
         log.info("%s asks for the name %s; see `blackjack admin allow`", link.address, name)
         self._tell_hosts()
 
@@ -67,9 +70,12 @@ class PendingClaims:
         self._hosts.add(link)
         self._outbox.reply(link, self._message())
 
-    def forget(self, link: Link) -> None:
-        """A link has gone, and with it any claim that it made."""
+    def unsubscribe(self, link: Link) -> None:
+        """Send this link no more of the claims."""
         self._hosts.discard(link)
+
+    def withdraw(self, link: Link) -> None:
+        """Take back any claim that this link made. One whose link merely drops goes on."""
         for name in [name for name, pending in self._pending.items() if pending.link is link]:
             self._remove(name)
 

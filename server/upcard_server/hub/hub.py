@@ -89,7 +89,9 @@ class Hub:
         if guest.gone:
             return
         guest.gone = True
-        self.claims.forget(guest.link)
+        self.claims.unsubscribe(guest.link)
+        if not keep_seat:
+            self.claims.withdraw(guest.link)
         if guest.room:
             self.leave_table(guest, keep_seat)
         elif guest.name and not keep_seat:

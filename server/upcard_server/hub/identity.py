@@ -6,6 +6,7 @@ from collections.abc import Callable
 from upcard_protocol.commands import Hello
 from upcard_protocol.messages import Claim, Notice, Refused, Welcome
 from upcard_protocol.refusals import Code, Refusal
+from upcard_server.hub.access import digest
 from upcard_server.hub.hub import Guest, Hub
 
 log = logging.getLogger(__name__)
@@ -23,17 +24,14 @@ def sign_in(hub: Hub, guest: Guest, hello: Hello, on_refused: Callable[[], None]
     try:
         name = hub.names.choose(hello, in_use, now)
     except Refusal as refusal:
-        if not (
-            hello.claim and refusal.code == Code.NAME_TAKEN and hub.names.person_called(hello.name)
-        ):
+        if not (hello.claim and refusal.claimable):
             raise
         _claim(hub, guest, hello, on_refused)
         return
     if hub.names.owner_of(name) is None:
         hub.access.count_new_name(guest.link.address, now)
         hub.names.take(name, hello.token)
-    message = f"{name} joined from somewhere else, and has the seat now."
-    _welcome(hub, guest, name, Code.REPLACED, message)
+    _welcome(hub, guest, name)
 
 
 def rename(hub: Hub, guest: Guest, wanted: str) -> None:
@@ -55,22 +53,29 @@ def _claim(hub: Hub, guest: Guest, hello: Hello, on_refused: Callable[[], None])
     name = hub.names.find(hello.name)
 
     def decided(why_not: str | None) -> None:
-        if why_not:
+        if why_not is None:
+            hub.names.take(name, hello.token)
+            if earlier := hub.guests.get(name):
+                message = f"The host moved {name}, with the chips, to another device."
+                hub.dismiss(earlier, Code.MOVED, message, keep_seat=True)
+        if guest.gone:
+            return
+        if why_not is None:
+            _welcome(hub, guest, name)
+        else:
             hub.outbox.reply(guest.link, Refused(Code.FORBIDDEN, why_not))
             on_refused()
-        else:
-            hub.names.take(name, hello.token)
-            message = f"The host moved {name}, with the chips, to another device."
-            _welcome(hub, guest, name, Code.MOVED, message)
 
     hub.access.count_new_name(guest.link.address, hub.clock.now())
-    hub.claims.ask(Claim(name, guest.link.address, name in hub.guests), guest.link, decided)
+    claim = Claim(name, guest.link.address, name in hub.guests)
+    hub.claims.ask(claim, digest(hello.token), guest.link, decided)
     hub.outbox.reply(guest.link, Notice(f"Asked the host to let you be {name} on this device."))
 
 
-def _welcome(hub: Hub, guest: Guest, name: str, code: Code, to_earlier: str) -> None:
+def _welcome(hub: Hub, guest: Guest, name: str) -> None:
     if earlier := hub.guests.get(name):
-        hub.dismiss(earlier, code, to_earlier, keep_seat=True)
+        message = f"{name} joined from somewhere else, and has the seat now."
+        hub.dismiss(earlier, Code.REPLACED, message, keep_seat=True)
     guest.name = name
     hub.guests[name] = guest
     log.info("%s connected from %s", name, guest.link.address)

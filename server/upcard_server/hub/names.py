@@ -72,7 +72,7 @@ class Names:
             )
             if self._moved_from.get(name) == token_hash:
                 problem = f"The host moved the name {name}, and its chips, to another device."
-        raise Refusal(Code.NAME_TAKEN, problem)
+        raise Refusal(Code.NAME_TAKEN, problem, claimable=bool(self.person_called(hello.name)))
 
     def take(self, name: str, token: str) -> None:
         """Give a name to this token, whether or not another had it."""

@@ -85,7 +85,7 @@ class Session:
             if isinstance(command, Hello) and refusal.code != Code.PAUSED:
                 log.info("refused %s: %s", self._guest.link.address, refusal.code)
             question = command.question if isinstance(command, Answer) else None
-            self._reply(Refused(refusal.code, message, question))
+            self._reply(Refused(refusal.code, message, question, refusal.claimable))
             return False
         return True
 

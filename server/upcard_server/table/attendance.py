@@ -5,7 +5,7 @@ from upcard_protocol.events import PlayerChanged, Renamed
 from upcard_protocol.refusals import Code, Refusal
 from upcard_server.table import flow
 from upcard_server.table.questions import default_choice
-from upcard_server.table.seating import Player
+from upcard_server.table.seating import Player, SatOutBy
 from upcard_server.table.state import TableState
 
 TIMEOUTS_BEFORE_SITTING_OUT = 2
@@ -62,9 +62,11 @@ def give_up_seat(table: TableState, name: str) -> None:
     table.arrange()
 
 
-def sit_out(table: TableState, name: str, out: bool, now: float) -> None:
+def sit_out(
+    table: TableState, name: str, out: bool, now: float, by: SatOutBy | None = None
+) -> None:
     """Keep the seat but miss rounds; with `out` false, come back."""
-    table.seating.sit_out(player_named(table, name), out, now)
+    table.seating.sit_out(player_named(table, name), out, now, by)
     table.arrange()
 
 
@@ -82,7 +84,7 @@ def skip(table: TableState, name: str, now: float) -> None:
     player = player_named(table, name)
     if question := table.questions.open.get(name):
         flow.answer(table, player, default_choice(question), by="skip")
-    sit_out(table, name, True, now)
+    sit_out(table, name, True, now, "host")
     player.timeouts = TIMEOUTS_BEFORE_SITTING_OUT
 
 
@@ -130,5 +132,5 @@ def _time_out(table: TableState, player: Player, now: float) -> None:
     timeouts = player.timeouts + table.questions.had_full_time(player.name)
     flow.answer(table, player, default_choice(table.questions.open[player.name]), by="clock")
     if timeouts >= TIMEOUTS_BEFORE_SITTING_OUT:
-        table.seating.sit_out(player, True, now)
+        table.seating.sit_out(player, True, now, "clock")
     player.timeouts = timeouts

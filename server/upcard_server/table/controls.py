@@ -53,7 +53,7 @@ def apply_control(table: TableState, control: TableControl | PlayerControl, now:
             attendance.skip(table, name, now)
             return f"The host skipped {name}, who sits out until they are back."
         case SitOutPlayer(name):
-            attendance.sit_out(table, name, True, now)
+            attendance.sit_out(table, name, True, now, "host")
             return f"The host sat {name} out."
         case _:
             assert_never(control)

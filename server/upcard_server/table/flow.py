@@ -228,7 +228,7 @@ def _settle_rematch(table: TableState, now: float) -> bool:
             if votes[player.name] == "no":
                 player.leaving = True
             elif votes[player.name] != "yes":
-                table.seating.sit_out(player, True, now)
+                table.seating.sit_out(player, True, now, "clock")
     elif votes:
         table.setup = replace(table.setup, match_rounds=table.configured.match_rounds)
         if voters:  # a table that was opened for matches has them again once these have gone

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Collection, Iterable
+from typing import Literal
 
 import msgspec
 
@@ -14,6 +15,8 @@ MAX_QUEUED = 50
 SEAT_KEPT_SECONDS = 600
 WANTED_SEAT_KEPT_SECONDS = 60
 """How long somebody who has dropped or sits out keeps a seat for which another is queueing."""
+
+SatOutBy = Literal["clock", "host"]
 
 
 class Player(msgspec.Struct, omit_defaults=True):
@@ -36,6 +39,7 @@ class Player(msgspec.Struct, omit_defaults=True):
     sat_out_at: float | None = None
     waits: bool = False
     """Keeps the seat through a restart."""
+    sat_out_by: SatOutBy | None = None
 
     @property
     def in_play(self) -> bool:
@@ -68,11 +72,11 @@ class Seating:
         """Those whom the table asks anything, in seat order."""
         return [player for player in self.seated if not (player.sitting_out or player.leaving)]
 
-    def sit_out(self, player: Player, out: bool, now: float) -> None:
+    def sit_out(self, player: Player, out: bool, now: float, by: SatOutBy | None = None) -> None:
         """Have a player miss rounds, taking back any bet; with `out` false, come back."""
         if player.sitting_out != out:
             player.sitting_out, player.timeouts = out, 0
-            player.sat_out_at = now if out else None
+            player.sat_out_at, player.sat_out_by = now if out else None, by
             if out and player.bet:
                 player.bet = None
             change = "sat_out" if out else "came_back"

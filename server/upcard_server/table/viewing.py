@@ -75,6 +75,7 @@ def _seat_views(table: TableState) -> tuple[SeatView, ...]:
             status=_status(player),
             robot=player.robot,
             reasons=reasons.get(seat, ()) if box else (),
+            sat_out_by=player.sat_out_by,
         )
         views.append(view)
     return tuple(views)

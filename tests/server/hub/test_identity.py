@@ -125,7 +125,7 @@ async def test_a_claim_that_is_refused_or_ignored_changes_nothing(answered):
         await ada.play(1)
 
 
-async def test_a_claim_goes_with_its_connection_and_needs_the_password_and_the_hosts_key():
+async def test_a_claim_needs_the_hosts_key_and_is_withdrawn_by_leaving():
     async with serving() as rig:
         ada = await rig.player("ada")
         phone = await claim(rig, "ada")
@@ -229,3 +229,18 @@ async def test_a_new_name_reaches_a_table_that_has_been_tidied_away():
         await ada.send(OpenTable("chips"))
         await ada.sees(lambda view: view.name == "chips")
         assert ada.seat.chips == 101
+
+
+@pytest.mark.parametrize("allowed_while_away", [False, True])
+async def test_a_claim_outlasts_a_dropped_link(allowed_while_away):
+    async with serving() as rig:
+        ada = await rig.player("ada")
+        assert (await (await rig.dial()).hello("ada", token=PHONE)).claimable
+        assert not (await (await rig.dial()).hello("robot-1", token=PHONE)).claimable
+        await (await claim(rig, "ada")).socket.close()
+        phone = await rig.dial() if allowed_while_away else await claim(rig, "ada")
+        assert "on the new device" in (await rig.control(AnswerClaim("ada", allow=True))).text
+        if allowed_while_away:
+            await phone.send(Hello("ada", PHONE, claim=True))
+        assert await phone.next(Welcome | Refused) == Welcome("ada")
+        assert (await ada.next(Goodbye)).code == "moved"

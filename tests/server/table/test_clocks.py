@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.server.table.room import Room
-from upcard_protocol.commands import Answer, Say, SitOut
+from tests.server.table.room import MEEK, Room
+from upcard_protocol.commands import Answer, Say, SitOut, Skip
 from upcard_protocol.events import Answered
 from upcard_protocol.refusals import Code
 
@@ -215,3 +215,16 @@ def test_a_latecomer_who_misses_the_end_of_a_bet_clock_has_not_run_out_of_time()
         "lin": 1,
         "eve": 0,
     }
+
+
+def test_a_seat_says_who_sat_it_out_until_the_player_comes_back():
+    room = Room("ada bob cy di")
+    room.control(Skip("bob"))
+    room.send("cy", SitOut(True))
+    while room.seat("di").status == "here":
+        if "ada" in room.asked:
+            room.answer("ada", MEEK[room.asked["ada"]])
+        room.wait(1)
+    assert [seat.sat_out_by for seat in room.view.seats] == [None, "host", None, "clock"]
+    room.send("di", SitOut(False))
+    assert room.seat("di").sat_out_by is None
