@@ -71,9 +71,13 @@ class Hint(Tagged, frozen=True):
 
 
 class Lessons(Tagged, frozen=True):
-    """A line for each topic: `goal`, `cards`, `soft`, `dealer`, an option or a kind of question."""
+    """What there is to teach at our table."""
 
     lessons: dict[str, str]
+    """A line for each topic, such as `goal`, `push` or `double`."""
+    due: tuple[str, ...] = ()
+    """The topics that fit our seat at this moment, the most pressing first."""
+    house_rules: tuple[str, ...] = ()
 
 
 class Pong(Tagged, frozen=True):

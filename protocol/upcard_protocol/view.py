@@ -69,6 +69,8 @@ class SeatView(Value, frozen=True):
     """Why each hand ended as it did, once any has; empty text for one that is still open."""
     sat_out_by: str | None = None
     """`clock` or `host`, while the player sits out and did not choose to."""
+    insurance_net: Chips = 0
+    """What the insurance has won or lost, once that is known."""
 
     @property
     def staked(self) -> int:

@@ -3,7 +3,7 @@
 import functools
 import itertools
 
-from upcard_protocol.chips import signed
+from upcard_protocol.chips import Chips, half_of, signed
 from upcard_protocol.hands import Hand, is_charlie
 from upcard_protocol.record import DealerRecord, HandRecord, RoundRecord, SeatRecord
 from upcard_protocol.rules import Rules
@@ -14,17 +14,28 @@ REACTIONS = {"clap": "👏", "laugh": "😂", "wow": "😮", "ouch": "😭", "lu
 _PROMPTS = {
     "bet": "Place your bet",
     "move": "Your move",
-    "insurance": "Insure against a dealer blackjack, for half your bet?",
     "surrender": "Give up half your bet now, before the dealer checks for blackjack?",
-    "rebuy": "You are out of chips. Take a fresh stack? A no gives up your seat.",
     "continue": "Ready for the next round?",
     "rematch": "Another match? If anyone plays it, a no gives up your seat.",
 }
 
 
 def prompt_for(kind: str) -> str:
-    """A question of this kind, in words."""
+    """The words of a question that names no amount."""
     return _PROMPTS.get(kind) or f"{kind.capitalize()}?"
+
+
+def insurance_prompt(hand: Hand, rules: Rules) -> str:
+    """The offer of insurance. Only at 3:2 does an insured natural win the same either way."""
+    if hand.natural and rules.blackjack_pays == "3:2":
+        return f"Take even money? You win {hand.bet}, whatever the dealer has."
+    return f"Insurance, for {half_of(hand.bet)} chips? It wins if the dealer has blackjack."
+
+
+def rebuy_prompt(chips: Chips, rules: Rules) -> str:
+    """The offer of a rebuy to somebody who has these chips left."""
+    why = f"Your {chips} is under the minimum bet." if chips else "You are out of chips."
+    return f"{why} Rebuy for {rules.starting_chips}? A no gives up your seat."
 
 
 @functools.lru_cache(maxsize=64)
@@ -70,8 +81,7 @@ def seat_result(seat: SeatRecord, record: RoundRecord, rules: Rules) -> str:
         amounts = ", ".join([signed(hand.net) for hand in hands if hand.bet])
         parts.append(f"{reason}: {amounts}" if amounts else reason)
     if seat.insurance:
-        won = _has_natural(dealer, rules)
-        parts.append(f"insurance: {signed(2 * seat.insurance if won else -seat.insurance)}")
+        parts.append(f"insurance: {signed(seat.net - sum(hand.net for hand in seat.hands))}")
     return "; ".join(parts)
 
 

@@ -20,7 +20,8 @@ from upcard_protocol.words import seat_result
 )
 def test_every_result_has_its_reason(hands, dealer, insurance, reason):
     settled = tuple(HandRecord((), total, 25, outcome, net) for total, outcome, net in hands)
-    seat = SeatRecord(1, "ada", (), insurance, 0, 0, settled)
+    net = sum(hand.net for hand in settled) + insurance * (2 if dealer == "AS KS" else -1)
+    seat = SeatRecord(1, "ada", (), insurance, net, 0, settled)
     cards = tuple(dealer.split())
     record = RoundRecord("casino", 1, False, DealerRecord(cards, hand_of(cards).total), (seat,))
     assert seat_result(seat, record, Rules()) == reason

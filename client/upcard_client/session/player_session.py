@@ -161,7 +161,7 @@ class PlayerSession:
             self._rang_in_round = view.round
         ring &= self.settings.bell and len(view.seats) > 1
         if not self.lessons.line:
-            self.lessons.teach_question()
+            self.lessons.teach_next()
         return Cue(question, ring, self.coach.take_quiz(self.tally.rounds))
 
     def answer(self, choice: str | int) -> bool:
@@ -260,7 +260,7 @@ class PlayerSession:
             self.result = result_remark(event, mine, rules)
         self.tell(*self._narrator.tell(event, rules, me), event=event)
         if isinstance(event, RoundEnded) and event.record.seat_of(me):
-            self.lessons.teach_after_round()
+            self.lessons.teach_next()
 
     def _arrive(self) -> None:
         """Forget the last table, whose questions and rounds had numbers of their own."""

@@ -5,7 +5,6 @@ import unicodedata
 from typing import NamedTuple
 
 from upcard_client.output.wording import ANSWER_KEYS
-from upcard_protocol.chips import half_of
 from upcard_protocol.refusals import MAX_BET, Code, Refusal, checked_bet
 from upcard_protocol.rules import Rules
 from upcard_protocol.view import Question, SeatView
@@ -65,12 +64,6 @@ def number_from(text: str) -> int | None:
     return int(plain) if re.fullmatch(r"[+-]?\d{1,30}", plain) else None
 
 
-def prompt_of(question: Question, seat: SeatView, rules: Rules) -> str:
-    """The server's words, or ours where we can say how many chips it is about."""
-    match question.kind if rules.known else None:
-        case "insurance":
-            return f"Insurance, for {half_of(seat.hands[0].bet)} chips?"
-        case "rebuy":
-            return f"You are out of chips. Rebuy for {rules.starting_chips}?"
-        case _:
-            return question.prompt or f"{question.kind.capitalize()}?"
+def prompt_of(question: Question) -> str:
+    """The server's words for a question, or its kind if the server gave none."""
+    return question.prompt or f"{question.kind.capitalize()}?"

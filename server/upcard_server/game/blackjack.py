@@ -13,6 +13,7 @@ from upcard_protocol.hands import hand_of, is_charlie, moves_on_offer
 from upcard_protocol.rules import Rules
 from upcard_protocol.shuffle import commitment_to
 from upcard_protocol.view import YES_OR_NO, QuestionKind, ShoeView
+from upcard_protocol.words import insurance_prompt
 from upcard_server.game.chance import Chance
 from upcard_server.game.round import Ask, Beat, Box, Entry, Game, Round, SavedShoe
 from upcard_server.game.settlement import close_hand, settle
@@ -116,7 +117,8 @@ class BlackjackRound(Round):
 
     def _ask_together(self, boxes: list[Box], kind: QuestionKind) -> Iterator[Beat]:
         for box in boxes:
-            self.asks[box.seat] = Ask(kind, YES_OR_NO)
+            prompt = insurance_prompt(box.hands[0], self.rules) if kind == "insurance" else ""
+            self.asks[box.seat] = Ask(kind, YES_OR_NO, prompt=prompt)
         if boxes:
             yield "ask"
         for box in boxes:

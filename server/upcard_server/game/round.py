@@ -51,6 +51,8 @@ class Ask(Value, frozen=True):
     kind: QuestionKind
     options: tuple[str, ...] = ()
     hand: int = 0
+    prompt: str = ""
+    """Its words, if they depend on more than its kind."""
 
 
 class SavedShoe(Value, frozen=True):

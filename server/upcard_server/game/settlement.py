@@ -54,7 +54,12 @@ def settle(box: Box, dealer: Hand, rules: Rules) -> None:
     if rules.original_bets_only and dealer.natural:
         _return_added_bets(box)
     if box.insurance:
-        box.net += box.insurance * INSURANCE_PAYS if dealer.natural else -box.insurance
+        box.net += insurance_net(box, dealer)
+
+
+def insurance_net(box: Box, dealer: Hand) -> Tenths:
+    """What a seat's insurance wins or loses against this hand."""
+    return box.insurance * INSURANCE_PAYS if dealer.natural else -box.insurance
 
 
 def _return_added_bets(box: Box) -> None:

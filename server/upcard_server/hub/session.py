@@ -23,7 +23,7 @@ from upcard_protocol.commands import (
     SitOut,
     TakeBackBet,
 )
-from upcard_protocol.lessons import lessons_for
+from upcard_protocol.lessons import house_rules, lessons_for, topics_due
 from upcard_protocol.messages import Lessons, Message, Pong, Refused
 from upcard_protocol.refusals import Code, Refusal
 from upcard_protocol.text import printable
@@ -119,7 +119,9 @@ class Session:
                 self._limit("asking for hints", limits.hints)
                 hub.hints.give(view, guest.name, question, self._reply)
             case GetLessons():
-                self._reply(Lessons(lessons_for(self._room().table.rules)))
+                view = self._room().table.view()
+                due = topics_due(view.seat_of(guest.name), view.rules)
+                self._reply(Lessons(lessons_for(view.rules), due, house_rules(view.rules)))
             case ListTables():
                 hub.outbox.reply(guest.link, hub.lobby.listing())
             case Admin():

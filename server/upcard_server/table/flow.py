@@ -8,6 +8,7 @@ from upcard_protocol.chips import to_chips
 from upcard_protocol.events import Announced, Answered, MatchEnded, MatchStarted
 from upcard_protocol.refusals import MAX_BET, checked_bet
 from upcard_protocol.view import YES_OR_NO
+from upcard_protocol.words import rebuy_prompt
 from upcard_server.game.round import Ask, Beat, Entry, Round
 from upcard_server.table.match import Match
 from upcard_server.table.seating import Player
@@ -98,11 +99,13 @@ def _people_have_bet(table: TableState) -> bool:
 def _take_bets(table: TableState, playing: list[Player], undecided: list[Player]) -> bool:
     table.phase, rules = "betting", table.rules
     for player in undecided:
+        chips = to_chips(table.bank.accounts[player.name].chips)
         if table.bank.can_bet(player.name, rules):
-            most = rules.most_bet(to_chips(table.bank.accounts[player.name].chips))
+            most = rules.most_bet(chips)
             table.questions.ask(player.name, _BET, rules.min_bet, min(most, MAX_BET))
         else:
-            table.questions.ask(player.name, Ask("rebuy", YES_OR_NO))
+            rebuy = Ask("rebuy", YES_OR_NO, prompt=rebuy_prompt(chips, rules))
+            table.questions.ask(player.name, rebuy)
     if table.questions.open:
         return bool(undecided)
     if bettors := [player for player in playing if player.bet]:

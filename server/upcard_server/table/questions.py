@@ -57,7 +57,7 @@ class Questions:
             kind=ask.kind,
             options=ask.options,
             hand=ask.hand,
-            prompt=prompt_for(ask.kind),
+            prompt=ask.prompt or prompt_for(ask.kind),
             labels=labels_for(ask.options),
             least=least,
             most=most,

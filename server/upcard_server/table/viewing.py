@@ -1,9 +1,11 @@
 """Builds the public view, by adding what is public rather than removing what is secret."""
 
-from upcard_protocol.chips import TENTHS_PER_CHIP, to_chips
+from upcard_protocol.chips import TENTHS_PER_CHIP, Chips, to_chips
 from upcard_protocol.strategy import NO_HAND
 from upcard_protocol.view import SeatView, Status, TableSummary, TableView
 from upcard_protocol.words import rules_line
+from upcard_server.game.round import Box, Round
+from upcard_server.game.settlement import insurance_net
 from upcard_server.table.seating import Player
 from upcard_server.table.state import TableState
 
@@ -76,9 +78,17 @@ def _seat_views(table: TableState) -> tuple[SeatView, ...]:
             robot=player.robot,
             reasons=reasons.get(seat, ()) if box else (),
             sat_out_by=player.sat_out_by,
+            insurance_net=_insurance_net(box, dealer.round) if box and box.insurance else 0,
         )
         views.append(view)
     return tuple(views)
+
+
+def _insurance_net(box: Box, shown: Round | None) -> Chips:
+    # The dealer peeks as soon as insurance is taken, so a card that is still down is no natural.
+    if shown and (shown.hole_card_down or len(shown.dealer.cards) > 1):
+        return to_chips(insurance_net(box, shown.dealer))
+    return 0
 
 
 def _status(player: Player) -> Status:

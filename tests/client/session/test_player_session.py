@@ -18,6 +18,7 @@ from upcard_client.terminal.player.summary import leaving_words
 from upcard_protocol import commands
 from upcard_protocol.codec import MAX_COMMAND_BYTES, decode_command, encode
 from upcard_protocol.events import Announced, Reacted, Renamed, RoundEnded, Said, Shuffled
+from upcard_protocol.hands import Hand
 from upcard_protocol.messages import Claim, Claims, Notice, Welcome
 from upcard_protocol.rules import PRESETS, Rules
 from upcard_protocol.view import Ending, Question, SeatView, Standing
@@ -131,9 +132,10 @@ def test_lessons_come_a_line_at_a_time_and_once_even_across_sessions():
         session.answer(choice)
     table.show(view_of(replace(MOVE, id=3), "AS 6H"))
     for _ in range(4):
-        session.lessons.teach_question()
+        session.lessons.teach_next()
         taught.append(session.lessons.line)
-    table.show(view_of(), RoundEnded(record_of(1)))
+    won = SeatView(1, "ada", hands=(Hand(outcome="win"),))
+    table.show(view_of(seats=(won,)), RoundEnded(record_of(1)))
     beginnings = [lesson.split()[0] for lesson in (*taught, session.lessons.line)]
     assert beginnings == ["Get", "Hit", "Stand", "Soft", "Number", "Double", "The"]
     assert sum("/lessons" in text for text in texts(session.log)) == 1

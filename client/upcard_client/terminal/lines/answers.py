@@ -30,9 +30,9 @@ def key_lines(rules: Rules) -> list[str]:
     return [*lines, "  ?  help, chat and the coach", "  q  quit"]
 
 
-def prompt_for(question: Question, seat: SeatView, rules: Rules, last_bet: int | None) -> str:
+def prompt_for(question: Question, seat: SeatView, last_bet: int | None) -> str:
     """The prompt for any question, unless it is a move that the game has its own prompt for."""
-    words = prompt_of(question, seat, rules)
+    words = prompt_of(question)
     if question.kind == "bet":
         again = f"Enter for {last_bet}, " if last_bet else ""
         limits = f"{_range_of(question)} ({again}q to quit)"

@@ -149,7 +149,7 @@ class Dialogue:
             return prompt
         if question.kind == "rematch" and not self._console.interactive:
             return _SCRIPTS_REMATCH
-        return answers.prompt_for(question, seat, view.rules, self._session.last_bet)
+        return answers.prompt_for(question, seat, self._session.last_bet)
 
     def _act_on(self, line: str | None) -> None:
         aside, self._aside = self._aside, None

@@ -107,7 +107,7 @@ class TableScreen:
             if all(shown := self._lesson_on_show()):
                 await asyncio.sleep(_LESSON_SECONDS)
                 if self._lesson_on_show() == shown:
-                    self._session.lessons.teach_question()
+                    self._session.lessons.teach_next()
                 if self._lesson_on_show() != shown:
                     self._terminal.redraw()
 

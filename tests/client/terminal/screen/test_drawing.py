@@ -111,7 +111,8 @@ def test_every_card_of_a_ten_card_hand_can_be_read():
     ],
 )
 def test_an_insured_seat_shows_what_it_won_in_all(cards, outcome, net, dealer, label):
-    view = over(hand(cards, outcome, net, bet=100), dealer=dealer, insurance=50, players=1)
+    insured = {"insurance": 50, "insurance_net": 100 if dealer == "AS KS" else -50}
+    view = over(hand(cards, outcome, net, bet=100), dealer=dealer, players=1, **insured)
     screen = drawn(scene_of(view))
     assert label in screen and "LOSE -100" not in screen
 

@@ -106,7 +106,7 @@ def _asked(question: Question, seat: SeatView, scene: Scene) -> list[Span]:
         total = total_words(seat.hands[question.hand], scene.view)
         which = f" Hand {question.hand + 1} of {len(seat.hands)}:" if seat.hands[1:] else ""
         return [("active", " Your turn "), ("strong", f"{which} You have {total}.")]
-    return [("key", prompt_of(question, seat, scene.view.rules))]
+    return [("key", prompt_of(question))]
 
 
 def _waiting(scene: Scene) -> list[Span]:

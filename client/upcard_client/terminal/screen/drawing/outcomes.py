@@ -31,19 +31,9 @@ def is_settled(seat: SeatView) -> bool:
     return bool(seat.hands) and all(hand.outcome for hand in seat.hands)
 
 
-def seat_net(seat: SeatView, view: TableView) -> Chips:
-    """What a settled seat has won, with its insurance once the dealer's hand shows its fate."""
-    tenths = sum(to_tenths(hand.net) for hand in seat.hands)
-    if view.dealer.natural:
-        tenths += 2 * to_tenths(seat.insurance)
-    elif len(view.dealer.cards) > 1 or view.hole_card:
-        tenths -= to_tenths(seat.insurance)
-    return to_chips(tenths)
-
-
-def seat_outcome(seat: SeatView, view: TableView, width: int) -> Span:
+def seat_outcome(seat: SeatView, width: int) -> Span:
     """`WIN +25` for a settled seat, over all its hands and its insurance."""
-    net = seat_net(seat, view)
+    net = to_chips(sum(to_tenths(hand.net) for hand in seat.hands) + to_tenths(seat.insurance_net))
     if len(seat.hands) == 1 and not seat.insurance:
         style, word = outcome_word(seat.hands[0])
     else:

@@ -73,7 +73,7 @@ def activity(seat: SeatView, scene: Scene, width: int) -> Span:
     seconds, view = scene.seconds_left(seat), scene.view
     clock = "" if seconds is None else f" {seconds}s"
     if is_settled(seat) and not scene.between_rounds:
-        return seat_outcome(seat, view, width)
+        return seat_outcome(seat, width)
     if seat.status != "here":
         words = _STATUS_WORDS.get(seat.status, seat.status.replace("_", " "))
         return ("notice", first_that_fits(width, words + clock, words))
@@ -94,7 +94,7 @@ def activity(seat: SeatView, scene: Scene, width: int) -> Span:
 
 def last_outcome(seat: SeatView, scene: Scene, width: int) -> Span:
     """`last: WIN +25`, for a seat whose cards are left over from the last round."""
-    _, outcome = seat_outcome(seat, scene.view, width - len("last: "))
+    _, outcome = seat_outcome(seat, width - len("last: "))
     return ("quiet", first_that_fits(width, f"last: {outcome}", f"last {outcome}", f"({outcome})"))
 
 
