@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import os
 import resource
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from benchmarks import report
 from benchmarks.processes import environment, scratch_folder
 from tests.client.study.review.rounds import CASINO, shoes_played
-from upcard_client.storage.folders import JOURNAL_FILE
+from upcard_client.storage.folders import DATA_VARIABLE
 from upcard_client.storage.journal import Journal
 from upcard_client.study.review.standards import CHART
 
@@ -39,7 +40,8 @@ def main() -> None:
     rounds = parser.parse_args().rounds
     report.heading(f"A review of {rounds:,} rounds")
     with scratch_folder() as data:
-        with contextlib.closing(Journal(data / JOURNAL_FILE)) as journal:
+        os.environ[DATA_VARIABLE] = str(data)
+        with contextlib.closing(Journal()) as journal:
             for number, record in enumerate(shoes_played(CASINO, learner, rounds), 1):
                 journal.keep("server", replace(record, round=number), CASINO)
         seconds_for(data, "chart")

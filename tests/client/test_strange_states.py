@@ -24,7 +24,6 @@ from tests.server.net.rig import PATIENCE_SECONDS, serving
 from upcard_client import connect
 from upcard_client.session.journal_hooks import JournalHooks
 from upcard_client.session.player_session import PlayerSession
-from upcard_client.storage.folders import JOURNAL_FILE
 from upcard_client.storage.journal import Journal
 from upcard_client.storage.preferences import Preferences
 from upcard_client.study.review.table_coach import TableCoach
@@ -144,7 +143,7 @@ class Typist(Console):
 
 @pytest.fixture
 def session(data):
-    with contextlib.closing(Journal(data / JOURNAL_FILE)) as journal:
+    with contextlib.closing(Journal()) as journal:
         table = Scripted(journal=JournalHooks(journal.keep, journal.keep_event)).admit(view_of())
         yield PlayerSession(table.client, Preferences(training=True), TableCoach())
         assert journal.problem is None

@@ -89,7 +89,7 @@ def main() -> None:
     _prepare_streams()
     if not os.environ.get(DEBUG_VARIABLE):  # or a library's logged traceback would reach the user
         logging.getLogger().addHandler(logging.NullHandler())
-    sys.exit(_run())
+    sys.exit(run_command(sys.argv[1:]))
 
 
 def _prepare_streams() -> None:
@@ -107,12 +107,11 @@ def _prepare_streams() -> None:
                 stream.reconfigure(encoding="utf-8", errors="replace")
 
 
-def _run() -> int:
+def run_command(arguments: list[str]) -> int:
+    """Run one command, print any error in plain words, and return the exit status."""
     try:
-        # On Windows click would expand $, %, ~ and * in every argument, even in a password.
-        status = blackjack.main(
-            prog_name="blackjack", standalone_mode=False, windows_expand_args=False
-        )
+        # Left to read sys.argv on Windows, click would expand $, %, ~ and *, even in a password.
+        status = blackjack.main(arguments, prog_name="blackjack", standalone_mode=False)
         sys.stdout.flush()
     except click.ClickException as error:
         lines = error.format_message().splitlines()

@@ -2,11 +2,12 @@
 
 import contextlib
 from collections.abc import Iterator
-from pathlib import Path
 
 import msgspec
 
-from upcard_client.storage.folders import data_folder, write_privately
+from upcard_client.storage.folders import data_folder, private_path, write_privately
+
+_FOLDER = "admin"
 
 
 class AdminKey(msgspec.Struct, frozen=True):
@@ -21,7 +22,7 @@ class AdminKey(msgspec.Struct, frozen=True):
 @contextlib.contextmanager
 def published(key: AdminKey, port: int) -> Iterator[None]:
     """Keep the key on disk, for its owner's eyes only, for the length of the block."""
-    path = _folder() / f"{port}.json"
+    path = private_path(_FOLDER, f"{port}.json")
     write_privately(path, msgspec.json.encode(key))
     try:
         yield
@@ -31,10 +32,6 @@ def published(key: AdminKey, port: int) -> Iterator[None]:
 
 def admin_keys(port: int | None) -> Iterator[AdminKey]:
     """The keys on disk. A server that was killed leaves its key behind."""
-    for path in sorted(_folder().glob(f"{port or '*'}.json")):
+    for path in sorted(data_folder().glob(f"{_FOLDER}/{port or '*'}.json")):
         with contextlib.suppress(OSError, msgspec.DecodeError):
             yield msgspec.json.decode(path.read_bytes(), type=AdminKey)
-
-
-def _folder() -> Path:
-    return data_folder() / "admin"

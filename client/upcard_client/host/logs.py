@@ -1,9 +1,12 @@
 """Where the server's log goes."""
 
 import errno
+import io
 import logging
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
 
-from upcard_client.storage.folders import data_folder
+from upcard_client.storage.folders import data_folder, private_path
 from upcard_protocol.text import printable
 
 log = logging.getLogger("upcard_server")
@@ -12,6 +15,12 @@ log = logging.getLogger("upcard_server")
 class _LogFormatter(logging.Formatter):
     def formatMessage(self, record: logging.LogRecord) -> str:
         return printable(super().formatMessage(record))
+
+
+class _PrivateLog(RotatingFileHandler):
+    def _open(self) -> io.TextIOWrapper:
+        private_path(Path(self.baseFilename).name).touch(0o600)
+        return super()._open()
 
 
 def log_to(handler: logging.Handler, level: int = logging.INFO) -> None:
@@ -23,12 +32,9 @@ def log_to(handler: logging.Handler, level: int = logging.INFO) -> None:
 
 def log_to_file(name: str, level: int) -> None:
     """Log to the data folder: a player's screen is no place for it."""
-    from logging.handlers import RotatingFileHandler
-
     logging.raiseExceptions = False
     logging.getLogger("asyncio").addFilter(lambda record: not _is_of_a_closed_window(record))
-    path = data_folder() / name
-    log_to(RotatingFileHandler(path, "a", 1_000_000, 1, "utf-8", delay=True), level)
+    log_to(_PrivateLog(data_folder() / name, "a", 1_000_000, 1, "utf-8", delay=True), level)
 
 
 def _is_of_a_closed_window(record: logging.LogRecord) -> bool:

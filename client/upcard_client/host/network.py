@@ -15,7 +15,7 @@ from upcard_client.host.server import Running, bound_socket, configure, open_sto
 from upcard_client.host.web import site_for
 from upcard_client.net.discovery import discovery_is_on
 from upcard_client.session.invitation import Invitation
-from upcard_client.storage.folders import SERVER_FILE, data_folder
+from upcard_client.storage.folders import SERVER_FILE, private_path
 from upcard_server.hub.config import Config
 from upcard_server.hub.limits import is_loopback
 from upcard_server.net.announcing import announced
@@ -35,7 +35,7 @@ async def open_to_guests(
     async with contextlib.AsyncExitStack() as stack:
         store, warning = None, None
         if not tables.practice:
-            store = open_store(data_folder() / SERVER_FILE, config)
+            store = open_store(private_path(SERVER_FILE), config)
             stack.callback(store.close)
             warning = new_table_warning(config.tables, store.path)
         sock = stack.enter_context(bound_socket(options))

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from upcard_client.host.options import ServerOptions, TableOptions
 from upcard_client.host.server import Running, bound_socket, configure, open_store
 from upcard_client.output.errors import Failure
-from upcard_client.storage.folders import PLAY_FILE, data_folder
+from upcard_client.storage.folders import PLAY_FILE, private_path
 from upcard_server.net.listener import run_server
 from upcard_server.store.store import StoreInUse
 
@@ -21,7 +21,7 @@ async def private_table(tables: TableOptions) -> AsyncIterator[Running]:
     with contextlib.ExitStack() as stack:
         try:
             if not tables.practice:
-                store = open_store(data_folder() / PLAY_FILE, config)
+                store = open_store(private_path(PLAY_FILE), config)
                 stack.callback(store.close)
         except Failure as failure:
             if not isinstance(failure.__cause__, StoreInUse):

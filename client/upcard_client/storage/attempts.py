@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
-from upcard_client.storage.folders import data_folder
+from upcard_client.storage.folders import data_folder, private_path
 
 FILE = "progress.jsonl"
 VERSION = 1
@@ -32,8 +31,8 @@ class Attempt(msgspec.Struct, frozen=True):
 class AttemptLog:
     """The answers so far, oldest first. A disk that cannot be written never stops a drill."""
 
-    def __init__(self, path: Path | None = None) -> None:
-        self.path = path or data_folder() / FILE
+    def __init__(self) -> None:
+        self.path = data_folder() / FILE
         self.attempts: list[Attempt] = []
         self.unreadable = 0
         """Lines that are damaged, or from a later version. They are left as they are."""
@@ -48,7 +47,7 @@ class AttemptLog:
             return
         self.attempts += new
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            private_path(FILE).touch(0o600)
             with self.path.open("a+b") as file:
                 file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
                 cut_short = file.read(1) not in (b"", b"\n")

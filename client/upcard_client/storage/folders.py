@@ -1,7 +1,8 @@
-"""Where a user's files live."""
+"""The data folder: where it is, and how its files are kept from other users of the machine."""
 
 import contextlib
 import os
+import stat
 import sys
 import tempfile
 from pathlib import Path
@@ -11,6 +12,12 @@ DATA_VARIABLE = "BLACKJACK_DATA"
 SERVER_FILE = "server.db"
 PLAY_FILE = "play.db"
 JOURNAL_FILE = "guest.db"
+_OUR_FILES = (
+    *(SERVER_FILE, PLAY_FILE, JOURNAL_FILE, "server.log", "play.log"),
+    *("preferences.json", "progress.jsonl", "house.toml"),
+)
+"""The names of their companions start the same way: `guest.db-wal`, `server.log.1`."""
+_OUR_FOLDERS = ("admin", "charts", "tokens")
 
 
 def typed_path(text: str) -> Path:
@@ -25,6 +32,27 @@ def data_folder() -> Path:
     import platformdirs
 
     return platformdirs.user_data_path("upcard", appauthor=False)
+
+
+def private_path(*names: str) -> Path:
+    """A path to write to in the data folder, which is first created or closed to other users.
+
+    A folder that also holds other things, as `--data .` may, is left open, and only our files in
+    it are closed. The caller creates the file itself for its owner alone.
+    """
+    folder = data_folder()
+    path = folder.joinpath(*names)
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    path.parent.mkdir(0o700, exist_ok=True)
+    others = [entry for entry in folder.iterdir() if entry.name not in _OUR_FOLDERS]
+    files = [entry for entry in others if entry.name.startswith(_OUR_FILES)]
+    is_shared = files != others or folder.stat().st_mode & stat.S_ISVTX  # sticky, as /tmp is
+    for ours in files if is_shared else [folder.resolve(), *files]:
+        # It may be another user's, or on a disk that has no permissions.
+        with contextlib.suppress(OSError):
+            if not ours.is_symlink():
+                ours.chmod(ours.stat().st_mode & ~0o077)
+    return path
 
 
 def write_privately(path: Path, data: bytes) -> None:

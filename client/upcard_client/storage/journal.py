@@ -9,6 +9,7 @@ from typing import assert_never
 
 import msgspec
 
+from upcard_client.storage.folders import JOURNAL_FILE, data_folder, private_path
 from upcard_protocol.codec import encode
 from upcard_protocol.events import MatchEnded, Renamed
 from upcard_protocol.record import RoundRecord
@@ -56,10 +57,10 @@ class JournalError(Exception):
 class Journal:
     """Writes each thing once, however many terminals share the file. It never stops a game."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self) -> None:
         self.problem: str | None = None
         """Why something could not be kept, to be told when the game is over."""
-        self._path = path
+        self._path = data_folder() / JOURNAL_FILE
         self._connection: sqlite3.Connection | None = None
 
     def keep(self, server_id: str, record: RoundRecord, rules: Rules) -> None:
@@ -102,7 +103,7 @@ class Journal:
             self.problem = f"Some rounds were not added to your history. {error}"
 
     def _open(self) -> sqlite3.Connection:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
+        private_path(JOURNAL_FILE).touch(0o600)
         with contextlib.ExitStack() as undo:
             connection = sqlite3.connect(self._path, isolation_level=None)
             undo.callback(connection.close)

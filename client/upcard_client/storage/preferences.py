@@ -5,7 +5,7 @@ import getpass
 
 import msgspec
 
-from upcard_client.storage.folders import data_folder, write_privately
+from upcard_client.storage.folders import data_folder, private_path, write_privately
 from upcard_protocol.text import MAX_NAME_LENGTH, checked_name
 
 MAX_SERVERS_REMEMBERED = 8
@@ -42,7 +42,7 @@ class Preferences(msgspec.Struct, omit_defaults=True):
         if changed != saved:
             with contextlib.suppress(OSError):
                 data = msgspec.json.format(msgspec.json.encode(changed))
-                write_privately(data_folder() / "preferences.json", data + b"\n")
+                write_privately(private_path("preferences.json"), data + b"\n")
 
     def remember_server(self, address: str) -> None:
         """Put this address first among those joined before."""

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from upcard_client.storage.folders import data_folder, write_privately
+from upcard_client.storage.folders import data_folder, private_path, write_privately
 
 _TOKEN = re.compile(rb"\s*([!-~]{16,128})\s*")
 """What a server accepts, with the white space that an editor may add."""
@@ -24,9 +24,8 @@ def token_for(server_id: str, warn: Callable[[str], object] = lambda _text: None
         return token
     import filelock  # it is slow to import, and needed only at the first visit
 
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # Two terminals that join at the same moment must end up with the same token.
-    with filelock.FileLock(path.with_name(".lock"), mode=0o600):
+    with filelock.FileLock(private_path("tokens", ".lock"), mode=0o600):
         if token := _read(path):
             return token
         if path.exists():

@@ -1,8 +1,13 @@
 """Runs a command in this process, and makes up rounds for it to read."""
 
 import contextlib
+import io
 import json
+import logging
 import os
+import subprocess
+import sys
+import tempfile
 from unittest import mock
 
 import pexpect
@@ -10,7 +15,7 @@ import pyte
 from click.testing import CliRunner
 
 from tests.processes import BLACKJACK
-from upcard_client.cli.main import blackjack
+from upcard_client.cli.main import blackjack, run_command
 from upcard_client.storage.journal import Journal
 from upcard_protocol.record import DealerRecord, HandRecord, RoundRecord, SeatRecord
 from upcard_protocol.rules import PRESETS
@@ -24,6 +29,23 @@ def run(*arguments, status=0, charset="utf-8"):
         )
     assert result.exit_code == status, result.output
     return result
+
+
+def in_process(*arguments, typed=()):
+    """As `tests.processes.blackjack`, without the cost of starting Python."""
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", newline="") for _ in range(2))
+    with tempfile.TemporaryFile() as lines:
+        lines.write("".join(f"{line}\n" for line in typed).encode())
+        lines.seek(0)
+        with (
+            open(lines.fileno(), encoding="utf-8", closefd=False) as stdin,
+            mock.patch.multiple(sys, stdin=stdin, stdout=out, stderr=err),
+            mock.patch.dict(os.environ, BLACKJACK_DEBUG="1"),  # --data changes it too
+            mock.patch.object(logging.getLogger(), "handlers", []),
+        ):
+            status = run_command([*map(str, arguments)])
+    stdout, stderr = (stream.detach().getvalue().decode() for stream in (out, err))
+    return subprocess.CompletedProcess(arguments, status, stdout, stderr)
 
 
 def facts(*arguments, status=0):
@@ -51,7 +73,8 @@ def made_up(number, name="ada", net=10, table="casino", rebuys=0):
 
 def keep(folder, *records, server="elsewhere", time=0.0):
     """Put rounds in the guest's journal, as if they had been played at this time."""
-    journal = Journal(folder / "guest.db")
+    with mock.patch.dict(os.environ, BLACKJACK_DATA=str(folder)):
+        journal = Journal()
     with contextlib.closing(journal), mock.patch("upcard_client.storage.journal.time") as clock:
         clock.time.return_value = time
         for record in records:

@@ -12,7 +12,7 @@ SLOW = {"difflib", "ifaddr", "numpy", "rich", "segno", "tomllib", "upcard_client
     ("command", "also"), [("play", ()), ("join", ("filelock", "upcard_server"))]
 )
 def test_a_command_loads_nothing_slow_before_its_first_screen(command, also):
-    needed = f"cli.{command}", "screen.table_screen", "storage.tokens"
+    needed = f"cli.{command}", "terminal.screen.table_screen", "storage.tokens"
     code = "".join(f"import upcard_client.{name}; " for name in needed)
     code += "import sys; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

@@ -1,8 +1,7 @@
-"""A guest's journal. Run as a module, it writes a new version's fixture."""
+"""A guest's journal. Run as a module, it writes a new version's fixture in BLACKJACK_DATA."""
 
 import contextlib
 import shutil
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -56,8 +55,8 @@ def path(data):
     return data / "guest.db"
 
 
-def write(path, rounds):
-    with contextlib.closing(Journal(path)) as journal:
+def write(rounds):
+    with contextlib.closing(Journal()) as journal:
         for row in rounds:
             journal.keep(*row)
     return journal.problem
@@ -72,12 +71,12 @@ def numbered(numbers):
 
 
 def test_each_round_of_each_server_is_kept_once_and_in_order(path):
-    assert write(path, ROUNDS[:2]) is write(path, ROUNDS) is None
+    assert write(ROUNDS[:2]) is write(ROUNDS) is None
     assert read(path) == ROUNDS
 
 
 def test_a_sitting_with_no_rounds_leaves_no_file(path):
-    write(path, [])
+    write([])
     assert not path.parent.exists()
 
 
@@ -86,7 +85,7 @@ def test_terminals_that_start_together_share_one_new_file(path):
 
     def sit(_):
         together.wait()
-        return write(path, numbered(range(20)))
+        return write(numbered(range(20)))
 
     with ThreadPoolExecutor(4) as pool:
         assert [*pool.map(sit, range(4))] == [None] * 4
@@ -94,10 +93,10 @@ def test_terminals_that_start_together_share_one_new_file(path):
 
 
 def test_a_slow_reader_holds_up_no_writer_and_stops_where_the_file_then_ended(path):
-    write(path, numbered(range(450)))
+    write(numbered(range(450)))
     reading = journalled_rounds(path)
     next(reading)
-    assert write(path, numbered([450])) is None
+    assert write(numbered([450])) is None
     assert query(path, "PRAGMA wal_checkpoint(TRUNCATE)") == [(0, 0, 0)]
     assert [record.round for _, _, record, _ in reading] == [*range(1, 450)]
 
@@ -106,7 +105,7 @@ def test_a_file_that_was_only_just_created_is_empty_and_usable(path):
     path.parent.mkdir()
     path.touch()
     assert read(path) == []
-    write(path, ROUNDS)
+    write(ROUNDS)
     assert read(path) == ROUNDS
 
 
@@ -120,10 +119,10 @@ def test_a_file_that_was_only_just_created_is_empty_and_usable(path):
     ids=["newer", "foreign", "corrupt"],
 )
 def test_an_unusable_file_stops_no_game_and_is_left_untouched(path, change, advice):
-    write(path, ROUNDS[:1])
+    write(ROUNDS[:1])
     change(path)
     before = path.read_bytes()
-    assert advice in write(path, ROUNDS)
+    assert advice in write(ROUNDS)
     with pytest.raises(JournalError, match=advice):
         read(path)
     assert path.read_bytes() == before
@@ -131,7 +130,7 @@ def test_an_unusable_file_stops_no_game_and_is_left_untouched(path, change, advi
 
 @pytest.mark.parametrize("value", ["x'c1'", "7", "'text'", "x'81a57461626c65a1ff'"])
 def test_a_damaged_record_is_a_clear_error(path, value):
-    write(path, ROUNDS)
+    write(ROUNDS)
     execute(path, f"UPDATE rounds SET record = {value} WHERE id = 2")
     with pytest.raises(JournalError, match="Restore it"):
         read(path)
@@ -139,13 +138,14 @@ def test_a_damaged_record_is_a_clear_error(path, value):
 
 def test_a_folder_that_cannot_be_made_stops_no_game(path):
     path.parent.touch()
-    assert "not added to your history" in write(path, ROUNDS)
+    assert "not added to your history" in write(ROUNDS)
 
 
-def test_a_journal_of_version_1_opens_whole_and_takes_more_rounds(tmp_path):
-    path = shutil.copyfile(Path(__file__).with_name("guest_version_1.db"), tmp_path / "guest.db")
+def test_a_journal_of_version_1_opens_whole_and_takes_more_rounds(path):
+    path.parent.mkdir()
+    shutil.copyfile(Path(__file__).with_name("guest_version_1.db"), path)
     assert read(path) == ROUNDS
-    assert write(path, ROUNDS + numbered([1])) is None
+    assert write(ROUNDS + numbered([1])) is None
     assert read(path) == ROUNDS + numbered([1])
 
 
@@ -156,7 +156,7 @@ def test_a_journal_from_release_1_0_takes_matches_and_new_names(data):
     view = TableView("casino", PRESETS["casino"], "podium", 12, Hand(()), ())
     podium = MatchEnded((Standing(1, "Zoë", 5), Standing(2, "bo", -5)))
     renames = [Renamed(*names) for names in (("Zoë", "Z"), ("Z", "Zed"), ("Zed", "Z"))]
-    with contextlib.closing(Journal(path)) as journal:
+    with contextlib.closing(Journal()) as journal:
         for event in (podium, podium, *renames):
             journal.keep_event("a" * 32, view, event)
     assert sorted(row[1:] for row in journalled_aliases(path)) == [("Zed", "Z"), ("Zoë", "Z")]
@@ -167,4 +167,4 @@ def test_a_journal_from_release_1_0_takes_matches_and_new_names(data):
 
 
 if __name__ == "__main__":
-    write(Path(sys.argv[1]), ROUNDS)
+    write(ROUNDS)

@@ -8,7 +8,7 @@ from functools import lru_cache
 import msgspec
 from msgspec.structs import replace
 
-from upcard_client.storage.folders import data_folder, write_privately
+from upcard_client.storage.folders import data_folder, private_path, write_privately
 from upcard_client.study.coach.chart import Chart
 from upcard_client.study.coach.shoe import blackjack_rules
 from upcard_protocol.rule_file import rules_of_play
@@ -52,7 +52,7 @@ def _remembered(rules: Rules) -> Chart:
         chart = compute_chart(rules)
         body = msgspec.json.encode(chart)
         with contextlib.suppress(OSError):
-            write_privately(path, _checksum(key, body) + b"\n" + body)
+            write_privately(private_path("charts", path.name), _checksum(key, body) + b"\n" + body)
         return chart
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 import msgspec
 
-from upcard_client.storage.folders import data_folder
+from upcard_client.storage.folders import data_folder, private_path
 from upcard_client.study.coach.chart_cache import METHOD_VERSION
 from upcard_protocol.strategy import View
 
@@ -42,7 +42,7 @@ class _Store:
         self._unsaved: dict[bytes, bytes] = {}
         self._connection: sqlite3.Connection | None = None
         with self._giving_up_on_fault():
-            self._path.parent.mkdir(parents=True, exist_ok=True)
+            private_path("charts", FILE).touch(0o600)
             self._connection = sqlite3.connect(self._path, timeout=1)
             self._connection.execute(
                 "CREATE TABLE IF NOT EXISTS solved (key BLOB PRIMARY KEY, answers BLOB) "

@@ -4,14 +4,13 @@ import contextlib
 from collections.abc import Iterator
 
 from upcard_client.output.printing import say
-from upcard_client.storage.folders import JOURNAL_FILE, data_folder
 from upcard_client.storage.journal import Journal
 
 
 @contextlib.contextmanager
 def guest_journal() -> Iterator[Journal]:
     """The journal of our rounds. Any trouble with it is told at the end, not during play."""
-    with contextlib.closing(Journal(data_folder() / JOURNAL_FILE)) as journal:
+    with contextlib.closing(Journal()) as journal:
         try:
             yield journal
         finally:

@@ -8,7 +8,7 @@ from upcard_client.net.discovery import Found, browse, discovery_is_on
 from upcard_client.net.tasks import first_of
 from upcard_client.output.glyphs import wrap
 from upcard_client.output.wording import table_facts
-from upcard_client.storage.folders import data_folder, write_privately
+from upcard_client.storage.folders import data_folder, private_path, write_privately
 from upcard_client.storage.preferences import Preferences
 from upcard_client.storage.rule_files import load_rules
 from upcard_client.study.trainer import KINDS
@@ -142,7 +142,7 @@ class StartScreen:
             file = file or next((name for name, preset in PRESETS.items() if preset == rules), None)
             try:
                 if file is None:
-                    write_privately(kept, format_rules(rules).encode())
+                    write_privately(private_path(HOUSE_RULES_FILE), format_rules(rules).encode())
             except OSError as error:
                 self._problem = f"Cannot save the rules as {kept}: {error.strerror}."
             else:
