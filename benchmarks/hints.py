@@ -16,18 +16,18 @@ from itertools import combinations_with_replacement, product
 
 from benchmarks import report
 from upcard_client.storage.folders import DATA_VARIABLE
+from upcard_client.storage.rule_files import parse_rules
 from upcard_client.study.coach.odds import evaluate
 from upcard_client.study.coach.positions import position
 from upcard_protocol.cards import DECK, RANKS
-from upcard_protocol.rule_file import parse_rules
 
 # Each runs in a new interpreter, and prints the seconds taken, imports included, and the edge.
 OUR_CHART = """
 import sys, time
 start = time.perf_counter()
 from upcard_client.study.coach.chart_cache import chart_for
-from upcard_protocol.rule_file import parse_rules
-edge = chart_for(parse_rules(sys.argv[1].encode(), "rules")).edge
+from upcard_client.storage.rule_files import parse_rules
+edge = chart_for(parse_rules(sys.argv[1])).edge
 print(time.perf_counter() - start, edge)
 """
 CARDSHARP_CHART = """
@@ -50,7 +50,7 @@ ALL_ADDED = (
 
 
 def time_hints(label: str, rule_file: str) -> None:
-    rules, ranks = parse_rules(rule_file.encode(), label), RANKS[:10]
+    rules, ranks = parse_rules(rule_file), RANKS[:10]
     shoe = DECK * rules.decks
     seen = " ".join(random.Random(21).sample(shoe, len(shoe) // 2))
     timings = []

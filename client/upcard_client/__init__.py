@@ -16,6 +16,7 @@ from upcard_protocol.hands import Hand
 from upcard_protocol.messages import Notice, Refused, State, Tables
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.refusals import Refusal
+from upcard_protocol.rule_checks import RulesError
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 from upcard_protocol.view import Question, SeatView, TableView
@@ -31,6 +32,7 @@ __all__ = [
     "Refused",
     "RoundRecord",
     "Rules",
+    "RulesError",
     "SeatView",
     "State",
     "TableError",

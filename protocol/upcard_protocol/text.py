@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from upcard_protocol.look_alikes import TO_PLAINEST
 
@@ -84,3 +85,17 @@ def checked_name(name: str) -> str:
 def counted(count: float, noun: str, plural: str = "") -> str:
     """`1 deck`, `6 decks`."""
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def either(choices: Iterable[str]) -> str:
+    """`a, b or c`."""
+    *most, last = choices
+    return f"{', '.join(most)} or {last}"
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """` Did you mean decks?`, or nothing if no known word is close."""
+    import difflib  # here, so that the first screen does not wait for it
+
+    close = difflib.get_close_matches(word[:40], list(known), n=1, cutoff=0.5)
+    return f" Did you mean {close[0]}?" if close else ""

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from tests.client.bots.scripts import EXAMPLES
 from tests.processes import blackjack, records, serving
 from upcard_client.gym import FIELDS, MOVES, action_mask, observe
-from upcard_protocol.rule_file import RulesError
+from upcard_protocol.rule_checks import RulesError
 from upcard_protocol.rules import PRESETS, Rules
 from upcard_server.game.solo import solo_rounds
 

@@ -13,7 +13,7 @@ from upcard_client.study.coach.shoe import OddsError
 from upcard_client.study.plans.built_in import COUNTER, HI_LO
 from upcard_client.study.plans.plan import Plan
 from upcard_client.study.plans.player import Player
-from upcard_protocol.rule_file import RulesError
+from upcard_protocol.rule_checks import RulesError
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 

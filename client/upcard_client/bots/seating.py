@@ -10,7 +10,7 @@ from upcard_client.session.narration import verdict_remark
 from upcard_client.session.updates import LinkChanged
 from upcard_client.study.coach.shoe import OddsError
 from upcard_protocol.messages import State
-from upcard_protocol.rule_file import RulesError
+from upcard_protocol.rule_checks import RulesError
 from upcard_protocol.rules import Rules
 from upcard_protocol.view import Question
 

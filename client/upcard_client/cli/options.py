@@ -17,6 +17,7 @@ from upcard_client.storage.folders import typed_path
 from upcard_client.storage.rule_files import NamedRules, load_rules
 from upcard_protocol import DEFAULT_PORT
 from upcard_protocol.commands import MAX_MATCH_ROUNDS, MAX_ROUNDS
+from upcard_protocol.rule_checks import RulesError
 from upcard_protocol.rules import DEFAULT_PRESET, MAX_SEATS, PRESETS
 from upcard_protocol.text import checked_name, printable
 
@@ -52,7 +53,7 @@ class RulesType(click.ParamType):  # type: ignore[type-arg]
         """Load the rules."""
         try:
             return value if isinstance(value, NamedRules) else load_rules(value)
-        except ValueError as error:  # a `RulesError`, whose module a preset need not load
+        except RulesError as error:
             raise WrongUsage(str(error)) from None
 
     def shell_complete(

@@ -6,8 +6,7 @@ import msgspec
 from upcard_client.cli.base import command, json_option
 from upcard_client.cli.options import RulesType
 from upcard_client.output.printing import print_json, say
-from upcard_client.storage.rule_files import NamedRules
-from upcard_protocol.rule_file import format_rules
+from upcard_client.storage.rule_files import NamedRules, format_rules
 from upcard_protocol.rules import PRESET_BLURBS, PRESETS
 
 

@@ -9,7 +9,7 @@ from upcard_client.terminal.player.connecting import connect_as
 from upcard_client.terminal.player.front_end import run_front_end
 from upcard_client.terminal.player.options import PlayerOptions, preferences_for
 from upcard_protocol.refusals import Code, Refusal
-from upcard_protocol.rule_file import RulesError
+from upcard_protocol.rule_checks import RulesError
 from upcard_protocol.rules import Rules
 
 _PRIVATE_TOKEN = "the player at this machine"

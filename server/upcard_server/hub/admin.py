@@ -23,7 +23,7 @@ from upcard_protocol.commands import (
 )
 from upcard_protocol.messages import Notice, Refused
 from upcard_protocol.refusals import Code, Refusal
-from upcard_protocol.rule_file import RulesError, checked_rules
+from upcard_protocol.rule_checks import RulesError, checked_rules
 from upcard_protocol.rules import Rules
 from upcard_protocol.text import printable
 from upcard_server.hub.hub import Guest, Hub

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 from upcard_protocol.messages import Tables
 from upcard_protocol.refusals import Code, Refusal
-from upcard_protocol.rule_file import RulesError, preset
+from upcard_protocol.rule_checks import RulesError, preset
 from upcard_protocol.rules import PRESET_BLURBS
 from upcard_protocol.text import name_key
 from upcard_server.hub.config import Config

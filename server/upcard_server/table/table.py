@@ -19,7 +19,7 @@ from upcard_protocol.commands import (
 from upcard_protocol.events import Announced, Event, Reacted, Said
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.refusals import Code, Refusal
-from upcard_protocol.rule_file import checked_rules
+from upcard_protocol.rule_checks import checked_rules
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import Strategy, view_for
 from upcard_protocol.text import MAX_CHAT_LENGTH, clipped, printable

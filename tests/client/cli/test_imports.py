@@ -5,7 +5,17 @@ import sys
 
 import pytest
 
-SLOW = {"difflib", "ifaddr", "numpy", "rich", "segno", "tomllib", "upcard_client.bots", "zeroconf"}
+SLOW = {
+    "charset_normalizer",
+    "difflib",
+    "ifaddr",
+    "numpy",
+    "rich",
+    "segno",
+    "tomllib",
+    "upcard_client.bots",
+    "zeroconf",
+}
 
 
 @pytest.mark.parametrize(

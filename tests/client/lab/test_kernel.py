@@ -21,7 +21,7 @@ from upcard_client.study.plans.counts import SYSTEMS, system_with
 from upcard_client.study.plans.plan import Plan, Steps
 from upcard_client.study.plans.player import Player
 from upcard_protocol.cards import VALUE
-from upcard_protocol.rule_file import RulesError
+from upcard_protocol.rule_checks import RulesError
 from upcard_protocol.rules import PRESETS, Rules
 from upcard_protocol.shuffle import Shuffle
 from upcard_protocol.strategy import View

@@ -25,7 +25,7 @@ from upcard_client.study.plans.counts import POINTS_PER_TAG
 from upcard_client.study.plans.plan import Plan, Steps
 from upcard_client.study.plans.player import Player
 from upcard_protocol.cards import DECK, VALUE
-from upcard_protocol.rule_file import checked_rules
+from upcard_protocol.rule_checks import checked_rules
 from upcard_protocol.rules import NATURAL_PAYS_TENTHS, Rules
 from upcard_protocol.strategy import View
 from upcard_server.game.shoe import CARDS_RESERVED_PER_HAND

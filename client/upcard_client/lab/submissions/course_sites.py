@@ -6,7 +6,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from upcard_protocol.toml_file import plain_text
+from upcard_client.storage.text_files import FileError, read_text
 
 # Ada Lovelace_101_assignsubmission_file_bot.py
 _MOODLE = re.compile(r"(?P<student>.+)_(?P<id>\d+)_assignsubmission_[a-z]+(_(?P<file>.*))?")
@@ -85,7 +85,6 @@ def _gradescope_students(export: Path) -> dict[str, str]:
 
 def _text_of(file: Path) -> str:
     try:
-        with file.open("rb") as opened:
-            return plain_text(opened.read(_MAX_LIST_BYTES))
-    except OSError:
+        return read_text(file, _MAX_LIST_BYTES)
+    except FileError:
         return ""

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from upcard_client.storage.folders import data_folder, private_path, write_privately
 from upcard_client.study.coach.chart import Chart
 from upcard_client.study.coach.shoe import blackjack_rules
-from upcard_protocol.rule_file import rules_of_play
+from upcard_protocol.rule_checks import rules_of_play
 from upcard_protocol.rules import Rules
 
 METHOD_VERSION = 2

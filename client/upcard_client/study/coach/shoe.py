@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from upcard_protocol.cards import RANK_INDEX, RANKS, SUITS, VALUE, Card, RankCounts
-from upcard_protocol.rule_file import checked_rules
+from upcard_protocol.rule_checks import checked_rules
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 

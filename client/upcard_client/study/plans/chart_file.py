@@ -26,7 +26,6 @@ from upcard_client.study.plans.cells import (
 from upcard_client.study.plans.grid import SURRENDER_PREFIX, Field, GridRow, grid_rows
 from upcard_protocol.hands import moves_on_offer
 from upcard_protocol.rules import Rules
-from upcard_protocol.toml_file import plain_text
 
 Spot = tuple[Row, int]
 """A cell's place: its row, and the value of the up card."""
@@ -153,11 +152,11 @@ def basic_cells(chart: Chart) -> dict[Spot, str]:
     }
 
 
-def parse_chart(data: bytes, path: Path | None = None) -> ChartFile:
-    """Read a chart file's bytes. Raises `PlanError`, with the line and column of any fault."""
+def parse_chart(text: str, path: Path | None = None) -> ChartFile:
+    """Read a chart file's text. Raises `PlanError`, with the line and column of any fault."""
     cells: dict[Spot, tuple[str, Field]] = {}
     surrenders: dict[Spot, tuple[str, Field]] = {}
-    for line in grid_rows(plain_text(data)):
+    for line in grid_rows(text):
         surrendering = line.section == "surrender" or bool(SURRENDER_PREFIX.match(line.label))
         found = surrenders if surrendering else cells
         for row in _rows_of(line):

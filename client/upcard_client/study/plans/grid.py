@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from upcard_client.storage.text_files import plain_punctuation
 from upcard_client.study.coach.chart import UP_CARDS
 from upcard_client.study.plans.cells import (
     PlanError,
@@ -130,7 +131,7 @@ def _split(text: str) -> tuple[str, _Lines, dict[int, _Header]]:
 
 def _lines(text: str, separator: str) -> _Lines:
     """The fields of each line that is not blank, by its number."""
-    text = unicodedata.normalize("NFKC", text).replace("\0", "?")
+    text = unicodedata.normalize("NFKC", plain_punctuation(text))
     return {
         number: _fields(line[:_MAX_LINE_LENGTH], separator)[:_MAX_COLUMNS]
         for number, line in enumerate(text.split("\n"), 1)

@@ -11,18 +11,17 @@ from pathlib import Path
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import say
 from upcard_client.storage.folders import typed_path
+from upcard_client.storage.text_files import FileError, read_text
 from upcard_client.study.plans.built_in import PLANS
 from upcard_client.study.plans.cells import PlanError
 from upcard_client.study.plans.chart_file import CHART_SUFFIXES, ChartFile, parse_chart
 from upcard_client.study.plans.grid import has_header
 from upcard_client.study.plans.plan import Plan
 from upcard_client.study.plans.plan_file import format_plan, parse_plan
-from upcard_protocol.toml_file import either, plain_text
+from upcard_protocol.text import either
 
 MAX_BYTES = 256 * 1024
 SUFFIXES = (*CHART_SUFFIXES, ".toml")
-
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def plan_named(name_or_file: str) -> Plan:
@@ -59,9 +58,9 @@ def looks_like_strategy(path: Path) -> bool:
     """Whether a file is a plan, or a chart, even one with a fault. Notes and data are not."""
     try:
         if path.suffix.lower() in CHART_SUFFIXES:
-            return has_header(plain_text(_read(path)))
+            return has_header(_read(path))
         load_plan(path)
-    except PlanError:
+    except (FileError, PlanError):
         return False
     return True
 
@@ -77,10 +76,9 @@ def save_plan(plan: Plan, path: Path, comment: str = "") -> Path | None:
         with contextlib.suppress(ValueError):  # there is no way from one Windows drive to another
             chart = Path(os.path.relpath(chart, path.resolve().parent))
         chart_name = chart.as_posix()
-    text = format_plan(plan, chart_name, comment)
-    old_text = path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
-    backup = None if old_text in ("", text) else _back_up(path)
-    path.write_text(text, encoding="utf-8")
+    data = format_plan(plan, chart_name, comment).encode()
+    backup = _back_up(path) if path.exists() and path.read_bytes() not in (b"", data) else None
+    path.write_bytes(data)
     return backup
 
 
@@ -97,24 +95,15 @@ def _load_chart(path: Path) -> ChartFile:
         return parse_chart(_read(path), path)
 
 
-def _read(path: Path) -> bytes:
-    try:
-        if not path.is_file():
-            raise PlanError("there is no such file. Check the name.")
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise PlanError(f"cannot be read: {error.strerror}.") from None
-    if data.startswith(_WORKBOOK_STARTS):
-        raise PlanError("this is a workbook or a document, not text. Save it as CSV.")
-    if len(data) > MAX_BYTES:
-        raise PlanError(f"a chart or a plan may be at most {MAX_BYTES // 1024} KiB.")
-    return data
+def _read(path: Path) -> str:
+    if not os.path.isfile(path):  # noqa: PTH113 (`Path.is_file` may raise)
+        raise PlanError("there is no such file. Check the name.")
+    return read_text(path, MAX_BYTES)
 
 
 @contextlib.contextmanager
 def _named_in_errors(path: Path) -> Iterator[None]:
     try:
         yield
-    except PlanError as error:
+    except (FileError, PlanError) as error:
         raise PlanError(f"{path}: {error}") from None

@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, TypeVar
 
+from upcard_client.storage.toml_files import as_shown, folded_key, folded_value, parse_settings
 from upcard_client.study.plans.cells import (
     PlanError,
     Row,
@@ -20,16 +21,7 @@ from upcard_client.study.plans.chart_file import CHART_SUFFIXES, ChartFile, Spot
 from upcard_client.study.plans.counts import SYSTEMS, System, system_with
 from upcard_client.study.plans.plan import FLAT, MAX_COUNT, Plan, Steps, play_name
 from upcard_protocol.rules import Rules
-from upcard_protocol.toml_file import (
-    TomlError,
-    as_shown,
-    as_written,
-    either,
-    folded_key,
-    nearest,
-    parse_toml,
-    plain_text,
-)
+from upcard_protocol.text import either, suggestion
 
 T = TypeVar("T")
 
@@ -39,18 +31,16 @@ MAX_TAG = 20
 _KEYS = ("chart", "count", "insure", "bets", "plays")
 _EXAMPLE = 'count = "hi-lo", and under [plays], "16 v T" = { -1 = "H", 0 = "S" }'
 _NEVER = ("never", "no", "off", "false")
-# Counters write +2, which TOML allows as a value but not as a key.
-_PLUS_IN_KEY = re.compile(r"((?:^|[{,])[ \t]*+)\+(?=\d++[ \t]*+=)", re.MULTILINE)
 
 
-def parse_plan(data: bytes, load_chart: Callable[[str], ChartFile]) -> Plan:
-    """Read a plan file's bytes. `load_chart` is given the name of any chart file in it."""
-    settings = _settings(data)
+def parse_plan(text: str, load_chart: Callable[[str], ChartFile]) -> Plan:
+    """Read a plan file's text. `load_chart` is given the name of any chart file in it."""
+    settings = _settings(text)
     insure = settings.get("insure", "never")
     plan = Plan(
         chart=_chart(settings.get("chart", "basic"), load_chart),
         count=parse_system(settings.get("count", "hi-lo")),
-        insure=None if as_written(insure).strip().lower() in _NEVER else _count(insure, "insure"),
+        insure=None if folded_value(insure) in _NEVER else _count(insure, "insure"),
         bets=_steps(settings["bets"], "bets", _units) if settings.get("bets", {}) != {} else FLAT,
         plays=_plays(settings.get("plays", {})),
     )
@@ -97,7 +87,7 @@ def format_plan(plan: Plan, chart_name: str = "basic", comment: str = "") -> str
 
 def parse_system(value: object) -> System:
     """A system from its name, or from ten tags in a list or a string."""
-    text = as_written(value).strip().lower()
+    text = folded_value(value)
     tags = value if isinstance(value, list) else re.split(r"[\s,;]+", text.strip("[]() "))
     if isinstance(value, list) or (len(tags) > 1 and not re.search("[a-z]", text)):
         numbers = [_number(tag) for tag in tags]
@@ -112,21 +102,20 @@ def parse_system(value: object) -> System:
         if _system_key(name) == _system_key(text):
             return system
     raise PlanError(
-        f"there is no count called {as_shown(value)}.{nearest(text, SYSTEMS)} "
+        f"there is no count called {as_shown(value)}.{suggestion(text, SYSTEMS)} "
         f"Choose {', '.join(SYSTEMS)}, or give ten tags, ace first."
     )
 
 
 def _chart(value: object, load_chart: Callable[[str], ChartFile]) -> ChartFile:
-    name = as_written(value).strip()
-    if name.lower() == "basic":
+    if folded_value(value) == "basic":
         return ChartFile()
-    if not name.lower().endswith(CHART_SUFFIXES):
+    if not folded_value(value).endswith(CHART_SUFFIXES):
         raise PlanError(
             f'chart cannot be {as_shown(value)}. It must be "basic", or the name of a '
             f"{either(CHART_SUFFIXES)} file beside this one."
         )
-    return load_chart(name)
+    return load_chart(str(value).strip())
 
 
 def _system_key(name: str) -> str:
@@ -135,26 +124,16 @@ def _system_key(name: str) -> str:
     return re.sub("i{1,2}$", lambda roman: str(len(roman[0])), letters)
 
 
-def _settings(data: bytes) -> dict[str, Any]:
-    try:
-        document = parse_toml(_PLUS_IN_KEY.sub(r"\1", plain_text(data)).encode(), _EXAMPLE)
-    except TomlError as error:
-        raise PlanError(str(error)) from None
-    if not document:
-        raise PlanError(f"the plan is empty. It may set {', '.join(_KEYS)}.")
-    settings: dict[str, Any] = {}
-    for written, value in document.items():
-        key = folded_key(written)
+def _settings(text: str) -> dict[str, Any]:
+    settings = parse_settings(text, _EXAMPLE)
+    for key, value in settings.items():
         if key not in _KEYS:
             is_rule = key == "base" or key in set(Rules.__struct_fields__) - {"insurance"}
             hint = " That is a house rule: it goes in the file for --rules." if is_rule else ""
             raise PlanError(
-                f"unknown key {written[:40]!r}.{hint or nearest(key, _KEYS)} "
+                f"unknown key {key[:40]!r}.{hint or suggestion(key, _KEYS)} "
                 f"A plan has {', '.join(_KEYS)}."
             )
-        if key in settings:
-            raise PlanError(f"{key} is set twice. Keep one.")
-        settings[key] = value
         for inner in value if isinstance(value, dict) else ():
             if folded_key(inner) in _KEYS:
                 raise PlanError(f"{inner} stands under [{key}]. Move it to the top of the file.")
@@ -163,7 +142,7 @@ def _settings(data: bytes) -> dict[str, Any]:
 
 def _number(value: object) -> Fraction | None:
     # Three decimals could be a thousand: 1.000.
-    text = as_written(value).strip()
+    text = folded_value(value)
     return Fraction(text) if re.fullmatch(r"[-+]?(\d{1,9}|\d{0,9}\.\d\d?)", text) else None
 
 
@@ -188,7 +167,7 @@ def _units(value: object, where: str) -> float:
 
 
 def _cell(row: Row, value: object, where: str) -> str:
-    if isinstance(value, str) and (cell := parse_cell(value, row)):
+    if cell := parse_cell(folded_value(value), row):
         return cell
     raise PlanError(f"{where}: {as_shown(value)} is not a move here. {cell_advice(row)}")
 
@@ -216,7 +195,7 @@ def _plays(table: object) -> dict[Spot, Steps[str]]:
     for name, steps in table.items():
         where = f"the play {name[:40]!r}"
         hand, *against = re.split(
-            r"versus|against|vs\.?|v\.?(?![a-z]{2})", name.lower(), maxsplit=1
+            r"versus|against|vs\.?|v\.?(?![a-z]{2})", folded_value(name), maxsplit=1
         )
         rows, up = parse_rows(hand), parse_up_card("".join(against))
         if not rows or up is None:

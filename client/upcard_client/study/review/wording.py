@@ -13,8 +13,7 @@ from upcard_client.study.review.standards import Judgement, Standard
 from upcard_client.study.review.summary import Mistake, Pattern, Review
 from upcard_protocol.cards import Card
 from upcard_protocol.strategy import View
-from upcard_protocol.text import counted
-from upcard_protocol.toml_file import either
+from upcard_protocol.text import counted, either
 
 NOTICEABLE = 0.005
 """A smaller loss would read as 0.00 of a bet."""

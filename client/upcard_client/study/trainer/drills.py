@@ -14,7 +14,7 @@ from upcard_client.study.trainer.count_drills import (
 )
 from upcard_client.study.trainer.hand_drills import IndexDrill, StrategyDrill
 from upcard_client.study.trainer.questions import Drill, DrillError
-from upcard_protocol.rule_file import checked_rules
+from upcard_protocol.rule_checks import checked_rules
 from upcard_protocol.rules import Rules
 
 

@@ -11,19 +11,12 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from upcard_client.storage.folders import typed_path, write_privately
-from upcard_client.storage.rule_files import load_rules
+from upcard_client.storage.rule_files import format_rules, load_rules, with_key
 from upcard_client.terminal.screen.canvas import Span
 from upcard_client.terminal.screen.house_edge import house_edge
 from upcard_client.terminal.screen.menu import Item, Menu
 from upcard_client.terminal.screen.terminal import Terminal
-from upcard_protocol.rule_file import (
-    KEYS,
-    RulesError,
-    checked_rules,
-    format_rules,
-    rules_of_play,
-    with_key,
-)
+from upcard_protocol.rule_checks import KEYS, RulesError, checked_rules, rules_of_play
 from upcard_protocol.rules import PRESET_BLURBS, PRESETS, Rules
 
 _WIDTH = 72

@@ -10,7 +10,7 @@ from upcard_client.output.glyphs import wrap
 from upcard_client.output.wording import table_facts
 from upcard_client.storage.folders import data_folder, private_path, write_privately
 from upcard_client.storage.preferences import Preferences
-from upcard_client.storage.rule_files import load_rules
+from upcard_client.storage.rule_files import format_rules, load_rules
 from upcard_client.study.trainer import KINDS
 from upcard_client.terminal.keyboard.layouts import layout_advice
 from upcard_client.terminal.screen.canvas import Area, Canvas
@@ -18,6 +18,7 @@ from upcard_client.terminal.screen.cards import FACE_DOWN, draw_cards
 from upcard_client.terminal.screen.keys import QUIT_KEY, key_row
 from upcard_client.terminal.screen.menu import Action, Item, Menu
 from upcard_client.terminal.screen.terminal import Terminal
+from upcard_protocol.rule_checks import RulesError
 from upcard_protocol.rules import PRESET_BLURBS, PRESETS, Rules
 from upcard_protocol.text import checked_name, counted
 
@@ -134,7 +135,6 @@ class StartScreen:
     def _edit_rules(self, *command: str) -> None:
         """The form opens on the rules that it was last used to host, which keep their table."""
         from upcard_client.terminal.screen.rules_form import RulesForm
-        from upcard_protocol.rule_file import RulesError, format_rules
 
         kept = data_folder() / HOUSE_RULES_FILE
 

@@ -17,7 +17,7 @@ from upcard_client.study.coach.positions import position
 from upcard_client.study.coach.shoe import OddsError
 from upcard_protocol.cards import DECK
 from upcard_protocol.hands import hand_of, moves_on_offer
-from upcard_protocol.rule_file import RulesError, rules_of_play
+from upcard_protocol.rule_checks import RulesError, rules_of_play
 from upcard_protocol.rules import PRESETS, Rules
 from upcard_protocol.strategy import View
 

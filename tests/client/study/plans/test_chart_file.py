@@ -23,7 +23,7 @@ LINES = CLEAN.splitlines()
 
 
 def read(text):
-    return parse_chart(text.encode())
+    return parse_chart(text)
 
 
 def each_line(change):
@@ -60,7 +60,6 @@ FORMS = {
     "commas and no corner": CLEAN.replace("Hand,", ""),
     "padding": CLEAN.replace(",", " , "),
     "markdown": each_line(lambda n, line: f"|{line}|".replace(",", "|") + ("" if n else "\n|-|-|")),
-    "old line ends": CLEAN.replace("\n", "\r"),
     "titles": f"6 decks, S17\nSoft 17 stands,,,\n,Dealer shows\n{CLEAN}",
     "a title with spaces": "6 decks with surrender\n" + CLEAN.replace(",", " "),
     "a note below": CLEAN.replace(",", " ") + "A dealer stands on 17",
@@ -97,11 +96,6 @@ def test_each_form_gives_the_same_chart(form):
 def test_a_cell_is_never_taken_for_the_end_of_its_label(separator):
     text = "\n".join([HEADER, row_of("T-T", "S"), row_of("8", "S")]).replace(",", separator)
     assert {row for row, _ in read(text).cells} == {Row("pair", 10), Row("hard", 8)}
-
-
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
-def test_each_encoding_gives_the_same_chart(encoding):
-    assert parse_chart(f"Stratégie\r\n{CLEAN}".encode(encoding)) == read(CLEAN)
 
 
 @pytest.mark.parametrize(

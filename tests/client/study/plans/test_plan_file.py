@@ -77,7 +77,7 @@ def test_a_plan_as_people_type_it(load, old, new):
     [
         ("insure", "insurance", "unknown key 'insurance'. Did you mean insure"),
         ("insure", "decks", "That is a house rule"),
-        ("chart", "Count", "count is set twice"),
+        ("chart", "Count", "'count' is set twice"),
         ("hi-opt-2", "hi-low", "Did you mean hi-lo"),
         ('"hi-opt-2"', "[1, 2]", "ten tags"),
         ("insure = 3", "insure = 2.5", "insure: 2.5 is not a count"),
@@ -93,7 +93,7 @@ def test_a_plan_as_people_type_it(load, old, new):
         ('"Rh"', "Rh", "line 10, .* is not valid TOML"),
         ("basic", "lost.csv", "lost.csv: there is no such file"),
         ("basic", "", 'chart cannot be "". It must be "basic", or'),
-        (CLEAN, "# nothing", "the plan is empty"),
+        (CLEAN, "# nothing", "the file is empty"),
     ],
 )
 def test_a_fault_is_named(load, old, new, message):
@@ -122,8 +122,8 @@ def test_the_size_limit(load):
 
 
 def test_a_workbook_is_named_as_one(tmp_path):
-    (tmp_path / "chart.csv").write_bytes(b"PK\x03\x04 and so on")
-    with pytest.raises(PlanError, match="Save it as CSV"):
+    (tmp_path / "chart.csv").write_bytes(b"PK\x03\x04\0 and so on")
+    with pytest.raises(PlanError, match="may be a workbook"):
         load_plan(tmp_path / "chart.csv")
 
 

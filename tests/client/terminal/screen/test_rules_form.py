@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from tests.client.terminal.screen.typist import typist
 from tests.terminal import DOWN, ENTER
+from upcard_client.storage.rule_files import load_rules
 from upcard_client.terminal.screen import rules_form
 from upcard_client.terminal.screen.rules_form import RulesForm
-from upcard_protocol.rule_file import KEYS, parse_rules
+from upcard_protocol.rule_checks import KEYS
 from upcard_protocol.rules import PRESETS
 
 LEFT, RIGHT, ERASE_LINE = "\x1b[D", "\x1b[C", "\x15"
@@ -80,7 +81,7 @@ async def test_a_preset_is_changed_saved_and_read_back_and_no_file_is_replaced_u
         assert file.read_text() == "decks = 2"
         for keys in ("s", ENTER):
             await person.types(keys)
-        assert parse_rules(file.read_bytes(), "") == wanted
+        assert load_rules(str(file)).rules == wanted
     async with form() as person:
         for keys in ("f", f"nowhere.toml{ENTER}"):
             await person.types(keys)
