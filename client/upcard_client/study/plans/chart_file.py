@@ -1,7 +1,6 @@
 """A chart file: reading one, what it means under a table's rules, and writing one."""
 
-import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -25,7 +24,7 @@ from upcard_client.study.plans.cells import (
 )
 from upcard_client.study.plans.grid import SURRENDER_PREFIX, Field, GridRow, grid_rows
 from upcard_protocol.hands import moves_on_offer
-from upcard_protocol.rules import Rules
+from upcard_protocol.rules import PRESETS, Rules
 
 Spot = tuple[Row, int]
 """A cell's place: its row, and the value of the up card."""
@@ -35,12 +34,12 @@ CHART_SUFFIXES = (".csv", ".tsv", ".txt")
 HEADER = ("hand", *map(rank_of, UP_CARDS))
 
 _SECTION_KINDS: dict[str, Kind] = {"soft": "soft", "pair": "pair"}
-_EXPECTED: dict[Kind, range] = {
-    "hard": range(5, 21),
-    "soft": range(13, 21),
-    "pair": NUMBERS["pair"],
-}
-"""The rows whose absence is worth a notice. The others are pairs, or have no choice."""
+_EXPECTED = (
+    *(Row("hard", total) for total in range(5, 21)),
+    *(Row("soft", total) for total in range(13, 21)),
+    *(Row("pair", value) for value in NUMBERS["pair"]),
+)
+"""The rows of a whole chart. Only a pair makes hard 4 or soft 12, and 21 has no choice."""
 
 
 @dataclass(frozen=True)
@@ -52,11 +51,18 @@ class ChartFile:
     """From rows such as `surrender16`, which say only whether to surrender."""
     path: Path | None = field(default=None, compare=False)
 
+    def missing_rows(self, rules: Rules = PRESETS["casino"]) -> list[Row]:
+        """The rows that the file leaves to basic strategy, each with all ten of its cells."""
+        if not (self.cells or self.surrenders):
+            return []
+        written = {row for row, _ in self.cells}
+        needed = (row for row in _EXPECTED if row.kind != "pair" or "split" in rules.moves)
+        return [row for row in needed if row not in written]
+
     def notices(self) -> Iterator[str]:
         """What the file's author may not expect."""
-        written = {row for row, _ in self.cells}
-        if self.cells and (missing := list(_gaps(written))):
-            yield f"no row for {'; '.join(missing)}. Basic strategy plays those."
+        if missing := self.missing_rows():
+            yield f"no row for {describe_rows(missing)}. Basic strategy plays those."
         if {"P", "Ph"} <= set(self.cells.values()):
             yield (
                 'Ph is read as "split, or else hit". '
@@ -101,21 +107,21 @@ class ChartFile:
         ]
 
 
-def _gaps(written: set[Row]) -> Iterator[str]:
-    """The rows that are missing, in runs: `hard 5 to hard 8`."""
-    for kind, numbers in _EXPECTED.items():
-        rows = (Row(kind, number) for number in numbers)
-        for present, run in itertools.groupby(rows, written.__contains__):
-            first, *rest = run
-            if not present:
-                yield f"{first} to {rest[-1]}" if rest else str(first)
+def describe_rows(rows: Sequence[Row]) -> str:
+    """Rows that are in order, as runs: `hard 5 to hard 8; soft 20`."""
+    runs: list[list[Row]] = []
+    for row in rows:
+        if row._replace(number=row.number - 1) not in rows:
+            runs.append([])
+        runs[-1].append(row)
+    return "; ".join(f"{first} to {rest[-1]}" if rest else str(first) for first, *rest in runs)
 
 
 def _offers(row: Row, up: int, rules: Rules) -> list[tuple[str, ...]]:
     """The moves on offer to a row's first two cards and, unless it is a pair's, to more cards."""
     hands = [hand for hand in FIRST_HANDS if row == (pair_row(hand) or total_row(hand))]
     offers: list[tuple[str, ...]] = [moves_on_offer(rules, hand, up=up) for hand in hands[:1]]
-    if row.kind != "pair" and (row.cards or row.number in _EXPECTED[row.kind]):
+    if row.kind != "pair" and (row.cards or row in _EXPECTED):
         offers.append(("hit", "stand"))
     return offers
 

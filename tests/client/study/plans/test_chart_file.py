@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tests.client.study.plans.views import CASINO
 from upcard_client.study.plans.cells import PlanError, Row, parse_cell, parse_rows
-from upcard_client.study.plans.chart_file import ChartFile, chart_rows, parse_chart
+from upcard_client.study.plans.chart_file import ChartFile, chart_rows, describe_rows, parse_chart
 
 HEADER = "Hand,2,3,4,5,6,7,8,9,10,A"
 CLEAN = f"""\
@@ -184,6 +184,15 @@ def test_a_written_chart_loads_back(rules):
     loaded = read("\n".join([HEADER, *map(",".join, chart_rows(cells))]))
     assert loaded.under(rules) == cells
     assert not list(loaded.notices())
+
+
+def test_a_chart_says_which_rows_it_leaves_to_basic_strategy():
+    totals = "hard 5 to hard 10; hard 12 to hard 15; hard 17 to hard 20; soft 13 to soft 17; "
+    totals += "soft 19 to soft 20"
+    assert describe_rows(read(CLEAN).missing_rows()) == f"{totals}; A,A to 8,8; T,T"
+    assert describe_rows(read(CLEAN).missing_rows(replace(CASINO, split_hands=1))) == totals
+    assert len(read(f"{HEADER}\n{row_of('surrender16', 'Y')}").missing_rows()) == 34
+    assert ChartFile().missing_rows() == []
 
 
 @given(st.integers(0, len(CLEAN)), st.integers(0, 9), st.text(',;"\n\0 #-+AT18sp\t', max_size=9))
