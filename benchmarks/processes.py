@@ -74,7 +74,8 @@ def upcard(
 
     `code` is a Python path from which to run another release.
     """
-    fixed = ("--bind", "127.0.0.1", "--port", "0", "--rules", "casino", "--pace", "instant")
+    fixed = ("--bind", "127.0.0.1", "--port", "0", "--rules", "casino")
+    fixed += () if "--pace" in options else ("--pace", "instant")
     command = (BLACKJACK, "serve", *fixed, "--tables", str(tables), *options)
     with scratch_folder() as fresh:
         env = environment(data or fresh) | {"PYTHONPATH": code}

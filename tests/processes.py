@@ -44,7 +44,8 @@ def started(*arguments, within=(), **options):
 @contextlib.contextmanager
 def serving(*arguments, port=0, **options):
     """A `serve` on loopback at instant pace, which has a `url` and a `port`."""
-    fixed = ("--bind", "127.0.0.1", "--port", port, "--pace", "instant")
+    fixed = ("--bind", "127.0.0.1", "--port", port)
+    fixed += () if "--pace" in arguments else ("--pace", "instant")
     with started("serve", *fixed, *arguments, **options) as process:
         listening = re.search(r"wss?://\S+:(\d+)", process.stdout.readline())
         assert listening, process.stderr and process.stderr.read()

@@ -5,7 +5,14 @@ from typing import Any
 import click
 import msgspec
 
-from upcard_client.cli.base import command, examples_text, json_option, options_everywhere, stacked
+from upcard_client.cli.base import (
+    Group,
+    command,
+    examples_text,
+    json_option,
+    options_everywhere,
+    stacked,
+)
 from upcard_client.cli.event_loop import run
 from upcard_client.cli.options import RulesType, table_option
 from upcard_client.host.remote import send_control
@@ -29,6 +36,7 @@ _table_options = stacked(table_option("One table; by default, all."), _server_op
 
 
 @click.group(
+    cls=Group,
     invoke_without_command=True,
     epilog=examples_text(("admin pause", "admin rules friday.toml", "admin skip ada")),
 )

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from itertools import pairwise
 from typing import Any
 
 import click
@@ -10,8 +9,6 @@ import click
 from upcard_client.storage.folders import DATA_VARIABLE
 
 Decorator = Callable[[Any], Any]
-
-_TYPED = "upcard.typed"
 
 
 def _set_data_folder(_context: click.Context, _option: click.Parameter, folder: str | None) -> None:
@@ -68,20 +65,29 @@ def examples_text(examples: tuple[str, ...]) -> str:
     return "\b\nExamples:\n" + "\n".join(f"  blackjack {line}".rstrip() for line in examples)
 
 
-class _Command(click.Command):
-    """Keeps its arguments as they were typed, for `suggested`."""
+class _NoRepeats(click.Command):
+    """Refuses a second value for an option that takes one. Click would drop the first unseen."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        ctx.meta[_TYPED] = tuple(args)
+        values, _, given = self.make_parser(ctx).parse_args(list(args))
+        # A context's `obj` holds the values as they were typed, those before its command too.
+        ctx.obj = dict(ctx.obj or {})
+        for option in given:
+            if isinstance(option, click.Option) and not (option.multiple or option.is_flag):
+                flag = option.opts[0]
+                if flag in ctx.obj and not ctx.resilient_parsing:
+                    ctx.fail(f"{flag} takes one value here, and was given more. Keep one.")
+                ctx.obj[flag] = values[option.name or ""]
         return super().parse_args(ctx, args)
+
+
+class Group(_NoRepeats, click.Group):
+    """A command that has commands of its own."""
 
 
 def suggested(command_line: str, *flags: str) -> str:
     """A command to run next, with whichever of these options the present one was given."""
-    words: list[str] = []
-    for argument in click.get_current_context().meta[_TYPED]:
-        words += argument.split("=", 1) if argument.startswith("--") else [argument]
-    for flag, value in pairwise(words):
+    for flag, value in click.get_current_context().obj.items():
         if flag in flags:
             command_line += f' {flag} "{value}"' if " " in value else f" {flag} {value}"
     return command_line
@@ -91,7 +97,7 @@ def command(*examples: str, name: str | None = None) -> Callable[[Any], click.Co
     """Make a function a command, with the common options. Its help ends with these examples."""
 
     def apply(function: Any) -> click.Command:
-        made = click.command(name, cls=_Command, epilog=examples_text(examples))(function)
+        made = click.command(name, cls=_NoRepeats, epilog=examples_text(examples))(function)
         options_everywhere(made)
         return made
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import click
 
-from upcard_client.cli.base import examples_text, options_everywhere
+from upcard_client.cli.base import Group, examples_text, options_everywhere
 from upcard_client.output.printing import say
 
 GROUPS = {
@@ -39,7 +39,7 @@ def _load(name: str) -> click.Command:
     return found
 
 
-class _LazyGroup(click.Group):
+class _LazyGroup(Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
