@@ -63,8 +63,8 @@ def preferences_for(player: PlayerOptions) -> Preferences:
     preferences = Preferences.load()
     given = {key: getattr(player, key) for key in ("ascii", "four_colour", "bell", "training")}
     preferences.remember(**{key: value for key, value in given.items() if value is not None})
-    preferences.training |= player.against is not None and player.training is None
     # A script's input must not be thrown by a quiz that a person once asked for.
     preferences.training &= on_a_terminal() or player.training is True
+    preferences.training |= player.against is not None and player.training is None
     preferences.lessons &= on_a_terminal() and not player.as_json
     return preferences

@@ -111,7 +111,7 @@ def test_the_coach_hints_counts_corrects_and_quizzes():
 def test_training_against_a_plan_follows_its_count_and_its_bets(tmp_path):
     (plan := tmp_path / "zen.toml").write_text('count = "zen"\n[bets]\n0 = 2')
     table = ("--rules", "casino", "--cards", "T 6 6 T 9")
-    talk = play(*table, "--train", "--against", plan, typed=["5", "/count", "s", "q"])
+    talk = play(*table, "--against", plan, typed=["5", "/count", "s", "q"])
 
     assert "You bet 5; your plan bets 10." in talk and "Running count +2 (zen)" in talk
     assert "You followed your plan in 1 of 2 decisions" in talk
