@@ -74,9 +74,9 @@ def round_count(path: Path) -> int:
 
 
 def stored_rounds(
-    path: Path, on_damage: Callable[[], object] | None = None
+    path: Path, on_damage: Callable[[], object] | None = None, last: int | None = None
 ) -> Iterator[tuple[float, RoundRecord, Rules]]:
-    """The time, record and rules of each round stored by now, oldest first.
+    """The time, record and rules of each round stored by now, or the `last` few, oldest first.
 
     Raises `StoreError`, while it is being iterated, if the file is damaged or too new.
     """
@@ -88,7 +88,7 @@ def stored_rounds(
     columns = "CAST(time AS REAL), CAST(record AS BLOB), CAST(replay AS BLOB)"
     with contextlib.closing(open_for_reading(path)) as connection, explained(path):
         if version_of(connection):
-            yield from decoded_rounds(connection, columns, decode, on_damage)
+            yield from decoded_rounds(connection, columns, decode, on_damage, last)
 
 
 def newest_round(connection: sqlite3.Connection) -> int:
@@ -101,9 +101,14 @@ def decoded_rounds(
     columns: str,
     decode: Callable[..., _Round],
     on_damage: Callable[[], object] | None,
+    last: int | None = None,
 ) -> Iterator[_Round]:
-    """These columns of the table `rounds`. Given `on_damage`, a row that is damaged is skipped."""
-    after, newest = 0, newest_round(connection)
+    """These columns of the table `rounds`, from all its rows or only the `last` so many.
+
+    Given `on_damage`, a row that is damaged is skipped.
+    """
+    newest = newest_round(connection)
+    after = newest - last if last else 0
     while rows := connection.execute(
         f"SELECT id, {columns} FROM rounds WHERE id > ? AND id <= ? ORDER BY id LIMIT ?",
         (after, newest, _ROUNDS_PER_READ),

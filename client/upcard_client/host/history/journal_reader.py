@@ -20,7 +20,7 @@ _STANDINGS = msgspec.msgpack.Decoder(tuple[Standing, ...])
 
 
 def journalled_rounds(
-    path: Path, on_damage: Callable[[], object] | None = None
+    path: Path, on_damage: Callable[[], object] | None = None, last: int | None = None
 ) -> Iterator[tuple[str, float, RoundRecord, Rules]]:
     """The server id, time, record and rules of each round kept by now, oldest first.
 
@@ -33,7 +33,7 @@ def journalled_rounds(
     columns = "CAST(server AS TEXT), CAST(time AS REAL), CAST(record AS BLOB), CAST(rules AS BLOB)"
     with _reading(path) as connection:
         if version_of(connection, path):
-            yield from decoded_rounds(connection, columns, decode, on_damage)
+            yield from decoded_rounds(connection, columns, decode, on_damage, last)
 
 
 def journalled_count(path: Path) -> int:

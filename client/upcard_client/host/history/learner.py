@@ -4,11 +4,15 @@ from collections import Counter
 from dataclasses import replace
 
 from upcard_client.host.history.selection import Selection, is_robot, main_player
+from upcard_client.host.history.sources import Sources
 from upcard_client.output.progress import Progress
 from upcard_client.storage.attempts import AttemptLog
 from upcard_client.study.plans.plan import Plan
 from upcard_client.study.trainer import table_play
 from upcard_protocol.text import name_key
+
+_ROUNDS_READ = 10_000
+"""A drill reads only this many of each file's newest rounds, so that it starts at once."""
 
 
 def subject_of(selection: Selection, bar: Progress | None = None) -> tuple[str | None, int]:
@@ -27,7 +31,7 @@ def subject_of(selection: Selection, bar: Progress | None = None) -> tuple[str |
 
 def attempts_with_table_play(name: str | None, plan: Plan | None) -> AttemptLog:
     """The learner's attempts, with those at tables since last time added."""
-    log, everyone = AttemptLog(), Selection(name=name)
+    log, everyone = AttemptLog(), Selection(name=name, sources=Sources(last=_ROUNDS_READ))
     name, rounds = subject_of(everyone)
     if name and rounds and not is_robot(name):
         own = replace(everyone, name=name, last=table_play.MAX_ROUNDS)

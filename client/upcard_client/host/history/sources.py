@@ -49,7 +49,9 @@ def stores() -> list[Path]:
 class Sources:
     """Everything comes out under the names that the players have now."""
 
-    def __init__(self) -> None:
+    def __init__(self, last: int | None = None) -> None:
+        self._last = last
+        """If given, only this many of each file's newest rounds are read."""
         self.aliases: dict[tuple[str, str], str] = {}
         """By server id and former name, a player's name now."""
         self.count = 0
@@ -113,14 +115,16 @@ class Sources:
 
     def _stored(self, path: Path, server: str) -> Iterator[PastRound]:
         with self._guarded(path):
-            for row in archive.stored_rounds(path, lambda: self._damaged.update([path])):
+            for row in archive.stored_rounds(
+                path, lambda: self._damaged.update([path]), self._last
+            ):
                 yield PastRound(server, *row)
 
     def _journalled(self) -> Iterator[PastRound]:
         if path := self._journal:
             with self._guarded(path):
                 for row in journal_reader.journalled_rounds(
-                    path, lambda: self._damaged.update([path])
+                    path, lambda: self._damaged.update([path]), self._last
                 ):
                     if not self._is_ours(row[0]):
                         yield PastRound(*row, as_guest=True)

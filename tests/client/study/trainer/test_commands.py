@@ -6,11 +6,14 @@ import re
 import time
 
 import pytest
+from msgspec.structs import replace
 
 from tests.client.cli.invoking import facts, keep, run
 from tests.client.study.review.rounds import CASINO, alone
 from tests.processes import blackjack, records, started
 from tests.terminal import terminal
+from upcard_client.host.history.learner import attempts_with_table_play
+from upcard_client.host.history.sources import Sources
 from upcard_client.storage.attempts import FILE, Attempt, AttemptLog
 
 pytestmark = pytest.mark.usefixtures("charts")
@@ -47,6 +50,15 @@ def test_a_mistake_at_a_table_is_drilled_first_and_a_miss_shows_why_and_the_row(
         ("strategy", 1),
         ("table", 1),
     ]
+
+
+def test_only_the_newest_rounds_of_a_long_history_are_read(data, evening, monkeypatch):
+    stood = alone(CASINO, "8 7 8 T", "stand")
+    keep(data, *(replace(stood, round=number) for number in range(5)), time=time.time())
+    monkeypatch.setattr("upcard_client.host.history.learner._ROUNDS_READ", 3)
+    log = attempts_with_table_play("ada", None)
+    assert [one.item for one in log.attempts].count("pair 8 v 7 = split") == 3
+    assert len(list(Sources(last=3).rounds())) == 6
 
 
 def test_progress_prices_a_present_mistake_until_it_is_put_right(data):
