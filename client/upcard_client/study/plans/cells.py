@@ -39,6 +39,11 @@ class Row(NamedTuple):
         return f"{self.kind} {self.number}" + (f" with {self.cards} cards" if self.cards else "")
 
     @property
+    def can_occur(self) -> bool:
+        """Whether any hand is played by this row. None is by hard 3, soft 11 or hard 22."""
+        return self.number in NUMBERS[self.kind]
+
+    @property
     def by_total(self) -> "Row":
         """The hard or soft row that these hands also belong to."""
         if self.kind != "pair":
@@ -81,7 +86,11 @@ _VALUE_OF = {
     **dict.fromkeys(("t", "j", "q", "k", "jack", "queen", "king", "10-k", "t-k", "10/j/q/k"), TEN),
     **dict.fromkeys(("a", "11"), ACE),
 }
-_RANK = "ace|10|[2-9atjqk]"
+_RANK, _JOIN = "ace|10|[2-9atjqk]", r"\\?[-+,:;/|]?"
+# 11 is an ace only beside another 11, since 9-11 is a range of totals.
+_TWO_CARDS = re.compile(f"({_RANK}){_JOIN}({_RANK})|(11){_JOIN}(11)")
+# 18s is soft 18, but 8s and 10s are pairs.
+_KIND_LAST = re.compile(r"(?!\ds$|10s$)(\d+)(hard|soft|h|s)")
 _KIND_OF: dict[str, Kind] = {
     **dict.fromkeys(("hard", "h"), "hard"),
     **dict.fromkeys(("soft", "s"), "soft"),
@@ -101,7 +110,10 @@ def parse_up_card(text: str) -> int | None:
 
 
 def parse_rows(label: str, kind: Kind = "hard") -> tuple[Row, ...]:
-    """The rows that a label stands for; none if it is no hand. A bare number is of this kind."""
+    """The rows that a label stands for, even if they cannot occur; none if it names no hand.
+
+    A bare number is of the given kind.
+    """
     if len(label) > 60:
         return ()
     if sized := re.fullmatch(r"(.*\S)\s*(?:with\s|\()\s*([3-6]) ?cards\)?", label.strip().lower()):
@@ -118,9 +130,9 @@ def parse_rows(label: str, kind: Kind = "hard") -> tuple[Row, ...]:
         start, rest = text[: dash.start()], text[dash.end() :]
         if first := _one_row(start, kind):
             # The end may leave out what it shares with the start: `soft 13-14`, `A,2-3`.
-            last = _one_row(rest, first.kind) or _one_row(start[:-1] + rest, first.kind)
-            if last and last.kind == first.kind:
-                return _between(first, last)
+            for last in (_one_row(rest, first.kind), _one_row(start[:-1] + rest, first.kind)):
+                if last and last.kind == first.kind and (last.can_occur or last > first):
+                    return _between(first, last)
     return ()
 
 
@@ -128,22 +140,25 @@ def _between(first: Row | None, last: Row | None) -> tuple[Row, ...]:
     known = first or last
     if known is None:
         return ()
-    numbers = NUMBERS[known.kind]
-    ends = (first.number if first else numbers[0], last.number if last else numbers[-1])
+    numbers = [*NUMBERS[known.kind], known.number]
+    ends = (first.number if first else min(numbers), last.number if last else max(numbers))
     return tuple(Row(known.kind, number) for number in range(min(ends), max(ends) + 1))
 
 
 def _one_row(text: str, kind: Kind) -> Row | None:
+    if (last := _KIND_LAST.fullmatch(text)) and (kind, text) != ("pair", "11s"):
+        text = last[2] + last[1]
     prefix = max(filter(text.startswith, _KIND_OF), key=len, default="")
     kind, text = _KIND_OF.get(prefix, kind), text.removeprefix(prefix).lstrip("-:")
-    if two := re.fullmatch(f"({_RANK})[-+,:;/]?({_RANK})", text):
-        low, high = sorted(_VALUE_OF[rank] for rank in two.groups())
+    # A bare 22 is a pair of twos.
+    if kind != "pair" and text in map(str, range(2, 32 if prefix else 22)):
+        return Row(kind, int(text))
+    if two := _TWO_CARDS.fullmatch(text):
+        low, high = sorted(_VALUE_OF[rank] for rank in two.groups() if rank)
         row = Row("pair", low) if low == high else Row("soft", 11 + high) if low == ACE else None
         return row if row and (not prefix or row.kind == kind) else None
-    if kind == "pair":
-        value = _VALUE_OF.get(text.removesuffix("s"))
-        return Row(kind, value) if value else None
-    return Row(kind, int(text)) if text in map(str, NUMBERS[kind]) else None
+    value = _VALUE_OF.get(text.removesuffix("s"))
+    return Row(kind, value) if value and kind == "pair" else None
 
 
 _LETTER_OF = {

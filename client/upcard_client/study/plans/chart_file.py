@@ -22,7 +22,7 @@ from upcard_client.study.plans.cells import (
     rank_of,
     total_row,
 )
-from upcard_client.study.plans.grid import SURRENDER_PREFIX, Field, GridRow, grid_rows
+from upcard_client.study.plans.grid import SURRENDER_PREFIX, Field, GridRow, grid_rows, has_header
 from upcard_protocol.hands import moves_on_offer
 from upcard_protocol.rules import PRESETS, Rules
 
@@ -30,7 +30,7 @@ Spot = tuple[Row, int]
 """A cell's place: its row, and the value of the up card."""
 Cells = Mapping[Spot, str]
 
-CHART_SUFFIXES = (".csv", ".tsv", ".txt")
+CHART_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 HEADER = ("hand", *map(rank_of, UP_CARDS))
 
 _SECTION_KINDS: dict[str, Kind] = {"soft": "soft", "pair": "pair"}
@@ -158,14 +158,17 @@ def basic_cells(chart: Chart) -> dict[Spot, str]:
     }
 
 
-def parse_chart(text: str, path: Path | None = None) -> ChartFile:
-    """Read a chart file's text. Raises `PlanError`, with the line and column of any fault."""
+def parse_chart(content: str | Mapping[str, str], path: Path | None = None) -> ChartFile:
+    """The chart in a file's text, or in a workbook's sheets by name.
+
+    Raises `PlanError`, with the line and column of any fault.
+    """
     cells: dict[Spot, tuple[str, Field]] = {}
     surrenders: dict[Spot, tuple[str, Field]] = {}
-    for line in grid_rows(text):
+    for line in _hand_lines({"": content} if isinstance(content, str) else content):
         surrendering = line.section == "surrender" or bool(SURRENDER_PREFIX.match(line.label))
         found = surrenders if surrendering else cells
-        for row in _rows_of(line):
+        for row in (row for row in _rows_of(line) if row.can_occur):
             for written in line.fields:
                 cell = _yes_or_no(written) if surrendering else _cell(written, row)
                 earlier, where = found.setdefault((row, written.up), (cell, written))
@@ -183,13 +186,50 @@ def parse_chart(text: str, path: Path | None = None) -> ChartFile:
     )
 
 
+def _hand_lines(sheets: Mapping[str, str]) -> Iterator[GridRow]:
+    grids = [list(grid_rows(text, name)) for name, text in sheets.items() if has_header(text)]
+    if not grids:
+        raise PlanError(
+            "no line names the dealer's cards. A chart has a header such as "
+            "Hand,2,3,4,5,6,7,8,9,10,A and then a row for each hand."
+            if any(text.strip() for text in sheets.values())
+            else "the file is empty. `blackjack chart --csv` prints a chart to start from."
+        )
+    for lines in grids:
+        _refuse_unclear_soft_hands(lines)
+        yield from lines
+
+
+def _refuse_unclear_soft_hands(lines: list[GridRow]) -> None:
+    """Refuse soft hands that would otherwise be read as hard ones, or passed over."""
+    rows = [(row, line) for line in lines for row in _rows_of(line)]
+    soft = [(row, line) for row, line in rows if row.kind == "soft"]
+    if soft and max(row.number for row, _ in soft) < 11:
+        row, line = soft[0]
+        raise PlanError(
+            f"{line.fields[0].line}: there is no {row}. "
+            "Name a soft hand by its total or by both cards: soft 18 or A,7."
+        )
+    hard = [(row, line) for row, line in rows if row.kind == "hard"]
+    if soft or any(row.number < 11 for row, _ in hard):
+        return
+    for row, line in hard:
+        moves = {(parse_cell(written.text, row) or "?")[0] for written in line.fields}
+        unnamed = not line.section and parse_rows(line.label, "soft") != parse_rows(line.label)
+        if unnamed and (("D" in moves and row.number > 12) or ("H" in moves and row.number > 16)):
+            raise PlanError(
+                f"{line.fields[0].line}: {line.label!r} is played like a soft hand, but nothing "
+                "says that it is one. Put a line that says Soft, or Hard, above these rows."
+            )
+
+
 def _rows_of(line: GridRow) -> tuple[Row, ...]:
     label = SURRENDER_PREFIX.sub("", line.label)
     kind = _SECTION_KINDS.get(line.section, "hard")
     if rows := parse_rows(label, kind):
         return rows
     raise PlanError(
-        f"line {line.fields[0].line}: {line.label[:40]!r} is not among the {kind} hands. "
+        f"{line.fields[0].line}: {line.label[:40]!r} is not among the {kind} hands. "
         "Write it like hard 16, soft 18 or pair 8."
     )
 
@@ -197,7 +237,11 @@ def _rows_of(line: GridRow) -> tuple[Row, ...]:
 def _cell(written: Field, row: Row) -> str:
     if cell := parse_cell(written.text, row):
         return cell
-    fault = f"{written.text[:40]!r} is not a move here" if written.text else "the cell is empty"
+    fault = (
+        f"{written.text[:40]!r} is not a move here"
+        if written.text
+        else "the cell is empty or merged"
+    )
     raise PlanError(f"{written.place}: {fault}. {cell_advice(row)}")
 
 
@@ -212,7 +256,7 @@ def _yes_or_no(written: Field) -> str:
 
 def _disagreement(row: Row, written: Field, earlier: Field) -> PlanError:
     return PlanError(
-        f"{written.place}: {row} has {written.text!r} here, but {earlier.text!r} on line "
+        f"{written.place}: {row} has {written.text!r} here, but {earlier.text!r} on "
         f"{earlier.line}, column {earlier.column}. Keep one."
     )
 

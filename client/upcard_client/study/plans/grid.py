@@ -28,7 +28,8 @@ _HALF = len(UP_CARDS) // 2
 _MIN_UP_CARDS = 8
 """A line that names this many is taken for a header, so that a missing one can be pointed out."""
 _SECTION = re.compile(
-    r"\W*(?:late )?(hard|soft|pair|split|surrender)(?:s|ting)?(?: totals?| hands?| splitting)?\W*",
+    r"\W*(?:late )?(hard|soft|pair|split|surrender)(?:s|ting)?"
+    r"(?:[- _]?(?:totals?|hands?|splitting))?\W*",
     re.IGNORECASE,
 )
 SURRENDER_PREFIX = re.compile(r"^\s*surrender[-\s_:]*", re.IGNORECASE)
@@ -40,13 +41,14 @@ class Field:
 
     up: int
     text: str
-    line: int
+    line: str
+    """`line 3`, after the sheet's name if there is one."""
     column: int
 
     @property
     def place(self) -> str:
         """For a message."""
-        return f"line {self.line}, column {self.column} (against {rank_of(self.up)})"
+        return f"{self.line}, column {self.column} (against {rank_of(self.up)})"
 
 
 @dataclass(frozen=True)
@@ -77,11 +79,24 @@ class _Header:
 _Lines = dict[int, list[str]]
 
 
-def grid_rows(text: str) -> Iterator[GridRow]:
-    """Each hand's line. Titles, comments and legends are passed over."""
-    separator, lines, headers = _split(text)
+def grid_rows(text: str, sheet: str = "") -> Iterator[GridRow]:
+    """Each hand's line in a text that `has_header`. Titles, comments and legends are passed over.
+
+    A sheet's name, such as `soft`, counts as a heading above its rows.
+    """
+    separator = _separator(text)
+    lines = _lines(text, separator)
+    line_word = f"sheet {sheet[:40]!r}, line" if sheet else "line"
+    headers = {
+        number: _header(fields, f"{line_word} {number}", separator)
+        for number, fields in lines.items()
+        if _is_header(fields)
+    }
+    # Repeated headers are nearly always alike, so each layout is looked at once.
+    labelled = {header: _with_labels(header, lines) for header in set(headers.values())}
+    headers = {number: labelled[header] for number, header in headers.items()}
     first = min(headers)
-    header, section = headers[first], ""
+    header, section = headers[first], _section_of(sheet)
     for number, fields in lines.items():
         words = " ".join(field for field in fields if not parse_up_card(field))
         if number in headers or (_section_of(words) and not any(map(parse_up_card, fields))):
@@ -89,17 +104,18 @@ def grid_rows(text: str) -> Iterator[GridRow]:
             continue
         if fields[0].startswith("#"):
             continue
+        line = f"{line_word} {number}"
         fields = _with_whole_label(fields, header, separator)
         fields += [""] * (header.width - len(fields))
-        cells = tuple(Field(up, fields[at], number, at + 1) for at, up in header.ups.items())
+        cells = tuple(Field(up, fields[at], line, at + 1) for at, up in header.ups.items())
         label = fields[header.label]
         looks_like_row = sum(_is_move(cell.text) for cell in cells) >= _HALF
         if not _is_hand(label):
             full = separator != _SPACES and number > first and all(cell.text for cell in cells)
             if looks_like_row or full:
-                raise PlanError(_not_a_hand(label, number, header.label + 1))
+                raise PlanError(_not_a_hand(label, line, header.label + 1))
         elif looks_like_row or (number > first and label.upper() != "A"):  # "A" may start a note
-            _refuse_extra_moves(fields, header, number)
+            _refuse_extra_moves(fields, header, line)
             yield GridRow(label, _section_beside(fields, header) or section, cells)
             if parse_rows(label, "hard") == parse_rows(label, "soft") != ():
                 section = ""  # its rows name their own kind, so a bare total ends it
@@ -107,26 +123,13 @@ def grid_rows(text: str) -> Iterator[GridRow]:
 
 def has_header(text: str) -> bool:
     """Whether this looks like a chart, whatever may be wrong with it."""
-    return any(any(map(_is_header, _lines(text, each).values())) for each in _SEPARATORS)
+    return bool(_separator(text))
 
 
-def _split(text: str) -> tuple[str, _Lines, dict[int, _Header]]:
-    """The lines' fields and the headers, by the separator under which there is a header."""
-    for separator in _SEPARATORS:
-        lines = _lines(text, separator)
-        headers = {
-            number: _header(fields, number, separator)
-            for number, fields in lines.items()
-            if _is_header(fields)
-        }
-        if headers:
-            # Repeated headers are nearly always alike, so each layout is looked at once.
-            labelled = {header: _with_labels(header, lines) for header in set(headers.values())}
-            return separator, lines, {at: labelled[header] for at, header in headers.items()}
-    raise PlanError(
-        "no line names the dealer's cards. A chart has a header such as "
-        "Hand,2,3,4,5,6,7,8,9,10,A and then a row for each hand."
-    )
+def _separator(text: str) -> str:
+    """The first separator under which some line is a header, or else nothing."""
+    fitting = (each for each in _SEPARATORS if any(map(_is_header, _lines(text, each).values())))
+    return next(fitting, "")
 
 
 def _lines(text: str, separator: str) -> _Lines:
@@ -151,11 +154,11 @@ def _fields(line: str, separator: str) -> list[str]:
     return [field.strip() for field in fields]
 
 
-def _header(fields: list[str], number: int, separator: str) -> _Header:
+def _header(fields: list[str], line: str, separator: str) -> _Header:
     ups = [parse_up_card(field.lstrip("#")) for field in fields]
     if missing := [rank_of(up) for up in UP_CARDS if up not in ups]:
         raise PlanError(
-            f"line {number} has no column for the dealer's {missing[0]}. "
+            f"{line} has no column for the dealer's {missing[0]}. "
             "The dealer's cards go along the top, and your hands down the side."
         )
     if separator == _SPACES or all(ups):
@@ -211,21 +214,21 @@ def _is_move(text: str) -> bool:
     return parse_cell(text, Row("pair", 8)) is not None
 
 
-def _refuse_extra_moves(fields: list[str], header: _Header, number: int) -> None:
+def _refuse_extra_moves(fields: list[str], header: _Header, line: str) -> None:
     for column, text in enumerate(fields[header.width :], header.width + 1):
         if _is_move(text):
             raise PlanError(
-                f"line {number}, column {column}: {text!r} is under no up card. "
+                f"{line}, column {column}: {text!r} is under no up card. "
                 "The row has more cells than the header."
             )
 
 
-def _not_a_hand(label: str, line: int, column: int) -> str:
+def _not_a_hand(label: str, line: str, column: int) -> str:
     dated = re.search(
         r"\d[-/ ][a-z]{3}\b|\b[a-z]{3}[-/ ]\d|\d[-/.]\d+[-/.]\d|\d:\d\d", label.lower()
     )
     cause = " A spreadsheet may have turned it into a date or a time." if dated else ""
     return (
-        f"line {line}, column {column}: {label[:40]!r} is not a hand.{cause} "
+        f"{line}, column {column}: {label[:40]!r} is not a hand.{cause} "
         "Write it like hard 16, soft 18 or pair 8."
     )

@@ -12,6 +12,7 @@ from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import say
 from upcard_client.storage.folders import typed_path
 from upcard_client.storage.text_files import FileError, read_text
+from upcard_client.storage.workbooks import read_sheets
 from upcard_client.study.plans.built_in import PLANS
 from upcard_client.study.plans.cells import PlanError
 from upcard_client.study.plans.chart_file import CHART_SUFFIXES, ChartFile, parse_chart
@@ -46,7 +47,8 @@ def load_plan(path: Path) -> Plan:
     """The strategy in a plan file, or in a chart file, which bets the minimum."""
     if path.suffix.lower() == ".toml":
         with _named_in_errors(path):
-            plan = parse_plan(_read(path), lambda name: _load_chart(path.parent / typed_path(name)))
+            text = read_text(_existing(path), MAX_BYTES)
+            plan = parse_plan(text, lambda name: _load_chart(path.parent / typed_path(name)))
     else:
         plan = Plan(_load_chart(path))
     notices = [f"{plan.chart.path}: {notice}" for notice in plan.chart.notices()]
@@ -58,7 +60,7 @@ def looks_like_strategy(path: Path) -> bool:
     """Whether a file is a plan, or a chart, even one with a fault. Notes and data are not."""
     try:
         if path.suffix.lower() in CHART_SUFFIXES:
-            return has_header(_read(path))
+            return any(map(has_header, _sheets(path).values()))
         load_plan(path)
     except (FileError, PlanError):
         return False
@@ -92,13 +94,20 @@ def _back_up(path: Path) -> Path:
 
 def _load_chart(path: Path) -> ChartFile:
     with _named_in_errors(path):
-        return parse_chart(_read(path), path)
+        return parse_chart(_sheets(path), path)
 
 
-def _read(path: Path) -> str:
+def _sheets(path: Path) -> dict[str, str]:
+    """A chart file's sheets by name. A text file is one sheet, with no name."""
+    if _existing(path).suffix.lower() == ".xlsx":
+        return read_sheets(path)
+    return {"": read_text(path, MAX_BYTES)}
+
+
+def _existing(path: Path) -> Path:
     if not os.path.isfile(path):  # noqa: PTH113 (`Path.is_file` may raise)
         raise PlanError("there is no such file. Check the name.")
-    return read_text(path, MAX_BYTES)
+    return path
 
 
 @contextlib.contextmanager

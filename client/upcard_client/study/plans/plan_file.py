@@ -197,7 +197,8 @@ def _plays(table: object) -> dict[Spot, Steps[str]]:
         hand, *against = re.split(
             r"versus|against|vs\.?|v\.?(?![a-z]{2})", folded_value(name), maxsplit=1
         )
-        rows, up = parse_rows(hand), parse_up_card("".join(against))
+        rows = [row for row in parse_rows(hand) if row.can_occur]
+        up = parse_up_card("".join(against))
         if not rows or up is None:
             raise PlanError(
                 f'{where} does not name a hand and an up card, as "16 v T", "A,8 v 6" and '

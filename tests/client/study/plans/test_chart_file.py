@@ -81,6 +81,10 @@ FORMS = {
     "words": CLEAN.replace(HEADER, ",Two,Three,Four,Five,Six,Seven,Eight,Nine,Ten,Ace"),
     "unquoted commas": relabelled("11", "16", "A,7", "9,9"),
     "quoted commas": relabelled("11.0", "16", '"A,7"', '"9,9"'),
+    "bars in labels": relabelled("11H", "16H", "A|7", "9|9"),
+    "bars in labels and between cells": relabelled("11", "16", "A|7", r"9\|9").replace(",", "|"),
+    "rows that cannot occur": CLEAN
+    + "\n".join(row_of(*row) for row in ("2H", "3-", ("soft 11", "D"), ("hard 22", ""))),
     "sections": relabelled("Hard totals\n11", "16", f"Soft{HEADER[4:]}\n18", "PAIRS,,,\n9"),
     "a total after named rows": "\n".join([HEADER, "Soft", *LINES[3:], LINES[1][5:], LINES[2]]),
     "a column of kinds": "Kind," + relabelled("hard,11", "hard,16", "soft,18", "pair,9"),
@@ -112,7 +116,13 @@ def test_a_cell_is_never_taken_for_the_end_of_its_label(separator):
         ("TT|1010|10,10|T-T|pair 10|KK", "pair", [10]),
         ("AA|A,A|splitA|pair 11|PairA", "pair", [1]),
         ("22", "pair", [2]),
-        ("hard 22|soft 11|10,6|hard A7|pair 12|3|", "hard", []),
+        ("18S|18 soft|A/7", "soft", [18]),
+        ("16H|16 hard", "hard", [16]),
+        ("1111|11,11|11-11", "pair", [1]),
+        ("9-11", "hard", [9, 10, 11]),
+        ("3|hard 3|3 or less", "hard", [3]),
+        ("hard 22|hard 22+", "hard", [22]),
+        ("23|8s|10s|10,6|hard A7|pair 12|", "hard", []),
     ],
 )
 def test_the_names_of_hands(labels, kind, numbers):
@@ -169,6 +179,11 @@ def test_yes_and_no_leave_the_rest_to_the_row_of_the_total():
         (CLEAN.replace(",10,A", ",10"), "line 1 has no column for the dealer's A"),
         (f",{HEADER}\n,{row_of('**16**', 'S')}", r"line 2, column 2: '\*\*16\*\*' is not a hand"),
         (",4,5,6,7,8,9,10,11,12\n2,H,H,H,H,H,H,D,D,H", "The dealer's cards go along the top"),
+        ("", "the file is empty"),
+        (" \n\t\n", "the file is empty"),
+        ("# to do", "no line names the dealer's cards"),
+        (f"{HEADER}\n{row_of('3', 'H')}", "no row for any hand"),
+        (f"{HEADER}\nSoft\n{row_of('7', 'S')}", "line 3: there is no soft 7"),
         (HEADER, "no row for any hand"),
         ("\n".join(LINES[1:]), "no line names the dealer's cards"),
     ],
@@ -184,6 +199,15 @@ def test_a_written_chart_loads_back(rules):
     loaded = read("\n".join([HEADER, *map(",".join, chart_rows(cells))]))
     assert loaded.under(rules) == cells
     assert not list(loaded.notices())
+
+
+@pytest.mark.parametrize("cells", ["H,H,H,D,D,H,H,H,H,H", "H,H,H,H,H,H,H,H,H,H"])
+def test_bare_totals_that_are_played_like_soft_hands_need_a_heading(cells):
+    rows = [f"{total},{cells}" for total in range(13, 18)] + [row_of("18-21", "S")]
+    with pytest.raises(PlanError, match="is played like a soft hand, but nothing says"):
+        read("\n".join([HEADER, *rows]))
+    for above, kind in (("Soft", "soft"), ("Hard", "hard"), (row_of("8", "H"), "hard")):
+        assert {row.kind for row, _ in read("\n".join([HEADER, above, *rows])).cells} == {kind}
 
 
 def test_a_chart_says_which_rows_it_leaves_to_basic_strategy():

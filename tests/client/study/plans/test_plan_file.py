@@ -64,6 +64,8 @@ def test_a_clean_plan(load):
         ("4 =", "+4 ="),
         ("16 v T", "Hard 16 vs. 10"),
         ("16 v T", "16vT"),
+        ("hi-opt-2", "hi\u2013opt\u20132"),
+        ("T,T v 6", "10\u201310\u00a0v 6"),
         ("T,T v 6", "10-10 against six"),
         ('"Rh"', '"surrender"'),
     ],
@@ -87,6 +89,7 @@ def test_a_plan_as_people_type_it(load, old, new):
         ("2 = 2.5", "1.5 = 2", '"1.5" is not a count'),
         ("2 = 2.5", "-0 = 2", "the count 0 is given twice"),
         ("2 = 2.5", "insure = 2", r"insure stands under \[bets\]"),
+        ("16 v T", "3 v T", "does not name a hand and an up card"),
         ("16 v T", "16", "does not name a hand and an up card"),
         ("T,T v 6", "15-16 v 10", 'at 4: "Ps" is not a move here'),
         ('T,T v 6" = { 3 = "S", 4 = "Ps" }', 'h16 v 10" = "S"', "16 v T has two plays"),
@@ -135,6 +138,12 @@ def test_a_saved_plan_finds_its_chart_from_another_folder(load, tmp_path):
     (tmp_path / "elsewhere").mkdir()
     save_plan(plan, tmp_path / "elsewhere/saved.toml", "A comment\nof two lines")
     assert load_plan(tmp_path / "elsewhere/saved.toml") == plan
+
+
+def test_a_saved_plan_keeps_the_punctuation_in_its_charts_name(tmp_path):
+    (chart := tmp_path / "Ada\u2019s \u201cchart\u201d \u2013 v2.csv").write_text(CHART)
+    save_plan(load_plan(chart), tmp_path / "saved.toml")
+    assert load_plan(tmp_path / "saved.toml").chart.path == chart
 
 
 def test_the_example_is_the_built_in_hi_lo_plan():
