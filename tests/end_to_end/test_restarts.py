@@ -117,3 +117,12 @@ def test_a_guest_is_told_why_the_hosts_table_closed(tmp_path):
             assert (host.wait(), guest.wait()) == (0, 0)
             assert "The host has left and closed the table" in guest.stderr.read()
             assert "Final Statistics" in guest.stdout.read()
+
+
+@needs_signals
+async def test_a_practice_server_that_stops_says_that_nothing_is_kept():
+    with serving("--cards", "TS") as server:
+        async with seated(server) as ada:
+            server.terminate()
+            with pytest.raises(TableError, match=r"is stopping\. Nothing is kept"):
+                await until(ada, lambda: False)

@@ -23,10 +23,7 @@ async def sit_at(running: Running, player: PlayerOptions, invitation: Invitation
     hosting = Hosting(key, find_rules, invitation, running.count_guests, running.warning)
 
     async def close_table() -> None:
-        reason = "The host has left and closed the table."
-        if hub.greeting.stores_rounds:
-            reason += " Your chips are kept for next time."
-        await running.server.stop(reason, close_tables=True)
+        await running.server.stop("The host has left and closed the table.", close_tables=True)
 
     async with connect_as(
         player,
@@ -39,7 +36,7 @@ async def sit_at(running: Running, player: PlayerOptions, invitation: Invitation
         if player.name:
             preferences.remember(name=player.name)
         await run_front_end(driver, player, preferences, hosting, close_table)
-        # After a signal or a closed window the round is kept, to go on after a restart.
+        # After a signal or a closed window, the evening goes on at the next start.
         await running.server.stop()
 
 

@@ -193,7 +193,7 @@ def test_a_host_runs_the_evening_and_is_asked_before_closing_it():
             host.shows("Final standings", "You have closed the table.", "[Enter] leave")
             host.press("q")
             assert (host.exit_status(), guest.wait()) == (0, 0)
-            assert "The host has left and closed the table.\n" in guest.stderr.read()
+            assert "The host has left and closed the table. Nothing is kept" in guest.stderr.read()
 
 
 def test_a_host_is_told_of_each_of_their_controls_once():
