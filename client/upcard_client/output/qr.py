@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, TextIO
 
 import click
 
+from upcard_client.output.glyphs import is_dumb_terminal
+
 if TYPE_CHECKING:
     from segno import QRCode
 
@@ -31,8 +33,8 @@ def qr_rows(text: str) -> list[str]:
 
 
 def print_qr(text: str, stream: TextIO, ascii_only: bool = False) -> None:
-    """Print the code if this is a terminal: nobody can scan a log."""
-    if not stream.isatty():
+    """Print the code in black on white, if this is a terminal that can: nobody can scan a log."""
+    if not stream.isatty() or is_dumb_terminal():
         return
     if ascii_only or not stream.encoding.lower().startswith("utf"):
         rows = [

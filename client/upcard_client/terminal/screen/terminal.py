@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import gc
 import re
 import signal
 import sys
@@ -16,6 +15,7 @@ from prompt_toolkit.filters import Condition, FilterOrBool
 from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import BufferControl, FormattedTextControl, Layout, Window
+from prompt_toolkit.output import ColorDepth
 
 from upcard_client.output.glyphs import terminal_has_unicode
 from upcard_client.storage.preferences import Preferences
@@ -26,7 +26,7 @@ from upcard_client.terminal.screen.keys import QUIT_KEY
 from upcard_client.terminal.screen.line_editor import Prompt, draw_line
 from upcard_client.terminal.screen.menu import Menu
 from upcard_client.terminal.screen.surface import Surface
-from upcard_client.terminal.screen.theme import STYLE
+from upcard_client.terminal.screen.theme import STYLE, STYLE_WITHOUT_COLOUR
 
 _SCROLL_KEYS = ("up", "down", "pageup", "pagedown", "tab")
 _NAMED_KEYS = {key: key for key in ("enter", "backspace", "left", "right", QUIT_KEY, *_SCROLL_KEYS)}
@@ -72,10 +72,12 @@ class Terminal:
         self._table_window = Window(FormattedTextControl(focusable=True))
         surface = Surface(self._paint, [self._table_window, Window(BufferControl(self._buffer))])
         self._keyboard = Keyboard(get_app_session().input)
+        no_colour = ColorDepth.from_env() is ColorDepth.MONOCHROME
         self._app: Application[None] = Application(
             Layout(surface, self._table_window),
             key_bindings=self._bindings(),
-            style=STYLE,
+            style=STYLE_WITHOUT_COLOUR if no_colour else STYLE,
+            color_depth=ColorDepth.DEFAULT if no_colour else None,
             include_default_pygments_style=False,
             full_screen=True,
             max_render_postpone_time=0,
@@ -107,9 +109,6 @@ class Terminal:
 
     async def run(self) -> None:
         """Take over the terminal until `close`. It is restored however this ends."""
-        # A full collection, if it searched every imported module, would delay a key.
-        gc.freeze()
-        gc.set_threshold(20_000)  # and so would a rare, large one, which suits only the start
         with self._redrawing_after_a_stop():
             await self._app.run_async(handle_sigint=False, set_exception_handler=False)
 

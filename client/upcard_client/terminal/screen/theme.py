@@ -3,6 +3,8 @@
 Colour only ever repeats what a word, a sign or a marker already says.
 """
 
+import re
+
 from prompt_toolkit.styles import Style
 
 STYLE = Style.from_dict(
@@ -42,6 +44,14 @@ STYLE = Style.from_dict(
         "alarm": "bg:#ffffff #d70000 bold reverse",
     }
 )
+
+STYLE_WITHOUT_COLOUR = Style(
+    [
+        (name, look if name.startswith("qr") else re.sub(r"#\w+", "default", look))
+        for name, look in STYLE.style_rules
+    ]
+)
+"""For NO_COLOR. A QR code stays black on white: in a dark terminal's own colours it is inverted."""
 
 _TWO_COLOURS = {"H": "red", "D": "red"}
 _FOUR_COLOURS = {"H": "red", "D": "blue", "C": "green"}

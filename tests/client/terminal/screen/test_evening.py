@@ -6,6 +6,7 @@ import shlex
 import signal
 
 import pexpect
+import pytest
 
 from tests.processes import BLACKJACK, serving, started
 from tests.terminal import DOWN, ENTER, ESCAPE, Terminal, terminal
@@ -171,3 +172,13 @@ def test_closing_the_hosts_window_logs_no_fault(data):
         host.process.ptyproc.fileobj.close()
         os.waitid(os.P_PID, host.process.pid, os.WEXITED | os.WNOWAIT)
     assert "Traceback" not in (data / "server.log").read_text()
+
+
+@pytest.mark.parametrize("front_end", [(), ("--plain",)], ids=["full screen", "line mode"])
+def test_without_colour_the_code_is_still_black_on_white(front_end):
+    with terminal(*HOSTING, *front_end, height=30, NO_COLOR="1") as host:
+        rows = qr_rows(f"http://{address_on(host)}/")
+        host.shows(*(row.strip() for row in rows))
+    cells = [cell for row in host.screen.buffer.values() for cell in row.values()]
+    painted = [(cell.fg, cell.bg) for cell in cells if (cell.fg, cell.bg) != ("default",) * 2]
+    assert painted == [("000000", "ffffff")] * len("".join(rows))
