@@ -1,6 +1,5 @@
 """The tokens that prove our names: one for each server, filed under the server's id."""
 
-import codecs
 import re
 import secrets
 import time
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from upcard_client.storage.folders import data_folder, private_path, write_privately
 
-_TOKEN = re.compile(rb"\s*([!-~]{16,128})\s*")
+_TOKEN = re.compile(r"\s*([!-~]{16,128})\s*")
 """What a server accepts, with the white space that an editor may add."""
 _MAX_BYTES = 1024
 
@@ -40,8 +39,8 @@ def token_for(server_id: str, warn: Callable[[str], object] = lambda _text: None
 
 def _read(path: Path) -> str | None:
     try:
-        with path.open("rb") as file:
-            found = _TOKEN.fullmatch(file.read(_MAX_BYTES).removeprefix(codecs.BOM_UTF8))
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            found = _TOKEN.fullmatch(file.read(_MAX_BYTES))
     except FileNotFoundError:
         return None
-    return found[1].decode() if found else None
+    return found[1] if found else None

@@ -18,7 +18,7 @@ from upcard_client.study.plans.cells import PlanError
 from upcard_client.study.plans.chart_file import CHART_SUFFIXES, ChartFile, parse_chart
 from upcard_client.study.plans.grid import has_header
 from upcard_client.study.plans.plan import Plan
-from upcard_client.study.plans.plan_file import format_plan, parse_plan
+from upcard_client.study.plans.plan_file import format_plan, has_plan_key, parse_plan
 from upcard_protocol.text import either
 
 MAX_BYTES = 256 * 1024
@@ -61,10 +61,9 @@ def looks_like_strategy(path: Path) -> bool:
     try:
         if path.suffix.lower() in CHART_SUFFIXES:
             return any(map(has_header, _sheets(path).values()))
-        load_plan(path)
+        return has_plan_key(read_text(_existing(path), MAX_BYTES))
     except (FileError, PlanError):
         return False
-    return True
 
 
 def save_plan(plan: Plan, path: Path, comment: str = "") -> Path | None:

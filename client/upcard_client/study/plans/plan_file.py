@@ -47,6 +47,11 @@ def parse_plan(text: str, load_chart: Callable[[str], ChartFile]) -> Plan:
     return dataclasses.replace(plan, notices=tuple(_notices(plan, settings.get("plays", {}))))
 
 
+def has_plan_key(text: str) -> bool:
+    """Whether this looks like a plan, whatever may be wrong with it."""
+    return bool(re.search(rf"^[ \t\[\"']*+({'|'.join(_KEYS)})[ \t\"']*+[]=:.]", text, re.I | re.M))
+
+
 def _notices(plan: Plan, written_plays: dict[str, Any]) -> Iterator[str]:
     """Where the author may have forgotten that the lowest value also holds below its count."""
     count, units = plan.bets.items()[0]

@@ -122,7 +122,7 @@ def test_a_cell_is_never_taken_for_the_end_of_its_label(separator):
         ("9-11", "hard", [9, 10, 11]),
         ("3|hard 3|3 or less", "hard", [3]),
         ("hard 22|hard 22+", "hard", [22]),
-        ("23|8s|10s|10,6|hard A7|pair 12|", "hard", []),
+        ("23|A,9-11|8-3|8s|10s|10,6|hard A7|pair 12|", "hard", []),
     ],
 )
 def test_the_names_of_hands(labels, kind, numbers):

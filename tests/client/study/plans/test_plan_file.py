@@ -7,7 +7,7 @@ import pytest
 from upcard_client.study.plans.built_in import HI_LO
 from upcard_client.study.plans.cells import PlanError, Row
 from upcard_client.study.plans.counts import SYSTEMS
-from upcard_client.study.plans.loading import MAX_BYTES, load_plan, save_plan
+from upcard_client.study.plans.loading import MAX_BYTES, load_plan, looks_like_strategy, save_plan
 from upcard_client.study.plans.plan import Plan, Steps
 
 CLEAN = """\
@@ -116,6 +116,21 @@ def test_one_value_for_every_count_is_saved_as_it_was_meant(load, tmp_path):
     save_plan(plan, tmp_path / "saved.toml")
     saved = load_plan(tmp_path / "saved.toml")
     assert saved == plan and saved.notices == plan.notices == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "is_plan"),
+    [
+        (CLEAN, True),
+        ("Count = hi-lo", True),
+        ("[bets]\n1 = 0.5", True),
+        ("decks = 2\ninsurance = true", False),
+        ('[project]\nname = "count"', False),
+    ],
+)
+def test_a_plan_is_told_from_other_toml_even_if_it_has_a_fault(tmp_path, text, is_plan):
+    (tmp_path / "some.toml").write_text(text)
+    assert looks_like_strategy(tmp_path / "some.toml") == is_plan
 
 
 def test_the_size_limit(load):
