@@ -17,7 +17,7 @@ from upcard_client.lab.simulator.batch import play_batch
 from upcard_client.lab.simulator.entrant import Entrant
 from upcard_client.lab.simulator.pool import play_batches
 from upcard_client.lab.simulator.simulation import BATCH_ROUNDS, Simulation
-from upcard_client.lab.submissions.finding import Submission
+from upcard_client.lab.submissions.submission import Submission
 from upcard_client.study.coach.chart import CELLS
 from upcard_client.study.coach.chart_cache import chart_for
 from upcard_protocol.rules import PRESETS

@@ -52,6 +52,8 @@ class Bot:
     workspace: Workspace | None = None
     notices: tuple[str, ...] = ()
     """What its author should know, though it plays."""
+    is_incomplete: Callable[[Rules], bool] = lambda _rules: False
+    """Whether it is a chart with rows missing, so that its results are partly basic strategy's."""
 
     def in_workspace(self) -> contextlib.AbstractContextManager[None]:
         """The block in which to call a file's functions."""

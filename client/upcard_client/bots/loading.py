@@ -9,7 +9,7 @@ from upcard_client.bots.built_in import BUILT_IN, basic, by_plan
 from upcard_client.bots.tracebacks import describe_error
 from upcard_client.bots.workspace import Workspace, is_found_from, source_of
 from upcard_client.storage.folders import typed_path
-from upcard_client.study.plans.cells import PlanError
+from upcard_client.study.plans.cells import PlanError, Row
 from upcard_client.study.plans.loading import SUFFIXES, load_plan
 
 
@@ -53,12 +53,21 @@ def _from_data(path: Path, label: str) -> Bot:
         plan = load_plan(path)
     except PlanError as error:
         raise StrategyError(labelled(str(error))) from None
-    return replace(by_plan(plan), notices=tuple(map(labelled, plan.notices)))
+    return replace(
+        by_plan(plan),
+        notices=tuple(map(labelled, plan.notices)),
+        is_incomplete=lambda rules: any(map(_takes_thought, plan.chart.missing_rows(rules))),
+    )
+
+
+def _takes_thought(row: Row) -> bool:
+    """False for the rows that printed charts leave out, since everyone plays them alike."""
+    return row.kind == "pair" or row.number in (range(8, 18) if row.kind == "hard" else range(20))
 
 
 def _from_code(path: Path, label: str) -> Bot:
     workspace = _run(path, label)
-    namespace, source = vars(workspace.module), source_of(path).decode(errors="replace")
+    namespace, source = vars(workspace.module), source_of(path)
     if not callable(namespace.get("move")):
         complaint = f"{label} must define move(view), which returns a move's name."
         raise StrategyError(f"{complaint} {error_hints.no_move(namespace, source)}".rstrip())
@@ -74,7 +83,7 @@ def _from_code(path: Path, label: str) -> Bot:
                 raise StrategyError(f"{label}: {problem}")
             # Some rules never ask for it, so it is a fault only once they do.
             notices.append(f"{label}: {problem}")
-    if workspace.mentions(b"basic_"):  # basic_move needs the chart, which may take seconds
+    if workspace.mentions("basic_"):  # basic_move needs the chart, which may take seconds
         functions["prepare"] = basic().prepare
     return Bot(**functions, workspace=workspace, notices=tuple(notices))
 

@@ -12,12 +12,13 @@ from types import FunctionType, ModuleType
 import upcard_client
 import upcard_protocol
 from upcard_client.storage.folders import DATA_VARIABLE, data_folder
+from upcard_client.storage.text_files import decode
 
 MODULE_NAME = "upcard_strategy"
 """The file's `__name__`. It is not `__main__`, so the author's own test run stays out of it."""
 
 _DEFINES_MOVE = re.compile(
-    rb"^(\xef\xbb\xbf)?((async +)?def +move\b|move *[=:]|from .+ import .*\bmove\b(?! +as))", re.M
+    r"^((async +)?def +move\b|move *[=:]|from .+ import .*\bmove\b(?! +as))", re.M
 )
 _MAX_SOURCE_BYTES = 2**20
 _LIBRARIES = tuple(
@@ -26,13 +27,13 @@ _LIBRARIES = tuple(
 )
 
 
-def source_of(file: Path) -> bytes:
+def source_of(file: Path) -> str:
     """The start of a file, to search without running it; nothing if it cannot be read."""
     try:
         with file.open("rb") as opened:
-            return opened.read(_MAX_SOURCE_BYTES)
+            return decode(opened.read(_MAX_SOURCE_BYTES))
     except OSError:
-        return b""
+        return ""
 
 
 def defines_move(file: Path) -> bool:
@@ -116,7 +117,7 @@ class Workspace:
         os.chdir(folder)
         return True
 
-    def mentions(self, word: bytes) -> bool:
+    def mentions(self, word: str) -> bool:
         """Whether the file, or a neighbour that it has imported, has this word in it."""
         files = {getattr(module, "__file__", None) for module in self._modules.values()}
         return any(word in source_of(Path(file)) for file in files if file)

@@ -15,7 +15,7 @@ from upcard_client.cli import options
 from upcard_client.cli.base import command
 from upcard_client.cli.event_loop import run
 from upcard_client.cli.options import gather
-from upcard_client.lab.submissions.finding import submissions_in
+from upcard_client.lab.submissions.finding import find_class
 from upcard_client.net.address import Address
 from upcard_client.net.connection import Connection, connect
 from upcard_client.net.tls import trusting
@@ -83,7 +83,8 @@ def _copies_of(strategy: str, count: int) -> Iterator[list[Bot]]:
     """Copies of one strategy, which may be in a student's folder or zip."""
     with contextlib.ExitStack() as unpacked:
         try:
-            submission, *others = unpacked.enter_context(submissions_in([strategy]))
+            roster = unpacked.enter_context(find_class([strategy], one_student=True))
+            submission, *others = roster.submissions
             if others:
                 raise StrategyError(
                     f"{strategy} holds {1 + len(others)} strategies. Start a bot for each file."
@@ -93,7 +94,7 @@ def _copies_of(strategy: str, count: int) -> Iterator[list[Bot]]:
             bots = [load_bot(submission.source, submission.label) for _ in range(count)]
         except StrategyError as error:
             raise WrongUsage(str(error)) from None
-        say(*bots[0].notices, err=True)
+        say(*roster.skipped_lines(), *bots[0].notices, err=True)
         yield bots
 
 

@@ -14,7 +14,7 @@ from upcard_client.cli.simulation_options import (
     strategy_options,
 )
 from upcard_client.lab.grading.exam import Exam
-from upcard_client.lab.simulator.tournament import run_tournament
+from upcard_client.lab.simulator.running import play_all
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json, say
 from upcard_client.output.report import Report
@@ -45,11 +45,13 @@ def grade(reports: Path | None, **given: Any) -> None:
         raise WrongUsage("Name a strategy, a folder or a zip, such as: blackjack grade bot.py")
     rules = asked.rules.with_decks(asked.decks)
     exam = Exam(rules, timeout=asked.timeout, most_prints=asked.prints)
-    entrants, finished = run_tournament(asked.names, exam, asked.jobs)
+    run = play_all(asked.names, exam, asked.jobs)
+    entrants = run.entrants
     book, page = Gradebook(entrants, asked.rules.name, rules), Report()
     shown_in_full = False
     if asked.as_json:
-        print_json({"rules": asked.rules.name, "interrupted": not finished} | book.as_json())
+        heading = {"rules": asked.rules.name, "interrupted": run.interrupted}
+        print_json(heading | book.as_json() | {"skipped": run.skipped})
     elif asked.as_csv or asked.excel:
         book.print_csv(asked.excel)
     elif len(entrants) <= _MAX_CARDS_SHOWN:
@@ -64,4 +66,4 @@ def grade(reports: Path | None, **given: Any) -> None:
     say(*(line for entrant in others for line in entrant.troubles()), err=True)
     if reports:
         say(f"Wrote {counted(book.write_reports(reports), 'report')} to {reports}.", err=True)
-    end(entrants, finished, bool(book.grades), advice="")
+    end(run, bool(book.grades), advice="")

@@ -17,8 +17,8 @@ from upcard_client.cli.simulation_options import (
 from upcard_client.lab.simulator.entrant import failures_of
 from upcard_client.lab.simulator.ranking import print_rows, ranked, result_rows
 from upcard_client.lab.simulator.ranking_table import ranking_lines
+from upcard_client.lab.simulator.running import play_all
 from upcard_client.lab.simulator.simulation import Simulation
-from upcard_client.lab.simulator.tournament import run_tournament
 from upcard_client.output.printing import print_json, say
 from upcard_client.output.report import Report
 
@@ -54,11 +54,16 @@ def simulate(rounds: int, seed: int | None, flat: bool, lenient: bool, **given: 
         lenient=lenient,
         most_prints=asked.prints,
     )
-    entrants, finished = run_tournament(asked.names or ["basic"], simulation, asked.jobs)
+    run = play_all(asked.names or ["basic"], simulation, asked.jobs)
+    entrants = run.entrants
     if asked.as_json:
-        heading = {"rules": asked.rules.name, "seed": simulation.seed, "interrupted": not finished}
+        heading = {
+            "rules": asked.rules.name,
+            "seed": simulation.seed,
+            "interrupted": run.interrupted,
+        }
         results = {"results": result_rows(entrants, simulation), "failures": failures_of(entrants)}
-        print_json(heading | results)
+        print_json(heading | results | {"skipped": run.skipped})
     elif asked.as_csv or asked.excel:
         print_rows(entrants, simulation, asked.excel)
     elif ranked(entrants):
@@ -70,4 +75,4 @@ def simulate(rounds: int, seed: int | None, flat: bool, lenient: bool, **given: 
     advice = f"Mend the code, and try the same shoes with --seed {simulation.seed}."
     if not lenient:
         advice += " With --lenient, a wrong answer costs only that decision."
-    end(entrants, finished, bool(ranked(entrants)), advice)
+    end(run, bool(ranked(entrants)), advice)

@@ -1,6 +1,5 @@
 """The options and the ending that `simulate` and `grade` share."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import click
@@ -8,7 +7,7 @@ import click
 from upcard_client.cli import options
 from upcard_client.cli.base import excel_option, json_option, stacked
 from upcard_client.lab.cores import MAX_JOBS
-from upcard_client.lab.simulator.entrant import Entrant
+from upcard_client.lab.simulator.running import Run
 from upcard_client.lab.simulator.simulation import Simulation
 from upcard_client.output.errors import Failure, StoppedEarly, WrongUsage
 from upcard_client.storage.rule_files import NamedRules
@@ -86,9 +85,9 @@ running_options = stacked(
 )
 
 
-def end(entrants: Sequence[Entrant], finished: bool, has_results: bool, advice: str) -> None:
+def end(run: Run, has_results: bool, advice: str) -> None:
     """Exit with the status for Ctrl-C, or for strategies that failed."""
-    if not finished:
+    if run.interrupted:
         raise StoppedEarly(has_results)
-    if failed := sum(bool(entrant.fault) for entrant in entrants):
+    if failed := sum(bool(entrant.fault) for entrant in run.entrants):
         raise Failure(f"{counted(failed, 'strategy', 'strategies')} failed. {advice}".rstrip())

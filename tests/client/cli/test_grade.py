@@ -15,7 +15,7 @@ from upcard_client.lab.grading.gradebook import Gradebook
 from upcard_client.lab.grading.grader import Choice, Grader
 from upcard_client.lab.simulator.entrant import Entrant
 from upcard_client.lab.simulator.referee import Decision, Referee
-from upcard_client.lab.submissions.finding import Submission
+from upcard_client.lab.submissions.submission import Submission
 from upcard_client.output.report import Report
 from upcard_client.study.coach.chart_cache import chart_for
 from upcard_client.study.coach.odds import evaluate
@@ -106,6 +106,7 @@ def test_a_class_gets_a_summary_and_each_student_a_report_of_their_own(tmp_path)
 def test_a_chart_is_graded_for_a_script(tmp_path):
     (path := tmp_path / "mine.csv").write_text(",2,3,4,5,6,7,8,9,T,A\n13,S,S,S,S,S,S,H,H,H,S\n")
     (result,) = facts("grade", path, "--rules", "classic")["results"]
+    assert result["incomplete"] is True
     costs = [mistake.pop("cost") for mistake in result["mistakes"]]
     assert costs == sorted(costs, reverse=True)
     assert result["by_kind"] == {"hard": pytest.approx(sum(costs))}
@@ -132,6 +133,27 @@ def test_a_habits_cost_to_the_class_is_a_mean_over_everyone():
     *_, habit = Gradebook(entrants, "casino", CASINO).summary_lines(Report())
     each = 0.5 * (1 - 3 * 96 / 309) / 2
     assert habit.split() == ["takes", "insurance", "3", f"{each * 3 / 4:.3%}"]
+
+
+def test_an_incomplete_chart_comes_last_and_is_marked_everywhere(tmp_path, capsys):
+    lazy, whole = Entrant(Submission("lazy")), Entrant(Submission("whole"))
+    lazy.notes.incomplete = True
+    for entrant, answer in ((lazy, "no"), (whole, "yes")):
+        entrant.notes.decisions[Decision("insurance", (7, 9), 1, ("yes", "no"), 1, answer)] = 0.5
+    book = Gradebook([lazy, whole], "casino", CASINO)
+    assert [row.get("incomplete") for row in book.as_json()["results"]] == [None, True]
+    book.print_csv(excel=False)
+    rows = csv.DictReader(capsys.readouterr().out.splitlines())
+    assert [(row["strategy"], row["incomplete"]) for row in rows] == [
+        ("whole", ""),
+        ("lazy", "True"),
+    ]
+    first, second = book.summary_lines(Report())[3:5]
+    assert ("incomplete" in first, "incomplete" in second) == (False, True)
+    book.write_reports(tmp_path)
+    assert "incomplete" not in (tmp_path / "whole report.txt").read_text("utf-8")
+    card = (tmp_path / "lazy report.txt").read_text("utf-8")
+    assert "incomplete" in card and "no mistakes" not in card
 
 
 def test_it_needs_a_strategy():

@@ -14,14 +14,17 @@ import pytest
 
 from tests.client.bots.scripts import script
 from tests.client.cli.invoking import facts, run
+from tests.client.lab.exports import write
 from tests.processes import blackjack, started
 from upcard_client.lab.simulator.entrant import Entrant
-from upcard_client.lab.simulator.ranking import groups_of
+from upcard_client.lab.simulator.ranking import groups_of, result_rows
 from upcard_client.lab.simulator.ranking_table import ranking_lines
-from upcard_client.lab.simulator.simulation import BATCH_ROUNDS
+from upcard_client.lab.simulator.referee import Notes
+from upcard_client.lab.simulator.simulation import BATCH_ROUNDS, Simulation
 from upcard_client.lab.simulator.totals import Totals
-from upcard_client.lab.submissions.finding import Submission
+from upcard_client.lab.submissions.submission import Submission
 from upcard_client.output.report import Report, width_of
+from upcard_protocol.rules import Rules
 
 STANDS = "def move(view):\n    return 'stand'\n"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -209,12 +212,36 @@ def test_wrong_usage(arguments, advice):
 
 
 def test_what_a_folder_holds_besides_strategies_is_named_and_paths_stay_as_typed(tmp_path):
-    for name in ("ADA.PY", "lin.py.txt", "_helpers.py"):
+    for name in ("ADA.PY", "lin.md", "_helpers.py"):
         (tmp_path / name).write_text("def move(view): return 'stand'")
-    result = blackjack("simulate", tmp_path, "dealer", "--rounds", 5, "--csv")
-    assert f"Skipped, as not strategies: {tmp_path / 'lin.py.txt'}" in result.stderr
-    entrants = {row.split(",")[1] for row in result.stdout.splitlines()[1:]}
-    assert entrants == {str(tmp_path / "ADA.PY"), "dealer"}
+    result = run("simulate", tmp_path, "--rounds", 5, "--json")
+    assert f"Skipped, as not strategies: {tmp_path / 'lin.md'}" in result.stderr
+    report = json.loads(result.stdout)
+    assert report["skipped"] == [str(tmp_path / "_helpers.py"), str(tmp_path / "lin.md")]
+    assert [each["strategy"] for each in report["results"]] == [str(tmp_path / "ADA.PY")]
+
+
+def test_a_chart_with_one_row_is_marked_and_ranked_below_a_worse_but_complete_one(tmp_path, charts):
+    header = ",2,3,4,5,6,7,8,9,T,A\n"
+    # As printed charts do, the complete one leaves out the hands that everyone plays alike.
+    rows = ("8-17", "soft 13-19", *(f"pair {rank}" for rank in "23456789TA"))
+    whole = header + "".join(f"{row}{',S' * 10}\n" for row in rows)
+    write(tmp_path / "class", {"lazy/a.csv": header + "17" + ",S" * 10, "whole/a.csv": whole})
+    result = run("simulate", tmp_path / "class", "--rounds", 1000, "--seed", 1, "--csv")
+    first, second = csv.DictReader(result.stdout.splitlines())
+    assert (first["rank"], first["student"], first["incomplete"]) == ("1", "whole", "")
+    assert (second["rank"], second["student"], second["incomplete"]) == ("2", "lazy", "True")
+    assert float(second["edge"]) > float(first["edge"])
+
+
+def test_an_incomplete_chart_is_marked_in_the_table_and_in_json():
+    lazy = Entrant(Submission("lazy"), Totals.of({(1, 10): 9}), Notes(incomplete=True))
+    entrants = [lazy, Entrant(Submission("whole"), Totals.of({(1, -10): 9}))]
+    _, first, second, *_ = ranking_lines(Report(), entrants)
+    assert "whole" in first and "incomplete" not in first
+    assert "lazy" in second and "incomplete" in second
+    rows = result_rows(entrants, Simulation(Rules(), 9, 1))
+    assert [row.get("incomplete") for row in rows] == [None, True]
 
 
 def test_an_export_plays_under_the_students_names_each_with_their_own_files(tmp_path):

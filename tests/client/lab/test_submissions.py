@@ -6,73 +6,104 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.client.bots.scripts import script
+from tests.client.lab.exports import BOT, CHART, PACKINGS, packed_as, write, zipped
 from upcard_client.bots.loading import StrategyError
-from upcard_client.lab.submissions import archives
-from upcard_client.lab.submissions.finding import submissions_in
-
-BOT = "1 / 0\ndef move(view): return 'stand'\n"
-CHART = ",2,3,4,5,6,7,8,9,10,A\n16,S,S,S,S,S,H,H,H,H,H\n"
+from upcard_client.lab.submissions import archives, finding, student_work
+from upcard_client.lab.submissions.finding import find_class
 
 
-def zipped(files, method=zipfile.ZIP_DEFLATED):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", method) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
-
-
-def write(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return folder
-
-
-@pytest.fixture(params=["folder", "zip", "zipped folder"])
+@pytest.fixture(params=PACKINGS)
 def export(request, tmp_path):
-    def make(files):
-        if request.param == "folder":
-            return write(tmp_path / "class", files)
-        top = "" if request.param == "zip" else "Week 3/"
-        return write(tmp_path, {"a.zip": zipped({top + k: v for k, v in files.items()})}) / "a.zip"
-
-    return make
+    return lambda files: packed_as(request.param, tmp_path, files)
 
 
-def found(*names):
+def found(*names, **options):
     """Each name, with its file or its problem."""
-    with submissions_in(map(str, names)) as submissions:
-        assert all(each.problem or Path(each.source).is_file() for each in submissions)
-        return {each.name: each.fault or each.file for each in submissions}
+    with find_class(map(str, names), **options) as roster:
+        assert all(each.problem or Path(each.source).is_file() for each in roster.submissions)
+        return {Path(each.name).name: each.fault or each.file for each in roster.submissions}
+
+
+def skipped_in(path):
+    with find_class([str(path)]) as roster:
+        return {why: [Path(name).name for name in names] for why, names in roster.skipped.items()}
 
 
 def test_a_folder_stands_for_its_strategies_in_order(tmp_path):
-    paths = {name: script(tmp_path, name, "1 / 0") for name in ("b", "a", "_shared", ".a", "in/c")}
-    with submissions_in(["Basic", str(tmp_path), paths["a"], "basic"]) as submissions:
-        assert [each.strategy for each in submissions] == ["basic", paths["a"], paths["b"]]
+    paths = {name: script(tmp_path, name, "1 / 0") for name in ("b", "a", "_shared", ".a")}
+    with find_class(["Basic", str(tmp_path), paths["a"], "basic"]) as roster:
+        assert [each.strategy for each in roster.submissions] == ["basic", paths["a"], paths["b"]]
 
 
-def test_helpers_data_and_old_versions_beside_the_files_do_not_enter(tmp_path):
+def test_what_other_files_use_is_listed_and_does_not_enter(export):
     files = {
-        "ada.py": f"import helpers\nopen('table.csv')\n{BOT}",
+        "ada.py": f"import helpers, tools.cards\nopen('table.csv'), open('data/q.pkl')\n{BOT}",
         "helpers.py": "",
+        "tools/cards.py": "",
         "train.py": "from ada import Memory",
         "table.csv": CHART,
-        "bo.csv": CHART,
-        "cy.csv": CHART.replace("S", "?"),
+        "data/q.pkl": "",
+        "bo.toml": "chart = 'rows.csv'",
+        "rows.csv": CHART,
         "notes.txt": "Mark these by Friday",
-        "old/ada.py": BOT,
+        "rules.toml": "base = 'casino'\ndecks = 2",
+        "_old/ada.py": BOT,
     }
-    skipped = []
-    with submissions_in([str(write(tmp_path, files))], skipped.append) as submissions:
-        assert [Path(each.strategy).name for each in submissions] == ["ada.py", "bo.csv", "cy.csv"]
-    assert [Path(path).name for path in skipped] == ["notes.txt", "old"]
+    path = export(files)
+    assert list(found(path)) == ["ada.py", "bo.toml"]
+    helpers = ["data", "helpers.py", "rows.csv", "table.csv", "tools", "train.py"]
+    assert skipped_in(path) == {
+        "their names start with _": ["_old"],
+        "helpers or data of other files": helpers,
+        "not strategies": ["notes.txt", "rules.toml"],
+    }
+
+
+def test_files_folders_and_zips_side_by_side_are_all_students(export):
+    files = {
+        "ada.py": f"import bo\nopen('learned.csv')  # unlike ed.csv\nPARTNER = 'di'\n{BOT}",
+        "bo.py": BOT,
+        "cy.py.txt": BOT,
+        "di/bot.py": BOT,
+        "ed.csv": CHART,
+        "ed.zip": zipped({"bot.py": BOT}),
+        "flo/": "",
+        "gus/.DS_Store": "",
+        ". Hal/bot.py": BOT,
+    }
+    assert found(export(files)) == dict.fromkeys(["ada.py", "bo.py", "cy.py.txt", "ed.csv"]) | {
+        "di": "bot.py",
+        "ed": "bot.py",
+        "flo": "flo: nothing was handed in.",
+        "gus": "gus: nothing was handed in.",
+        ". Hal": "bot.py",
+    }
+
+
+def test_a_workbook_is_a_students_chart(export):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for line in CHART.splitlines():
+        book.active.append(line.split(","))
+    book.save(saved)
+    names = ["ada.xlsx", "~$ada.xlsx", "bo/chart.xlsx", "cy_7_12_chart-1.xlsx"]
+    results = found(export(dict.fromkeys(names, saved.getvalue())))
+    assert results == {"ada.xlsx": None, "bo": "chart.xlsx", "cy": "chart.xlsx"}
+
+
+def test_one_students_folder_may_have_folders_of_its_own(tmp_path):
+    write(tmp_path / "ada", {"bot.py": BOT, "old/bot.py": BOT, "docs/notes.md": ""})
+    assert found(tmp_path / "ada", one_student=True) == {"ada": "bot.py"}
+
+
+def test_zips_with_files_of_one_name_are_told_apart(tmp_path, monkeypatch):
+    monkeypatch.chdir(write(tmp_path, dict.fromkeys(["a.zip", "b.zip"], zipped({"bot.py": BOT}))))
+    assert list(found("a.zip", "b.zip")) == ["bot.py (a.zip)", "bot.py (b.zip)"]
 
 
 def test_an_empty_folder_or_zip_and_an_unknown_name_say_what_to_do(tmp_path):
@@ -120,14 +151,23 @@ def test_each_student_is_named_and_their_strategy_picked_out(export):
 def test_nobody_is_left_out_in_silence(export):
     files = {
         "Kim_1_assignsubmission_file_/bot.py": BOT,
-        "Kim_2_assignsubmission_file_/bot.py": BOT,
+        "Kim_2_assignsubmission_file_/a.py": BOT,
+        "Kim_2_assignsubmission_file_/b.py": BOT,
         "Kim_3_assignsubmission_file_/bot.ipynb": "{}",
         "Lee_4_assignsubmission_file_/bot.zip": "not a zip",
         "Max_5_assignsubmission_file_/essay.docx": "",
         "Max_6_assignsubmission_file_/bot.rar": "",
     }
     results = found(export(files))
-    assert list(results) == ["Kim (1)", "Kim (2)", "Kim (3)", "Lee", "Max (5)", "Max (6)"]
+    assert list(results) == [
+        "Kim (1)",
+        "Kim (2) (a.py)",
+        "Kim (2) (b.py)",
+        "Kim (3)",
+        "Lee",
+        "Max (5)",
+        "Max (6)",
+    ]
     assert "Download the notebook as a .py file" in results["Kim (3)"]
     assert results["Lee"].startswith("Lee: bot.zip is damaged")
     assert results["Max (6)"].startswith("Max (6): no strategy in bot.rar. Only a zip")
@@ -154,16 +194,39 @@ def test_files_that_a_site_has_renamed_get_their_own_names_back(export):
         "Participant (8)": "bot.py",
         "Mary-Jo Smith": "week 3 - bot.py",
     }
-    with submissions_in([str(packed)]) as entered:
-        (ada,) = (Path(each.source) for each in entered if each.name == "lovelace-kingada")
+    with find_class([str(packed)]) as roster:
+        (ada,) = (
+            Path(each.source) for each in roster.submissions if each.name == "lovelace-kingada"
+        )
         assert ada.with_name("helpers.py").read_text() == "17"
     assert not ada.exists()
 
 
-def test_a_renamed_file_in_a_folder_is_left_there_and_keeps_its_path_for_scripts(tmp_path):
-    write(tmp_path, {"ada_1001_2001_bot.py": BOT})
-    with submissions_in([str(tmp_path)]) as (ada,):
-        assert [Path(ada.strategy)] == list(tmp_path.iterdir())
+def test_every_form_of_canvass_names_is_read(export):
+    files = {
+        "anon_Xk3Fq_880011_bot.py": BOT,
+        "LATE_anon_12345_880012_bot.py": BOT,
+        "ada_7_12_bot.py": BOT,
+        "bo_4103_text.html": "",
+        "cy_LATE_4104_link.html": "",
+        "di_4105_880013_bot-0b9c1e52-6a7d-4f7e-9d3a-5c2e8f1a4b60.py": BOT,
+        "team_red_4106_880014_bot-3.py": BOT,
+    }
+    results = found(export(files))
+    assert "no strategy in text.html" in results.pop("bo")
+    assert "no strategy in link.html" in results.pop("cy")
+    assert results == dict.fromkeys(["anon_Xk3Fq", "anon_12345", "ada", "di", "team_red"], "bot.py")
+
+
+def test_a_number_in_a_name_may_be_canvass_or_the_students(tmp_path):
+    names = ["bot-1.py", "bot-2.py", "helpers-3.py", "table-2024.json", "decks-6.json"]
+    files = {f"ada_7_{n}_{name}": BOT if "bot" in name else name for n, name in enumerate(names)}
+    with find_class([str(write(tmp_path, files))]) as roster:
+        assert [each.name for each in roster.submissions] == ["ada (bot-1.py)", "ada (bot-2.py)"]
+        bot = Path(roster.submissions[0].source)
+        opened = [bot.with_name(name).read_text() for name in ("helpers.py", *names[3:])]
+    assert opened == names[2:]
+    assert {path.name for path in tmp_path.iterdir()} == set(files)
 
 
 @pytest.mark.parametrize("name", ["cs101_2024_2025_week3", "2024-25 - CS101 - Week 3"])
@@ -172,9 +235,13 @@ def test_a_teachers_own_folder_is_not_taken_for_a_student(tmp_path, name):
     assert list(found(tmp_path / name)) == ["ada", "bo"]
 
 
-def test_a_data_file_is_not_taken_for_a_student(export):
-    files = {"ada.py": BOT, "bo.py": BOT, "table_500_2024_best.pkl": ""}
-    assert [Path(name).name for name in found(export(files))] == ["ada.py", "bo.py"]
+def test_a_data_file_or_a_date_is_not_taken_for_canvass_name(export):
+    files = {
+        "ada.py": f"open('table_500_2024_best.pkl')\n{BOT}",
+        "bo_2024_10_03.py": BOT,
+        "table_500_2024_best.pkl": "",
+    }
+    assert list(found(export(files))) == ["ada.py", "bo_2024_10_03.py"]
 
 
 @pytest.mark.parametrize("before_file", [" - ", "/"])
@@ -203,10 +270,24 @@ submission_12:
   - :sid: '2'
     :name: 'Bo: O''Hara'
   - :name: Cy
+submission_14:
+  :submitters:
+  - :name: "\\xC9mile
+      Zola"
+  :created_at: !ruby/object:ActiveSupport::TimeWithZone
+    utc: &1 2024-10-03 23:59:00.000000000 Z
+    time: *1
 """
-    files = {f"submission_{number}/bot.py": BOT for number in (11, 12, 13)}
+    files = {f"submission_{number}/bot.py": BOT for number in (11, 12, 13, 14)}
     names = found(export(files | {"submission_metadata.yml": students}))
-    assert list(names) == ["Zoë O'Neil", "Bo: O'Hara and Cy", "submission_13"]
+    assert list(names) == ["Zoë O'Neil", "Bo: O'Hara and Cy", "submission_13", "Émile Zola"]
+
+
+@pytest.mark.parametrize("text", ["submission_1: [", "", "submission_1: 5"])
+def test_a_damaged_list_of_gradescopes_is_named(tmp_path, text):
+    write(tmp_path, {"submission_1/bot.py": BOT, "submission_metadata.yml": text})
+    with pytest.raises(StrategyError, match=r"submission_metadata\.yml is damaged"):
+        found(tmp_path)
 
 
 def test_sakais_folders_go_by_their_own_names(export):
@@ -234,21 +315,38 @@ def test_a_students_folder_or_file_named_by_the_shell_keeps_its_name(tmp_path):
 def test_a_path_that_leaves_the_zip_is_refused_before_anything_is_written(tmp_path, name):
     packed = write(tmp_path, {"a.zip": zipped({"ada/bot.py": BOT, name: BOT})}) / "a.zip"
     (scratch := tmp_path / "deep" / "scratch").mkdir(parents=True)
-    with pytest.raises(archives.ArchiveError, match="leads outside"):
-        archives.Unpacker(scratch).unpack(packed)
+    with pytest.raises(StrategyError, match="leads outside"):
+        archives.Unpacker(scratch, 1, 10).unpack(packed)
     assert not list(tmp_path.rglob("*.py"))
 
 
-def test_the_limits_hold_for_zips_within_zips_and_stop_only_that_student(tmp_path, monkeypatch):
-    monkeypatch.setattr(archives, "MAX_BYTES", 10_000)
-    half = zipped({"bot.py": BOT + " " * 6000})
-    packed = write(tmp_path, {"a.zip": zipped({"a.zip": half, "b.zip": half, "c/bot.py": BOT})})
-    results = found(packed / "a.zip")
-    assert (results["a"], results["c"]) == ("bot.py", "bot.py")
-    assert "too big" in results["b"]
-    monkeypatch.setattr(archives, "MAX_FILES", 2)
+@pytest.mark.parametrize(
+    "bulk",
+    [
+        lambda: {f"data/{number}": "" for number in range(9993)},
+        lambda: {"weights": bytes(2**20)},
+    ],
+    ids=["files", "bytes"],
+)
+def test_a_zip_that_is_too_big_stops_only_its_student(tmp_path, monkeypatch, bulk):
+    monkeypatch.setattr(student_work, "MAX_MIB", 1)
+    small = zipped({"bot.py": BOT, "weights": bytes(2**19)})
+    students = {"a.zip": zipped({"bot.py": BOT} | bulk()), "b.zip": small, "c.zip": small}
+    path = packed_as("zip", tmp_path, students)
+    results = found(path)
+    assert "a.zip is too big" in results.pop("a")
+    assert results == {"b": "bot.py", "c": "bot.py"}
+    monkeypatch.setattr(finding, "MAX_FILES", 2)
     with pytest.raises(StrategyError, match="too big"):
-        found(packed / "a.zip")
+        found(path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437"])
+def test_names_are_read_from_a_zip_that_does_not_say_how_they_are_written(tmp_path, encoding):
+    name = "Zoë".encode(encoding)
+    stand_in = "Q" * len(name)
+    packed = zipped({f"{stand_in}\\bot.py": BOT}).replace(stand_in.encode(), name)
+    assert found(write(tmp_path, {"a.zip": packed}) / "a.zip") == {"Zoë": "bot.py"}
 
 
 def test_a_zip_that_is_cut_short_or_oddly_packed_says_so(tmp_path):

@@ -9,8 +9,8 @@ import click
 
 from upcard_client.lab.grading.grader import Grade, Grader
 from upcard_client.lab.grading.report_card import cell_of, costs_by, grade_lines, habit_of, percent
-from upcard_client.lab.simulator.entrant import Entrant, failures_of
-from upcard_client.output.csv_output import print_csv, spreadsheet_text
+from upcard_client.lab.simulator.entrant import INCOMPLETE, Entrant, failures_of
+from upcard_client.lab.simulator.ranking import print_dicts
 from upcard_client.output.errors import Failure
 from upcard_client.output.progress import tracked
 from upcard_client.output.report import WIDTH, Report
@@ -21,7 +21,7 @@ _COLUMNS = ("strategy", "edge", "cost", "mistakes", "forgiven", "dearest", "erro
 
 
 class Gradebook:
-    """The grades of those who got through an exam, best first."""
+    """The grades of those who got through an exam, best first, with incomplete charts last."""
 
     def __init__(self, entrants: Sequence[Entrant], rules_name: str, rules: Rules) -> None:
         self._entrants = entrants
@@ -32,7 +32,9 @@ class Gradebook:
             each: grader.grade(each.notes.decisions)
             for each in tracked(examined, "Grading", len(examined))
         }
-        self.grades = dict(sorted(grades.items(), key=lambda item: item[1].cost))
+        order = sorted(grades, key=lambda each: (each.notes.incomplete, grades[each].cost))
+        self.grades = {each: grades[each] for each in order}
+        self._any_incomplete = any(each.notes.incomplete for each in order)
 
     def as_json(self) -> dict[str, object]:
         """The results and the failures."""
@@ -51,20 +53,21 @@ class Gradebook:
 
     def print_csv(self, excel: bool) -> None:
         """A row for each strategy."""
-        rows: list[Sequence[object]] = [
-            (
-                spreadsheet_text(entrant.submission.name),
-                *(grade.edge, grade.cost, len(grade.mistakes), entrant.notes.forgiven.total()),
-                *(_dearest(grade), ""),
-            )
+        rows: list[dict[str, object]] = [
+            entrant.names()
+            | {
+                "strategy": entrant.submission.name,
+                "edge": grade.edge,
+                "cost": grade.cost,
+                "mistakes": len(grade.mistakes),
+                "forgiven": entrant.notes.forgiven.total(),
+                "dearest": _dearest(grade),
+            }
             for entrant, grade in self.grades.items()
         ]
-        rows += [
-            (spreadsheet_text(each.submission.name), *[""] * 5, spreadsheet_text(each.fault))
-            for each in self._entrants
-            if each.fault
-        ]
-        print_csv(_COLUMNS, rows, excel)
+        failed = [each for each in self._entrants if each.fault]
+        rows += [{"strategy": each.submission.name, "error": each.fault} for each in failed]
+        print_dicts([*_COLUMNS, *(["incomplete"] if self._any_incomplete else [])], rows, excel)
 
     def card_lines(self, page: Report, entrant: Entrant) -> list[str]:
         """One strategy's report. It says nothing of any other."""
@@ -76,7 +79,9 @@ class Gradebook:
             return [*lines, "", "It could not be graded."]
         if entrant.notes.forgiven:
             lines += page.paragraph("After a fault it stood, or said no, as it would at a table.")
-        return [*lines, "", *grade_lines(page, self.grades[entrant])]
+        if entrant.notes.incomplete:
+            lines += page.paragraph(INCOMPLETE)
+        return [*lines, "", *grade_lines(page, self.grades[entrant], entrant.notes.incomplete)]
 
     def summary_lines(self, page: Report) -> list[str]:
         """A line for each strategy, and the habits that cost the whole class most."""
@@ -91,6 +96,8 @@ class Gradebook:
         ]
         lines = [*page.paragraph(self._terms, "strong"), ""]
         lines += page.table(("strategy", "edge", "edge lost", "mostly because it"), rows, (0, 3))
+        if self._any_incomplete:
+            lines += ["", *page.paragraph(INCOMPLETE)]
         costs: Counter[str] = Counter()
         holders: Counter[str] = Counter()
         for grade in self.grades.values():
@@ -135,6 +142,8 @@ def _dearest(grade: Grade) -> str:
 
 def _why(entrant: Entrant, grade: Grade) -> str:
     habit = next(iter(costs_by(grade.mistakes, habit_of)), "")
+    if entrant.notes.incomplete:
+        return f"is incomplete, and {habit}" if habit else "is incomplete"
     return f"{habit} (and has faults)".lstrip() if entrant.notes.forgiven else habit
 
 

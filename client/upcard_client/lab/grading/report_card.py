@@ -58,9 +58,9 @@ def cell_of(choice: Choice) -> str:
     return f"{choice.hand} against {choice.dealer}"
 
 
-def grade_lines(page: Report, grade: Grade) -> list[str]:
+def grade_lines(page: Report, grade: Grade, incomplete: bool) -> list[str]:
     """The whole card, painted."""
-    lines = page.paragraph(_verdict(grade))
+    lines = page.paragraph(_verdict(grade, incomplete))
     if grade.mistakes:
         kinds = costs_by(grade.mistakes, lambda choice: _KINDS.get(choice.kind, choice.kind))
         habits = list(costs_by(grade.mistakes, habit_of).items())[:_MAX_HABITS]
@@ -84,8 +84,10 @@ def _with_costs(rows: Iterable[tuple[str, float]]) -> list[tuple[str, str]]:
     return [(name, percent(cost)) for name, cost in rows]
 
 
-def _verdict(grade: Grade) -> str:
+def _verdict(grade: Grade, incomplete: bool) -> str:
     edge = f"At flat bets from a fresh shoe, its edge is {grade.edge:+.2%}."
+    if not grade.mistakes and incomplete:
+        return f"{edge} The rows that it has are right."
     if not grade.mistakes:
         return f"{edge} It makes no mistakes: basic strategy does no better."
     return (

@@ -10,7 +10,7 @@ from upcard_client.bots.loading import StrategyError, load_bot
 from upcard_client.lab.simulator.referee import Notes, Referee
 from upcard_client.lab.simulator.simulation import Simulation
 from upcard_client.lab.simulator.totals import Totals
-from upcard_client.lab.submissions.finding import Submission
+from upcard_client.lab.submissions.submission import Submission
 from upcard_protocol.chips import Tenths
 
 _REPORT_SECONDS = 0.1
@@ -33,12 +33,12 @@ def play_batch(
 ) -> None:
     """Play one batch, with updates as it goes. The result depends only on the arguments."""
     random.seed(f"upcard strategy {simulation.seed} {batch}")
-    referee = None
     try:
         bot = load_bot(submission.source, submission.label)
         # Tracing is slow, and a strategy that gets through one batch seldom answers illegally.
         referee = Referee(bot, simulation.lenient, traced=simulation.lenient or batch == 0)
-        send(Update(on_the_clock=False))
+        first_notes = Notes(set(bot.notices), incomplete=bot.is_incomplete(simulation.rules))
+        send(Update(notes=first_notes, on_the_clock=False))
         bot.prepare(simulation.rules)
         rounds = simulation.play(referee, batch)
         send(Update())
@@ -46,8 +46,7 @@ def play_batch(
             rest = _play(rounds, send)
         send(Update(rest, done=True, notes=referee.notes))
     except StrategyError as error:
-        notes = Notes(referee.notes.notices) if referee else None
-        send(Update(done=True, fault=str(error), notes=notes))
+        send(Update(done=True, fault=str(error)))
 
 
 def _play(rounds: Iterator[tuple[int, Tenths]], send: Callable[[Update], None]) -> Totals:

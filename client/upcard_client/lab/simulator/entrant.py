@@ -1,13 +1,17 @@
-"""A strategy in a tournament."""
+"""A strategy that is being simulated or graded, and how it has fared."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from upcard_client.lab.simulator.referee import Notes
 from upcard_client.lab.simulator.totals import Totals
-from upcard_client.lab.submissions.finding import Submission
+from upcard_client.lab.submissions.submission import Submission
 from upcard_protocol.text import counted
 
+INCOMPLETE = (
+    "An incomplete chart leaves some rows to basic strategy, so its figures are not all its own. "
+    "It ranks below every complete strategy."
+)
 _MAX_PLACES = 3
 
 
@@ -37,10 +41,11 @@ class Entrant:
             yield self.fault
 
     def names(self) -> dict[str, object]:
-        """The JSON fields that say whose result this is."""
+        """The JSON fields that say whose result this is, and whether it is wholly theirs."""
         entry = self.submission
         whose = {"student": entry.student, "file": entry.file} if entry.student else {}
-        return {"strategy": entry.strategy, **whose}
+        incomplete = {"incomplete": True} if self.notes.incomplete else {}
+        return {"strategy": entry.strategy, **whose, **incomplete}
 
 
 def failures_of(entrants: Sequence[Entrant]) -> list[dict[str, object]]:

@@ -1,4 +1,4 @@
-"""A tournament's results in order, and as rows for JSON and CSV."""
+"""A simulation's results in order, and as rows for JSON and CSV."""
 
 import math
 import string
@@ -10,22 +10,25 @@ from upcard_client.output.csv_output import print_csv, spreadsheet_text
 from upcard_protocol.chips import to_chips
 
 _COLUMNS = ("rank", "strategy", "rounds", "edge", "stderr", "low", "high", "bets", "net", "error")
-_OCCASIONAL_COLUMNS = ("student", "file", "sat_out", "forgiven")
+_OCCASIONAL_COLUMNS = ("student", "file", "sat_out", "forgiven", "incomplete")
 
 Ranking = list[tuple[int, Entrant]]
 
 
 def ranked(entrants: Sequence[Entrant]) -> Ranking:
-    """Those that have a result, best first. Equal edges share a rank, and never betting is last."""
-    edges = {
-        each: each.totals.edge if each.totals.bets else -math.inf
+    """Those that have a result, best first. Equal edges share a rank.
+
+    Never betting is worse than any edge, and incomplete charts come after all the others.
+    """
+    scores = {
+        each: (not each.notes.incomplete, each.totals.edge if each.totals.bets else -math.inf)
         for each in entrants
         if not each.fault and each.totals.rounds
     }
-    ranks = {
-        each: 1 + sum(other > edge for other in edges.values()) for each, edge in edges.items()
-    }
-    return [(ranks[each], each) for each in sorted(ranks, key=ranks.__getitem__)]
+    best_first = sorted(scores, key=scores.__getitem__, reverse=True)
+    return [
+        (1 + sum(other > scores[each] for other in scores.values()), each) for each in best_first
+    ]
 
 
 def groups_of(intervals: Sequence[tuple[float, float]]) -> list[str]:
@@ -69,6 +72,11 @@ def print_rows(entrants: Sequence[Entrant], simulation: Simulation, excel: bool)
     """CSV: a row for each result, and then for each failure."""
     rows = result_rows(entrants, simulation) + failures_of(entrants)
     header = [*_COLUMNS, *(key for key in _OCCASIONAL_COLUMNS if any(key in row for row in rows))]
+    print_dicts(header, rows, excel)
+
+
+def print_dicts(header: Sequence[str], rows: Sequence[dict[str, object]], excel: bool) -> None:
+    """CSV with these keys of each row. Text stays text in a spreadsheet."""
     cells = [[row.get(column) for column in header] for row in rows]
     text = ([spreadsheet_text(c) if isinstance(c, str) else c for c in row] for row in cells)
     print_csv(header, text, excel)

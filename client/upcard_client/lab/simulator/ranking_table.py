@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from upcard_client.lab.simulator.entrant import Entrant
+from upcard_client.lab.simulator.entrant import INCOMPLETE, Entrant
 from upcard_client.lab.simulator.ranking import Ranking, groups_of, ranked
 from upcard_client.lab.simulator.totals import STANDARD_ERRORS_FOR_95, Totals
 from upcard_client.output.report import Report, padded, width_of
@@ -25,6 +25,8 @@ def ranking_lines(page: Report, entrants: Sequence[Entrant]) -> list[str]:
             "Those that share a group's letter overlap, so their order may be luck: "
             "more --rounds may tell them apart."
         )
+    if any(entrant.notes.incomplete for _, entrant in ranking):
+        notes.append(INCOMPLETE)
     for _, entrant in ranking:
         totals, name = entrant.totals, entrant.submission.name
         if not totals.bets:
@@ -45,6 +47,8 @@ def _table(page: Report, ranking: Ranking, groups: list[str]) -> list[str]:
     ]
     if any(groups):
         columns.append(["group", *groups])
+    if any(marks := ["incomplete" if each.notes.incomplete else "" for _, each in ranking]):
+        columns.append(["", *marks])
     widths = [max(map(len, column)) for column in columns]
     names = ["strategy", *(page.paint(entrant.submission.name) for _, entrant in ranking)]
     room = page.width - sum(widths) - len(_GAP) * (len(widths) + 1)

@@ -31,10 +31,13 @@ class Notes:
     """One fault from each of those places."""
     decisions: dict[Decision, float] = field(default_factory=dict)
     """In an exam, how often each is made in a round."""
+    incomplete: bool = False
+    """It is a chart that leaves rows to basic strategy, and so ranks below all that do not."""
 
     def add(self, other: "Notes") -> None:
         """Take in another batch's notes. The order of batches makes no difference."""
         self.notices |= other.notices
+        self.incomplete |= other.incomplete
         self.forgiven += other.forgiven
         for place, example in other.examples.items():
             self.examples[place] = min(example, self.examples.get(place, example))
@@ -47,7 +50,7 @@ class Referee:
 
     def __init__(self, bot: Bot, lenient: bool, traced: bool) -> None:
         self.bot = bot
-        self.notes = Notes(set(bot.notices))
+        self.notes = Notes()
         self._lenient = lenient
         self._decide = bot.decide_traced if traced else bot.decide
 

@@ -13,7 +13,7 @@ from typing import Any, Protocol
 
 from upcard_client.lab.simulator.batch import Update, play_batch
 from upcard_client.lab.simulator.simulation import Simulation
-from upcard_client.lab.submissions.finding import Submission
+from upcard_client.lab.submissions.submission import Submission
 
 _MAX_LINE_BYTES = 200
 

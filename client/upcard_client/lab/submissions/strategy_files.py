@@ -1,89 +1,106 @@
 """Tells a strategy from the helpers, tests and data beside it, without running anything."""
 
-import os
+import ast
+import contextlib
 import re
-from collections.abc import Callable, Sequence
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from upcard_client.bots.loading import is_data
 from upcard_client.bots.workspace import defines_move, source_of
-from upcard_client.lab.submissions.archives import is_clutter
-from upcard_client.study.plans.loading import looks_like_strategy
+from upcard_client.study.plans.cells import PlanError
+from upcard_client.study.plans.loading import load_plan, looks_like_strategy
 
-_USUAL_NAMES = ("bot", "strategy")
-_SCAFFOLDING = re.compile(r"^(_|test|train|conftest$|setup$)|_test$", re.I)
-_IMPORT = re.compile(r"^[ \t]*(?:from +(\w+)|import +([\w, ]+))", re.M)
-_MAX_FILES = 1000
-
-
-def strategies_among(files: Sequence[Path]) -> tuple[list[Path], set[Path]]:
-    """Of files from a whole class, those that enter, and those that the others use."""
-    code = [file for file in files if file.suffix.lower() == ".py"]
-    bots = [file for file in code if defines_move(file)]
-    trainers = [file for file in code if _imported_by(file) & {bot.stem for bot in bots}]
-    helpers = {*_used_among(files), *trainers} - {*bots}
-    strategies = [file for file in files if file in code or _is_chart_or_plan(file)]
-    return [file for file in strategies if file not in helpers], helpers
+_ADVICE = {
+    (".ipynb",): "Download the notebook as a .py file, and hand that in.",
+    (".xls", ".ods", ".numbers"): "Save the chart as .xlsx or CSV, and hand that in.",
+    (".rar", ".7z", ".tar", ".gz", ".tgz"): "Only a zip is unpacked: hand in that, or the file.",
+}
+_TEST_OR_TRAINER = re.compile(r"^_|(^|[\W_])(tests?|train)($|[\W_])", re.I)
 
 
-def files_under(folder: Path) -> list[Path]:
-    """A student's own files, the nearest first."""
-    files: list[Path] = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not is_clutter(name)]
-        files += [Path(parent, name) for name in names if not is_clutter(name)]
-        if len(files) > _MAX_FILES:
-            break
-    return sorted(filter(Path.is_file, files), key=lambda file: (len(file.parts), file))
+def is_code(file: Path) -> bool:
+    """Whether this is Python. An editor may have added `.txt` to its name."""
+    return file.name.lower().endswith((".py", ".py.txt"))
 
 
-def pick_strategies(folder: Path) -> list[Path]:
-    """The file in one student's folder that is meant to play; several, if there is no telling."""
-    files = files_under(folder)
-    code = [file for file in files if file.suffix.lower() == ".py"]
-    # Such as bot.py.txt, or a file that has lost its ending.
-    renamed = [file for file in files if file.suffix.lower() in ("", ".txt") and defines_move(file)]
-    used = _used_among(files)
-    data = [file for file in files if is_data(file) and file not in used]
-    found = (
-        [file for file in code if defines_move(file)]
-        or renamed
-        or [file for file in data if looks_like_strategy(file)]
-        # What is left will fail, with a message that says why.
-        or code
-        or [file for file in data if file.suffix.lower() != ".txt"]
+def is_bot(file: Path) -> bool:
+    """Whether this is Python that defines `move`, even in a file that has lost its ending."""
+    return (is_code(file) or not file.suffix) and defines_move(file)
+
+
+def is_strategy(file: Path) -> bool:
+    """Whether this is a bot, a chart or a plan, even one with a fault."""
+    return is_bot(file) or (is_data(file) and looks_like_strategy(file))
+
+
+def advice_for(file: Path) -> str | None:
+    """What to hand in instead, if this is a format in which a strategy comes but is not read."""
+    return next((text for kinds, text in _ADVICE.items() if file.suffix.lower() in kinds), None)
+
+
+def no_strategy_in(files: Sequence[Path]) -> str:
+    """What to tell a student who handed in only these."""
+    if not files:
+        return "nothing was handed in."
+    names = ", ".join(file.name for file in files[:3]) + (", ..." if len(files) > 3 else "")
+    advice = next(filter(None, map(advice_for, files)), None)
+    return f"no strategy in {names}. {advice or 'Hand in a .py file that defines move(view).'}"
+
+
+def helpers_among(files: Sequence[Path], paths: Iterable[Path]) -> set[Path]:
+    """What these files use, and those of them that use a bot, as a trainer does. No bot is one."""
+    bots = set(filter(is_bot, files))
+    return (used_by(files, paths) | {file for file in files if used_by([file], bots)}) - bots
+
+
+def used_by(users: Iterable[Path], paths: Iterable[Path]) -> set[Path]:
+    """The files and folders among `paths` that one of `users` imports, or names in full."""
+    names = {name for user in users for name in _names_in(user) - {user.name}}
+    return {path for path in paths if path.name in names}
+
+
+def _names_in(file: Path) -> set[str]:
+    """A plan's chart; or a program's imports, and the parts of its strings, taken as paths."""
+    paths: list[str] = []
+    # A file with a fault uses nothing. The fault is reported when the file is run.
+    with contextlib.suppress(PlanError, SyntaxError, ValueError, RecursionError, MemoryError):
+        if file.suffix.lower() == ".toml" and (chart := load_plan(file).chart.path):
+            paths.append(chart.name)
+        with warnings.catch_warnings(action="ignore"):
+            nodes = ast.walk(ast.parse(source_of(file) if is_code(file) else ""))
+        for node in nodes:
+            match node:
+                case ast.Constant(value=str(text)):
+                    paths.append(text)
+                case ast.alias(name=module) | ast.ImportFrom(module=str(module)):
+                    paths += [top := module.partition(".")[0], f"{top}.py"]
+    return {part for path in paths for part in re.split(r"[/\\]", path)}
+
+
+def best_of(files: Mapping[Path, str]) -> list[Path]:
+    """Which of one student's files enter: one, unless nothing tells several apart.
+
+    Each comes with its path within the student's work. If none is a strategy, the likeliest is
+    chosen all the same, so that its failure says what is wrong with it.
+    """
+    candidates = (
+        [file for file in files if is_bot(file)]
+        or [file for file in files if is_strategy(file)]
+        or [file for file in files if is_code(file)]
+        or [file for file in files if is_data(file) and file.suffix.lower() != ".txt"]
     )
-    preferences: list[Callable[[Path], bool]] = [
-        lambda file: not _SCAFFOLDING.search(file.stem),
-        lambda file: len(file.parts) == len(found[0].parts),
-        lambda file: file.stem.lower() in _USUAL_NAMES,
-        lambda file: file not in _used_among(found),
-    ]
-    for preferred in preferences:
-        found = list(filter(preferred, found)) or found
-    return found
+    used = used_by(candidates, candidates)
 
+    def rank(file: Path) -> tuple[int, ...]:
+        return (
+            is_data(file) and file in used,
+            bool(_TEST_OR_TRAINER.search(file.stem)),
+            files[file].count("/"),
+            file.stem.lower() not in ("bot", "strategy"),
+            file in used,
+        )
 
-def _is_chart_or_plan(file: Path) -> bool:
-    return is_data(file) and looks_like_strategy(file)
-
-
-def _imported_by(file: Path) -> set[str]:
-    """The modules that a Python file imports, besides any of its own name."""
-    statements = _IMPORT.findall(source_of(file).decode(errors="replace"))
-    return {name for each in statements for name in re.findall(r"\w+", " ".join(each))} - {
-        file.stem
-    }
-
-
-def _used_among(files: Sequence[Path]) -> set[Path]:
-    """Those of the files that another imports, or names."""
-    code = [file for file in files if file.suffix.lower() == ".py"]
-    plans = [file for file in files if file.suffix.lower() == ".toml"]
-    imported = {name for file in code for name in _imported_by(file)}
-    texts = {file: source_of(file) for file in code + plans}
-    return {file for file in code if file.stem in imported} | {
-        file
-        for file in filter(is_data, files)
-        if any(os.fsencode(file.name) in text for user, text in texts.items() if user != file)
-    }
+    best = min(map(rank, candidates), default=None)
+    return [file for file in candidates if rank(file) == best]

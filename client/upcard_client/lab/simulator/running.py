@@ -1,31 +1,39 @@
 """Finds all the strategies that were named and plays them, with a progress bar."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from upcard_client.bots.loading import StrategyError
 from upcard_client.lab.cores import cores
 from upcard_client.lab.simulator.entrant import Entrant
 from upcard_client.lab.simulator.pool import play_batches
 from upcard_client.lab.simulator.simulation import Simulation
-from upcard_client.lab.submissions.finding import submissions_in
+from upcard_client.lab.submissions.finding import find_class
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import say
 from upcard_client.output.progress import progress
 
 
-def run_tournament(
-    names: Sequence[str], simulation: Simulation, jobs: int | None
-) -> tuple[list[Entrant], bool]:
-    """All that these names stand for, as they fared; and False if Ctrl-C cut it short."""
+@dataclass
+class Run:
+    """What came of playing some strategies."""
+
+    entrants: list[Entrant] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    """The files and folders that did not enter."""
+    interrupted: bool = False
+
+
+def play_all(names: Sequence[str], simulation: Simulation, jobs: int | None) -> Run:
+    """Play everything that these names stand for, to the end or until Ctrl-C."""
     if simulation.rules.game != "blackjack":
         raise WrongUsage("The duel cannot be simulated. Choose blackjack, such as --rules casino.")
-    entrants: list[Entrant] = []
-    skipped: list[str] = []
+    run = Run()
     try:
-        with progress("Playing") as bar, submissions_in(names, skipped.append) as submissions:
-            if skipped:
-                say(f"Skipped, as not strategies: {', '.join(skipped)}", err=True)
-            entrants += map(Entrant, submissions)
+        with progress("Playing") as bar, find_class(names) as roster:
+            say(*roster.skipped_lines(), err=True)
+            run.skipped += (name for names in roster.skipped.values() for name in names)
+            run.entrants = entrants = list(map(Entrant, roster.submissions))
             bar.total = simulation.rounds * len(entrants)
 
             def tick() -> None:
@@ -35,5 +43,5 @@ def run_tournament(
     except StrategyError as error:
         raise WrongUsage(str(error)) from None
     except KeyboardInterrupt:
-        return entrants, False
-    return entrants, True
+        run.interrupted = True
+    return run
