@@ -1,17 +1,17 @@
-"""What to ask next. FSRS says when each item is due; weight and recent misses decide among them."""
+"""What to ask next. An item falls due after so many calendar days, and weights break ties."""
 
 import statistics
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime
+from dataclasses import dataclass
+from datetime import date
 from random import Random
 from typing import Literal
-
-from fsrs import Card, Rating, Scheduler, State
 
 from upcard_client.storage.attempts import Attempt
 
 Mastery = Literal["known", "shaky", "missed", "new"]
+_Grade = Literal["missed", "slow", "right"]
 
 QUESTIONS_BEFORE_A_RETRY = 4
 """A missed item comes back after this many others, and once right, after five times as many."""
@@ -19,18 +19,43 @@ _QUESTIONS_TO_EACH_FRESH_ONE = 3
 _MIN_SLOW_SECONDS = 3.0
 _SLOW_OVER_USUAL = 2.0
 _USUAL_SECONDS_AT_FIRST = 2.0
-_RECALL_OF_A_KNOWN_ITEM = 0.8
+_DAYS_IF_KNOWN_AT_ONCE = 7
+_INTERVALS_BEFORE_FADING = 3
+
+
+@dataclass
+class _Memory:
+    """When an item was last reviewed, how that went, and how many days it can now be left."""
+
+    day: int
+    grade: _Grade = "right"
+    interval: int = _DAYS_IF_KNOWN_AT_ONCE
+    misses: int = 0
+
+    def review(self, day: int, grade: _Grade) -> None:
+        days_since = max(day - self.day, 0)  # the clock may have been put back
+        if grade == "missed":
+            self.interval = 0
+            self.misses += 1
+        elif grade == "slow":
+            self.interval = max(self.interval // 4, 1)
+        else:
+            # On the due day this trebles the interval. Repeats within one day add nothing.
+            self.interval = max(self.interval + 2 * days_since, 1)
+        self.day, self.grade = self.day + days_since, grade
+
+
+def _day_of(time: float) -> int:
+    """The number of the local calendar day."""
+    return date.fromtimestamp(time).toordinal()
 
 
 class Schedule:
     """One drill's items as the learner knows them. It follows from their attempts alone."""
 
     def __init__(self, attempts: Iterable[Attempt] = ()) -> None:
-        self._fsrs = Scheduler(enable_fuzzing=False)
-        self._cards: dict[str, Card] = {}
+        self._memories: dict[str, _Memory] = {}
         self._history: defaultdict[str, deque[Attempt]] = defaultdict(lambda: deque(maxlen=4))
-        self._ratings: dict[str, Rating] = {}
-        """How each item went when it was last reviewed."""
         self._times = deque([_USUAL_SECONDS_AT_FIRST], maxlen=40)
         self._after_a_miss = False
         self._asked = 0
@@ -41,38 +66,35 @@ class Schedule:
 
     def learn(self, attempt: Attempt) -> None:
         """Take in an answer."""
-        item = attempt.item
+        item, day = attempt.item, _day_of(attempt.time)
         self._history[item].append(attempt)
         if attempt.seconds is None and attempt.right:
             return  # a table deals some hands far more often than they need reviewing
-        rating = self._ratings[item] = self._rating(attempt)
-        when = datetime.fromtimestamp(attempt.time, UTC)
-        card = self._cards.get(item) or Card(card_id=len(self._cards), due=when)
-        when = max(when, card.last_review or when)  # the clock may have been put back
-        self._cards[item], _ = self._fsrs.review_card(card, rating, when)
+        self._memories.setdefault(item, _Memory(day)).review(day, self._grade(attempt))
         if attempt.seconds is not None:
             self._asked += 1
             self._asked_at[item] = self._asked
 
     def next_item(self, weights: Mapping[str, float], now: float, rng: Random) -> str:
         """A recent miss if one is ready, else an item that is due or new, else the least secure."""
-        moment = datetime.fromtimestamp(now, UTC)
-        rest = min(QUESTIONS_BEFORE_A_RETRY, len(weights) - 1)
+        rest, today = min(QUESTIONS_BEFORE_A_RETRY, len(weights) - 1), _day_of(now)
         retries: dict[str, float] = {}
         due: dict[str, float] = {}
         others: dict[str, float] = {}
         for item, weight in weights.items():
-            card, since = self._cards.get(item), self._questions_since(item)
+            memory, since = self._memories.get(item), self._questions_since(item)
             if since < rest:
                 continue
-            if card is None:
+            if memory is None:
                 due[item] = weight
-            elif self._is_ready_to_retry(item, since):
+            elif memory.grade == "missed" or (
+                since >= 5 * QUESTIONS_BEFORE_A_RETRY and self.present_mistakes(item)
+            ):
                 retries[item] = weight
-            elif card.due <= moment:
-                due[item] = weight * (card.difficulty or 1)
+            elif today >= memory.day + memory.interval:
+                due[item] = weight * (1 + memory.misses)
             else:
-                others[item] = weight / (card.stability or 1)
+                others[item] = weight / memory.interval
         # Somebody who keeps missing a few items must not be asked those and nothing else.
         moving_on = self._asked % _QUESTIONS_TO_EACH_FRESH_ONE == _QUESTIONS_TO_EACH_FRESH_ONE - 1
         pool = (due if moving_on else retries) or retries or due or others
@@ -80,19 +102,19 @@ class Schedule:
 
     def mastery(self, item: str, now: float) -> Mastery:
         """How well an item is known. A right answer at a table says too little to count."""
-        card = self._cards.get(item)
-        if card is None:
+        memory = self._memories.get(item)
+        if memory is None:
             return "new"
-        if self._ratings[item] == Rating.Again:
+        if memory.grade == "missed":
             return "missed"
-        recall = self._fsrs.get_card_retrievability(card, datetime.fromtimestamp(now, UTC))
-        settled = card.state == State.Review or all(one.right for one in self._history[item])
-        known = settled and self._ratings[item] != Rating.Hard and recall >= _RECALL_OF_A_KNOWN_ITEM
-        return "known" if known else "shaky"
+        faded = _day_of(now) > memory.day + _INTERVALS_BEFORE_FADING * memory.interval
+        shaky = faded or memory.grade == "slow" or self.present_mistakes(item)
+        return "shaky" if shaky else "known"
 
     def is_due(self, item: str, now: float) -> bool:
-        """Whether an item has been met, and its time has come round again."""
-        return item in self._cards and self._cards[item].due.timestamp() <= now
+        """Whether an item has been met, and its day has come round again."""
+        memory = self._memories.get(item)
+        return memory is not None and _day_of(now) >= memory.day + memory.interval
 
     def present_mistakes(self, item: str) -> dict[str, float]:
         """Each wrong answer's share of the last four; none once the last two were right."""
@@ -105,24 +127,15 @@ class Schedule:
     def _questions_since(self, item: str) -> float:
         return self._asked - self._asked_at[item] if item in self._asked_at else float("inf")
 
-    def _is_ready_to_retry(self, item: str, since: float) -> bool:
-        """FSRS's first steps are in minutes, which is too long to wait in a quick drill."""
-        if self._ratings[item] == Rating.Again:
-            return True
-        return since >= 5 * QUESTIONS_BEFORE_A_RETRY and bool(self.present_mistakes(item))
-
-    def _rating(self, attempt: Attempt) -> Rating:
-        seconds = attempt.seconds
-        if seconds is None:
-            return Rating.Again
-        usual = statistics.median(self._times)
+    def _grade(self, attempt: Attempt) -> _Grade:
+        if attempt.seconds is None:
+            return "missed"
         # After a miss, the time also went on reading why.
         timed, self._after_a_miss = not self._after_a_miss, not attempt.right
         if not attempt.right:
-            return Rating.Again
-        if timed:
-            self._times.append(seconds)
-        if timed and seconds > max(_MIN_SLOW_SECONDS, _SLOW_OVER_USUAL * usual):
-            return Rating.Hard
-        at_first_sight = attempt.item not in self._cards and seconds <= _MIN_SLOW_SECONDS
-        return Rating.Easy if at_first_sight else Rating.Good
+            return "missed"
+        if not timed:
+            return "right"
+        limit = max(_MIN_SLOW_SECONDS, _SLOW_OVER_USUAL * statistics.median(self._times))
+        self._times.append(attempt.seconds)
+        return "slow" if attempt.seconds > limit else "right"

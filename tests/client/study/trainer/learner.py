@@ -1,6 +1,6 @@
 """A simulated learner's questions to master the chart: python -m tests.client.study.trainer.learner
 
-The learner's memory has nothing in common with FSRS. Each flash card is unknown, held for the
+The learner's memory shares nothing with the schedule. Each flash card is unknown, held for the
 moment, or learnt. They start out knowing the cards where playing as the dealer does is right.
 They answer 100 questions a day, and have mastered the chart once they have learnt 95% of its cards.
 """

@@ -1,11 +1,15 @@
 """What is asked next."""
 
+import shutil
+from datetime import datetime
+from itertools import count
+from pathlib import Path
 from random import Random
 
 import pytest
 
 from tests.client.study.trainer.learner import questions_to_mastery
-from upcard_client.storage.attempts import Attempt
+from upcard_client.storage.attempts import Attempt, AttemptLog
 from upcard_client.study.trainer.drills import strategy_drill
 from upcard_client.study.trainer.schedule import Schedule
 from upcard_protocol.rules import Rules
@@ -20,9 +24,9 @@ def attempt(item, right=True, seconds=1.0, time=0.0):
     return Attempt(time, "strategy", item, "hit" if right else "stand", right, seconds)
 
 
-def next_items(schedule, count, now=0.0, weights=ITEMS):
+def next_items(schedule, questions, now=0.0, weights=ITEMS):
     rng, asked = Random(0), []
-    for _ in range(count):
+    for _ in range(questions):
         asked.append(schedule.next_item(weights, now, rng))
         schedule.learn(attempt(asked[-1], time=now))
     return asked
@@ -71,6 +75,34 @@ def test_a_known_item_returns_when_it_is_due_and_fades_if_it_does_not():
     attempts = [attempt("item 0"), *(attempt(item, time=29 * DAY) for item in list(ITEMS)[1:])]
     assert next_items(Schedule(attempts), 1, now=30 * DAY) == ["item 0"]
     assert Schedule(attempts).mastery("item 0", 300 * DAY) == "shaky"
+
+
+def days_until_due(attempts):
+    schedule, last = Schedule(attempts), attempts[-1].time
+    return next(days for days in count() if schedule.is_due("item", last + days * DAY))
+
+
+@pytest.mark.parametrize(("hours", "interval"), [(23, 26), (24, 28), (25, 30), (0, 1)])
+def test_the_interval_grows_with_calendar_days_whatever_the_hour(hours, interval):
+    start = datetime(2026, 1, 5, 12).timestamp()
+    times = (start + number * hours * 3600 for number in range(1, 15))
+    answers = [attempt("item", False, time=start), *(attempt("item", time=at) for at in times)]
+    assert days_until_due(answers) == interval
+
+
+def test_a_miss_put_right_in_the_evening_is_due_in_the_morning():
+    evening, morning = datetime(2026, 1, 5, 23).timestamp(), datetime(2026, 1, 6, 7).timestamp()
+    schedule = Schedule(attempt("item", right, time=evening) for right in (False, True, True))
+    assert schedule.is_due("item", morning) and not schedule.is_due("item", evening + 1800)
+
+
+def test_progress_from_release_1_1_opens_whole(data):
+    shutil.copy(Path(__file__).with_name("progress_1_1.jsonl"), data / "progress.jsonl")
+    log = AttemptLog()
+    assert (len(log.attempts), log.unreadable) == (len(log.path.read_bytes().splitlines()), 0)
+    schedule, last = Schedule(log.attempts), {one.item: one for one in log.attempts}
+    for item, one in last.items():
+        assert (schedule.mastery(item, one.time) == "missed") is not one.right, item
 
 
 def test_weighty_items_come_first():
