@@ -27,7 +27,7 @@ class Coach(Protocol):
     def judges(self, kind: str) -> bool:
         """Whether it has a view on this kind of question."""
 
-    def hint(self, kind: str | None, view: View, training: bool) -> Sequence[str]:
+    def hint(self, kind: str | None, view: View) -> Sequence[str]:
         """What to do, and why. It is slow."""
 
     def correction(self, kind: str, view: View, chosen: str) -> Sequence[str]:
@@ -86,7 +86,7 @@ class Coaching:
         else:
             self._was_consulted = True
             kind = question.kind if question else None
-            self.jobs.append(Job(partial(self._coach.hint, kind, view, self.training), show))
+            self.jobs.append(Job(partial(self._coach.hint, kind, view), show))
 
     def count(self) -> None:
         """Ask for the count."""

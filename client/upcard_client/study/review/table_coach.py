@@ -28,11 +28,11 @@ class TableCoach:
         """Whether the standard has a view on this kind of question."""
         return self._standard.judges(kind)
 
-    def hint(self, kind: str | None, view: View, training: bool) -> tuple[str, ...]:
+    def hint(self, kind: str | None, view: View) -> tuple[str, ...]:
         """What to do, and why."""
-        from upcard_client.study.review.training import training_hint
+        from upcard_client.study.review.hints import hint
 
-        return training_hint(self._standard, kind, view) if training else adviser.hint(kind, view)
+        return hint(kind, view, self._standard)
 
     def correction(self, kind: str, view: View, chosen: str) -> tuple[str, ...]:
         """What was better, if anything was."""

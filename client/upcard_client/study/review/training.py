@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from upcard_client.study.coach import adviser
 from upcard_client.study.coach.reasons import reason_to
 from upcard_client.study.plans.counts import SYSTEMS, System
-from upcard_client.study.review.standards import EXACT, Judgement, Standard
+from upcard_client.study.review.standards import Judgement, Standard
 from upcard_client.study.review.summary import Review
 from upcard_client.study.review.wording import (
     mistake_sentence,
@@ -40,22 +40,6 @@ def _why(kind: str, view: View, judged: Judgement) -> str:
     if judged.topic == "exact odds":
         return "The chart agrees with you, but these very cards do not."
     return reason_to(kind, judged.right, view)
-
-
-def training_hint(standard: Standard, kind: str | None, view: View) -> tuple[str, ...]:
-    """The exact hint, unless following it would be marked as a mistake."""
-    if kind is None or standard.exact or not standard.judges(kind):
-        return adviser.hint(kind, view)
-    answer = standard.answer(kind, view)
-    if kind == "bet":
-        wanted = f"bets {answer}" if int(answer) else "sits this round out"
-        count = signed_count(standard.plan.count.count(view))
-        return (f"At a count of {count}, {standard.name} {wanted}.",)
-    words, figures = adviser.hint(kind, view)
-    if (best := EXACT.judge(kind, view, answer).right) != answer:
-        ours, exact = (adviser.answer_name(kind, one) for one in (answer, best))
-        words = f"By {standard.name}: {ours}. For these very cards, {exact} is better."
-    return words, figures
 
 
 def count_line(system: System, view: View) -> str:

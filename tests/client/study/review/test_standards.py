@@ -4,13 +4,13 @@ import pytest
 from msgspec.structs import replace
 
 from tests.client.study.review.rounds import CASINO, CLASSIC, shoes_played
-from upcard_client.study.coach.adviser import hint
 from upcard_client.study.coach.positions import position
 from upcard_client.study.plans.built_in import HI_LO
 from upcard_client.study.plans.counts import SYSTEMS
+from upcard_client.study.review.hints import hint
 from upcard_client.study.review.standards import CHART, EXACT, Standard
 from upcard_client.study.review.summary import Review
-from upcard_client.study.review.training import correction, count_line, mark_quiz, training_hint
+from upcard_client.study.review.training import correction, count_line, mark_quiz
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 from upcard_protocol.view import YES_OR_NO
@@ -83,7 +83,7 @@ def test_a_move_that_no_count_calls_for_is_a_mistake_of_basic_strategy():
 
 def test_a_count_of_nought_has_no_sign():
     fresh = View(CASINO, 1000)
-    assert training_hint(PLAN, "bet", fresh) == ("At a count of 0, your plan bets 5.",)
+    assert hint("bet", fresh, PLAN) == ("At a count of 0, your plan bets 5.",)
     assert correction(PLAN, "bet", fresh, "50")[1] == "Coach (bet): The count was 0."
 
 
@@ -108,11 +108,23 @@ def test_the_coach_is_silent_on_rules_that_it_does_not_know():
     assert "does not know" in hint("move", view)[0]
 
 
-def test_in_training_a_hint_never_leads_into_a_mistake():
+def test_a_hint_leads_with_the_chart_and_says_where_these_very_cards_differ():
+    view = position(CASINO, "T 2", "4")
+    assert hint("move", replace(view, hand=replace(view.hand, bet=5))) == (
+        "By the chart: stand. Let the weak dealer risk the bust. "
+        "For these very cards, hitting is slightly better. A hit busts 31% of the time.",
+        "Average result, in chips: hit -1.05, stand -1.06, double -2.10, surrender -2.50",
+    )
+    assert hint("insurance", asked("T 9", "A", RICH))[0] == (
+        "By the chart: no insurance. For these very cards, insuring is slightly better."
+    )
+
+
+def test_a_hint_never_leads_into_what_its_standard_calls_a_mistake():
     view = position(CASINO, "T 2", "3", RICH)
-    assert hint("move", view)[0].startswith("Best: stand.")
-    assert training_hint(CHART, "move", view)[0].startswith("By the chart: hit.")
-    assert training_hint(PLAN, "move", view) == hint("move", view)
+    assert hint("move", view)[0].startswith("By the chart: hit.")
+    assert hint("move", view, PLAN)[0].startswith("Best: stand.")
+    assert hint("move", view, EXACT) == hint("move", view, PLAN)
 
 
 @pytest.mark.parametrize(

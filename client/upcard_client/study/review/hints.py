@@ -1,0 +1,62 @@
+"""Hints at a live table. They use only the public view, and are slow enough to need a thread."""
+
+from collections.abc import Mapping
+
+from upcard_client.study.coach.adviser import answer_name, why_no_coach
+from upcard_client.study.coach.odds import answer_values, evaluate
+from upcard_client.study.coach.reasons import reason_to
+from upcard_client.study.coach.shoe import TIE
+from upcard_client.study.review.standards import CHART, Standard
+from upcard_client.study.review.wording import CLOSE, doing, signed_count
+from upcard_protocol.strategy import View
+
+_MAX_DECIMALS = 4
+
+
+def hint(kind: str | None, view: View, standard: Standard = CHART) -> tuple[str, ...]:
+    """What the standard says to do and why, and then the exact figures.
+
+    Where the unseen cards favour another answer, the hint says so after the standard's.
+    """
+    if why_not := why_no_coach(view.rules):
+        return (why_not,)
+    if kind is None or not standard.judges(kind):
+        return ("The coach has advice when you are asked about your cards.",)
+    if kind == "bet":
+        bet, count = standard.answer(kind, view), signed_count(standard.plan.count.count(view))
+        wanted = f"bets {bet}" if int(bet) else "sits this round out"
+        return (f"At a count of {count}, {standard.name} {wanted}.",)
+
+    values, notes = _values_and_notes(kind, view)
+    best = max(values, key=values.__getitem__)
+    taught = best if standard.exact else standard.answer(kind, view)
+    name, gap = answer_name(kind, taught), values[best] - values[taught]
+    if gap <= TIE:
+        sentences = [f"Best: {name}.", reason_to(kind, taught, view)]
+    else:
+        better = f"{doing(kind, best)} is {'slightly better' if gap < CLOSE else 'better'}"
+        # The reason for a yes or a no states the odds, which these cards would contradict.
+        reason = [reason_to(kind, taught, view)] if kind == "move" else []
+        sentences = [f"By {standard.name}: {name}.", *reason, f"For these very cards, {better}."]
+    return " ".join(sentences + notes), _figures(kind, values, view.hand.bet)
+
+
+def _values_and_notes(kind: str, view: View) -> tuple[dict[str, float], list[str]]:
+    if kind != "move":
+        return answer_values(kind, view), []
+    odds = evaluate(view)
+    notes = [f"A hit busts {odds.bust:.0%} of the time."] if odds.bust else []
+    notes += ["The shoe may run out."] if odds.may_run_out else []
+    return dict(odds.ev.items()), notes
+
+
+def _figures(kind: str, values: Mapping[str, float], bet: int) -> str:
+    """Each answer's worth, best first, with enough decimals to tell the best two apart."""
+    scale, unit = (bet, "Average result, in chips") if bet else (100, "Net wins in 100 such hands")
+    ranked = sorted(values, key=lambda answer: -values[answer])
+    for decimals in range(1, _MAX_DECIMALS + 1):
+        amounts = [f"{values[answer] * scale:+z.{decimals}f}" for answer in ranked]
+        if amounts[:1] != amounts[1:2]:
+            break
+    names = (answer_name(kind, answer) for answer in ranked)
+    return f"{unit}: {', '.join(map(' '.join, zip(names, amounts, strict=True)))}"
