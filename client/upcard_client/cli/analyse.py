@@ -11,7 +11,7 @@ from upcard_client.cli import counting_options, counting_run
 from upcard_client.cli.base import command, json_option
 from upcard_client.cli.counting_options import DEFAULT_SPREAD
 from upcard_client.cli.number_options import Amount
-from upcard_client.cli.options import gather
+from upcard_client.cli.options import expand_wildcards, gather
 from upcard_client.lab.cores import cores
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json
@@ -24,8 +24,8 @@ from upcard_protocol.text import counted
 
 @dataclass(frozen=True)
 class _Options:
-    flagged_strategy: str | None
-    bare_strategy: str | None
+    flagged_strategies: tuple[str, ...]
+    bare_strategies: tuple[str, ...]
     rules: NamedRules
     decks: int | None
     rounds: int
@@ -40,14 +40,13 @@ class _Options:
     as_json: bool
 
     @property
-    def strategy(self) -> str:
-        named = (self.flagged_strategy, self.bare_strategy, "basic")
-        return next(name for name in named if name is not None)
+    def strategies(self) -> tuple[str, ...]:
+        return self.flagged_strategies + self.bare_strategies or ("basic",)
 
     def check(self) -> None:
         rules = self.rules.rules
-        if self.flagged_strategy and self.bare_strategy:
-            raise WrongUsage("Analyse one strategy at a time.")
+        if self.save and len(self.strategies) > 1:
+            raise WrongUsage("--save writes one plan, so name one strategy.")
         if not self.fit and (self.spread or self.save):
             raise WrongUsage("--spread and --save go with --fit. Add it.")
         if self.fit and not rules.betting:
@@ -59,15 +58,18 @@ class _Options:
 
 @command(
     "analyse --strategy hi-lo --bankroll 10000",
+    "analyse basic counter hi-lo",
     "analyse --rules mine.toml --strategy plan.toml --others 2 --rounds 1e9",
     "analyse --strategy hi-lo --fit --spread 12 --bankroll 10000 --save plan.toml",
 )
-@click.argument("bare_strategy", required=False, metavar="[STRATEGY]")
+@click.argument("bare_strategies", nargs=-1, metavar="[STRATEGY]...", callback=expand_wildcards)
 @click.option(
     "--strategy",
-    "flagged_strategy",
+    "flagged_strategies",
+    multiple=True,
+    callback=expand_wildcards,
     metavar="NAME|FILE",
-    help="basic (the default), counter, hi-lo, or a chart or plan file.",
+    help="basic (the default), counter, hi-lo, or a chart or plan file. Repeat it to compare them.",
 )
 @counting_options.run_options("100M")
 @click.option("--seed", type=int, metavar="N", help="Repeatable shoes; by default, any.")
@@ -97,39 +99,43 @@ def analyse(**given: Any) -> None:
     """
     asked = gather(_Options, given)
     asked.check()
-    rules, plan = asked.rules.with_decks(asked.decks), plan_named(asked.strategy)
+    rules, plans = asked.rules.with_decks(asked.decks), list(map(plan_named, asked.strategies))
     counting_run.get_ready(rules)
 
     from upcard_client.lab.counting.analysis import play_plan, rounds_in
-    from upcard_client.lab.counting.analysis_report import Analysis, ramp_in_words
+    from upcard_client.lab.counting.analysis_report import Analysis, comparison
     from upcard_client.lab.counting.ramp_fitting import fit_ramp
     from upcard_client.lab.kernel.batches import Run
 
     seed = random.randrange(10**6) if asked.seed is None else asked.seed
     run = Run(asked.rounds, seed, asked.jobs or cores())
-    counts = counting_run.last_result(
-        play_plan(rules, plan, run, asked.others), run.rounds, rounds_in
-    )
-    finished = rounds_in(counts) == run.rounds
-    if asked.fit:
-        plan = fit_ramp(rules, plan, counts, asked.spread or DEFAULT_SPREAD)
-    analysis = Analysis(rules, plan, counts, asked.per_hour, asked.bankroll)
+    plans = [plan.under(rules) for plan in plans]
+    # The plans take a batch each in turn, so that Ctrl-C leaves them all with the same rounds.
+    in_step = zip(*(play_plan(rules, plan, run, asked.others) for plan in plans), strict=True)
+    results = counting_run.last_result(in_step, run.rounds, lambda each: rounds_in(each[0]))
+    dealt = rounds_in(results[0])
+    analyses = []
+    for name, plan, counts in zip(asked.strategies, plans, results, strict=True):
+        if asked.fit:
+            plan = fit_ramp(rules, plan, counts, asked.spread or DEFAULT_SPREAD)
+        analyses.append((name, Analysis(rules, plan, counts, asked.per_hour, asked.bankroll)))
 
     setting = f"{asked.rules.name}: {', '.join(rules.summary())}"
     if asked.as_json:
-        heading = {"rules": asked.rules.name, "strategy": asked.strategy, "seed": seed}
-        print_json(heading | {"interrupted": not finished} | analysis.facts())
+        for name, analysis in analyses:
+            heading = {"rules": asked.rules.name, "strategy": name, "seed": seed}
+            print_json(heading | {"interrupted": dealt < run.rounds} | analysis.facts())
     else:
-        page = Report()
+        page, alone = Report(), len(analyses) == 1
         company = f"with {counted(asked.others, 'other')}" if asked.others else "heads-up"
-        shuffle = counting_run.shuffle_in_words(rules)
-        about = [f"{rounds_in(counts):,} rounds {company}, {shuffle}; seed {seed}"]
-        if asked.fit:
-            about.append(f"Best ramp, in minimums of {rules.min_bet}: {ramp_in_words(plan.bets)}")
+        about = [f"{dealt:,} rounds {company}, {counting_run.shuffle_in_words(rules)}; seed {seed}"]
+        for name, analysis in analyses if asked.fit else ():
+            about.append(f"Best ramp{'' if alone else f' for {name}'}, {analysis.ramp_in_words()}")
         page.show(
-            *page.paragraph(f"{asked.strategy} at {setting}", "strong"),
+            *page.paragraph(f"{', '.join(asked.strategies)} at {setting}", "strong"),
             *(line for text in about for line in page.paragraph(text)),
             "",
-            *analysis.lines(page),
+            *(analyses[0][1].lines(page) if alone else comparison(page, analyses)),
         )
-    counting_run.end(finished, asked.save, plan, f"The ramp was fitted for {setting}.")
+    fitted, comment = analyses[0][1].plan, f"The ramp was fitted for {setting}."
+    counting_run.end(dealt == run.rounds, asked.save, fitted, comment)

@@ -10,7 +10,7 @@ import pexpect
 import pytest
 
 from tests.client.cli.invoking import facts, run
-from tests.processes import BLACKJACK
+from tests.processes import BLACKJACK, records
 from upcard_client.study.plans.built_in import HI_LO
 from upcard_client.study.plans.loading import load_plan
 from upcard_client.study.plans.plan import play_name
@@ -54,6 +54,22 @@ def test_json_has_the_figures_in_chips_for_each_round():
     assert [shares[count] for count in (-1, 0, 1)] == pytest.approx(
         [0.189, 0.267, 0.118], abs=0.005
     )
+
+
+def test_several_strategies_each_get_the_figures_that_they_would_alone():
+    alone = [facts("analyse", name, *SHORT) for name in ("counter", "basic")]
+    for named in (("counter", "basic"), ("--strategy", "counter", "--strategy", "basic")):
+        assert records(run("analyse", *named, *SHORT, "--json").stdout) == alone
+    shown = words(run("analyse", "counter", "basic", *SHORT, "--bankroll", 100))
+    for one in alone:
+        assert f"{one['strategy']} {one['per_hour']:+.2f} {one['per_hour_stderr']:.2f}" in shown
+    assert "- - 100.0%" in shown and "counter: Warning: this ramp is too big" in shown
+
+
+def test_a_built_in_plan_is_saved_with_the_indices_for_its_rules(tmp_path):
+    path = tmp_path / "european.toml"
+    run("analyse", "hi-lo", "--rules", "european", *SHORT, "--fit", "--save", path)
+    assert {"9 v 7", "11 v A"} & set(map(play_name, load_plan(path).plays)) == {"9 v 7"}
 
 
 def test_rounds_that_are_sat_out_count_as_dealt(tmp_path):
@@ -128,7 +144,7 @@ def test_indices_are_printed_and_saved_in_a_plans_form(tmp_path):
     [
         ("analyse --rules duel", "Choose blackjack rules"),
         ("analyse --strategy bot.py", "use `simulate`"),
-        ("analyse hi-lo --strategy basic", "one strategy at a time"),
+        ("analyse hi-lo basic --fit --save plan.toml", "name one strategy"),
         ("analyse --fit --spread 10-120", "top bet in table minimums"),
         ("analyse --spread 8", "go with --fit"),
         ("analyse --fit --rules classic", "no bets to fit"),

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from upcard_client.lab.counting.analysis import ByCount, Tally, Worth, bets_in_chips, rounds_in
 from upcard_client.output.report import Report
 from upcard_client.study.plans.counts import signed_count
-from upcard_client.study.plans.plan import Plan, Steps
+from upcard_client.study.plans.plan import Plan
 from upcard_protocol.rules import Rules
 
 ACCEPTED_RISK = 0.05
@@ -64,7 +65,7 @@ class Analysis:
 
     def lines(self, page: Report) -> list[str]:
         """The verdict, the figures, and the chart by count."""
-        warnings = (line for text in self._warnings() for line in page.paragraph(text, "bad"))
+        warnings = (line for text in self.warnings() for line in page.paragraph(text, "bad"))
         return [
             *page.paragraph(self._verdict()),
             *warnings,
@@ -73,6 +74,13 @@ class Analysis:
             "",
             *self._chart(page),
         ]
+
+    def ramp_in_words(self) -> str:
+        """`in minimums of 5: 1, then 2 from +2, 4 from +3`."""
+        (_, lowest), *steps = self.plan.bets.items()
+        rises = ", ".join(f"{units:g} from {signed_count(count)}" for count, units in steps)
+        ramp = f"{lowest:g}, then {rises}" if steps else f"{lowest:g} at every count"
+        return f"in minimums of {self.rules.min_bet}: {ramp}"
 
     def _verdict(self) -> str:
         worth = self.worth
@@ -91,7 +99,8 @@ class Analysis:
             f"after {hours:,.0f} hours there is still one chance in six of being behind."
         )
 
-    def _warnings(self) -> list[str]:
+    def warnings(self) -> list[str]:
+        """Where the ramp is too big for the bankroll, or for the table."""
         rules, needed = self.rules, self.worth.bankroll_for(ACCEPTED_RISK)
         warnings = []
         if needed and self.bankroll and self.risk and self.risk > KELLY_RISK:
@@ -153,6 +162,37 @@ class Analysis:
         return page.table((kind, "Bet", "Rounds", "", "Edge", ""), rows, left=(3, 5))
 
 
+def comparison(page: Report, analyses: Sequence[tuple[str, Analysis]]) -> list[str]:
+    """Several named plans, a row for each. Like `lines`, it gives only a winner a SCORE."""
+    first, rows, notes = analyses[0][1], [], []
+    for name, analysis in analyses:
+        worth, hour = analysis.worth, analysis.per_hour
+        needed = worth.bankroll_for(ACCEPTED_RISK)
+        rows.append(
+            [
+                page.paint(name),
+                page.gain(f"{worth.win * hour:+,.2f}", worth.win),
+                f"{worth.win_stderr * hour:,.2f}",
+                f"{worth.sd * hour**0.5:,.0f}",
+                f"{worth.edge:+.3%}",
+                f"{worth.score:,.1f}" if needed else "-",
+                f"{_rounded_up(needed):,}" if needed else "-",
+                *([] if analysis.risk is None else [_percent(analysis.risk)]),
+            ]
+        )
+        for warning in analysis.warnings():
+            notes += page.paragraph(f"{name}: {warning}", "bad")
+    headings = ["Strategy", "Win", "Error", "SD", "Edge", "SCORE", "Bankroll"]
+    legend = (
+        f"The win, its standard error and the standard deviation are in chips, for an hour of "
+        f"{first.per_hour} rounds. The bankroll is for a {ACCEPTED_RISK:.0%} risk of ruin."
+    )
+    if first.bankroll is not None:
+        headings.append("Risk")
+        legend += f" The risk is that of losing {first.bankroll:,.0f}."
+    return [*page.table(headings, rows), "", *page.paragraph(legend, "quiet"), *notes]
+
+
 def _bands(counts: ByCount) -> list[list[int]]:
     """The counts in a few rows. Those at either end share one."""
     rounds = rounds_in(counts)
@@ -186,12 +226,3 @@ def _rounded_up(chips: float) -> int:
     """To three figures, since it is known no better."""
     step = 10 ** max(len(str(int(chips))) - 3, 0)
     return int(math.ceil(chips / step) * step)
-
-
-def ramp_in_words(bets: Steps[float]) -> str:
-    """`1, then 2 from +2, 4 from +3`."""
-    (_, lowest), *steps = bets.items()
-    if not steps:
-        return f"{lowest:g} at every count"
-    rises = ", ".join(f"{units:g} from {signed_count(count)}" for count, units in steps)
-    return f"{lowest:g}, then {rises}"
