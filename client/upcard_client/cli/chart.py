@@ -52,7 +52,7 @@ def chart(
     plan = Plan() if strategy is None else plan_named(strategy)
     try:
         with progress("Working out the chart"):
-            basic = chart_for(played)
+            basic, plan = chart_for(played), plan.under(played)
     except OddsError as error:
         raise WrongUsage(str(error)) from None
     cells, departures = plan.chart.completed(played), plan.chart.departures(played)

@@ -38,6 +38,7 @@ _MAX_SHUFFLED_AT_ONCE = 32
 def game_for(rules: Rules, plan: Plan, others: int = 0) -> Record:
     """The tables for a plan in the last seat, after this many others who play basic strategy."""
     rules = checked_rules(rules)
+    plan = plan.under(rules)
     game = np.zeros(1, GAME)[0]
     _set_rules(game, rules, others + 1)
     _set_hands(game, rules)

@@ -41,7 +41,7 @@ def compute_chart(rules: Rules) -> Chart:
     def row(name: str) -> tuple[str, ...]:
         # Only a pair makes a hard 20 of two cards, and a 21 has no choice.
         name = pair_name(TEN) if name == "hard 20" else name
-        return tuple(_cell(one.rows[name]) if name in one.rows else "S" for one in columns)
+        return tuple(best_cell(one.rows[name]) if name in one.rows else "S" for one in columns)
 
     hard = {total: row(f"hard {total}") for total in HARD_TOTALS}
     soft = {total: row(f"soft {total}") for total in SOFT_TOTALS}
@@ -135,7 +135,7 @@ def _first_hands(shoe: Composition) -> Iterator[tuple[Hand, float]]:
         yield hand_of(cards), (ways if first == second else 2 * ways) / deals
 
 
-def _cell(values: Mapping[str, float]) -> str:
+def best_cell(values: Mapping[str, float]) -> str:
     """The best move, and what to do when it is not on offer."""
     best = max(values, key=values.__getitem__)
     plain = max(("stand", "hit"), key=values.__getitem__)

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from upcard_client.study.coach.shoe import (
     SURRENDERED,
+    Composition,
     as_if_peeking,
     full_shoe,
     natural_chance,
@@ -16,11 +17,14 @@ from upcard_protocol.rules import Rules
 
 
 class FullShoeValues:
-    """Every hand against one up card, solved once. Cards are given by value, an ace being 1."""
+    """Every hand against one up card, solved once. Cards are given by value, an ace being 1.
 
-    def __init__(self, rules: Rules, up: int) -> None:
+    `shoe` is what the round is dealt from, if that is not the rules' own decks.
+    """
+
+    def __init__(self, rules: Rules, up: int, shoe: Composition | None = None) -> None:
         self._rules, self._up = as_if_peeking(rules), up
-        self.shoe = without(full_shoe(rules.decks), up)
+        self.shoe = without(shoe or full_shoe(rules.decks), up)
         """The cards from which a hand is dealt."""
         self.solution = Solution(self._rules, up, self.shoe, ())
         self._split_value = functools.cache(

@@ -10,6 +10,7 @@ from typing import Generic, Self, TypeVar
 from upcard_client.study.plans.cells import rank_of
 from upcard_client.study.plans.chart_file import ChartFile, Spot
 from upcard_client.study.plans.counts import SYSTEMS, System
+from upcard_protocol.rules import Rules
 
 T = TypeVar("T")
 
@@ -63,6 +64,10 @@ class Plan:
     """These replace the chart's cells."""
     notices: tuple[str, ...] = field(default=(), compare=False)
     """What its author should be told, such as that the chart lacks some rows."""
+
+    def under(self, rules: Rules) -> "Plan":
+        """The plan as it is played under these rules. Only a built-in one changes with them."""
+        return self
 
     def units(self, count: int) -> float:
         """The bet at a count, in table minimums."""

@@ -1,12 +1,14 @@
 """Playing a plan: the one definition of what it does, for tables, drills and the lab's kernel."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from upcard_client.study.coach.chart import Chart
 from upcard_client.study.coach.chart_cache import chart_for
 from upcard_client.study.plans.cells import Row, first_on_offer, pair_row, total_row
 from upcard_client.study.plans.chart_file import Cells, Spot, spelt_out
-from upcard_client.study.plans.plan import Plan
+from upcard_client.study.plans.plan import Plan, Steps
 from upcard_protocol.cards import VALUE
 from upcard_protocol.hands import moves_on_offer
 from upcard_protocol.rules import Rules
@@ -16,6 +18,8 @@ from upcard_protocol.strategy import View
 class Player:
     """Answers each question as a plan says, under whatever rules the view has."""
 
+    plays: Mapping[Spot, Steps[str]]
+    """The plan's plays under the rules that were last prepared."""
     _basic: Chart
     _written: Cells
     _whole_chart: Cells
@@ -28,6 +32,7 @@ class Player:
         """Get the rules' chart, which may take seconds. Raises `OddsError` for the duel."""
         if rules is not self._rules and rules != self._rules:
             self._basic = chart_for(rules)
+            self.plays = self.plan.under(rules).plays
             self._written = self.plan.chart.under(rules)
             self._whole_chart = self.plan.chart.completed(rules)
         self._rules = rules
@@ -43,7 +48,8 @@ class Player:
 
     def insure(self, view: View) -> bool:
         """Whether to take insurance."""
-        return self.plan.insure is not None and self.plan.count.count(view) >= self.plan.insure
+        index = self.plan.under(view.rules).insure
+        return index is not None and self.plan.count.count(view) >= index
 
     def surrender_early(self, view: View) -> bool:
         """Whether to give the hand up before the peek."""
@@ -75,7 +81,7 @@ class Player:
         ):
             rows.pop()  # the chart has another cell for this many cards, and that one stands
         for row in (*rows, pair_row(view.hand)):
-            if row and (row, up) in self.plan.plays:
+            if row and (row, up) in self.plays:
                 return row, up
         return None
 
@@ -84,9 +90,9 @@ class Player:
         return cell and first_on_offer(cell, view.moves)
 
     def _cell(self, view: View, count: int) -> str | None:
-        if self.plan.plays and (spot := self.play_for(view)):
+        if self.plays and (spot := self.play_for(view)):
             row, up = spot
-            cell = self.plan.plays[spot].at(count)
+            cell = self.plays[spot].at(count)
             return spelt_out(cell, self._whole_chart[row.by_total, up], view.rules)
         up = VALUE[view.dealer.cards[0]]
         for written in (pair_row(view.hand), *_total_rows(view)):

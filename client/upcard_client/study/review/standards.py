@@ -1,8 +1,9 @@
 """What counts as a mistake: leaving the chart, leaving one's own plan, or the exact odds."""
 
 import dataclasses
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -41,7 +42,6 @@ class Standard:
     name: str = "the chart"
     plan: Plan = field(default_factory=Plan)
     exact: bool = False
-    _players: dict[Rules, Player] = field(default_factory=dict, compare=False, repr=False)
 
     @cached_property
     def chart(self) -> "Standard":
@@ -52,13 +52,17 @@ class Standard:
         """Whether it has a view on this kind of question. Only a plan with a ramp judges bets."""
         return kind in KINDS or (kind == "bet" and self.plan.bets != FLAT)
 
-    def player(self, rules: Rules) -> Player:
-        """What follows the plan under these rules."""
-        if rules not in self._players:
+    @cached_property
+    def player(self) -> Callable[[Rules], Player]:
+        """What follows the plan under given rules. Threads can share it, as its rules stay put."""
+
+        @lru_cache(maxsize=32)
+        def prepared(rules: Rules) -> Player:
             player = Player(self.plan)
             player.prepare(rules)
-            self._players[rules] = player
-        return self._players[rules]
+            return player
+
+        return prepared
 
     def answer(self, kind: str, view: View) -> str:
         """What the plan says, which for the exact odds is the chart."""
@@ -91,7 +95,7 @@ class Standard:
         player = self.player(view.rules)
         if (spot := player.play_for(view)) is None:
             return False
-        moves = {player.move_at(view, count) for count in self.plan.plays[spot].counts}
+        moves = {player.move_at(view, count) for count in player.plays[spot].counts}
         return chosen in moves or player.move(view) != self.chart.answer("move", view)
 
     def _judge_exactly(self, kind: str, view: View, chosen: str, solver: Solver) -> Judgement:

@@ -7,7 +7,7 @@ from random import Random
 
 from upcard_client.study.plans.counts import POINTS_PER_TAG, System
 from upcard_client.study.plans.plan import Plan
-from upcard_client.study.review.standards import Standard
+from upcard_client.study.plans.player import Player
 from upcard_client.study.review.wording import ranks_of, signed_count, tags_of
 from upcard_client.study.trainer.questions import (
     MAX_COUNT,
@@ -163,7 +163,7 @@ class BetDrill(Drill):
     def __init__(self, rules: Rules, plan: Plan) -> None:
         if not rules.betting:
             raise DrillError("These rules have no bets. Try --rules casino.")
-        player, view = Standard(plan=plan).player(rules), View(rules, MAX_CHIPS)
+        player, view = Player(plan), View(rules, MAX_CHIPS)
         counts = range(plan.bets.counts[0] - 3, plan.bets.counts[-1] + 3)
         self._bets = {count: player.bet_at(view, count) for count in counts}
         self._amounts = sorted(set(self._bets.values()))

@@ -33,7 +33,7 @@ def open_drill(kind: Kind, rules: Rules, plan: Plan | None, only: str | None = N
         case "decks":
             return DecksDrill(rules)
         case "indices":
-            return IndexDrill(rules, plan)
+            return IndexDrill(rules, plan.under(rules))
         case "bets":
             return BetDrill(rules, plan)
         case _:

@@ -9,6 +9,7 @@ from upcard_client.study.plans.cells import PlanError, Row
 from upcard_client.study.plans.counts import SYSTEMS
 from upcard_client.study.plans.loading import MAX_BYTES, load_plan, looks_like_strategy, save_plan
 from upcard_client.study.plans.plan import Plan, Steps
+from upcard_protocol.rules import Rules
 
 CLEAN = """\
 chart = "basic"
@@ -162,4 +163,4 @@ def test_a_saved_plan_keeps_the_punctuation_in_its_charts_name(tmp_path):
 
 
 def test_the_example_is_the_built_in_hi_lo_plan():
-    assert load_plan(Path(__file__).parents[4] / "examples/hi-lo.toml") == HI_LO
+    assert load_plan(Path(__file__).parents[4] / "examples/hi-lo.toml") == HI_LO.under(Rules())
