@@ -11,7 +11,6 @@ from benchmarks.processes import ROOT, environment, scratch_folder
 
 PARTS = (
     "decisions",
-    "release",
     "scale",
     "spectators",
     "history",

@@ -21,7 +21,7 @@ STANDS = ["s"] * ROUNDS
 
 TABLE = ("--bind", "127.0.0.1", "--port", 0, "--pace", "instant")
 
-NOT_UNDER_WINE = ("tests/browser", "tests/release", "tests/platforms")
+NOT_UNDER_WINE = ("tests/browser", "tests/platforms")
 """These drive Linux's own browsers, git and uv. Tests that need a terminal skip themselves."""
 
 PATIENCE_SECONDS = 300

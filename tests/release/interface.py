@@ -1,10 +1,8 @@
 """Describes the imports and commands that a release offers. As a script, prints them as JSON."""
 
-import ast
 import contextlib
 import dataclasses
 import enum
-import importlib
 import inspect
 import json
 import pkgutil
@@ -13,20 +11,20 @@ import types
 import click
 
 import upcard_client
-import upcard_protocol
 from upcard_client.cli.main import blackjack
 
+_ALSO_SHOWN = [
+    *(f"upcard_client.bots:{name}" for name in ("basic_move", "basic_surrender_early")),
+    *(f"upcard_client.gym:{name}" for name in ("FIELDS", "MOVES", "action_mask", "observe")),
+]
 _FROM_ELSEWHERE = {"builtins", "enum", "msgspec"}
 _KEPT_DUNDERS = {"__aiter__", "__iter__", "__len__", "__call__"}
 
 
 def public_names():
-    """Each as `module:name` or `module:Class.member`."""
+    """What the manual shows, each as `module:name` or `module:Class.member`."""
     names = [f"upcard_client:{name}" for name in upcard_client.__all__]
-    names.append("upcard_client.bots:basic_move")
-    inner = pkgutil.iter_modules(upcard_protocol.__path__, "upcard_protocol.")
-    for module in ("upcard_protocol", *(found.name for found in inner)):
-        names += [f"{module}:{name}" for name in _defined_in(importlib.import_module(module))]
+    names += [name for name in _ALSO_SHOWN if _exists(name)]
     return names + [f"{name}.{member}" for name in names for member in _members(resolve(name))]
 
 
@@ -77,15 +75,12 @@ def _parameter(parameter):
     }
 
 
-def _defined_in(module):
-    names = []
-    for statement in ast.parse(inspect.getsource(module)).body:
-        match statement:
-            case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
-                names.append(name)
-            case ast.Assign(targets=[target]) | ast.AnnAssign(target=target):
-                names += [node.id for node in ast.walk(target) if isinstance(node, ast.Name)]
-    return [name for name in names if not name.startswith("_")]
+def _exists(name):
+    try:
+        pkgutil.resolve_name(name)
+    except (ImportError, AttributeError):
+        return False
+    return True
 
 
 def _members(thing):
@@ -100,4 +95,4 @@ def _members(thing):
 
 if __name__ == "__main__":
     imports = {name: describe(resolve(name)) for name in public_names()}
-    print(json.dumps({"from": upcard_client.__file__, "imports": imports, "commands": commands()}))
+    print(json.dumps({"imports": imports, "commands": commands()}))

@@ -1,13 +1,15 @@
-"""Server CPU for each decision beside release 1.0's, at instant pace and at the pace of people."""
+"""Server CPU for each decision beside another checkout's: `python -m benchmarks.compare FOLDER`."""
 
 import asyncio
 import contextlib
+import os
+import sys
+from pathlib import Path
 
 from benchmarks import crowds, report
 from benchmarks.paced import paced_bots
-from benchmarks.processes import scratch_folder, upcard
+from benchmarks.processes import ROOT, upcard
 from benchmarks.turns import take_turns
-from tests.release.releases import TODAY, NoHistory, Release, unpack_1_0
 
 TABLES = 50
 SLICES = 30
@@ -15,22 +17,26 @@ THINK_SECONDS = 1.0
 SECONDS_AT_NORMAL_PACE = 60
 
 
-async def at_instant_pace(releases: list[Release]) -> list[float]:
+def python_path(checkout: Path) -> str:
+    return os.pathsep.join(str(checkout / part) for part in ("protocol", "server", "client"))
+
+
+async def at_instant_pace(checkouts: list[Path]) -> list[float]:
     async with contextlib.AsyncExitStack() as stack:
         entrants = []
-        for release in releases:
-            server = stack.enter_context(upcard(TABLES, code=release.environment["PYTHONPATH"]))
+        for checkout in checkouts:
+            server = stack.enter_context(upcard(TABLES, code=python_path(checkout)))
             crowd = await stack.enter_async_context(crowds.bots(server.url, TABLES))
             entrants.append((server, crowd))
         return [cost.per_decision for cost in await take_turns(entrants, SLICES)]
 
 
-async def at_normal_pace(releases: list[Release]) -> list[float]:
+async def at_normal_pace(checkouts: list[Path]) -> list[float]:
     """A table's pauses cannot be held still, so these servers run at the same time."""
     async with contextlib.AsyncExitStack() as stack:
         entrants = []
-        for release in releases:
-            code = release.environment["PYTHONPATH"]
+        for checkout in checkouts:
+            code = python_path(checkout)
             server = stack.enter_context(upcard(TABLES, "--pace", "normal", code=code))
             crowd = await stack.enter_async_context(paced_bots(server.url, TABLES, THINK_SECONDS))
             entrants.append((server, crowd))
@@ -42,21 +48,13 @@ async def at_normal_pace(releases: list[Release]) -> list[float]:
         ]
 
 
-async def measure(releases: list[Release]) -> None:
+async def measure(checkouts: list[Path]) -> None:
     for pace, run in (("instant", at_instant_pace), ("normal", at_normal_pace)):
-        today, released = await run(releases)
-        report.row(f"{pace} pace, today and 1.0", f"{today:.0f} and {released:.0f} µs")
-        report.ratio(f"{pace} pace, today ÷ 1.0", today / released)
-
-
-def main() -> None:
-    report.heading("A decision, beside release 1.0")
-    with scratch_folder() as folder:
-        try:
-            crowds.run(measure([TODAY, unpack_1_0(folder)]))
-        except NoHistory as error:
-            report.row("release 1.0", f"not measured: {error}")
+        ours, theirs = await run(checkouts)
+        report.row(f"{pace} pace, this and the other", f"{ours:.0f} and {theirs:.0f} µs")
+        report.ratio(f"{pace} pace, this ÷ the other", ours / theirs)
 
 
 if __name__ == "__main__":
-    main()
+    report.heading(f"A decision, beside {sys.argv[1]}")
+    crowds.run(measure([ROOT, Path(sys.argv[1]).resolve()]))
