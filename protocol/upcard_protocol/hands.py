@@ -59,6 +59,11 @@ def is_charlie(rules: Rules, cards: int, total: int) -> bool:
     return 0 < rules.charlie <= cards and total <= 21
 
 
+def dealer_hits(total: int, soft: bool, hits_soft_17: bool) -> bool:
+    """Whether the dealer takes another card on this hand."""
+    return total < 17 or (total == 17 and soft and hits_soft_17)
+
+
 def moves_on_offer(
     rules: Rules, hand: Hand, hands_held: int = 1, can_pay: bool = True, up: int = 0
 ) -> tuple[Move, ...]:

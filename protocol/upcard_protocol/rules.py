@@ -16,6 +16,8 @@ ABSENT_SECONDS = 30
 
 NATURAL_PAYS_TENTHS = {"3:2": 15, "6:5": 12, "1:1": 10, "2:1": 20}
 """What a natural wins for each chip bet."""
+INSURANCE_PAYS = 2
+"""What insurance wins for each chip staked on it. The stake is half the bet."""
 
 _EARLY_SURRENDER_AGAINST = {"never": (), "ten": (10,), "any": (10, 1)}
 

@@ -13,6 +13,7 @@ from upcard_client.study.coach.shoe import OddsError
 from upcard_client.study.plans.built_in import COUNTER, HI_LO
 from upcard_client.study.plans.plan import Plan
 from upcard_client.study.plans.player import Player
+from upcard_protocol.hands import dealer_hits
 from upcard_protocol.rule_checks import RulesError
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
@@ -91,8 +92,8 @@ def dealer() -> Bot:
     """Hits to 17, as the dealer does."""
 
     def move(view: View) -> str:
-        soft_17 = view.total == 17 and view.soft and view.rules.dealer_hits_soft_17
-        return "hit" if (view.total < 17 or soft_17) and "hit" in view.moves else "stand"
+        hits = dealer_hits(view.total, view.soft, view.rules.dealer_hits_soft_17)
+        return "hit" if hits and "hit" in view.moves else "stand"
 
     return Bot(move)
 

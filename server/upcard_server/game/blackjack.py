@@ -9,7 +9,7 @@ from upcard_protocol.cards import VALUE, Card
 from upcard_protocol.chips import TENTHS_PER_CHIP
 from upcard_protocol.decisions import decision_word
 from upcard_protocol.events import DEALER, Dealt, Event, HoleShown, Peeked
-from upcard_protocol.hands import hand_of, is_charlie, moves_on_offer
+from upcard_protocol.hands import dealer_hits, hand_of, is_charlie, moves_on_offer
 from upcard_protocol.rules import Rules
 from upcard_protocol.shuffle import commitment_to
 from upcard_protocol.view import YES_OR_NO, QuestionKind, ShoeView
@@ -192,10 +192,8 @@ class BlackjackRound(Round):
             self.dealer, self.hole_card_down = self.dealer.plus(hole_card), False
             self._events.append(HoleShown(hole_card, self.dealer.total))
         yield "dealer"
-        if self.dealer.total <= 17 and self._someone_is_waiting():
-            while (total := self.dealer.total) < 17 or (
-                total == 17 and self.dealer.soft and self.rules.dealer_hits_soft_17
-            ):
+        if self._someone_is_waiting():
+            while dealer_hits(self.dealer.total, self.dealer.soft, self.rules.dealer_hits_soft_17):
                 self._deal_to_dealer()
                 yield "dealer"
 

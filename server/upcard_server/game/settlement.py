@@ -4,10 +4,8 @@ from msgspec.structs import replace
 
 from upcard_protocol.chips import TENTHS_PER_CHIP, Tenths, to_chips
 from upcard_protocol.hands import Hand, Outcome, is_charlie
-from upcard_protocol.rules import NATURAL_PAYS_TENTHS, Rules
+from upcard_protocol.rules import INSURANCE_PAYS, NATURAL_PAYS_TENTHS, Rules
 from upcard_server.game.round import Box
-
-INSURANCE_PAYS = 2
 
 _TENTHS_PER_CHIP_BET: dict[Outcome, Tenths] = {
     "win": TENTHS_PER_CHIP,

@@ -25,7 +25,7 @@ from upcard_client.study.plans.chart_file import Spot
 from upcard_client.study.plans.counts import System
 from upcard_client.study.plans.plan import Plan, Steps
 from upcard_client.study.plans.player import Player
-from upcard_protocol.rules import Rules
+from upcard_protocol.rules import INSURANCE_PAYS, Rules
 
 _ROWS = (
     *(Row("hard", total) for total in range(7, 18)),
@@ -121,7 +121,7 @@ class Study:
         aces, naturals = self._sums["aces"], self._sums["naturals"]
         if not (self._rules.insurance and self._rules.betting and aces.any()):
             return None, 0.0
-        gains = _smoothed(naturals - (aces - naturals) / 2, aces)
+        gains = _smoothed((INSURANCE_PAYS * naturals - (aces - naturals)) / 2, aces)
         common = _common_counts(aces)
         if gains[common[-1]] <= 0:
             return None, 0.0

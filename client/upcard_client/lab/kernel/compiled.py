@@ -246,7 +246,7 @@ def _finish_round(game: Record, table: Record, seats: Array, player: Any) -> Any
     dealer = _play_dealer(game, table, waiting)
     net = _winnings(game, seats[last], dealer)
     if insured:
-        net += _BET if dealer == NATURAL else -_BET // 2
+        net += _BET // 2 * (game.insurance_pays if dealer == NATURAL else -1)
     return net
 
 

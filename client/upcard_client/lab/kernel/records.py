@@ -33,6 +33,7 @@ GAME = np.dtype(
         ("shuffled_at_once", "u4"),
         ("most_hands", "u4"),
         ("natural_pays", "i4"),
+        ("insurance_pays", "i4"),
         ("hole_card", "?"),
         ("original_bets_only", "?"),
         ("surrenders_early", "u1", _CARDS),

@@ -20,13 +20,14 @@ from upcard_client.lab.kernel.compiled import (
 )
 from upcard_client.lab.kernel.hands import hand_states
 from upcard_client.lab.kernel.records import COUNTS, GAME, MOVES, SEAT, TABLE
-from upcard_client.study.coach.shoe import VALUES, best_total, dealer_stands, full_shoe
+from upcard_client.study.coach.shoe import VALUES, best_total, full_shoe
 from upcard_client.study.plans.counts import POINTS_PER_TAG
 from upcard_client.study.plans.plan import Plan, Steps
 from upcard_client.study.plans.player import Player
 from upcard_protocol.cards import DECK, VALUE
+from upcard_protocol.hands import dealer_hits
 from upcard_protocol.rule_checks import checked_rules
-from upcard_protocol.rules import NATURAL_PAYS_TENTHS, Rules
+from upcard_protocol.rules import INSURANCE_PAYS, NATURAL_PAYS_TENTHS, Rules
 from upcard_protocol.strategy import View
 from upcard_server.game.shoe import CARDS_RESERVED_PER_HAND
 
@@ -74,12 +75,14 @@ def _set_rules(game: Record, rules: Rules, seats: int) -> None:
     needed = rules.shuffle_every * CARDS_RESERVED_PER_HAND * (seats + 1)
     game["shuffled_at_once"] = min(needed or size, _MAX_SHUFFLED_AT_ONCE)
     game["natural_pays"] = NATURAL_PAYS_TENTHS[rules.blackjack_pays]
+    game["insurance_pays"] = INSURANCE_PAYS
     game["hole_card"], game["original_bets_only"] = rules.hole_card, rules.original_bets_only
     game["surrenders_early"][1:] = [rules.surrenders_early(up) for up in VALUES]
     for state in range(len(game["dealer_strength"])):
         has_ace, hard = state >= HOLDS_ACE, state % HOLDS_ACE
-        stands = dealer_stands(hard, has_ace, rules.dealer_hits_soft_17)
-        strength = best_total(hard, has_ace) if stands else DEALER_DRAWS
+        total = best_total(hard, has_ace)
+        hits = dealer_hits(total, total != hard, rules.dealer_hits_soft_17)
+        strength = DEALER_DRAWS if hits else total
         game["dealer_strength"][state] = DEALER_BUST if hard > 21 else strength
 
 

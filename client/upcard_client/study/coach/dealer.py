@@ -10,14 +10,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard_client.study.coach.shoe import (
-    ACE,
-    VALUES,
-    Composition,
-    best_total,
-    dealer_stands,
-    full_shoe,
-)
+from upcard_client.study.coach.shoe import ACE, VALUES, Composition, best_total, full_shoe
+from upcard_protocol.hands import dealer_hits
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -116,7 +110,7 @@ def _finished_hands(up: int, hits_soft_17: bool) -> Counter[tuple[Composition, i
                 drawn = (*cards[: value - 1], cards[value - 1] + 1, *cards[value:])
                 hard, has_ace = before + value, up == ACE or drawn[0] > 0
                 total = best_total(hard, has_ace)
-                if not dealer_stands(hard, has_ace, hits_soft_17):
+                if dealer_hits(total, total != hard, hits_soft_17):
                     drawing[drawn, hard] += orderings
                 elif total == 21 and before == up:
                     finished[drawn, NATURAL] += orderings

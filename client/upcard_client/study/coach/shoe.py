@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from upcard_protocol.cards import RANK_INDEX, RANKS, SUITS, VALUE, Card, RankCounts
 from upcard_protocol.rule_checks import checked_rules
-from upcard_protocol.rules import Rules
+from upcard_protocol.rules import INSURANCE_PAYS, Rules
 from upcard_protocol.strategy import View
 
 Composition = tuple[int, ...]
@@ -75,8 +75,8 @@ def natural_chance(shoe: Composition, up: int) -> float:
 
 
 def insurance_gain(natural: float) -> float:
-    """What insuring is worth at this chance of a natural. Half the bet is staked, at 2:1."""
-    return natural - (1 - natural) / 2
+    """What insuring is worth at this chance of a natural, in first bets."""
+    return (INSURANCE_PAYS * natural - (1 - natural)) / 2
 
 
 def must_have_natural(rules: Rules, shoe: Composition, up: int) -> bool:
@@ -95,12 +95,6 @@ def as_if_peeking(rules: Rules) -> Rules:
 def best_total(hard: int, has_ace: bool) -> int:
     """The total of a hand that adds up to `hard` with its aces as 1."""
     return hard + 10 if has_ace and hard <= 11 else hard
-
-
-def dealer_stands(hard: int, has_ace: bool, hits_soft_17: bool) -> bool:
-    """Whether the dealer takes no more cards on this hand."""
-    total = best_total(hard, has_ace)
-    return total > 17 or (total == 17 and (hard == 17 or not hits_soft_17))
 
 
 def blackjack_rules(rules: Rules) -> Rules:

@@ -6,16 +6,9 @@ possible, so they are followed card by card. Values are joint, as in the solver.
 
 from collections.abc import Iterator
 
-from upcard_client.study.coach.shoe import (
-    ACE,
-    Composition,
-    best_total,
-    dealer_stands,
-    natural_chance,
-    without,
-)
+from upcard_client.study.coach.shoe import ACE, Composition, best_total, natural_chance, without
 from upcard_client.study.coach.splits import moves_after_split
-from upcard_protocol.hands import is_charlie
+from upcard_protocol.hands import dealer_hits, is_charlie
 from upcard_protocol.rules import Rules
 
 
@@ -111,7 +104,7 @@ class ShortShoe:
                 total = best_total(*hand)
                 if total == 21 and hard == self._up:
                     expected -= 0 if self._rules.hole_card else chance
-                elif not dealer_stands(*hand, self._rules.dealer_hits_soft_17):
+                elif dealer_hits(total, total != hand[0], self._rules.dealer_hits_soft_17):
                     expected += chance * self._showdown(rest, player, *hand)
                 elif total != player:
                     expected += chance if total > 21 or total < player else -chance

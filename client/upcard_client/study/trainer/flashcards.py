@@ -12,7 +12,7 @@ from upcard_client.study.plans.cells import rank_of
 from upcard_client.study.review.solver_cache import Solver, Values
 from upcard_client.study.review.standards import Standard, from_a_full_shoe
 from upcard_protocol.cards import DECK, VALUE
-from upcard_protocol.hands import Hand, hand_of, moves_on_offer
+from upcard_protocol.hands import Hand, dealer_hits, hand_of, moves_on_offer
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 from upcard_protocol.view import YES_OR_NO
@@ -45,7 +45,9 @@ class Flashcard:
     def untaught(self) -> str:
         """What somebody who knows no chart does: as the dealer would."""
         view = self.views[0]
-        return "no" if self.kind != "move" else "hit" if view.total < 17 else "stand"
+        if self.kind != "move":
+            return "no"
+        return "hit" if dealer_hits(view.total, view.soft, hits_soft_17=False) else "stand"
 
     def loss(self, answer: str) -> float:
         """What an answer gives away, in first bets; nothing if it is not on offer here."""
