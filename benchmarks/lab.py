@@ -21,7 +21,7 @@ from benchmarks.peers import PeerError, folder_with_npm_package
 from benchmarks.processes import BLACKJACK, environment, scratch_folder
 from upcard_client.bots.loading import load_bot
 from upcard_client.lab.counting.analysis import play_plan
-from upcard_client.lab.kernel.batches import Run
+from upcard_client.lab.kernel.batches import KernelRun
 from upcard_client.study.plans.built_in import HI_LO
 from upcard_protocol.rules import PRESETS
 from upcard_server.game.chance import seeded_secrets
@@ -64,7 +64,7 @@ def timed(rounds: int, played: Iterator[object]) -> float:
 
 
 def kernel_rate(seed: int) -> float:
-    return timed(KERNEL_ROUNDS, play_plan(RULES, HI_LO, Run(KERNEL_ROUNDS, seed)))
+    return timed(KERNEL_ROUNDS, play_plan(RULES, HI_LO, KernelRun(KERNEL_ROUNDS, seed)))
 
 
 def engine_rate(seed: int) -> float:

@@ -12,7 +12,7 @@ from upcard_client.study.coach.chart_cache import chart_for
 from upcard_client.study.coach.shoe import OddsError
 from upcard_client.study.plans.built_in import COUNTER, HI_LO
 from upcard_client.study.plans.plan import Plan
-from upcard_client.study.plans.player import Player
+from upcard_client.study.plans.player import PlanPlayer
 from upcard_protocol.hands import dealer_hits
 from upcard_protocol.rule_checks import RulesError
 from upcard_protocol.rules import Rules
@@ -72,13 +72,13 @@ def basic() -> Bot:
 
 def counter() -> Bot:
     """The computed chart, with bets and insurance by the Hi-Lo true count."""
-    player = Player(COUNTER)  # its bets need no chart, so this plays wherever `basic` does
+    player = PlanPlayer(COUNTER)  # its bets need no chart, so this plays wherever `basic` does
     return replace(basic(), bet=player.bet, insure=player.insure)
 
 
 def by_plan(plan: Plan) -> Bot:
     """A chart or a plan, which plays only blackjack."""
-    player = Player(plan)
+    player = PlanPlayer(plan)
     return Bot(
         move=player.move,
         bet=player.bet,

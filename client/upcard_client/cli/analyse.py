@@ -105,10 +105,10 @@ def analyse(**given: Any) -> None:
     from upcard_client.lab.counting.analysis import play_plan, rounds_in
     from upcard_client.lab.counting.analysis_report import Analysis, comparison
     from upcard_client.lab.counting.ramp_fitting import fit_ramp
-    from upcard_client.lab.kernel.batches import Run
+    from upcard_client.lab.kernel.batches import KernelRun
 
     seed = random.randrange(10**6) if asked.seed is None else asked.seed
-    run = Run(asked.rounds, seed, asked.jobs or cores())
+    run = KernelRun(asked.rounds, seed, asked.jobs or cores())
     plans = [plan.under(rules) for plan in plans]
     # The plans take a batch each in turn, so that Ctrl-C leaves them all with the same rounds.
     in_step = zip(*(play_plan(rules, plan, run, asked.others) for plan in plans), strict=True)

@@ -56,12 +56,12 @@ def indices(
     played, spread = rules.with_decks(decks), spread or DEFAULT_SPREAD
     counting_run.get_ready(played)
 
-    from upcard_client.lab.counting.index_plays import Study
+    from upcard_client.lab.counting.index_plays import IndexStudy
     from upcard_client.lab.counting.index_report import index_facts, index_lines
-    from upcard_client.lab.kernel.batches import Run
+    from upcard_client.lab.kernel.batches import KernelRun
 
-    study = Study(played, system)
-    counting_run.last_result(study.play(Run(rounds, seed, jobs or cores())), rounds, int)
+    study = IndexStudy(played, system)
+    counting_run.last_result(study.play(KernelRun(rounds, seed, jobs or cores())), rounds, int)
     with progress("Fitting"):
         found = study.indices(spread, top)
     finished = found.rounds == rounds

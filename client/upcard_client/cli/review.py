@@ -27,7 +27,7 @@ def review(against: "Standard | None", as_json: bool, **given: Any) -> None:
     from upcard_client.host.history.learner import subject_of
     from upcard_client.host.history.selection import Selection
     from upcard_client.study.review.report import review_facts, review_page
-    from upcard_client.study.review.solver_cache import remembering_solver, solve
+    from upcard_client.study.review.solver_cache import caching_solver, solve
     from upcard_client.study.review.standards import CHART, EXACT
     from upcard_client.study.review.summary import Review
 
@@ -37,7 +37,7 @@ def review(against: "Standard | None", as_json: bool, **given: Any) -> None:
     if not rounds:
         say(selection.why_none(), err=as_json)
     selection = replace(selection, name=name)
-    with remembering_solver() if rounds else contextlib.nullcontext(solve) as solver:
+    with caching_solver() if rounds else contextlib.nullcontext(solve) as solver:
         standards = (EXACT, CHART, asked) if as_json else (asked,)
         reviews = {standard.name: Review(standard, solver) for standard in standards}
         for past in tracked(selection.rounds() if rounds else (), "Reviewing", rounds):

@@ -21,7 +21,7 @@ QUIZ = "What is the running count?"
 class Coach(Protocol):
     """What knows the game. `study/review/table_coach.py` has the real one, which keeps caches."""
 
-    def why_absent(self, rules: Rules) -> str | None:
+    def why_unavailable(self, rules: Rules) -> str | None:
         """Why there is no coaching under these rules, if there is none."""
 
     def judges(self, kind: str) -> bool:
@@ -67,7 +67,7 @@ class Coaching:
     @property
     def training(self) -> bool:
         """Whether the coach speaks up unasked."""
-        return self._settings.training and not self._coach.why_absent(self._client.view.rules)
+        return self._settings.training and not self._coach.why_unavailable(self._client.view.rules)
 
     @property
     def is_wanted(self) -> bool:
@@ -81,7 +81,7 @@ class Coaching:
         def show(lines: Sequence[str]) -> None:
             self._advise([Remark(line, "chat") for line in lines], question)
 
-        if why_not := self._why_silent(question, view):
+        if why_not := self._why_no_advice(question, view):
             show([why_not])
         else:
             self._was_consulted = True
@@ -91,13 +91,13 @@ class Coaching:
     def count(self) -> None:
         """Ask for the count."""
         view = self._client.me
-        line = self._coach.why_absent(view.rules) or self._coach.count(view)
+        line = self._coach.why_unavailable(view.rules) or self._coach.count(view)
         self._advise([Remark(line, "chat")], None)
 
     def judge(self, question: Question, view: View, choice: str | int) -> None:
         """In training, have the coach say so if this answer was a mistake."""
         coach, kind = self._coach, question.kind
-        if self.training and coach.judges(kind) and not self._why_silent(question, view):
+        if self.training and coach.judges(kind) and not self._why_no_advice(question, view):
             work = partial(coach.correction, kind, view, str(choice))
             self.jobs.append(Job(work, self._highlight))
 
@@ -112,8 +112,8 @@ class Coaching:
         """Answer the quiz."""
         self._highlight([self._coach.mark_quiz(typed, self._client.me)])
 
-    def _why_silent(self, question: Question | None, view: View) -> str | None:
-        if why_not := self._coach.why_absent(view.rules):
+    def _why_no_advice(self, question: Question | None, view: View) -> str | None:
+        if why_not := self._coach.why_unavailable(view.rules):
             return why_not
         if question and question.is_turn and not _follows_the_rules(question, view):
             return "The coach does not know this kind of hand or these moves."

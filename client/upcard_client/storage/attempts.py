@@ -14,7 +14,7 @@ _LAST_SECOND = 2**33
 """In the year 2242. Any calendar holds a time up to here."""
 
 
-class Attempt(msgspec.Struct, frozen=True):
+class PracticeAttempt(msgspec.Struct, frozen=True):
     """One answer, in a drill or at a table."""
 
     time: Annotated[float, msgspec.Meta(ge=0, le=_LAST_SECOND)]
@@ -33,14 +33,14 @@ class AttemptLog:
 
     def __init__(self) -> None:
         self.path = data_folder() / FILE
-        self.attempts: list[Attempt] = []
+        self.attempts: list[PracticeAttempt] = []
         self.unreadable = 0
         """Lines that are damaged, or from a later version. They are left as they are."""
         self.problem: str | None = None
         """Why some answer could not be kept."""
         self._read()
 
-    def add(self, attempts: Iterable[Attempt]) -> None:
+    def add(self, attempts: Iterable[PracticeAttempt]) -> None:
         """Keep these answers."""
         new = list(attempts)
         if not new:
@@ -61,7 +61,7 @@ class AttemptLog:
             data = self.path.read_bytes()
         except (FileNotFoundError, NotADirectoryError):
             return
-        decoder = msgspec.json.Decoder(Attempt)
+        decoder = msgspec.json.Decoder(PracticeAttempt)
         for line in filter(bytes.strip, data.splitlines()):
             try:
                 attempt = decoder.decode(line)

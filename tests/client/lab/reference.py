@@ -16,8 +16,8 @@ from msgspec.structs import replace
 
 from upcard_client.lab.cores import cores
 from upcard_client.lab.counting.analysis import Worth, bets_in_chips, play_plan
-from upcard_client.lab.counting.index_plays import Study
-from upcard_client.lab.kernel.batches import Run
+from upcard_client.lab.counting.index_plays import IndexStudy
+from upcard_client.lab.kernel.batches import KernelRun
 from upcard_client.study.plans.built_in import COUNTER, HI_LO
 from upcard_client.study.plans.counts import SYSTEMS
 from upcard_client.study.plans.plan import Plan, Steps, play_name
@@ -74,7 +74,7 @@ def agrees(case, worth):
 
 
 def hi_lo_indices(rules, run):
-    study = Study(rules, SYSTEMS["hi-lo"])
+    study = IndexStudy(rules, SYSTEMS["hi-lo"])
     deque(study.play(run), 0)
     return study.indices(spread=12)
 
@@ -95,7 +95,7 @@ def main():
     parser.add_argument("--index-rounds", type=int, default=10**8)
     options, verdicts = parser.parse_args(), []
     for name, case in CASES.items():
-        worth = measured(case, Run(options.rounds, 1, cores()))
+        worth = measured(case, KernelRun(options.rounds, 1, cores()))
         verdicts.append(agrees(case, worth))
         print(
             f"{name}: win {worth.win:+.5f} ± {worth.win_stderr:.5f}, "
@@ -104,7 +104,7 @@ def main():
             flush=True,
         )
     for rules in (CASINO, NO_SURRENDER):
-        found = hi_lo_indices(rules, Run(options.index_rounds, 1, cores()))
+        found = hi_lo_indices(rules, KernelRun(options.index_rounds, 1, cores()))
         rows = list(beside_published(rules, found))
         verdicts.append(all(ours in (index - 1, index, index + 1) for _, ours, index in rows))
         others = [f"{name} {ours} for {index}" for name, ours, index in rows if ours != index]

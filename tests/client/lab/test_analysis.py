@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from tests.client.lab import reference
 from tests.client.lab.reference import CASES, CASINO
-from upcard_client.lab.counting.analysis import Tally, Worth, bets_in_chips, play_plan
+from upcard_client.lab.counting.analysis import RoundTotals, Worth, bets_in_chips, play_plan
 from upcard_client.lab.counting.analysis_report import Analysis
-from upcard_client.lab.counting.index_plays import Study
+from upcard_client.lab.counting.index_plays import IndexStudy
 from upcard_client.lab.counting.index_report import play_in_words
 from upcard_client.lab.counting.ramp_fitting import fit_ramp
-from upcard_client.lab.kernel.batches import Run
+from upcard_client.lab.kernel.batches import KernelRun
 from upcard_client.output.report import Report
 from upcard_client.study.plans.built_in import HI_LO
 from upcard_client.study.plans.counts import SYSTEMS
@@ -24,7 +24,7 @@ from upcard_protocol.rules import PRESETS
 def tallies(shares_and_edges):
     """A million rounds for each unit of share, with a mean square of 1.3."""
     return {
-        count: Tally(share * 10**6, share * 10**6 * edge, share * 10**6 * 1.3)
+        count: RoundTotals(share * 10**6, share * 10**6 * edge, share * 10**6 * 1.3)
         for count, (share, edge) in shares_and_edges.items()
     }
 
@@ -37,7 +37,7 @@ def score(bets):
 
 
 def test_the_figures_of_a_biased_coin():
-    worth = Worth.of({0: Tally(100, -50, 100), 1: Tally(100, 20, 100)}, {0: 0, 1: 10})
+    worth = Worth.of({0: RoundTotals(100, -50, 100), 1: RoundTotals(100, 20, 100)}, {0: 0, 1: 10})
     assert (worth.rounds, worth.win, worth.sd, worth.mean_bet, worth.edge) == (200, 1, 7, 5, 0.2)
     assert (worth.n0, worth.score) == (49, 10**6 / 49)
     assert worth.win_stderr == 7 / math.sqrt(200)
@@ -46,7 +46,7 @@ def test_the_figures_of_a_biased_coin():
 
 
 def test_the_report_gives_the_coins_figures_for_an_hour():
-    counts = {0: Tally(10_000, -5000, 10_000), 1: Tally(10_000, 2000, 10_000)}
+    counts = {0: RoundTotals(10_000, -5000, 10_000), 1: RoundTotals(10_000, 2000, 10_000)}
     plan = Plan(bets=Steps.of({0: 0, 1: 10}))
     text = " ".join(" ".join(Analysis(CASINO, plan, counts, 4, 49).lines(Report())).split())
     assert "wins 4.00 chips an hour" in text and "after 12 hours" in text
@@ -58,7 +58,7 @@ def test_the_report_gives_the_coins_figures_for_an_hour():
 @pytest.mark.parametrize(("bankroll", "warns"), [(2350, True), (2450, False)])
 def test_a_ramp_is_too_big_when_the_bankroll_is_less_than_kellys(bankroll, warns):
     # A mean of 1 and a variance of 2,400.
-    counts = {0: Tally(10**6, 10**6 / 49, 10**6)}
+    counts = {0: RoundTotals(10**6, 10**6 / 49, 10**6)}
     analysis = Analysis(replace(CASINO, min_bet=49), Plan(), counts, 100, bankroll)
     text = " ".join(" ".join(analysis.lines(Report())).split())
     assert ("Bring 3,600, or find a table with a minimum of 32." in text) == warns
@@ -66,19 +66,19 @@ def test_a_ramp_is_too_big_when_the_bankroll_is_less_than_kellys(bankroll, warns
 
 
 def test_no_bankroll_is_enough_for_a_loser():
-    worth = Worth.of({0: Tally(100, -2, 100)}, {0: 5})
+    worth = Worth.of({0: RoundTotals(100, -2, 100)}, {0: 5})
     assert (worth.risk_of_ruin(10**9), worth.bankroll_for(0.05)) == (1, None)
 
 
 @pytest.mark.parametrize("name", ["hi-lo", "basic, shuffled every round"])
 def test_a_short_run_agrees_with_the_reference(name):
-    assert reference.agrees(CASES[name], reference.measured(CASES[name], Run(10**7, 1)))
+    assert reference.agrees(CASES[name], reference.measured(CASES[name], KernelRun(10**7, 1)))
 
 
 def test_the_result_depends_on_the_seed_and_not_on_the_threads(monkeypatch):
     monkeypatch.setattr("upcard_client.lab.kernel.batches.BATCH_ROUNDS", 1000)
     one, three, other = (
-        list(play_plan(CASINO, HI_LO, Run(10_500, seed, jobs)))
+        list(play_plan(CASINO, HI_LO, KernelRun(10_500, seed, jobs)))
         for seed, jobs in ((1, 1), (1, 3), (2, 1))
     )
     assert one == three != other
@@ -100,7 +100,12 @@ def test_a_fitted_ramp_keeps_to_the_limit_and_sits_out_where_the_plan_did():
 
 
 def test_a_fitted_ramp_does_not_chase_luck_at_rare_counts():
-    lucky = {-9: Tally(10, 9, 10), **SHOE, 4: Tally(10**6, -1000, 10**6), 9: Tally(3, 3, 3)}
+    lucky = {
+        -9: RoundTotals(10, 9, 10),
+        **SHOE,
+        4: RoundTotals(10**6, -1000, 10**6),
+        9: RoundTotals(3, 3, 3),
+    }
     bets = fit_ramp(CASINO, Plan(), lucky, 50).bets
     assert bets.at(-9) == 1 and bets.at(3) == bets.at(4) == bets.at(9) > 10
 
@@ -110,7 +115,7 @@ def test_if_no_ramp_wins_the_best_is_flat():
 
 
 def test_a_short_study_finds_the_commonest_indices():
-    found = reference.hi_lo_indices(CASINO, Run(10**7, 1))
+    found = reference.hi_lo_indices(CASINO, KernelRun(10**7, 1))
     rows = {name: (ours, index) for name, ours, index in reference.beside_published(CASINO, found)}
     for name in ("insure", "16 v T S", "15 v T R", "14 v T R", "12 v 3 S", "T,T v 6 P", "9 v 2 D"):
         assert abs(rows[name][0] - rows[name][1]) <= 1, name
@@ -119,8 +124,8 @@ def test_a_short_study_finds_the_commonest_indices():
 
 
 def test_a_study_offers_only_what_the_rules_do_even_when_the_shoe_runs_dry():
-    study = Study(replace(PRESETS["chips"], penetration=1.0), SYSTEMS["ko"])
-    assert list(study.play(Run(500_000, 1))) == [500_000]
+    study = IndexStudy(replace(PRESETS["chips"], penetration=1.0), SYSTEMS["ko"])
+    assert list(study.play(KernelRun(500_000, 1))) == [500_000]
     found = study.indices(spread=4, top=5)
     assert found.insure is None
     assert [set(play.steps.values) for play in found.plays] == [{"H", "S"}] * 5
@@ -128,8 +133,8 @@ def test_a_study_offers_only_what_the_rules_do_even_when_the_shoe_runs_dry():
 
 def test_gains_are_in_table_minimums_whatever_the_stakes():
     def gains(minimum):
-        study = Study(replace(PRESETS["chips"], min_bet=minimum, max_bet=0), SYSTEMS["hi-lo"])
-        list(study.play(Run(200_000, 1)))
+        study = IndexStudy(replace(PRESETS["chips"], min_bet=minimum, max_bet=0), SYSTEMS["hi-lo"])
+        list(study.play(KernelRun(200_000, 1)))
         return [play.gain for play in study.indices(spread=4).plays]
 
     small = gains(1)

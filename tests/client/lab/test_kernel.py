@@ -19,7 +19,7 @@ from upcard_client.study.plans.cells import NUMBERS, Row
 from upcard_client.study.plans.chart_file import ChartFile
 from upcard_client.study.plans.counts import SYSTEMS, system_with
 from upcard_client.study.plans.plan import Plan, Steps
-from upcard_client.study.plans.player import Player
+from upcard_client.study.plans.player import PlanPlayer
 from upcard_protocol.cards import VALUE
 from upcard_protocol.rule_checks import RulesError
 from upcard_protocol.rules import PRESETS, Rules
@@ -98,7 +98,7 @@ def engine_shoe(rules, player, basic, others, cards):
 
 def assert_same_game(rules, plan, others, seed, rounds):
     """Gives the most cards that a shoe dealt."""
-    player, basic, most = Player(plan), Player(Plan()), 0
+    player, basic, most = PlanPlayer(plan), PlanPlayer(Plan()), 0
     for cards, results in kernel_shoes(rules, plan, others, seed, rounds):
         assert engine_shoe(rules, player, basic, others, cards) == results
         most = max(most, len(cards))

@@ -7,27 +7,29 @@ from dataclasses import dataclass
 import numpy as np
 
 from upcard_client.lab.kernel import compiled
-from upcard_client.lab.kernel.batches import Run, batches
+from upcard_client.lab.kernel.batches import KernelRun, batches
 from upcard_client.lab.kernel.compiled import Array, Record
 from upcard_client.lab.kernel.records import COUNTS, TALLY_SHAPE
 from upcard_client.lab.kernel.tables import game_for
 from upcard_client.study.plans.plan import Plan
-from upcard_client.study.plans.player import Player
+from upcard_client.study.plans.player import PlanPlayer
 from upcard_protocol.chips import TENTHS_PER_CHIP
 from upcard_protocol.rules import MAX_CHIPS, Rules
 from upcard_protocol.strategy import View
 
 
 @dataclass(frozen=True)
-class Tally:
+class RoundTotals:
     """Rounds that were played, for each chip of the first bet. Any ramp can be priced from them."""
 
     rounds: int = 0
     net: float = 0
     squares: float = 0
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(self.rounds + other.rounds, self.net + other.net, self.squares + other.squares)
+    def __add__(self, other: "RoundTotals") -> "RoundTotals":
+        return RoundTotals(
+            self.rounds + other.rounds, self.net + other.net, self.squares + other.squares
+        )
 
     @property
     def edge(self) -> float:
@@ -35,14 +37,14 @@ class Tally:
         return self.net / self.rounds
 
 
-ByCount = dict[int, Tally]
+ByCount = dict[int, RoundTotals]
 """By the count at the bet, lowest first. A count that never came up is left out."""
 
 
 def by_count(sums: Array) -> ByCount:
     """The kernel's sums, in chips."""
     return {
-        count: Tally(rounds, net / TENTHS_PER_CHIP, squares / TENTHS_PER_CHIP**2)
+        count: RoundTotals(rounds, net / TENTHS_PER_CHIP, squares / TENTHS_PER_CHIP**2)
         for count, (rounds, net, squares) in zip(COUNTS, sums.tolist(), strict=True)
         if rounds
     }
@@ -53,7 +55,7 @@ def rounds_in(counts: ByCount) -> int:
     return sum(tally.rounds for tally in counts.values())
 
 
-def play_plan(rules: Rules, plan: Plan, run: Run, others: int = 0) -> Iterator[ByCount]:
+def play_plan(rules: Rules, plan: Plan, run: KernelRun, others: int = 0) -> Iterator[ByCount]:
     """The results so far, after each batch of rounds."""
     game = game_for(rules, plan, others)
 
@@ -70,7 +72,7 @@ def play_plan(rules: Rules, plan: Plan, run: Run, others: int = 0) -> Iterator[B
 
 def bets_in_chips(rules: Rules, plan: Plan, counts: ByCount) -> dict[int, int]:
     """The bet at each count, with chips to spare. A game with no betting is for one chip."""
-    player, view = Player(plan), View(rules, MAX_CHIPS**2)
+    player, view = PlanPlayer(plan), View(rules, MAX_CHIPS**2)
     return {count: player.bet_at(view, count) if rules.betting else 1 for count in counts}
 
 

@@ -7,7 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from upcard_client.lab.counting.analysis import ByCount, Tally, Worth, bets_in_chips, rounds_in
+from upcard_client.lab.counting.analysis import (
+    ByCount,
+    RoundTotals,
+    Worth,
+    bets_in_chips,
+    rounds_in,
+)
 from upcard_client.output.report import Report
 from upcard_client.study.plans.counts import signed_count
 from upcard_client.study.plans.plan import Plan
@@ -141,8 +147,8 @@ class Analysis:
 
     def _chart(self, page: Report) -> list[str]:
         bands = _bands(self.counts)
-        tallies = [sum((self.counts[count] for count in band), Tally()) for band in bands]
-        most_rounds = max(tally.rounds for tally in tallies)
+        tallies = [sum((self.counts[count] for count in band), RoundTotals()) for band in bands]
+        max_rounds = max(tally.rounds for tally in tallies)
         most_edge = max(abs(tally.edge) for tally in tallies) or 1
         rows = []
         for band, tally in zip(bands, tallies, strict=True):
@@ -153,7 +159,7 @@ class Analysis:
                     _band_name(band, bands),
                     f"{low:,}-{high:,}" if low < high else f"{low:,}" if low else "out",
                     f"{tally.rounds / self.worth.rounds:.1%}",
-                    page.paint(_bar("█", tally.rounds / most_rounds), "quiet"),
+                    page.paint(_bar("█", tally.rounds / max_rounds), "quiet"),
                     page.gain(f"{tally.edge:+.2%}", tally.edge),
                     page.gain(edge_bar, tally.edge),
                 )

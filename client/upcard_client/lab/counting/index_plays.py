@@ -15,16 +15,16 @@ import numpy as np
 from upcard_client.lab.counting.analysis import bets_in_chips, by_count
 from upcard_client.lab.counting.ramp_fitting import fit_ramp
 from upcard_client.lab.kernel import compiled
-from upcard_client.lab.kernel.batches import Run, batches
+from upcard_client.lab.kernel.batches import KernelRun, batches
 from upcard_client.lab.kernel.compiled import Array, Record
 from upcard_client.lab.kernel.records import COUNTS, MOVES, STUDY
 from upcard_client.lab.kernel.tables import decisions, game_for
 from upcard_client.study.coach.chart import LETTERS, UP_CARDS
 from upcard_client.study.plans.cells import NUMBERS, Row, first_on_offer
 from upcard_client.study.plans.chart_file import Spot
-from upcard_client.study.plans.counts import System
+from upcard_client.study.plans.counts import CountingSystem
 from upcard_client.study.plans.plan import Plan, Steps
-from upcard_client.study.plans.player import Player
+from upcard_client.study.plans.player import PlanPlayer
 from upcard_protocol.rules import INSURANCE_PAYS, Rules
 
 _ROWS = (
@@ -60,23 +60,23 @@ class Indices:
     insurance_gain: float
     plays: tuple[IndexPlay, ...]
 
-    def plan(self, system: System) -> Plan:
+    def plan(self, system: CountingSystem) -> Plan:
         """Basic strategy with these indices, at the minimum bet."""
         plays = {play.spot: play.steps for play in self.plays}
         return Plan(count=system, insure=self.insure, plays=plays)
 
 
-class Study:
+class IndexStudy:
     """What each move wins at each count, for one count and one set of rules."""
 
-    def __init__(self, rules: Rules, system: System) -> None:
+    def __init__(self, rules: Rules, system: CountingSystem) -> None:
         self._rules, self._plan = rules, Plan(count=system)
         self._groups: dict[tuple[Row, tuple[str, ...]], int] = {}
         """A group is the hands of one row that have the same moves to try."""
         self._question = np.zeros(1, STUDY)
         self._sums = {name: self._question[0][name].astype(np.int64) for name in _SUMS}
         everywhere = {(row, up): Steps((0,), ("S",)) for row in _ROWS for up in UP_CARDS}
-        player = Player(dataclasses.replace(self._plan, plays=everywhere))
+        player = PlanPlayer(dataclasses.replace(self._plan, plays=everywhere))
         for up, state, view in decisions(rules):
             if not view.hand.from_split and (spot := player.play_for(view)):
                 tries = tuple(move for move in view.moves if _worth_trying(move, spot[0]))
@@ -89,7 +89,7 @@ class Study:
         """How many have been played."""
         return int(self._sums["tally"][:, 0].sum())
 
-    def play(self, run: Run) -> Iterator[int]:
+    def play(self, run: KernelRun) -> Iterator[int]:
         """Play the rounds, and after each batch give how many are done."""
         game = game_for(self._rules, self._plan)
 

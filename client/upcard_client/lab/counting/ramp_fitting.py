@@ -8,7 +8,13 @@ import dataclasses
 
 import numpy as np
 
-from upcard_client.lab.counting.analysis import ByCount, Tally, Worth, bets_in_chips, rounds_in
+from upcard_client.lab.counting.analysis import (
+    ByCount,
+    RoundTotals,
+    Worth,
+    bets_in_chips,
+    rounds_in,
+)
 from upcard_client.study.plans.plan import Plan, Steps
 from upcard_protocol.rules import Rules
 
@@ -43,7 +49,7 @@ def _rising_ratios(counts: ByCount) -> dict[int, float]:
     Rare counts have noisy results, and a ramp should not chase those.
     """
     enough = rounds_in(counts) / 2000
-    pools: list[tuple[list[int], Tally]] = []
+    pools: list[tuple[list[int], RoundTotals]] = []
     for count, tally in counts.items():
         members, last = [count], count == max(counts)
         while pools and (
@@ -57,5 +63,5 @@ def _rising_ratios(counts: ByCount) -> dict[int, float]:
     return {count: _ratio(tally) for members, tally in pools for count in members}
 
 
-def _ratio(tally: Tally) -> float:
+def _ratio(tally: RoundTotals) -> float:
     return tally.net / tally.squares if tally.squares else 0.0

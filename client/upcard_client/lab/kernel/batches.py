@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Run:
+class KernelRun:
     """How many rounds to play, from which cards, and on how many threads."""
 
     rounds: int
@@ -24,7 +24,7 @@ class Run:
     jobs: int = 1
 
 
-def batches(game: Record, run: Run, play: Callable[[Record, Array, int], T]) -> Iterator[T]:
+def batches(game: Record, run: KernelRun, play: Callable[[Record, Array, int], T]) -> Iterator[T]:
     """Each batch's result, in order. `play` is given a new table, its seats, and the rounds."""
 
     def play_batch(first: int) -> T:

@@ -116,7 +116,7 @@ def _draw_face_up(game: Record, table: Record) -> Any:
 def _begin_round(game: Record, table: Record) -> None:
     """Shuffle if it is due. Any order is as good a start for a shuffle as any other."""
     place = table.place
-    if table.rounds == 0 or place.drawn >= game.cut or table.rounds == game.most_rounds:
+    if table.rounds == 0 or place.drawn >= game.cut or table.rounds == game.max_rounds:
         table.rounds, table.shuffled, place.drawn, place.end = 0, 0, 0, game.shoe_size
         place.points, place.unseen = game.start_points, game.shoe_size
         _shuffle_more(game, table)
@@ -155,12 +155,12 @@ def _peek_finds_natural(game: Record, table: Record) -> Any:
 
 
 @_inner
-def _gives_up(game: Record, table: Record, player: Any, hand: Any, count: Any) -> Any:
+def _surrenders_early(game: Record, table: Record, player: Any, hand: Any, count: Any) -> Any:
     if not game.surrenders_early[table.up]:
         return False
     if player == PLAN:
-        return game.plan_gives_up[table.up, hand, count]
-    return game.basic_gives_up[table.up, hand]
+        return game.plan_surrenders[table.up, hand, count]
+    return game.basic_surrenders[table.up, hand]
 
 
 @_inner
@@ -196,8 +196,8 @@ def _take_turn(game: Record, table: Record, seat: Record, player: Any, move: Any
                 seat.held = held
                 return waiting
         hand = game.after[half, _draw_face_up(game, table)]
-        if held == game.most_hands:
-            hand = game.crowded[hand]
+        if held == game.max_hands:
+            hand = game.at_max_hands[hand]
         move = _move(game, table, player, hand)
 
 
@@ -238,7 +238,7 @@ def _finish_round(game: Record, table: Record, seats: Array, player: Any) -> Any
     over, waiting = _peek_finds_natural(game, table), False
     for index in range(game.seats):
         seat, who = seats[index], player if index == last else BASIC
-        if _gives_up(game, table, who, seat.hand, count):
+        if _surrenders_early(game, table, who, seat.hand, count):
             move, insured = SURRENDER, insured and index != last
         else:
             move = STAND if over else _move(game, table, who, seat.hand)
@@ -317,10 +317,10 @@ def explore(game: Record, table: Record, seats: Array, rounds: int, study: Recor
         at_bet = _count(game, table)
         _deal(game, table, seats)
         at_deal = _count(game, table)
-        gives_up = _gives_up(game, table, BASIC, seats[0].hand, at_deal)
-        if not (gives_up or _peek_finds_natural(game, table)):
+        surrenders = _surrenders_early(game, table, BASIC, seats[0].hand, at_deal)
+        if not (surrenders or _peek_finds_natural(game, table)):
             _try_moves(game, table, seats[0], study)
         _add_round(study.tally, at_bet, _finish_round(game, table, seats, BASIC))
-        if table.up == 1 and not gives_up:
+        if table.up == 1 and not surrenders:
             study.aces[at_deal] += 1
             study.naturals[at_deal] += table.hole == 10

@@ -17,7 +17,7 @@ _A_BUST_HAND = hand_of(("TS", "TS", "TS"))
 
 
 @dataclass(frozen=True)
-class State:
+class HandState:
     """One hand that stands for all its like, and the states that it leads to."""
 
     hand: Hand
@@ -26,7 +26,7 @@ class State:
     after: tuple[int, ...]
     """For each card drawn, from an ace to a ten."""
     half: int
-    crowded: int
+    at_max_hands: int
 
     def view(self, rules: Rules, up: int) -> View:
         """What a strategy sees with this hand, but for the count. It has chips for any move."""
@@ -38,13 +38,13 @@ class State:
 
 
 @lru_cache(maxsize=4)
-def hand_states(rules: Rules) -> tuple[State, ...]:
+def hand_states(rules: Rules) -> tuple[HandState, ...]:
     """The states by their numbers. The first two are no cards, and bust."""
     found: list[tuple[Hand, int]] = []
     numbers: dict[object, int] = {}
 
     def number(hand: Hand, held: int) -> int:
-        key = _what_tells_apart(rules, hand, held)
+        key = _state_key(rules, hand, held)
         if key not in numbers:
             numbers[key] = len(found)
             found.append((hand, held))
@@ -57,7 +57,7 @@ def hand_states(rules: Rules) -> tuple[State, ...]:
         may_split = "split" in _moves(rules, hand, held)
         may_draw = len(hand.cards) < 2 or _moves(rules, hand, held)
         states.append(
-            State(
+            HandState(
                 hand,
                 held,
                 strength=_strength(rules, hand),
@@ -66,7 +66,7 @@ def hand_states(rules: Rules) -> tuple[State, ...]:
                     for value in VALUES
                 ),
                 half=number(hand_of(hand.cards[:1], from_split=True), 2) if may_split else BUST,
-                crowded=number(hand, rules.split_hands),
+                at_max_hands=number(hand, rules.split_hands),
             )
         )
     return tuple(states)
@@ -76,7 +76,7 @@ def _moves(rules: Rules, hand: Hand, held: int, up: int = 0) -> tuple[str, ...]:
     return moves_on_offer(rules, hand, held, up=up) if len(hand.cards) >= 2 else ()
 
 
-def _what_tells_apart(rules: Rules, hand: Hand, held: int) -> object:
+def _state_key(rules: Rules, hand: Hand, held: int) -> object:
     if hand.total > 21:
         return BUST
     size = min(len(hand.cards), _MAX_CARDS)

@@ -29,9 +29,9 @@ GAME = np.dtype(
         ("shoe_size", "u4"),
         ("burn", "u4"),
         ("cut", "u4"),  # a shuffle is due once this many cards have been drawn
-        ("most_rounds", "u4"),
+        ("max_rounds", "u4"),
         ("shuffled_at_once", "u4"),
-        ("most_hands", "u4"),
+        ("max_hands", "u4"),
         ("natural_pays", "i4"),
         ("insurance_pays", "i4"),
         ("hole_card", "?"),
@@ -42,7 +42,7 @@ GAME = np.dtype(
         ("after", "u1", (_STATES, _CARDS)),
         ("strength", "i1", _STATES),
         ("half", "u1", _STATES),  # one card of a pair, once it is split
-        ("crowded", "u1", _STATES),  # the same hand, when the seat may hold no more
+        ("at_max_hands", "u1", _STATES),  # the same hand, when the seat may hold no more
         # The count.
         ("points", "i4", _CARDS),
         ("start_points", "i4"),
@@ -51,8 +51,8 @@ GAME = np.dtype(
         # The strategies, by up card and state: first basic strategy, and then the plan.
         ("moves", "u1", (2, _CARDS, _STATES)),
         ("moves_by_count", "u1", (_CARDS, _STATES, len(COUNTS))),
-        ("basic_gives_up", "u1", (_CARDS, _STATES)),
-        ("plan_gives_up", "u1", (_CARDS, _STATES, len(COUNTS))),
+        ("basic_surrenders", "u1", (_CARDS, _STATES)),
+        ("plan_surrenders", "u1", (_CARDS, _STATES, len(COUNTS))),
         ("insures", "u1", len(COUNTS)),
         ("plays_at", "u1", len(COUNTS)),
     ],

@@ -23,7 +23,7 @@ from upcard_client.lab.kernel.records import COUNTS, GAME, MOVES, SEAT, TABLE
 from upcard_client.study.coach.shoe import VALUES, best_total, full_shoe
 from upcard_client.study.plans.counts import POINTS_PER_TAG
 from upcard_client.study.plans.plan import Plan, Steps
-from upcard_client.study.plans.player import Player
+from upcard_client.study.plans.player import PlanPlayer
 from upcard_protocol.cards import DECK, VALUE
 from upcard_protocol.hands import dealer_hits
 from upcard_protocol.rule_checks import checked_rules
@@ -70,7 +70,7 @@ def _set_rules(game: Record, rules: Rules, seats: int) -> None:
     cut = next(drawn for drawn in range(size + 1) if drawn / size >= rules.penetration)
     game["seats"], game["shoe_size"], game["burn"] = seats, size, rules.burn
     game["cut"] = min(cut, size - CARDS_RESERVED_PER_HAND * (seats + 1) + 1)
-    game["most_rounds"], game["most_hands"] = rules.shuffle_every, rules.split_hands
+    game["max_rounds"], game["max_hands"] = rules.shuffle_every, rules.split_hands
     # A shoe that lasts only a round or two needs few of its cards shuffled.
     needed = rules.shuffle_every * CARDS_RESERVED_PER_HAND * (seats + 1)
     game["shuffled_at_once"] = min(needed or size, _MAX_SHUFFLED_AT_ONCE)
@@ -91,7 +91,7 @@ def _set_hands(game: Record, rules: Rules) -> None:
         game["after"][number, 1:] = state.after
         game["strength"][number] = state.strength
         game["half"][number] = state.half
-        game["crowded"][number] = state.crowded
+        game["at_max_hands"][number] = state.at_max_hands
 
 
 def _set_count(game: Record, rules: Rules, plan: Plan) -> None:
@@ -106,7 +106,7 @@ def _set_count(game: Record, rules: Rules, plan: Plan) -> None:
 
 
 def _set_strategies(game: Record, rules: Rules, plan: Plan) -> None:
-    basic, player = Player(Plan()), Player(plan)
+    basic, player = PlanPlayer(Plan()), PlanPlayer(plan)
     for up, state, view in decisions(rules):
         spot = player.play_for(view)
         changes = plan.plays[spot].counts if spot else (0,)
@@ -118,9 +118,9 @@ def _set_strategies(game: Record, rules: Rules, plan: Plan) -> None:
             game["moves"][PLAN, up, state] = BY_COUNT
             game["moves_by_count"][up, state] = list(map(MOVES.index, moves))
         if rules.surrenders_early(up) and len(view.cards) == 2 and not view.hand.from_split:
-            gives_up = _at_every_count(changes, partial(player.surrender_early_at, view))
-            game["basic_gives_up"][up, state] = basic.surrender_early(view)
-            game["plan_gives_up"][up, state] = gives_up
+            surrenders = _at_every_count(changes, partial(player.surrender_early_at, view))
+            game["basic_surrenders"][up, state] = basic.surrender_early(view)
+            game["plan_surrenders"][up, state] = surrenders
 
 
 def _at_every_count(changes: tuple[int, ...], answer: Callable[[int], T]) -> list[T]:

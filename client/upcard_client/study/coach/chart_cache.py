@@ -25,7 +25,7 @@ def chart_for(rules: Rules) -> Chart:
 
     Safe to call from any thread. Raises `OddsError` for another game, and `RulesError`.
     """
-    return _remembered(_cache_key(blackjack_rules(rules)))
+    return _cached_chart(_cache_key(blackjack_rules(rules)))
 
 
 @lru_cache(maxsize=64)
@@ -37,7 +37,7 @@ def _cache_key(rules: Rules) -> Rules:
 
 
 @lru_cache(maxsize=64)
-def _remembered(rules: Rules) -> Chart:
+def _cached_chart(rules: Rules) -> Chart:
     key = repr((METHOD_VERSION, rules)).encode()
     path = data_folder() / "charts" / f"{hashlib.sha256(key).hexdigest()[:24]}.chart"
     # A thread that wants the same chart waits here, and then finds it on disk.

@@ -58,7 +58,7 @@ def compute_chart(rules: Rules) -> Chart:
             for size in range(3, rules.charlie)
         },
         early_surrender={
-            RANKS[column.up - 1]: column.given_up_early()
+            RANKS[column.up - 1]: column.surrendered_early()
             for column in columns
             if rules.surrenders_early(column.up)
         },
@@ -90,7 +90,7 @@ class _Column:
             for move, value in values.items():
                 self.rows[name][move] += chance * value
 
-    def given_up_early(self) -> tuple[str, ...]:
+    def surrendered_early(self) -> tuple[str, ...]:
         """The rows that are worth less than half a bet before the peek."""
         return tuple(
             name

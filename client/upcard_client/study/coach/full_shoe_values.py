@@ -12,7 +12,7 @@ from upcard_client.study.coach.shoe import (
     without,
 )
 from upcard_client.study.coach.solver import Solution
-from upcard_client.study.coach.splits import most_hands, split_value
+from upcard_client.study.coach.splits import max_hands, split_value
 from upcard_protocol.rules import Rules
 
 
@@ -43,6 +43,6 @@ class FullShoeValues:
         joint = self.solution.values(*cards)
         joint["surrender"] = SURRENDERED * (1 - lost_to_peek)
         if "split" in moves:
-            hands = most_hands(self._rules, cards[0]) - hands_held + 1
+            hands = max_hands(self._rules, cards[0]) - hands_held + 1
             joint["split"] = self._split_value(cards[0], hands)
         return {move: joint[move] - lost_to_peek for move in moves}

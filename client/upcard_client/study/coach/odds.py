@@ -23,7 +23,7 @@ from upcard_client.study.coach.shoe import (
 )
 from upcard_client.study.coach.short_shoe import ShortShoe
 from upcard_client.study.coach.solver import Solution, number_of
-from upcard_client.study.coach.splits import most_hands, split_value
+from upcard_client.study.coach.splits import max_hands, split_value
 from upcard_protocol.cards import VALUE
 from upcard_protocol.hands import Move, is_charlie, moves_on_offer
 from upcard_protocol.rules import NATURAL_PAYS_TENTHS
@@ -66,7 +66,7 @@ def evaluate(view: View) -> Odds:
 
     playable = view.total < 21 and not is_charlie(rules, len(view.cards), view.total)
     moves = [move for move in MOVES if move in view.moves and playable] or ["stand"]
-    hands = _hands_within_reach(view, shoe) if "split" in moves else 1
+    hands = _max_split_hands(view, shoe) if "split" in moves else 1
     joint, bust = _joint_values(view, shoe, hands)
     played = 1 - natural if rules.hole_card else 1.0
     ev = {move: SURRENDERED if move == "surrender" else joint[move] / played for move in moves}
@@ -114,7 +114,7 @@ def _joint_values(view: View, shoe: Composition, hands: int) -> tuple[dict[str, 
     pair = cards[0]
     if hands > 1 and _spare_bets(view) < 2:
         rules = replace(rules, double_after_split=False)
-    one_hand = _most_pips(up, pair if hands > 1 else sum(cards))
+    one_hand = _max_pips(up, pair if hands > 1 else sum(cards))
     if pips(shoe) <= one_hand:
         short = ShortShoe(rules, up, _discards(view))
         values = short.values(shoe, *cards)
@@ -149,14 +149,14 @@ def _spare_bets(view: View) -> float:
     return view.chips // view.hand.bet if view.hand.bet else float("inf")
 
 
-def _hands_within_reach(view: View, shoe: Composition) -> int:
+def _max_split_hands(view: View, shoe: Composition) -> int:
     """How many hands this pair can become, by the rules, the player's chips and the shoe."""
     pair = VALUE[view.cards[0]]
-    allowed = most_hands(view.rules, pair) - max(view.hands_held - 1, 0)
+    allowed = max_hands(view.rules, pair) - max(view.hands_held - 1, 0)
     return max(2, int(min(allowed, 1 + _spare_bets(view), 2 + shoe[pair - 1])))
 
 
-def _most_pips(up: int, hard: int) -> int:
+def _max_pips(up: int, hard: int) -> int:
     """The most that a hand and the dealer can take from the shoe and still need another card."""
     # The dealer draws on up to 16, and may hold any one card face down while the player draws.
     return 21 - hard + max(16 - up, TEN)
@@ -167,7 +167,7 @@ def _may_run_out(view: View, shoe: Composition, hands: int) -> bool:
     # Burned cards are unseen, but cannot be drawn. They may all be tens.
     left = pips(shoe) - TEN * view.rules.burn
     if hands == 1:
-        return left <= _most_pips(up, sum(cards))
+        return left <= _max_pips(up, sum(cards))
     # Each further hand can take a ten on 20, or on its ace, and all but one start from the shoe.
     further = (hands - 1) * (ACE + TEN if cards[0] == ACE else 20 + TEN) - cards[0]
-    return left <= _most_pips(up, cards[0]) + further
+    return left <= _max_pips(up, cards[0]) + further

@@ -66,7 +66,7 @@ def by_hard_total(hands: Integers) -> list[slice]:
     return [slice(*ends) for ends in zip([0, *cuts], [*cuts, len(hands)], strict=True)]
 
 
-def _most_cards(rules: Rules) -> int:
+def _max_cards(rules: Rules) -> int:
     """A hand of this many cards wins as a Charlie. Without that rule, no hand can reach it."""
     return rules.charlie or 22
 
@@ -75,7 +75,7 @@ def stand_values(rules: Rules, up: int, hands: Integers, left: Integers) -> Floa
     """The joint value of standing on each hand, with its row of `left` as the shoe."""
     payoffs = np.empty((len(hands), len(ENDINGS)))
     payoffs[:, :NATURAL] = np.sign(TOTALS[hands, None] - np.arange(17, 22))
-    payoffs[SIZES[hands] >= _most_cards(rules), :NATURAL] = 1
+    payoffs[SIZES[hands] >= _max_cards(rules), :NATURAL] = 1
     payoffs[:, NATURAL] = 0 if rules.hole_card else -1
     payoffs[:, BUST] = 1
     endings = dealer_showing(up, rules.dealer_hits_soft_17).endings(left)
@@ -102,9 +102,9 @@ class Solution:
     """
 
     def __init__(self, rules: Rules, up: int, shoe: Composition, start: tuple[int, ...]) -> None:
-        most_cards = _most_cards(rules)
+        max_cards = _max_cards(rules)
         possible = (COUNTS[number_of(*start)] <= COUNTS) & (np.array(shoe) >= COUNTS)
-        self.hands = hands = np.flatnonzero(possible.all(axis=1) & (most_cards >= SIZES))
+        self.hands = hands = np.flatnonzero(possible.all(axis=1) & (max_cards >= SIZES))
         self.stand, self.hit, self.double, self.bust, best = np.zeros((5, BUSTED + 1))
 
         left = np.array(shoe) - COUNTS[hands]
@@ -115,7 +115,7 @@ class Solution:
         for run in reversed(by_hard_total(hands)):
             level = hands[run]
             hit = (draws[run] * best[NEXT[level]]).sum(axis=1) - self.bust[level]
-            stands_by_itself = (TOTALS[level] == 21) | (SIZES[level] == most_cards)
+            stands_by_itself = (TOTALS[level] == 21) | (SIZES[level] == max_cards)
             self.hit[level] = np.where(stands_by_itself, -np.inf, hit)
             best[level] = np.maximum(self.stand[level], self.hit[level])
 

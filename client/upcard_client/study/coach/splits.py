@@ -37,7 +37,7 @@ def moves_after_split(rules: Rules, pair: int, second: int) -> tuple[Move, ...]:
     return moves_on_offer(rules, hand, hands_held=rules.split_hands) or ("stand",)
 
 
-def most_hands(rules: Rules, pair: int) -> int:
+def max_hands(rules: Rules, pair: int) -> int:
     """How many hands the rules let this pair become."""
     if pair == ACE and not rules.resplit_aces:
         return min(rules.split_hands, 2)

@@ -14,7 +14,7 @@ POINTS_PER_TAG = 100
 
 
 @dataclass(frozen=True)
-class System:
+class CountingSystem:
     """A tag for each card, which is added to the running count when the card is seen."""
 
     name: str
@@ -54,21 +54,21 @@ class System:
 SYSTEMS = {
     system.name: system
     for system in (
-        System("hi-lo", (-1, 1, 1, 1, 1, 1, 0, 0, 0, -1)),
-        System("ko", (-1, 1, 1, 1, 1, 1, 1, 0, 0, -1)),
-        System("hi-opt-1", (0, 0, 1, 1, 1, 1, 0, 0, 0, -1)),
-        System("hi-opt-2", (0, 1, 1, 2, 2, 1, 1, 0, 0, -2)),
-        System("omega-2", (0, 1, 1, 2, 2, 2, 1, 0, -1, -2)),
-        System("zen", (-1, 1, 1, 2, 2, 2, 1, 0, 0, -2)),
-        System("halves", (-1, 0.5, 1, 1, 1.5, 1, 0.5, 0, -0.5, -1)),
+        CountingSystem("hi-lo", (-1, 1, 1, 1, 1, 1, 0, 0, 0, -1)),
+        CountingSystem("ko", (-1, 1, 1, 1, 1, 1, 1, 0, 0, -1)),
+        CountingSystem("hi-opt-1", (0, 0, 1, 1, 1, 1, 0, 0, 0, -1)),
+        CountingSystem("hi-opt-2", (0, 1, 1, 2, 2, 1, 1, 0, 0, -2)),
+        CountingSystem("omega-2", (0, 1, 1, 2, 2, 2, 1, 0, -1, -2)),
+        CountingSystem("zen", (-1, 1, 1, 2, 2, 2, 1, 0, 0, -2)),
+        CountingSystem("halves", (-1, 0.5, 1, 1, 1.5, 1, 0.5, 0, -0.5, -1)),
     )
 }
 
 
-def system_with(tags: tuple[float, ...]) -> System:
+def system_with(tags: tuple[float, ...]) -> CountingSystem:
     """The system that has these tags, under its name if it is a known one."""
     known = (system for system in SYSTEMS.values() if system.tags == tags)
-    return next(known, System("custom", tags))
+    return next(known, CountingSystem("custom", tags))
 
 
 def signed_count(count: int) -> str:

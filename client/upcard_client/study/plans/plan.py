@@ -9,7 +9,7 @@ from typing import Generic, Self, TypeVar
 
 from upcard_client.study.plans.cells import rank_of
 from upcard_client.study.plans.chart_file import ChartFile, Spot
-from upcard_client.study.plans.counts import SYSTEMS, System
+from upcard_client.study.plans.counts import SYSTEMS, CountingSystem
 from upcard_protocol.rules import Rules
 
 T = TypeVar("T")
@@ -55,7 +55,7 @@ class Plan:
     """A whole strategy. The default is basic strategy at the minimum bet."""
 
     chart: ChartFile = field(default_factory=ChartFile)
-    count: System = SYSTEMS["hi-lo"]
+    count: CountingSystem = SYSTEMS["hi-lo"]
     insure: int | None = None
     """The count from which insurance is taken."""
     bets: Steps[float] = FLAT

@@ -18,7 +18,7 @@ from upcard_client.study.plans.cells import (
     parse_up_card,
 )
 from upcard_client.study.plans.chart_file import CHART_SUFFIXES, ChartFile, Spot
-from upcard_client.study.plans.counts import SYSTEMS, System, system_with
+from upcard_client.study.plans.counts import SYSTEMS, CountingSystem, system_with
 from upcard_client.study.plans.plan import FLAT, MAX_COUNT, Plan, Steps, play_name
 from upcard_protocol.rules import Rules
 from upcard_protocol.text import either, suggestion
@@ -90,7 +90,7 @@ def format_plan(plan: Plan, chart_name: str = "basic", comment: str = "") -> str
     return "\n".join(lines) + "\n"
 
 
-def parse_system(value: object) -> System:
+def parse_system(value: object) -> CountingSystem:
     """A system from its name, or from ten tags in a list or a string."""
     text = folded_value(value)
     tags = value if isinstance(value, list) else re.split(r"[\s,;]+", text.strip("[]() "))

@@ -15,7 +15,7 @@ from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 
 
-class Player:
+class PlanPlayer:
     """Answers each question as a plan says, under whatever rules the view has."""
 
     plays: Mapping[Spot, Steps[str]]

@@ -17,7 +17,7 @@ from upcard_protocol.strategy import View
 from upcard_protocol.view import YES_OR_NO
 
 
-class Choice(NamedTuple):
+class PastChoice(NamedTuple):
     """What was asked, what the player could see, and their answer."""
 
     kind: str
@@ -25,7 +25,7 @@ class Choice(NamedTuple):
     chosen: str
 
 
-def choices(record: RoundRecord, rules: Rules, name: str) -> Iterator[Choice]:
+def choices(record: RoundRecord, rules: Rules, name: str) -> Iterator[PastChoice]:
     """What this player chose, from the bet on, without the answers that the table gave for them.
 
     There are none if the record has no count of the shoe.
@@ -44,7 +44,7 @@ def choices(record: RoundRecord, rules: Rules, name: str) -> Iterator[Choice]:
     if rules.betting:
         dealt = [*dealer.cards, *(card for one in record.seats for card in _first_two(one, made))]
         before = tuple(map(sub, seen, ranks_with(NO_CARDS, dealt)))
-        yield Choice("bet", View(rules, to_chips(spare + stake), before), str(bet))
+        yield PastChoice("bet", View(rules, to_chips(spare + stake), before), str(bet))
 
     for decision in made:
         if decision.seat == seat.seat:
@@ -57,7 +57,7 @@ def choices(record: RoundRecord, rules: Rules, name: str) -> Iterator[Choice]:
                 raise ValueError(f"{decision.choice} was not on offer")
             if not decision.forced:
                 view = View(rules, to_chips(spare), seen, hand, dealer, options, hands_held)
-                yield Choice(decision.kind, view, decision.choice)
+                yield PastChoice(decision.kind, view, decision.choice)
 
             if decision.kind == "insurance":
                 spare -= to_tenths(seat.insurance)

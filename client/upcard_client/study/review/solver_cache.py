@@ -27,7 +27,7 @@ def solve(kind: str, view: View) -> Values:
 
 
 @contextlib.contextmanager
-def remembering_solver() -> Iterator[Solver]:
+def caching_solver() -> Iterator[Solver]:
     """A solver that keeps its answers. A file that cannot be used only makes it slower."""
     store = _Store()
     try:

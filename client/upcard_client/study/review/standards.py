@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from upcard_client.study.coach.adviser import KINDS
 from upcard_client.study.coach.shoe import TIE, ranks_with, values_of
 from upcard_client.study.plans.plan import FLAT, Plan
-from upcard_client.study.plans.player import Player
+from upcard_client.study.plans.player import PlanPlayer
 from upcard_client.study.review.solver_cache import Solver, solve
 from upcard_protocol.cards import DECK, NO_CARDS
 from upcard_protocol.hands import hand_of
@@ -53,12 +53,12 @@ class Standard:
         return kind in KINDS or (kind == "bet" and self.plan.bets != FLAT)
 
     @cached_property
-    def player(self) -> Callable[[Rules], Player]:
+    def player(self) -> Callable[[Rules], PlanPlayer]:
         """What follows the plan under given rules. Threads can share it, as its rules stay put."""
 
         @lru_cache(maxsize=32)
-        def prepared(rules: Rules) -> Player:
-            player = Player(self.plan)
+        def prepared(rules: Rules) -> PlanPlayer:
+            player = PlanPlayer(self.plan)
             player.prepare(rules)
             return player
 
@@ -84,13 +84,13 @@ class Standard:
         count = self.plan.count.count(view)
         if kind == "bet":
             return Judgement(right, "bet", at_count=count)
-        by_index = kind == "move" and self._turns_on_the_count(view, chosen)
+        by_index = kind == "move" and self._is_index_play(view, chosen)
         by_count = by_index or (kind == "insurance" and self.plan.insure is not None)
         values = solver(kind, view if by_count else from_a_full_shoe(view))
         topic = "index play" if by_index else _TOPIC_OF.get(kind, "basic strategy")
         return Judgement(right, topic, values[right] - values[chosen], count if by_count else None)
 
-    def _turns_on_the_count(self, view: View, chosen: str) -> bool:
+    def _is_index_play(self, view: View, chosen: str) -> bool:
         """Whether the plan leaves its chart here, or would make this move at another count."""
         player = self.player(view.rules)
         if (spot := player.play_for(view)) is None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from upcard_client.study.coach.chart import row_name
 from upcard_client.study.coach.chart_cache import chart_for
-from upcard_client.study.review.replay import Choice, choices
+from upcard_client.study.review.replay import PastChoice, choices
 from upcard_client.study.review.solver_cache import Solver, solve
 from upcard_client.study.review.standards import CHART, Judgement, Standard, Topic
 from upcard_protocol.cards import VALUE, Card
@@ -141,7 +141,9 @@ class Review:
             for up in pattern.up_cards
         )
 
-    def _note(self, record: RoundRecord, choice: Choice, judged: Judgement, cost: float) -> None:
+    def _note(
+        self, record: RoundRecord, choice: PastChoice, judged: Judgement, cost: float
+    ) -> None:
         kind, view, chosen = choice
         _, right, row, up = _situation(choice, judged)
         family = row.split()[0] if kind == "move" else ""
@@ -171,7 +173,7 @@ class Review:
 
 def judged_choices(
     record: RoundRecord, rules: Rules, name: str, standard: Standard, solver: Solver = solve
-) -> list[tuple[Choice, Judgement]] | None:
+) -> list[tuple[PastChoice, Judgement]] | None:
     """Each choice on which the standard has a view, with that view. None if there are no odds."""
     if record.seen is None or rules.game != "blackjack" or not rules.known:
         return None
@@ -184,7 +186,7 @@ def judged_choices(
         return None
 
 
-def _situation(choice: Choice, judged: Judgement) -> _Situation:
+def _situation(choice: PastChoice, judged: Judgement) -> _Situation:
     kind, view, _ = choice
     if kind == "bet":
         return _Situation(kind)

@@ -20,7 +20,7 @@ class TableCoach:
         self._against = against
         self._unreviewed: list[tuple[RoundRecord, Rules, str]] = []
 
-    def why_absent(self, rules: Rules) -> str | None:
+    def why_unavailable(self, rules: Rules) -> str | None:
         """Why there is no coaching under these rules, if there is none."""
         return adviser.why_no_coach(rules)
 

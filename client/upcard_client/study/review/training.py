@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from upcard_client.study.coach import adviser
 from upcard_client.study.coach.reasons import reason_to
-from upcard_client.study.plans.counts import SYSTEMS, System
+from upcard_client.study.plans.counts import SYSTEMS, CountingSystem
 from upcard_client.study.review.standards import Judgement, Standard
 from upcard_client.study.review.summary import Review
 from upcard_client.study.review.wording import (
@@ -42,7 +42,7 @@ def _why(kind: str, view: View, judged: Judgement) -> str:
     return reason_to(kind, judged.right, view)
 
 
-def count_line(system: System, view: View) -> str:
+def count_line(system: CountingSystem, view: View) -> str:
     """The count in a line. A system whose tags do not balance has no true count."""
     running = system.running(view)
     name = "" if system == SYSTEMS["hi-lo"] else f" ({system.name})"
@@ -51,7 +51,7 @@ def count_line(system: System, view: View) -> str:
     return f"Running count {running:+g}{name},{per_deck} {counted(view.unseen, 'card')} unseen."
 
 
-def mark_quiz(system: System, typed: str, view: View) -> str:
+def mark_quiz(system: CountingSystem, typed: str, view: View) -> str:
     """Mark an answer to the question of the running count. To give none is to pass."""
     if not typed:
         return count_line(system, view)

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from upcard_client.output.wording import rank_and_suit
 from upcard_client.study.coach.chart import ROW_NAMES, UP_CARDS
 from upcard_client.study.coach.shoe import ACE
-from upcard_client.study.plans.counts import System
+from upcard_client.study.plans.counts import CountingSystem
 from upcard_client.study.review.standards import Judgement, Standard
 from upcard_client.study.review.summary import Mistake, Pattern, Review
 from upcard_protocol.cards import Card
@@ -43,7 +43,7 @@ def value_name(value: int) -> str:
     return "A" if value == ACE else str(value)
 
 
-def tags_of(system: System) -> str:
+def tags_of(system: CountingSystem) -> str:
     """`Count +1 for 2 3 4 5 6; -1 for 10 J Q K A.`"""
     ranks = {up: "10 J Q K" if up == 10 else value_name(up) for up in UP_CARDS}
     groups = (
@@ -116,11 +116,11 @@ def score_line(review: Review) -> str:
     return f"You followed {review.standard.name} in {review.best_moves} of {made} ({share:g}%)."
 
 
-def short_review(review: Review, most_patterns: int = 3) -> list[str]:
+def short_review(review: Review, max_patterns: int = 3) -> list[str]:
     """A session's review, a line at a time."""
     return [
         score_line(review),
-        *(f"  {pattern_sentence(one, review)}" for one in review.patterns()[:most_patterns]),
+        *(f"  {pattern_sentence(one, review)}" for one in review.patterns()[:max_patterns]),
         f"Luck {review.luck:+z.1f}, mistakes {-review.cost:+z.1f} and house edge "
         f"{review.expected:+z.1f} make {review.net:+z.1f} {review.units}.",
     ]

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from itertools import accumulate, pairwise
 from random import Random
 
-from upcard_client.study.plans.counts import POINTS_PER_TAG, System
+from upcard_client.study.plans.counts import POINTS_PER_TAG, CountingSystem
 from upcard_client.study.plans.plan import Plan
-from upcard_client.study.plans.player import Player
+from upcard_client.study.plans.player import PlanPlayer
 from upcard_client.study.review.wording import ranks_of, signed_count, tags_of
 from upcard_client.study.trainer.questions import (
     MAX_COUNT,
     Drill,
     DrillError,
-    Question,
+    DrillQuestion,
     Tray,
     count_in_words,
     options_around,
@@ -35,7 +35,7 @@ class CountDrill(Drill):
 
     name = "count"
 
-    def __init__(self, system: System) -> None:
+    def __init__(self, system: CountingSystem) -> None:
         self.instructions = f"Start each run from 0. {tags_of(system)}"
         self.weights = {system.name: 1.0}
         self.seconds_a_card = FIRST_SECONDS_A_CARD
@@ -47,7 +47,7 @@ class CountDrill(Drill):
         changed = self.seconds_a_card * (_AFTER_RIGHT if right else _AFTER_MISS)
         self.seconds_a_card = min(max(changed, quickest), slowest)
 
-    def question(self, item: str, rng: Random) -> Question:
+    def question(self, item: str, rng: Random) -> DrillQuestion:
         """A run that ends on a count of one digit."""
         cards = rng.sample(DECK, len(DECK))
         points = accumulate(self._system.points[VALUE[card] - 1] for card in cards)
@@ -63,7 +63,7 @@ class CountDrill(Drill):
             f"{ranks_of([card])} ({written(count)})"
             for card, count in zip(cards[:size], counts, strict=False)
         )
-        return Question(
+        return DrillQuestion(
             item=item,
             text="What is the running count?",
             correct=written(counts[size - 1]),
@@ -89,7 +89,7 @@ class TrueCountDrill(Drill):
     name = "true-count"
     instructions = "Divide the running count by the decks left, and round down: -1.5 becomes -2."
 
-    def __init__(self, rules: Rules, system: System) -> None:
+    def __init__(self, rules: Rules, system: CountingSystem) -> None:
         if not system.balanced:
             raise DrillError(f"{system.name} goes by the running count, so it has no true count.")
         self._items = {
@@ -100,14 +100,14 @@ class TrueCountDrill(Drill):
         # Bets and most plays turn on positive counts.
         self.weights = {item: 2.0 if sign > 0 else 1.0 for item, (sign, _) in self._items.items()}
 
-    def question(self, item: str, rng: Random) -> Question:
+    def question(self, item: str, rng: Random) -> DrillQuestion:
         """A running count that such a shoe could well have."""
         sign, decks = self._items[item]
         running = sign * rng.randint(1, min(int(MAX_COUNT * decks), 20))
         exact = running / decks
         true = math.floor(exact)
         rounding = "" if exact == true else f", which rounds down to {signed_count(true)}"
-        return Question(
+        return DrillQuestion(
             item=item,
             text=f"Running count {running:+}, with {_decks(decks)} left: the true count?",
             correct=str(true),
@@ -126,11 +126,11 @@ class DecksDrill(Drill):
         self._items = {f"{left:g} of {_decks(rules.decks)} left": left for left in self._amounts}
         self.weights = dict.fromkeys(self._items, 1.0)
 
-    def question(self, item: str, rng: Random) -> Question:
+    def question(self, item: str, rng: Random) -> DrillQuestion:
         """A tray that is within a few cards of the amount."""
         left, amounts = self._items[item], self._amounts
         gone = self._decks - left
-        return Question(
+        return DrillQuestion(
             item=item,
             text=f"How many decks are left, of {self._decks}?",
             correct=written(left),
@@ -163,7 +163,7 @@ class BetDrill(Drill):
     def __init__(self, rules: Rules, plan: Plan) -> None:
         if not rules.betting:
             raise DrillError("These rules have no bets. Try --rules casino.")
-        player, view = Player(plan), View(rules, MAX_CHIPS)
+        player, view = PlanPlayer(plan), View(rules, MAX_CHIPS)
         counts = range(plan.bets.counts[0] - 3, plan.bets.counts[-1] + 3)
         self._bets = {count: player.bet_at(view, count) for count in counts}
         self._amounts = sorted(set(self._bets.values()))
@@ -176,11 +176,11 @@ class BetDrill(Drill):
         self.weights = {bet_item(amount): 1.0 for amount in self._amounts}
         self._system = plan.count
 
-    def question(self, item: str, rng: Random) -> Question:
+    def question(self, item: str, rng: Random) -> DrillQuestion:
         """A count at which the plan bets the item's amount."""
         bets = self._bets
         count = rng.choice([count for count, bet in bets.items() if bet_item(bet) == item])
-        return Question(
+        return DrillQuestion(
             item=item,
             text=f"At {count_in_words(self._system, count)}, how many chips do you bet?",
             correct=str(bets[count]),

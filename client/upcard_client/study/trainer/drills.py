@@ -4,7 +4,7 @@ from typing import assert_never
 
 from upcard_client.study.plans.built_in import HI_LO
 from upcard_client.study.plans.plan import Plan
-from upcard_client.study.review.solver_cache import remembering_solver
+from upcard_client.study.review.solver_cache import caching_solver
 from upcard_client.study.trainer import Kind
 from upcard_client.study.trainer.count_drills import (
     BetDrill,
@@ -42,7 +42,7 @@ def open_drill(kind: Kind, rules: Rules, plan: Plan | None, only: str | None = N
 
 def strategy_drill(rules: Rules, plan: Plan | None, only: str | None = None) -> StrategyDrill:
     """The flash cards for a plan's chart, by default basic strategy. Raises `DrillError`."""
-    with remembering_solver() as solver:
+    with caching_solver() as solver:
         return StrategyDrill(_drillable(rules), plan or Plan(), solver, only)
 
 

@@ -42,7 +42,7 @@ class Flashcard:
         return spot_name(self.kind, self.views[0])
 
     @property
-    def untaught(self) -> str:
+    def naive_answer(self) -> str:
         """What somebody who knows no chart does: as the dealer would."""
         view = self.views[0]
         if self.kind != "move":
@@ -58,7 +58,7 @@ class Flashcard:
         """How much practice it deserves: more if it is common, close, or costly to guess."""
         gap = min(self.loss(answer) for answer in self.values if answer != self.right)
         closeness = _CLOSE / (_CLOSE + gap)
-        costliness = _WORTH_OF_A_LOST_BET * min(self.loss(self.untaught), 0.5)
+        costliness = _WORTH_OF_A_LOST_BET * min(self.loss(self.naive_answer), 0.5)
         return math.sqrt(self.frequency) * (closeness + costliness)
 
 

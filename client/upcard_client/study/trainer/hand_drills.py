@@ -27,7 +27,7 @@ from upcard_client.study.trainer.questions import (
     ChartRow,
     Drill,
     DrillError,
-    Question,
+    DrillQuestion,
     any_card,
     count_in_words,
 )
@@ -54,7 +54,7 @@ class StrategyDrill(Drill):
         self.weights = {item: card.weight for item, card in self.cards.items()}
         self._cells = plan.chart.completed(rules)
 
-    def question(self, item: str, rng: Random) -> Question:
+    def question(self, item: str, rng: Random) -> DrillQuestion:
         """One of the card's hands, in any suits."""
         card = self.cards[item]
         view = rng.choice(card.views)
@@ -65,7 +65,7 @@ class StrategyDrill(Drill):
         return replace(asked, row=_row(self._cells, view))
 
 
-def _explained(asked: Question, card: Flashcard, view: View) -> Question:
+def _explained(asked: DrillQuestion, card: Flashcard, view: View) -> DrillQuestion:
     """With the idea behind the answer and the cost of each other one, unless the chart is wrong."""
     best = max(card.values, key=card.values.__getitem__)
     if (gain := card.values[best] - card.values[card.right]) > CLOSE:
@@ -98,28 +98,28 @@ class IndexDrill(Drill):
     def __init__(self, rules: Rules, plan: Plan) -> None:
         self._plan, self._player = plan, Standard(plan=plan).player(rules)
         self._cells = plan.chart.completed(rules)
-        self._turns: dict[str, dict[int, list[View]]] = {}
+        self._views_by_index: dict[str, dict[int, list[View]]] = {}
         """By play and index, the hands of the fewest cards whose move changes there."""
         for kind, view, _, _ in decisions_met(Standard(plan=plan).chart, rules):
             if kind == "move" and (spot := self._player.play_for(view)):
-                self._add_turns(spot, view)
-        items = list(self._turns)
+                self._add_indices(spot, view)
+        items = list(self._views_by_index)
         if plan.insure is not None and rules.insurance and rules.betting:
             items.append(INSURANCE)
         if not items:
             raise DrillError("This plan has no index plays for these rules. Try --plan hi-lo.")
         self.weights = dict.fromkeys(items, 1.0)
 
-    def question(self, item: str, rng: Random) -> Question:
+    def question(self, item: str, rng: Random) -> DrillQuestion:
         """The play, at a count within two of its index."""
         if item == INSURANCE:
             return self._about_insurance(rng)
-        index, views = rng.choice(list(self._turns[item].items()))
+        index, views = rng.choice(list(self._views_by_index[item].items()))
         view, count = rng.choice(views), index + rng.randint(-2, 1)
-        lowest = min(self._turns[item]) - 1
+        lowest = min(self._views_by_index[item]) - 1
         steps = (
             f"{self._player.move_at(view, at)} from {signed_count(at)}"
-            for at in sorted(self._turns[item])
+            for at in sorted(self._views_by_index[item])
         )
         why = f"With {item}: {self._player.move_at(view, lowest)}, but {', and '.join(steps)}."
         asked = _about_hand(view, rng, item, self._player.move_at(view, count))
@@ -129,17 +129,17 @@ class IndexDrill(Drill):
     def _at(self, count: int) -> str:
         return f"at {count_in_words(self._plan.count, count)}"
 
-    def _add_turns(self, spot: Spot, view: View) -> None:
+    def _add_indices(self, spot: Spot, view: View) -> None:
         for below, index in pairwise(self._plan.plays[spot].counts):
             if self._player.move_at(view, below) != self._player.move_at(view, index):
-                views = self._turns.setdefault(play_name(spot), {}).setdefault(index, [])
+                views = self._views_by_index.setdefault(play_name(spot), {}).setdefault(index, [])
                 if not views or len(view.cards) == len(views[0].cards):
                     views.append(view)
 
-    def _about_insurance(self, rng: Random) -> Question:
+    def _about_insurance(self, rng: Random) -> DrillQuestion:
         index = self._plan.insure or 0
         count = index + rng.randint(-2, 1)
-        return Question(
+        return DrillQuestion(
             item=INSURANCE,
             text=f"The dealer shows an ace, {self._at(count)}: insure?",
             correct="yes" if count >= index else "no",
@@ -150,12 +150,12 @@ class IndexDrill(Drill):
         )
 
 
-def _about_hand(view: View, rng: Random, item: str, correct: str) -> Question:
+def _about_hand(view: View, rng: Random, item: str, correct: str) -> DrillQuestion:
     hand = [any_card(VALUE[card], rng) for card in view.cards]
     if len(hand) == 2:
         rng.shuffle(hand)
     dealer = (any_card(VALUE[view.dealer.cards[0]], rng),)
-    return Question(
+    return DrillQuestion(
         item=item,
         text=f"{ranks_of(hand)} ({total_of(view.hand)}) against {ranks_of(dealer)}",
         correct=correct,

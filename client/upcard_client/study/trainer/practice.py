@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from upcard_client.storage.attempts import Attempt, AttemptLog
+from upcard_client.storage.attempts import AttemptLog, PracticeAttempt
 from upcard_client.study.review.wording import ranks_of
-from upcard_client.study.trainer.questions import Drill, Question
+from upcard_client.study.trainer.questions import Drill, DrillQuestion
 from upcard_client.study.trainer.schedule import Schedule
 from upcard_protocol.cards import DECK
 
@@ -17,7 +17,7 @@ from upcard_protocol.cards import DECK
 class Mark:
     """How a question was answered."""
 
-    question: Question
+    question: DrillQuestion
     answer: str
     seconds: float
 
@@ -90,7 +90,7 @@ class Practice:
         """Mark an answer that the question understood, and move on to the next."""
         now = self._clock()
         mark = Mark(self.question, answer, round(max(now - self._asked_at, 0.0), 3))
-        attempt = Attempt(
+        attempt = PracticeAttempt(
             time=now,
             drill=self.drill.name,
             item=self.question.item,
@@ -125,6 +125,6 @@ class Practice:
             lines.append(f"These will come back: {'; '.join(list(missed)[-5:])}.")
         return [*lines, self._log.problem or f"To see how you are doing: {progress_command}"]
 
-    def _next_question(self) -> Question:
+    def _next_question(self) -> DrillQuestion:
         item = self._schedule.next_item(self.drill.weights, self._clock(), self._rng)
         return self.drill.question(item, self._rng)

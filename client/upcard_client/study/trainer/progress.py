@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from upcard_client.storage.attempts import Attempt
+from upcard_client.storage.attempts import PracticeAttempt
 from upcard_client.study.trainer import KINDS
 from upcard_client.study.trainer.flashcards import Flashcard
 from upcard_client.study.trainer.schedule import Mastery, Schedule
@@ -41,7 +41,7 @@ class WeakCell(Value, frozen=True):
     """In chips."""
 
 
-class Progress(Value, frozen=True):
+class LearnerProgress(Value, frozen=True):
     """All that `blackjack progress` shows."""
 
     days: list[Day]
@@ -57,8 +57,8 @@ class Progress(Value, frozen=True):
 
 
 def progress_of(
-    attempts: Sequence[Attempt], cards: Mapping[str, Flashcard], bet: int, now: float
-) -> Progress:
+    attempts: Sequence[PracticeAttempt], cards: Mapping[str, Flashcard], bet: int, now: float
+) -> LearnerProgress:
     """Sum up a learner's attempts, against one chart's flash cards."""
     schedule = Schedule(attempt for attempt in attempts if attempt.drill == "strategy")
     cells = {item: schedule.mastery(item, now) for item in cards}
@@ -70,7 +70,7 @@ def progress_of(
     weak.sort(key=lambda item: (-costs[item], -cards[item].weight))
     due = sum(schedule.is_due(item, now) for item in cards)
     command, reason = _next_step(attempts, cells, weak, due)
-    return Progress(
+    return LearnerProgress(
         days=_days(attempts),
         cells=cells,
         weakest=[
@@ -89,8 +89,8 @@ def _loss_each_time(card: Flashcard, schedule: Schedule, item: str) -> float:
     return sum(share * card.loss(answer) for answer, share in mistakes.items())
 
 
-def _days(attempts: Sequence[Attempt]) -> list[Day]:
-    groups: defaultdict[tuple[date, str], list[Attempt]] = defaultdict(list)
+def _days(attempts: Sequence[PracticeAttempt]) -> list[Day]:
+    groups: defaultdict[tuple[date, str], list[PracticeAttempt]] = defaultdict(list)
     for attempt in attempts:
         where = AT_A_TABLE if attempt.seconds is None else attempt.drill
         groups[date.fromtimestamp(attempt.time), where].append(attempt)
@@ -104,7 +104,7 @@ def _days(attempts: Sequence[Attempt]) -> list[Day]:
 
 
 def _next_step(
-    attempts: Sequence[Attempt], cells: Mapping[str, Mastery], weak: list[str], due: int
+    attempts: Sequence[PracticeAttempt], cells: Mapping[str, Mastery], weak: list[str], due: int
 ) -> tuple[str, str]:
     """The chart comes first, and then the counter's drills in the order in which they are used."""
     missed = [item for item in weak if cells[item] == "missed"]

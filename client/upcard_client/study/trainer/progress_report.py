@@ -1,4 +1,4 @@
-"""Progress as a page."""
+"""A learner's progress as a page."""
 
 import itertools
 from collections import Counter
@@ -9,7 +9,7 @@ from upcard_client.study.coach.chart import LETTERS, ROW_NAMES, UP_CARDS
 from upcard_client.study.plans.cells import rank_of
 from upcard_client.study.review.wording import value_name
 from upcard_client.study.trainer.flashcards import Flashcard
-from upcard_client.study.trainer.progress import ROUNDS_AN_HOUR, Progress
+from upcard_client.study.trainer.progress import ROUNDS_AN_HOUR, LearnerProgress
 from upcard_client.study.trainer.schedule import Mastery
 from upcard_protocol.text import counted
 
@@ -25,7 +25,9 @@ _DAYS_SHOWN, _WEAKEST_SHOWN = 14, 5
 _COLUMN_WIDTH, _BOTH_WIDTH = 40, 76
 
 
-def progress_page(page: Report, found: Progress, cards: Mapping[str, Flashcard]) -> list[str]:
+def progress_page(
+    page: Report, found: LearnerProgress, cards: Mapping[str, Flashcard]
+) -> list[str]:
     """The days, the chart, the cost of mistakes, and what to do next."""
     upcoming = page.paragraph(f"Next: {found.next}  ({found.next_reason})", "strong")
     return [
@@ -42,7 +44,7 @@ def progress_page(page: Report, found: Progress, cards: Mapping[str, Flashcard])
     ]
 
 
-def _days(page: Report, found: Progress) -> list[str]:
+def _days(page: Report, found: LearnerProgress) -> list[str]:
     rows = [
         (
             day.date.isoformat(),
@@ -56,7 +58,7 @@ def _days(page: Report, found: Progress) -> list[str]:
     return page.table(("Day", "drill", "answers", "right", "speed"), rows, left=(0, 1))
 
 
-def _chart(page: Report, found: Progress, cards: Mapping[str, Flashcard]) -> list[str]:
+def _chart(page: Report, found: LearnerProgress, cards: Mapping[str, Flashcard]) -> list[str]:
     # A cell with a fallback has two flash cards. That of the fewest cards comes first.
     in_cell: dict[str, list[str]] = {}
     for item, card in cards.items():
@@ -97,7 +99,7 @@ def _label(row: str) -> str:
     return f"A,{int(number) - 11}" if family == "soft" else f"{number},{number}"
 
 
-def _costs(page: Report, found: Progress) -> list[str]:
+def _costs(page: Report, found: LearnerProgress) -> list[str]:
     if not found.weakest:
         return page.paragraph("You have no present mistakes in the hands that you have been asked.")
     rows = [

@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from upcard_client.study.coach.chart import UP_CARDS
-from upcard_client.study.plans.counts import System
+from upcard_client.study.plans.counts import CountingSystem
 from upcard_client.study.plans.drawing import MEANINGS
 from upcard_client.study.review.wording import signed_count, typed_count, value_name
 from upcard_protocol.cards import DECK, VALUE, Card
@@ -64,7 +64,7 @@ class Tray(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Question:
+class DrillQuestion:
     """One question. `text` is all that is needed to answer it, besides `flashed` and `tray`."""
 
     item: str
@@ -102,7 +102,7 @@ class Drill(ABC):
     """Each item, and how much it matters."""
 
     @abstractmethod
-    def question(self, item: str, rng: Random) -> Question:
+    def question(self, item: str, rng: Random) -> DrillQuestion:
         """A question about an item."""
 
     def mark(self, right: bool) -> None:  # noqa: B027 (most drills need not know)
@@ -121,7 +121,7 @@ def options_around(right: float, amounts: Sequence[float], rng: Random) -> dict[
     return dict(zip(_LETTERS, map(written, amounts[first:]), strict=False))
 
 
-def count_in_words(system: System, count: int) -> str:
+def count_in_words(system: CountingSystem, count: int) -> str:
     """`a true count of +3`, or the running count where that is what the system goes by."""
     return f"a {'true' if system.balanced else 'running'} count of {signed_count(count)}"
 

@@ -8,7 +8,7 @@ from datetime import date
 from random import Random
 from typing import Literal
 
-from upcard_client.storage.attempts import Attempt
+from upcard_client.storage.attempts import PracticeAttempt
 
 Mastery = Literal["known", "shaky", "missed", "new"]
 _Grade = Literal["missed", "slow", "right"]
@@ -53,9 +53,11 @@ def _day_of(time: float) -> int:
 class Schedule:
     """One drill's items as the learner knows them. It follows from their attempts alone."""
 
-    def __init__(self, attempts: Iterable[Attempt] = ()) -> None:
+    def __init__(self, attempts: Iterable[PracticeAttempt] = ()) -> None:
         self._memories: dict[str, _Memory] = {}
-        self._history: defaultdict[str, deque[Attempt]] = defaultdict(lambda: deque(maxlen=4))
+        self._history: defaultdict[str, deque[PracticeAttempt]] = defaultdict(
+            lambda: deque(maxlen=4)
+        )
         self._times = deque([_USUAL_SECONDS_AT_FIRST], maxlen=40)
         self._after_a_miss = False
         self._asked = 0
@@ -64,7 +66,7 @@ class Schedule:
             self.learn(attempt)
         self._asked, self._asked_at = 0, {}
 
-    def learn(self, attempt: Attempt) -> None:
+    def learn(self, attempt: PracticeAttempt) -> None:
         """Take in an answer."""
         item, day = attempt.item, _day_of(attempt.time)
         self._history[item].append(attempt)
@@ -127,7 +129,7 @@ class Schedule:
     def _questions_since(self, item: str) -> float:
         return self._asked - self._asked_at[item] if item in self._asked_at else float("inf")
 
-    def _grade(self, attempt: Attempt) -> _Grade:
+    def _grade(self, attempt: PracticeAttempt) -> _Grade:
         if attempt.seconds is None:
             return "missed"
         # After a miss, the time also went on reading why.

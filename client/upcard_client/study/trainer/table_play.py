@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from upcard_client.storage.attempts import Attempt, AttemptLog
+from upcard_client.storage.attempts import AttemptLog, PracticeAttempt
 from upcard_client.study.plans.plan import Plan, play_name
-from upcard_client.study.review.replay import Choice
+from upcard_client.study.review.replay import PastChoice
 from upcard_client.study.review.standards import Judgement, Standard
 from upcard_client.study.review.summary import judged_choices
 from upcard_client.study.trainer.count_drills import bet_item
@@ -31,7 +31,7 @@ def take_in(log: AttemptLog, rounds: Iterable[PlayedRound], plan: Plan | None) -
     log.add(attempt for played in rounds for attempt in _attempts(played, standard))
 
 
-def _attempts(played: PlayedRound, standard: Standard) -> Iterator[Attempt]:
+def _attempts(played: PlayedRound, standard: Standard) -> Iterator[PracticeAttempt]:
     time, record, rules, name = played
     # What a mistake cost does not matter here, so nothing need be solved.
     judged = judged_choices(
@@ -40,10 +40,10 @@ def _attempts(played: PlayedRound, standard: Standard) -> Iterator[Attempt]:
     for choice, judgement in judged or ():
         drill, item = _place_of(choice, judgement, standard)
         right = choice.chosen == judgement.right
-        yield Attempt(time, drill, item, answer=choice.chosen, right=right, seconds=None)
+        yield PracticeAttempt(time, drill, item, answer=choice.chosen, right=right, seconds=None)
 
 
-def _place_of(choice: Choice, judged: Judgement, standard: Standard) -> tuple[str, str]:
+def _place_of(choice: PastChoice, judged: Judgement, standard: Standard) -> tuple[str, str]:
     """The drill and the item that practise a decision."""
     (kind, view, chosen), right = choice, judged.right
     if kind == "bet":

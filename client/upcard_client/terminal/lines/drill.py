@@ -6,7 +6,7 @@ from typing import TextIO
 
 from upcard_client.study.review.wording import ranks_of
 from upcard_client.study.trainer.practice import Mark, Practice
-from upcard_client.study.trainer.questions import Question
+from upcard_client.study.trainer.questions import DrillQuestion
 from upcard_client.terminal.lines.answers import QUIT, plain
 from upcard_client.terminal.lines.console import Console
 from upcard_client.terminal.lines.line_input import ask_line
@@ -42,7 +42,7 @@ def drill_in_lines(
     console.ask(None)
 
 
-def _flash(question: Question, out: TextIO) -> None:
+def _flash(question: DrillQuestion, out: TextIO) -> None:
     """Show each card in place of the last. Its number tells two of one rank apart."""
     frames = [("Ready...", _SECONDS_TO_GET_READY)]
     for number, card in enumerate(question.flashed, 1):
@@ -57,7 +57,7 @@ def _is_quit(line: str | None) -> bool:
     return line is None or plain(line).removeprefix("/") in QUIT
 
 
-def _read_answer(question: Question, console: Console) -> str | None:
+def _read_answer(question: DrillQuestion, console: Console) -> str | None:
     options = ", ".join(f"[{key}] {answer}" for key, answer in question.options.items())
     while True:
         line = ask_line(console, f"{options or 'Count'}: ")

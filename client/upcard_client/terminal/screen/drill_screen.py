@@ -5,7 +5,7 @@ import asyncio
 from upcard_client.output.glyphs import terminal_has_unicode, wrap
 from upcard_client.storage.preferences import Preferences
 from upcard_client.study.trainer.practice import Mark, Practice
-from upcard_client.study.trainer.questions import MAX_COUNT, ChartRow, Question
+from upcard_client.study.trainer.questions import MAX_COUNT, ChartRow, DrillQuestion
 from upcard_client.terminal.keyboard.layouts import layout_advice
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, width_of
 from upcard_client.terminal.screen.cards import FACE_DOWN, draw_cards
@@ -53,7 +53,7 @@ class DrillScreen:
         self._is_reading = False
         self._flashing = asyncio.create_task(self._flash(self._practice.question))
 
-    async def _flash(self, question: Question) -> None:
+    async def _flash(self, question: DrillQuestion) -> None:
         await asyncio.sleep(SECONDS_TO_GET_READY)
         for self._flashed in range(1, len(question.flashed) + 1):
             self._terminal.redraw()
@@ -118,7 +118,7 @@ class DrillScreen:
         canvas.write(row.inset().columns(0, row.width - len(score) - 3), self._title, "strong")
         canvas.write(row.inset(), score, align="right")
 
-    def _draw_question(self, canvas: Canvas, felt: Area, question: Question) -> None:
+    def _draw_question(self, canvas: Canvas, felt: Area, question: DrillQuestion) -> None:
         picture, text = felt.rows(0, felt.height - 2), question.text
         if self._flashed is not None:
             card = question.flashed[self._flashed - 1] if self._flashed else FACE_DOWN

@@ -87,7 +87,7 @@ def test_one_card_short_of_a_charlie_a_hand_hits_where_others_stand(hand: str, m
 
 
 @pytest.mark.parametrize(
-    ("hand", "up", "gives_up"),
+    ("hand", "up", "surrenders"),
     [
         ("T 4", "K", True),
         ("T 3", "T", False),
@@ -98,9 +98,9 @@ def test_one_card_short_of_a_charlie_a_hand_hits_where_others_stand(hand: str, m
         ("3 3", "A", True),
     ],
 )
-def test_early_surrender_is_as_published(hand: str, up: str, gives_up: bool) -> None:
+def test_early_surrender_is_as_published(hand: str, up: str, surrenders: bool) -> None:
     rules = Rules(early_surrender="any", split_hands=2)
-    assert chart_for(rules).surrender_early(position(rules, hand, up)) == gives_up
+    assert chart_for(rules).surrender_early(position(rules, hand, up)) == surrenders
 
 
 def test_every_rule_that_is_not_marked_otherwise_is_in_the_caches_key() -> None:
@@ -122,7 +122,7 @@ def test_the_duel_has_no_chart() -> None:
 
 
 def restart() -> None:
-    chart_cache._remembered.cache_clear()  # noqa: SLF001
+    chart_cache._cached_chart.cache_clear()  # noqa: SLF001
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from upcard_client.study.plans.built_in import HI_LO
 from upcard_client.study.plans.cells import rank_of
 from upcard_client.study.plans.exact_indices import hi_lo_plays
 from upcard_client.study.plans.plan import Plan, play_name
-from upcard_client.study.plans.player import Player
+from upcard_client.study.plans.player import PlanPlayer
 from upcard_client.study.review.standards import Standard
 from upcard_client.study.trainer.drills import open_drill
 from upcard_protocol.rules import PRESETS, Rules
@@ -51,7 +51,7 @@ def shoes(decks):
 
 @pytest.mark.parametrize("rules", RULES.values(), ids=RULES)
 def test_no_index_play_is_worse_than_the_chart_by_the_exact_odds(rules):
-    counter, chart, gains = Player(HI_LO), Player(Plan()), {}
+    counter, chart, gains = PlanPlayer(HI_LO), PlanPlayer(Plan()), {}
     for row, up in HI_LO.plays:
         for hand in HANDS[row.by_total.number]:
             for seen in shoes(rules.decks):

@@ -9,7 +9,7 @@ from upcard_client.study.plans.cells import Row
 from upcard_client.study.plans.chart_file import parse_chart
 from upcard_client.study.plans.counts import SYSTEMS, system_with
 from upcard_client.study.plans.plan import Plan, Steps
-from upcard_client.study.plans.player import Player
+from upcard_client.study.plans.player import PlanPlayer
 from upcard_protocol.strategy import View
 
 
@@ -19,7 +19,7 @@ def after(ranks, rules=CASINO, chips=1000):
 
 def chart_player(**rows):
     lines = [",2,3,4,5,6,7,8,9,T,A", *(label + f",{cell}" * 10 for label, cell in rows.items())]
-    return Player(Plan(parse_chart("\n".join(lines))))
+    return PlanPlayer(Plan(parse_chart("\n".join(lines))))
 
 
 @pytest.mark.parametrize(
@@ -45,18 +45,18 @@ def test_only_ko_is_unbalanced_and_other_such_tags_start_at_zero():
 
 
 def test_a_bet_follows_the_ramp_as_far_as_the_limit_and_the_chips():
-    player = Player(Plan(bets=Steps.of({0: 0, 1: 2.4, 2: 200})))
+    player = PlanPlayer(Plan(bets=Steps.of({0: 0, 1: 2.4, 2: 200})))
     assert [player.bet(after(ranks)) for ranks in ("K", "", "2" * 6, "2" * 12)] == [0, 0, 12, 500]
     assert player.bet(after("2" * 12, chips=77.5)) == 77
 
 
 def test_insurance_is_taken_from_its_count():
-    assert [Player(HI_LO).insure(after("2" * low)) for low in (17, 18)] == [False, True]
-    assert not Player(Plan()).insure(after("2" * 24))
+    assert [PlanPlayer(HI_LO).insure(after("2" * low)) for low in (17, 18)] == [False, True]
+    assert not PlanPlayer(Plan()).insure(after("2" * 24))
 
 
 def test_a_play_holds_from_its_count_and_the_lowest_holds_below():
-    player = Player(HI_LO)
+    player = PlanPlayer(HI_LO)
     moves = [
         player.move(facing("T42", "K", shown=shown)) for shown in ("K" * 40, "K", "", "2" * 24)
     ]
@@ -66,7 +66,7 @@ def test_a_play_holds_from_its_count_and_the_lowest_holds_below():
 
 
 def test_a_hard_row_does_not_apply_to_a_pair_that_may_be_split():
-    for player in (Player(HI_LO), chart_player(hard16="S")):
+    for player in (PlanPlayer(HI_LO), chart_player(hard16="S")):
         assert player.move(facing("88", "T")) == "split"
         assert player.move(facing("88", "T", hands_held=4)) == "stand"
 
@@ -86,7 +86,7 @@ def test_a_chart_file_is_played_and_basic_strategy_fills_its_gaps():
 def test_a_play_leaves_alone_the_cell_that_charlie_changes():
     rules = replace(CASINO, decks=1, charlie=5, split_hands=1)
     stands = Steps.of({0: "S"})
-    player = Player(Plan(plays={(Row("hard", 13), 2): stands, (Row("hard", 13), 10): stands}))
+    player = PlanPlayer(Plan(plays={(Row("hard", 13), 2): stands, (Row("hard", 13), 10): stands}))
     assert player.move(facing("2344", "2", rules)) == "hit"
     assert player.move(facing("2344", "T", rules)) == "stand"
     assert chart_player(hard13="S").move(facing("2344", "2", rules)) == "stand"
@@ -94,7 +94,7 @@ def test_a_play_leaves_alone_the_cell_that_charlie_changes():
 
 def test_early_surrender_is_basic_strategys_and_the_plans_own():
     rules = replace(CASINO, decks=1, split_hands=1, early_surrender="any")
-    player = Player(Plan(plays={(Row("hard", 12), 10): Steps.of({0: "H", 1: "Rh"})}))
+    player = PlanPlayer(Plan(plays={(Row("hard", 12), 10): Steps.of({0: "H", 1: "Rh"})}))
     assert player.surrender_early(facing("T7", "A", rules))
     assert not player.surrender_early(facing("T2", "T", rules))
     assert player.surrender_early(facing("T2", "T", rules, shown="22"))

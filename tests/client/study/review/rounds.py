@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from upcard_client.study.review.replay import Choice
+from upcard_client.study.review.replay import PastChoice
 from upcard_protocol.cards import parse_cards
 from upcard_protocol.chips import to_chips
 from upcard_protocol.record import RoundRecord
@@ -23,12 +23,12 @@ def stacked(rules: Rules, top: tuple[str, ...]) -> Blackjack:
 
 def play(
     game: Blackjack, rules: Rules, entries: list[Entry], choose: Choose
-) -> tuple[RoundRecord, dict[str, list[Choice]]]:
+) -> tuple[RoundRecord, dict[str, list[PastChoice]]]:
     """A round's record, and each player's choices. An answer that ends in ! is the clock's."""
-    asked: dict[str, list[Choice]] = {entry.name: [] for entry in entries}
+    asked: dict[str, list[PastChoice]] = {entry.name: [] for entry in entries}
     for entry in entries if rules.betting else ():
         before = View(rules, to_chips(entry.chips), game.view().seen)
-        asked[entry.name].append(Choice("bet", before, str(entry.bet)))
+        asked[entry.name].append(PastChoice("bet", before, str(entry.bet)))
     dealt = game.deal(entries)
     while dealt.run():
         seat, ask = next(iter(dealt.asks.items()))
@@ -36,7 +36,7 @@ def play(
         hand, chips, seen = box.hands[ask.hand], to_chips(box.spare), game.view().seen
         view = View(rules, chips, seen, hand, dealt.dealer, ask.options, len(box.hands))
         choice = choose(ask.kind, view)
-        asked[box.entry.name].append(Choice(ask.kind, view, choice))
+        asked[box.entry.name].append(PastChoice(ask.kind, view, choice))
         dealt.answer(seat, choice.rstrip("!"), forced=choice.endswith("!"))
     return dealt.record("table", 7, False), asked
 

@@ -6,7 +6,7 @@ import pytest
 
 from upcard_client.study.coach import odds
 from upcard_client.study.coach.positions import position
-from upcard_client.study.review.solver_cache import FILE, remembering_solver
+from upcard_client.study.review.solver_cache import FILE, caching_solver
 from upcard_protocol.rules import Rules
 
 VIEWS = [
@@ -24,7 +24,7 @@ def solving(monkeypatch):
 
 
 def solve_all():
-    with remembering_solver() as solver:
+    with caching_solver() as solver:
         return [solver("move", view) for view in VIEWS]
 
 

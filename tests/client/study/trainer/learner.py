@@ -9,7 +9,7 @@ import argparse
 import statistics
 from random import Random
 
-from upcard_client.storage.attempts import Attempt
+from upcard_client.storage.attempts import PracticeAttempt
 from upcard_client.study.trainer.drills import strategy_drill
 from upcard_client.study.trainer.schedule import Schedule
 from upcard_protocol.rules import Rules
@@ -29,7 +29,7 @@ START = 1_700_000_000.0
 class Learner:
     def __init__(self, cards, rng):
         self.cards, self.rng = cards, rng
-        self.obvious = {item for item, card in cards.items() if card.right == card.untaught}
+        self.obvious = {item for item, card in cards.items() if card.right == card.naive_answer}
         self.learnt, self.held_at = set(self.obvious), {}
 
     def answer(self, item, number):
@@ -65,7 +65,7 @@ def questions_to_mastery(drill, method, seed):
         now += seconds + 1
         if method == "scheduled":
             right = answer == drill.cards[item].right
-            schedule.learn(Attempt(now, "strategy", item, answer, right, seconds))
+            schedule.learn(PracticeAttempt(now, "strategy", item, answer, right, seconds))
         if len(learner.learnt) >= MASTERY * len(items):
             return number
         if number % QUESTIONS_A_DAY == 0:

@@ -14,7 +14,7 @@ from tests.processes import blackjack, records, started
 from tests.terminal import terminal
 from upcard_client.host.history.learner import attempts_with_table_play
 from upcard_client.host.history.sources import Sources
-from upcard_client.storage.attempts import FILE, Attempt, AttemptLog
+from upcard_client.storage.attempts import FILE, AttemptLog, PracticeAttempt
 
 pytestmark = pytest.mark.usefixtures("charts")
 
@@ -71,7 +71,7 @@ def test_progress_prices_a_present_mistake_until_it_is_put_right(data):
     )
     assert "8,8  P. P. P. P. P. P! P. P. P. P." in run("progress", charset="ascii").stdout
     AttemptLog().add(
-        [Attempt(time.time(), "strategy", "pair 8 v 7 = split", "split", True, 1.0)] * 2
+        [PracticeAttempt(time.time(), "strategy", "pair 8 v 7 = split", "split", True, 1.0)] * 2
     )
     assert facts("progress")["cost_per_hour"] == 0
     assert "P. P+ P." in run("progress").stdout
@@ -80,8 +80,8 @@ def test_progress_prices_a_present_mistake_until_it_is_put_right(data):
 def test_days_give_accuracy_and_median_speed_and_text_stays_text():
     marks = [(True, 1.0), (True, 2.0), (False, 9.0), (True, 3.0)]
     log = AttemptLog()
-    log.add(Attempt(86_400 * 9.5, "decks", "item", "1", *mark) for mark in marks)
-    log.add([Attempt(86_400 * 20.5, "=1+1", "item", "1", True, 1.0)])
+    log.add(PracticeAttempt(86_400 * 9.5, "decks", "item", "1", *mark) for mark in marks)
+    log.add([PracticeAttempt(86_400 * 20.5, "=1+1", "item", "1", True, 1.0)])
     first, second = csv.DictReader(run("progress", "--csv").stdout.splitlines())
     assert list(first.values())[1:] == ["decks", "4", "3", "0.75", "2.5"]
     assert first["date"] < second["date"] and second["drill"] == "'=1+1"
@@ -134,7 +134,7 @@ def test_on_the_full_screen_one_key_answers_and_the_next_question_is_up_with_the
 
 
 def test_on_the_full_screen_cards_flash_and_a_minus_comes_before_the_digit():
-    AttemptLog().add([Attempt(1, "count", "hi-lo", "0", True, 1.0)] * 30)
+    AttemptLog().add([PracticeAttempt(1, "count", "hi-lo", "0", True, 1.0)] * 30)
     with terminal("drill", "count", "--seed", 1, width=60, height=20) as screen:
         screen.shows("-1 for 10 J", "Press any key to deal")
         screen.press(" ")
@@ -147,7 +147,7 @@ def test_on_the_full_screen_cards_flash_and_a_minus_comes_before_the_digit():
 
 
 def test_on_a_terminal_in_line_mode_the_cards_wait_until_the_instructions_have_been_read():
-    AttemptLog().add([Attempt(1, "count", "hi-lo", "0", True, 1.0)] * 30)
+    AttemptLog().add([PracticeAttempt(1, "count", "hi-lo", "0", True, 1.0)] * 30)
     with terminal("drill", "count", "--plain") as screen:
         screen.shows("Enter deals the cards")
         screen.press("q\r")
@@ -175,5 +175,7 @@ def test_the_command_to_run_next_is_about_the_same_game(data):
 
 
 def test_a_missed_fallback_marks_its_cell():
-    AttemptLog().add([Attempt(time.time(), "strategy", "hard 16 v T = hit", "stand", False, 1.0)])
+    AttemptLog().add(
+        [PracticeAttempt(time.time(), "strategy", "hard 16 v T = hit", "stand", False, 1.0)]
+    )
     assert "16  S. S. S. S. S. H. H. R. R! R." in run("progress").stdout

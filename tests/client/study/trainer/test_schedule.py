@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from tests.client.study.trainer.learner import questions_to_mastery
-from upcard_client.storage.attempts import Attempt, AttemptLog
+from upcard_client.storage.attempts import AttemptLog, PracticeAttempt
 from upcard_client.study.trainer.drills import strategy_drill
 from upcard_client.study.trainer.schedule import Schedule
 from upcard_protocol.rules import Rules
@@ -21,7 +21,7 @@ ITEMS = {f"item {number}": 1.0 for number in range(100)}
 
 
 def attempt(item, right=True, seconds=1.0, time=0.0):
-    return Attempt(time, "strategy", item, "hit" if right else "stand", right, seconds)
+    return PracticeAttempt(time, "strategy", item, "hit" if right else "stand", right, seconds)
 
 
 def next_items(schedule, questions, now=0.0, weights=ITEMS):
