@@ -12,8 +12,8 @@ _WEB_PORTS = {"http": 80, "https": 443}
 _URL = re.compile(r"(?:https?|wss?)://(?:\[[^\]\s]*\])?[^\s<>\[\]|\"`“”«»]*", re.IGNORECASE)
 _COMMAND = re.compile(r".*\bblackjack(?:\.cmd)? (?:join|watch) ", re.IGNORECASE)
 _FOUR_NUMBERS = re.compile(r"(?:^|(?<=//))([0-9]{1,3})" + r"[.,]([0-9]{1,3})" * 3 + r"(?=$|[:/])")
-_SHORTHAND = re.compile(r"(127\.)?[0-9]+(\.[0-9]+)?")
-"""The system reads 127.1 as 127.0.0.1. Three numbers, as in 192.168.1, are likelier a slip."""
+_SHORTHAND = re.compile(r"0|127(\.[0-9]+){1,2}")
+"""These mean this machine. Any other short address, such as 192.168.1, is a slip."""
 _WRAPPING = " \"'`<>()*_“”‘’„«»「」"  # noqa: RUF001
 _SENTENCE_ENDS = ".,;!?"
 _LOOK_ALIKES = str.maketrans("。٫‐–—−\\", "..----/")  # noqa: RUF001

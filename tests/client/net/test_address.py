@@ -61,7 +61,9 @@ def test_the_port_and_name_are_those_meant(text, address):
     assert Address.parse(text) == address
 
 
-@pytest.mark.parametrize("text", ["192.168.1", "192.168.1.300", "192.168.1.20.4000", "two words"])
+@pytest.mark.parametrize(
+    "text", ["192.168.1", "192.168", "20", "192.168.1.300", "192.168.1.20.4000", "two words"]
+)
 def test_a_mistyped_address_is_never_guessed_at(text):
     with pytest.raises(AddressError, match="is not an address"):
         Address.parse(text)
