@@ -8,6 +8,7 @@ import pexpect
 import pyte
 
 from tests.processes import BLACKJACK
+from upcard_client.terminal.keyboard.strays import REACTION_SECONDS
 
 PATIENCE_SECONDS = 60
 """Only a failing test waits this long."""
@@ -29,6 +30,11 @@ class Terminal:
 
     def press(self, keys: str) -> None:
         self.process.send(keys)
+
+    def answer_afresh(self, keys: str) -> None:
+        """Answer a question that has taken the place of an open one, once it has been read."""
+        time.sleep(REACTION_SECONDS)
+        self.press(keys)
 
     def shows(self, *texts: str, without: str | None = None) -> str:
         """Wait until all of these are on the screen at once, and return the screen."""

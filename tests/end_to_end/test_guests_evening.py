@@ -93,5 +93,5 @@ def test_every_key_still_works_at_a_table_that_is_opened_after_an_answer():
         screen.shows("9 loses to 19")
         screen.press("/open classic" + ENTER)
         screen.shows("classic-2", "Your turn")
-        screen.press("h")
+        screen.answer_afresh("h")
         screen.shows("You have 11")

@@ -1,36 +1,61 @@
-"""A table's talk, kept apart from its log: chat, reactions, and who is muted."""
+"""A table's talk, kept apart from its log: chat, reactions, who is muted, and what we sent."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from upcard_protocol.events import Reacted, Renamed, Said
 from upcard_protocol.text import name_key
 
 MAX_CHAT_LINES = 500
+MAX_LINES_ON_THEIR_WAY = 5
+"""As many as a server takes at once."""
 REACTION_SECONDS = 4
 
 
+class ChatDelivery:
+    """Keeps each of our lines until the table has it, and finds those of others that we missed."""
+
+    def __init__(self) -> None:
+        self.on_their_way: deque[str] = deque()
+        """Our lines that the table has not yet repeated. They are sent again after a reconnect."""
+        self.unsent: deque[str] = deque(maxlen=MAX_CHAT_LINES)
+        """Our lines that were past a limit. They wait for the player to send them again."""
+        self._heard: deque[Said] = deque(maxlen=MAX_CHAT_LINES)
+
+    def hear(self, backlog: Sequence[Said], new: Iterable[Said], me: str) -> tuple[Said, ...]:
+        """Note the lines that came with a state. Returns those of its backlog that we missed."""
+        overlaps = (
+            n for n in range(len(backlog), 0, -1) if list(self._heard)[-n:] == list(backlog[:n])
+        )
+        missed = tuple(backlog[next(overlaps, 0) :])
+        for said in (*missed, *new):
+            self._heard.append(said)
+            if said.name == me and said.text in self.on_their_way:
+                self.on_their_way.remove(said.text)
+        return missed
+
+    def leave_table(self) -> None:
+        """Forget what was heard, since the next table has a backlog of its own."""
+        self._heard.clear()
+
+
 class Chat:
-    """Times are by the server's clock."""
+    """What is shown of a table's talk. Times are by the server's clock."""
 
     def __init__(self) -> None:
         self.lines: deque[Said] = deque(maxlen=MAX_CHAT_LINES)
         """What was said, oldest first, without what was muted at the time."""
         self.mutes_everyone = False
         self._muted: set[str] = set()
-        self._heard: deque[Said] = deque(maxlen=MAX_CHAT_LINES)
         self._reactions: dict[str, tuple[str, float]] = {}
 
     def clear(self) -> None:
         """Start afresh, at another table. Those who are muted stay so."""
         self.lines.clear()
-        self._heard.clear()
         self._reactions.clear()
 
     def hear(self, event: Said | Reacted, me: str, now: float) -> bool:
         """Take in a line or a reaction. False if it is muted."""
-        if isinstance(event, Said):
-            self._heard.append(event)
         if event.name != me and (self.mutes_everyone or name_key(event.name) in self._muted):
             return False
         if isinstance(event, Said):
@@ -39,12 +64,6 @@ class Chat:
             self._reactions = {n: r for n, r in self._reactions.items() if self.reaction_of(n, now)}
             self._reactions[event.name] = event.text, now
         return True
-
-    def missed(self, backlog: Sequence[Said]) -> Sequence[Said]:
-        """Those of the server's last lines that come after the ones that we have heard."""
-        heard = list(self._heard)
-        overlaps = (n for n in range(len(backlog), 0, -1) if heard[-n:] == list(backlog[:n]))
-        return backlog[next(overlaps, 0) :]
 
     def reaction_of(self, name: str, now: float) -> str:
         """The emoji to show at this player's seat, if any."""

@@ -11,6 +11,7 @@ from typing import NamedTuple, assert_never
 
 from msgspec.structs import replace
 
+from upcard_client.session.chat import MAX_LINES_ON_THEIR_WAY, ChatDelivery
 from upcard_client.session.journal_hooks import JournalHooks
 from upcard_client.session.outage import Outage
 from upcard_client.session.questions import check_choice
@@ -19,17 +20,17 @@ from upcard_client.session.shuffle_check import ShoeCheck, Verdict
 from upcard_client.session.updates import INCOMPATIBLE, UNREACHABLE, LinkChanged, TableError, Update
 from upcard_protocol import messages
 from upcard_protocol.commands import Answer, Command, Hello, Join, Leave, OpenTable, Say
-from upcard_protocol.events import Renamed
+from upcard_protocol.events import Renamed, Said
 from upcard_protocol.messages import Greeting, Joined, Message, State
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.refusals import NOTHING_ASKED, Code, Refusal
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View, view_for
-from upcard_protocol.text import MAX_CHAT_LENGTH, clipped, name_key
+from upcard_protocol.text import MAX_CHAT_LENGTH, clipped, name_key, printable
 from upcard_protocol.view import Question, SeatView, TableView
 
-MAX_CHAT_LINES_HELD = 5
-"""As many as a server takes at once."""
+_REFUSALS_OF_CHAT = (Code.LIMIT, Code.PAUSED)
+_NEW_PASSWORD = "The server has a new password. Ask the host for it, and join again."
 
 
 class Moment(NamedTuple):
@@ -44,7 +45,7 @@ class Moment(NamedTuple):
     verdicts: list[Verdict]
     verdict: Verdict | None
     joined: Joined
-    """Our recent rounds and the table's last chat. They are empty unless we have just joined."""
+    """Our recent rounds and the chat that we missed. They are empty unless we have just joined."""
 
 
 class Client:
@@ -68,6 +69,7 @@ class Client:
         self.unread: deque[Moment | Update] = deque()
         self.clock_ahead = 0.0
         """How far the server's clock is ahead of ours."""
+        self.chat = ChatDelivery()
         self._join = join
         self._journal = journal or JournalHooks()
         self._renamings: list[Renamed] = []
@@ -80,7 +82,6 @@ class Client:
         """The newest, which is ahead of `moment` while updates wait unread."""
         self._joined: Joined | None = None
         """Until the state that follows it."""
-        self._unsaid: deque[Say] = deque(maxlen=MAX_CHAT_LINES_HELD)
         self._answer: tuple[str, Answer] | None = None
         """Our last answer, unless it was refused; with its table, which numbers the questions."""
 
@@ -144,17 +145,22 @@ class Client:
         self.send(OpenTable(preset, self._to_play, self._join.lingers, self._join.waits))
 
     def say(self, text: str) -> None:
-        """Chat to the table."""
-        self.send(Say(clipped(text, MAX_CHAT_LENGTH)))
+        """Chat to the table. What is too long, or one line too many, goes to `chat.unsent`."""
+        text = printable(text).strip()
+        if text and len(self.chat.on_their_way) < MAX_LINES_ON_THEIR_WAY:
+            line = clipped(text, MAX_CHAT_LENGTH).strip()
+            self.chat.on_their_way.append(line)
+            self.send(Say(line))
+            text = text.removeprefix(line).strip()
+        if text:
+            self.chat.unsent.append(text)
 
     def send(self, command: Command) -> None:
-        """Send any command. While the link is down, answers and chat wait; the rest is lost."""
+        """Send any command. While the link is down an answer waits, and anything else is lost."""
         if isinstance(command, Answer):
             self._answer = (self.view.name, command)
         if self.up:
             self._send(command)
-        elif isinstance(command, Say):
-            self._unsaid.append(command)
 
     def leave(self) -> None:
         """Give up the seat. The server's goodbye follows, and nothing more is handed out."""
@@ -170,7 +176,8 @@ class Client:
             problem = "The table is gone: a different server is at its address. Join afresh."
             raise TableError(INCOMPATIBLE, problem)
         if greeting.needs_password and self.hello.password is None:
-            raise TableError(Code.BAD_PASSWORD, "This server needs a password: --password.")
+            problem = _NEW_PASSWORD if self._latest else "This server needs a password: --password."
+            raise TableError(Code.BAD_PASSWORD, problem)
         self.greeting, self._send = greeting, send
         send(self.hello)
 
@@ -193,7 +200,11 @@ class Client:
                 raise TableError(UNREACHABLE, message.message)
             case messages.Refused(code, text, question):
                 if not self.up:
-                    raise TableError(code, text)
+                    was_changed = self._latest and code == Code.BAD_PASSWORD
+                    raise TableError(code, _NEW_PASSWORD if was_changed else text)
+                # A refusal does not name its command, but it is the last lines that meet a limit.
+                if self.chat.on_their_way and question is None and code in _REFUSALS_OF_CHAT:
+                    self.chat.unsent.appendleft(self.chat.on_their_way.pop())
                 too_late = code in (Code.STALE, Code.NOT_ASKED)
                 if self._answer and self._answer[1].question == question and not too_late:
                     self._answer = None
@@ -260,6 +271,10 @@ class Client:
         if earlier and earlier.state.view.name == view.name:
             rules = earlier.state.view.rules
             state = self._rounds.with_missed(state, joined.recent)
+        else:
+            self.chat.leave_table()
+        said = (event for event in state.events if isinstance(event, Said))
+        joined = replace(joined, chat=self.chat.hear(joined.chat, said, name))
         self._keep_records(joined.recent, rules)
         if self._rounds.left == 0:
             return
@@ -276,10 +291,10 @@ class Client:
         self.unread.append(moment)
         if earlier is None:
             self.moment = moment
-        if self.outage and (answer := self._held_for(moment)):
-            self._send(answer)
-        while self._unsaid:
-            self._send(self._unsaid.popleft())
+        if self.outage:
+            for command in (self._held_for(moment), *map(Say, self.chat.on_their_way)):
+                if command:
+                    self._send(command)
         self._latest, self.up, self.outage = moment, True, None
 
     def _hand_out(self, update: Update) -> None:

@@ -13,7 +13,7 @@ from upcard_protocol.record import SeatRecord
 from upcard_protocol.rules import GAMES, Rules
 from upcard_protocol.tally import lead_of
 from upcard_protocol.text import counted
-from upcard_protocol.view import QuestionKind
+from upcard_protocol.view import QuestionKind, SeatView
 from upcard_protocol.words import seat_result
 
 Tone = Literal["plain", "quiet", "good", "bad", "notice", "chat", "alarm"]
@@ -33,7 +33,7 @@ _CHANGES = {
     "sat": "sat down in seat {seat}",
     "queued": "joined the queue for a seat",
     "left": "left the seat",
-    "dropped": "lost the link; the seat is kept",
+    "dropped": "disconnected; the seat is kept",
     "returned": "reconnected",
     "sat_out": "sat out",
     "came_back": "came back",
@@ -76,10 +76,18 @@ def result_tone(seat: SeatRecord) -> Tone:
 def result_remark(ended: events.RoundEnded, seat: SeatRecord, rules: Rules) -> Remark:
     """Our own result, as a headline."""
     tone, result = result_tone(seat), _results(ended, rules)[ended.record.seats.index(seat)]
-    if seat.insurance and seat.net == 0 and rules.known:
-        return Remark("You break even. The insurance made up for the bet.")
     words = {"good": "You win", "bad": "You lose"}.get(tone, "Even")
+    if seat.net and (seat.insurance or len(seat.hands) > 1):
+        words += f" {abs(seat.net)} in all"
+    elif seat.insurance:
+        words = "You break even"
     return Remark(f"{words}. {sentence(result)}", tone)
+
+
+def sitting_out_words(seat: SeatView) -> str:
+    """That we are sitting out and, unless we chose to, why."""
+    why = {"clock": " Your time ran out.", "host": " The host sat you out."}
+    return f"You are sitting out.{why.get(seat.sat_out_by or '', '')}"
 
 
 def claim_words(claim: Claim) -> str:

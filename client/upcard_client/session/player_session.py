@@ -34,8 +34,8 @@ from upcard_protocol.text import counted
 from upcard_protocol.view import Question
 
 MAX_LOG_LINES = 200
-_LOST = "Connection lost. Reconnecting; the seat is kept."
-_STOPPED = "The server has stopped. Waiting for it to come back; the seat is kept."
+_LOST = "Connection lost. Reconnecting."
+_STOPPED = "The server has stopped. Waiting for it to come back."
 
 
 @dataclass(frozen=True)
@@ -94,10 +94,10 @@ class PlayerSession:
         self.lobby: Tables | None = None
         self.claims: tuple[Claim, ...] = ()
         """For a host: those who are asking for their names, oldest first."""
-        self.last_bet: int | None = None
         self.came_to_play = False
         self.had_chips = False
         self._narrator = Narrator(card_name)
+        self._last_bet: int | None = None
         self._recalls_bet = recalls_bet
         self._on_round = on_round
         self._table: str | None = None
@@ -110,6 +110,14 @@ class PlayerSession:
     def advice(self) -> tuple[Remark, ...]:
         """The reply to the last thing that the player did: a hint, or what was wrong with it."""
         return self._advice if self._advice_is_for in (None, self.client.question) else ()
+
+    @property
+    def usual_bet(self) -> int | None:
+        """Our last bet, if that would answer the open question. It is never cut down to fit."""
+        question, bet = self.client.question, self._last_bet
+        if question is None or question.kind != "bet" or bet is None:
+            return None
+        return bet if (question.least or 0) <= bet <= (question.most or bet) else None
 
     @property
     def may_take_back(self) -> bool:
@@ -146,7 +154,7 @@ class PlayerSession:
                 self.tell(Remark(text, "notice"))
             case Refused(code, message):
                 if code not in (Code.STALE, Code.NOT_ASKED):
-                    self._highlight([message], "bad")
+                    self._highlight([message, *self._unsent_words()], "bad")
             case _:
                 assert_never(update)
 
@@ -177,9 +185,21 @@ class PlayerSession:
         if question.kind != "continue":
             self.advise()
         if question.kind == "bet" and isinstance(choice, int):
-            self.last_bet = choice
+            self._last_bet = choice
         self.coach.judge(question, view, choice)
         return True
+
+    def say(self, text: str) -> None:
+        """Chat to the table. With no text, send again whatever was not sent."""
+        self.client.say(text or self.take_unsent())
+        waiting = [] if self.client.up else ["It will be sent when the link is back."]
+        self.advise(*(Remark(words, "notice") for words in self._unsent_words() or waiting))
+
+    def take_unsent(self) -> str:
+        """The chat that was not sent, as one line. It is then the caller's to send."""
+        text = " ".join(self.client.chat.unsent)
+        self.client.chat.unsent.clear()
+        return text
 
     def advise(self, *remarks: Remark) -> None:
         """Replace the advice."""
@@ -216,6 +236,10 @@ class PlayerSession:
         staked = seat.staked if seat and view.phase == "playing" else 0
         return f"You have {staked} at stake. Your hand will stand and settle." if staked else None
 
+    def _unsent_words(self) -> list[str]:
+        unsent = " ".join(self.client.chat.unsent)
+        return [f"Type /say to send the rest of your chat: {unsent}"] if unsent else []
+
     def _reply(self, remarks: Sequence[Remark], about: Question | None) -> None:
         """Advice that is `about` a question lasts only as long as that is open."""
         self._advice, self._advice_is_for = tuple(remarks), about
@@ -236,8 +260,10 @@ class PlayerSession:
         if state.view.name != self._table:
             self._arrive()
         self.came_to_play |= state.view.has_place(moment.name)
-        for event in (*self.chat.missed(moment.joined.chat), *state.events):
+        for event in (*moment.joined.chat, *state.events):
             self._absorb_event(event, state)
+        if _stakes(moment.rules) != _stakes(state.view.rules):
+            self._last_bet = None
         for record in moment.records:
             self._on_round(record, moment.rules)
         self.tell(*map(verdict_remark, moment.verdicts))
@@ -256,7 +282,7 @@ class PlayerSession:
             self.came_to_play = True
             self.had_chips |= rules.betting
             self.tally.add(mine)
-            self.last_bet = self.last_bet or mine.first_bet or None
+            self._last_bet = self._last_bet or mine.first_bet or None
             self.result = result_remark(event, mine, rules)
         self.tell(*self._narrator.tell(event, rules, me), event=event)
         if isinstance(event, RoundEnded) and event.record.seat_of(me):
@@ -268,7 +294,7 @@ class PlayerSession:
         if self._table is None:
             self._listen_for_claims()
         self._table, self._rang_in_round = view.name, 0
-        self.last_bet = self._bet_before() if self._recalls_bet else None
+        self._last_bet = self._bet_before() if self._recalls_bet else None
         self.result = self._cued = None
         self.log.clear()
         self.chat.clear()
@@ -282,3 +308,8 @@ class PlayerSession:
             if (mine := record.seat_of(self.client.name)) and mine.first_bet:
                 return mine.first_bet
         return None
+
+
+def _stakes(rules: Rules) -> tuple[object, ...]:
+    """The rules that give a bet its size."""
+    return rules.betting, rules.min_bet, rules.max_bet, rules.starting_chips

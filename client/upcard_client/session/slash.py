@@ -179,7 +179,7 @@ def _control(usage: str, purpose: str, build: Callable[[str], Control]) -> Slash
 
 _ALL = (
     SlashCommand("/help", "list these commands", lambda s, _: _list_commands(s)),
-    SlashCommand("/say TEXT", "chat to the table", lambda s, text: s.client.say(text)),
+    SlashCommand("/say TEXT", "chat to the table", PlayerSession.say),
     SlashCommand("/react WORD", ", ".join(REACTIONS), _react),
     SlashCommand("/mute [NAME]", "mute or unmute one person, or all chat", _mute),
     SlashCommand("/hint", "the value of each move", lambda s, _: s.coach.hint()),

@@ -60,12 +60,14 @@ class Scripted:
     def say(self, *messages):
         for message in messages:
             self.client.receive(message, self.now)
-            while update := self.client.next_update():
-                self.on_update(update)
+            self.hand_out()
+
+    def hand_out(self):
+        while update := self.client.next_update():
+            self.on_update(update)
 
     def cut(self, error=LOST):
         delay = self.client.closed(error, self.now, Random(0))
-        while update := self.client.next_update():
-            self.on_update(update)
+        self.hand_out()
         self.sent.clear()
         return delay

@@ -7,7 +7,7 @@ from tests.client.session.scripted import BET, GREETING, MOVE, Scripted, record_
 from upcard_client import LinkChanged, Refusal, Rules, TableError
 from upcard_client.session.journal_hooks import JournalHooks
 from upcard_protocol.commands import Answer, Hello, Join, Say, SitOut
-from upcard_protocol.events import MatchEnded, Renamed, RoundEnded
+from upcard_protocol.events import MatchEnded, Renamed, RoundEnded, Said
 from upcard_protocol.messages import Goodbye, Refused, State, Welcome
 from upcard_protocol.view import Ending, Question, Standing
 
@@ -50,7 +50,7 @@ def test_an_answer_given_while_the_link_is_down_waits_for_its_own_question(asked
     table = Scripted().admit(view_of(MOVE))
     table.cut()
     table.client.answer("stand")
-    table.client.send(Say("kept"))
+    table.client.say("kept")
     table.client.send(SitOut(True))
     table.admit(view_of(asked_again))
     way_back = [Hello("ada", TOKEN), Join("casino", since=0)]
@@ -159,3 +159,22 @@ def test_a_number_outside_a_questions_range_is_refused_at_once(choice):
     with pytest.raises(Refusal, match="from 2 to 4"):
         table.client.answer(choice)
     table.client.answer(4)
+
+
+def test_chat_that_a_dying_link_swallowed_is_sent_again_and_no_line_twice():
+    table = Scripted().admit(view_of())
+    for line in ("gg", "heard", "gg"):
+        table.client.say(line)
+    table.show(view_of(), Said("ada", "gg"))
+    table.cut()
+    table.admit(view_of(), chat=(Said("ada", "gg"), Said("ada", "heard")))
+    assert table.sent[2:] == [Say("gg")]
+
+
+@pytest.mark.parametrize("password", [None, "the old one"])
+def test_a_password_that_changed_in_a_restart_is_not_called_wrong(password):
+    table = Scripted(Hello("ada", TOKEN, password)).admit(view_of())
+    table.cut()
+    with pytest.raises(TableError, match="has a new password"):
+        table.client.opened(replace(GREETING, needs_password=True), table.sent.append)
+        table.say(Refused("bad_password", "Wrong password."))

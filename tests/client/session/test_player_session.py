@@ -19,8 +19,9 @@ from upcard_protocol import commands
 from upcard_protocol.codec import MAX_COMMAND_BYTES, decode_command, encode
 from upcard_protocol.events import Announced, Reacted, Renamed, RoundEnded, Said, Shuffled
 from upcard_protocol.hands import Hand
-from upcard_protocol.messages import Claim, Claims, Notice, Welcome
+from upcard_protocol.messages import Claim, Claims, Notice, Refused, Welcome
 from upcard_protocol.rules import PRESETS, Rules
+from upcard_protocol.text import MAX_CHAT_LENGTH
 from upcard_protocol.view import Ending, Question, SeatView, Standing
 
 HOSTING = Hosting("key", find_rules, Invitation([WayIn("blackjack join here", None)], ""))
@@ -258,18 +259,18 @@ def test_the_last_bet_is_recalled_on_rejoining_but_not_for_a_script():
     (seat,) = doubled.seats
     seat = replace(seat, moves=("double",), hands=(replace(seat.hands[0], bet=150),))
     recent = (record_of(6), replace(doubled, seats=(seat,)))
-    assert seated(recent=recent)[1].last_bet == 75
+    assert seated(recent=recent)[1].usual_bet == 75
     table = Scripted()
     script = PlayerSession(table.client, Preferences(), TableCoach(), recalls_bet=False)
     table.on_update = script.absorb
     table.admit(view_of(BET), recent=recent)
-    assert script.last_bet is None
+    assert script.usual_bet is None
 
 
 def test_a_bet_from_before_a_window_closed_in_mid_round_is_the_last_bet():
     table, session = seated(view_of(MOVE))
     table.show(view_of(BET), RoundEnded(record_of(1)))
-    assert session.last_bet == 10
+    assert session.usual_bet == 10
 
 
 @pytest.mark.parametrize(("rounds", "words"), [(1, "every round."), (6, "every 6 rounds.")])
@@ -299,3 +300,39 @@ def test_somebody_whom_the_host_skips_is_not_said_to_have_run_out_of_time():
     room.control(commands.Skip("ada"))
     table.show(room.view, *room.told(object)[earlier:])
     assert "You got skipped and stood" in [remark.text for remark in session.log]
+
+
+@pytest.mark.parametrize(
+    ("changes", "most", "usual"),
+    [
+        ({}, 500, 500),
+        ({"rules": Rules(bet_seconds=5)}, 500, 500),
+        ({}, 100, None),
+        ({"rules": Rules(max_bet=5000)}, 500, None),
+        ({"name": "chips"}, 500, None),
+    ],
+    ids=["the same", "new clocks", "fewer chips", "new limits", "another table"],
+)
+def test_the_last_bet_is_offered_again_only_where_it_means_the_same(changes, most, usual):
+    table, session = seated()
+    session.answer(500)
+    table.show(view_of(replace(BET, id=9, most=most), **changes))
+    assert session.usual_bet == usual
+
+
+def test_an_insured_win_leads_with_what_it_won_in_all():
+    table, session = seated()
+    table.show(view_of(), RoundEnded(record_of(1, net=5, insurance=5)))
+    assert session.result.text.startswith("You win 5 in all. 20 beats 19: +10; insurance: -5")
+
+
+def test_chat_that_is_too_fast_or_too_long_is_kept_for_sending_again():
+    table, session = seated()
+    for line in ("one", "two", "three"):
+        run_slash(session, f"/say {line}")
+    table.say(*[Refused("limit", "Too fast.")] * 2)
+    table.show(view_of(), Said("ada", "one"))
+    assert texts(session.advice)[-1].endswith(": two three")
+    for line in ("/say", f"/say {'x' * MAX_CHAT_LENGTH} and more", "/say"):
+        run_slash(session, line)
+    assert [say.text for say in table.sent[-3:]] == ["two three", "x" * MAX_CHAT_LENGTH, "and more"]

@@ -4,15 +4,18 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from upcard_client.net.driver import Driver
 from upcard_client.net.tasks import run_jobs
 from upcard_client.output.qr import print_qr
 from upcard_client.output.wording import standing_line, table_facts
 from upcard_client.session.coaching import QUIZ
-from upcard_client.session.narration import Remark
+from upcard_client.session.narration import Remark, sitting_out_words
 from upcard_client.session.player_session import PlayerSession
 from upcard_client.session.slash import run_slash, slash_help
 from upcard_client.session.updates import LinkChanged, Update
+from upcard_client.terminal.keyboard.strays import TOO_LATE, StrayKeys
 from upcard_client.terminal.lines import answers
 from upcard_client.terminal.lines.blackjack_format import BlackjackFormat
 from upcard_client.terminal.lines.console import Console
@@ -20,11 +23,11 @@ from upcard_client.terminal.lines.duel_format import DuelFormat
 from upcard_client.terminal.lines.generic_format import GenericFormat, remark_line
 from upcard_client.terminal.lines.line_input import editing
 from upcard_protocol.commands import SitOut
-from upcard_protocol.events import Event
+from upcard_protocol.events import Answered, Event
 from upcard_protocol.messages import Refused, State, Tables
 from upcard_protocol.view import Question, TableView
 
-_SITTING_OUT = ":ask :> You are sitting out. Press Enter to come back: "
+_COME_BACK = "Press Enter to come back: "
 _SCRIPTS_REMATCH = ":ask :> Play a rematch? (y/n) "
 """Scripts wait for these words, and their no ends the session whatever the others say."""
 
@@ -52,6 +55,10 @@ class Dialogue:
         self._table: str | None = None
         self._coming_back = False
         self._over = False
+        self._strays = StrayKeys()
+        self._asked: object = None
+        self._unconfirmed: tuple[object, str] | None = None
+        """What a pipe was last asked and the line that it gave, until the table has taken it."""
         session.on_told, session.on_reply = self._say_told, self._say_reply
 
     @property
@@ -110,6 +117,9 @@ class Dialogue:
                     self._console.say(f":info:> After {so_far.played} of {so_far.rounds}: {ranks}")
             case LinkChanged() | Refused():  # a request to come back may have been lost
                 self._coming_back = False
+        if isinstance(update, Refused):
+            self._unconfirmed = None
+        self._answer_again()
 
     def _introduce_table(self, view: TableView) -> None:
         self._table = view.name
@@ -119,6 +129,8 @@ class Dialogue:
 
     def _say_told(self, event: Event | None, remarks: Sequence[Remark]) -> None:
         name = self._client.name
+        if isinstance(event, Answered) and event.name == name:
+            self._unconfirmed = None
         self._console.say(
             *self._format.tell(event, remarks, name) if event else map(remark_line, remarks)
         )
@@ -131,12 +143,14 @@ class Dialogue:
         question, seat, view = self._client.question, self._client.seat, self._client.view
         sitting_out = seat is not None and seat.status == "sitting_out" and not question
         self._coming_back &= sitting_out
+        self._strays.shown(question)
         if self._aside:
             return self._aside.prompt
-        if sitting_out and not self._coming_back:
-            return _SITTING_OUT
+        if seat and sitting_out and not self._coming_back:
+            return f":ask :> {sitting_out_words(seat)} {_COME_BACK}"
         if question is None or seat is None:
             return None
+        self._asked = self._subject_of(question)
         if cue := self._session.take_cue():
             if question.kind != "bet":
                 self._console.say(*self._format.situation(view, seat))
@@ -149,10 +163,11 @@ class Dialogue:
             return prompt
         if question.kind == "rematch" and not self._console.interactive:
             return _SCRIPTS_REMATCH
-        return answers.prompt_for(question, seat, self._session.last_bet)
+        return answers.prompt_for(question, seat, self._session.usual_bet)
 
     def _act_on(self, line: str | None) -> None:
         aside, self._aside = self._aside, None
+        self._strays.pressed("enter")
         if line is None:
             self._over = True
         elif answers.plain(line) in answers.QUIT:
@@ -164,25 +179,51 @@ class Dialogue:
             run_slash(self._session, "/" + line[1:])
         elif aside:
             aside.act(line)
-        elif self._console.prompt == _SITTING_OUT:
+        elif (self._console.prompt or "").endswith(_COME_BACK):
             self._coming_back = True
             self._client.send(SitOut(False))
         elif self._console.prompt and (question := self._client.question):
-            self._answer(line, question)
+            # An empty line repeats the last bet, so it must not be one Enter pressed twice.
+            is_stray = self._strays.is_late or (self._strays.is_double and not line)
+            if is_stray and self._console.can_edit:
+                self._console.say(TOO_LATE)
+            else:
+                self._answer(line, question)
+        elif not self._console.interactive:
+            self._unconfirmed = (self._asked, line)
         elif line:
             self._console.say("Nothing is being asked of you just now. To chat, type /say TEXT.")
 
     def _answer(self, line: str, question: Question) -> None:
         try:
-            choice = answers.parse_answer(line, question, self._session.last_bet)
+            choice = answers.parse_answer(line, question, self._session.usual_bet)
         except answers.BadAnswer as error:
             self._console.say(str(error))
             return
         # A person who wants no rematch may stay for free play. A script has nothing more to say.
         endings = ("rebuy",) if self._console.interactive else ("rebuy", "rematch")
-        if self._session.answer(choice) and choice == "no" and question.kind in endings:
+        if not self._session.answer(choice):
+            return
+        self._strays.answered()
+        if question.is_turn or question.kind == "bet":
+            self._strays.forget_key()  # a second Enter will fall in the pauses of the deal
+        if not self._console.interactive:
+            self._unconfirmed = (self._asked, line)
+        if choice == "no" and question.kind in endings:
             # A host stays on, since leaving would close the table for everyone.
             self._over = not (self._console.interactive and self._session.guests_warning())
+
+    def _subject_of(self, question: Question) -> object:
+        """What a question is about, without the id that a restarted server gives it afresh."""
+        view, seat = self._client.view, self._client.seat
+        return view.name, view.round, replace(question, id=0), seat and seat.hands
+
+    def _answer_again(self) -> None:
+        """A pipe cannot see that a restart lost its answer, so the same line is given again."""
+        if self._unconfirmed and (question := self._client.question):
+            (asked, line), self._unconfirmed = self._unconfirmed, None
+            if asked == self._subject_of(question):
+                self._answer(line, question)
 
     def _quit(self, asked_already: bool) -> None:
         stake = self._session.stake_warning() if self._console.interactive else None

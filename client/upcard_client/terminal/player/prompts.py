@@ -61,7 +61,7 @@ def _refusal_in(failure: Failure) -> str | None:
 
 
 def _when_taken(name: str) -> NameWanted:
-    say(f"Somebody here is called {name} already.")
+    say(f"Somebody here is called {name} already. If it is you, your chips are waiting.")
     if plain(_ask("Is that you, on another device or in another window? (y/n) ")) not in YES:
         return NameWanted(_ask_name(None))
     say(f"Asking the host to let you be {name} here, with your chips. Ctrl-C gives up.")

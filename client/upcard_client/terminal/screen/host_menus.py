@@ -8,7 +8,7 @@ from upcard_client.session.player_session import PlayerSession
 from upcard_client.terminal.screen.menu import Action, Item, Menu
 from upcard_client.terminal.screen.table_menus import TableMenus
 from upcard_client.terminal.screen.terminal import Terminal
-from upcard_protocol.commands import Release, Remove, SetRules, SitOutPlayer, Skip
+from upcard_protocol.commands import Pause, Release, Remove, SetRules, SitOutPlayer, Skip
 from upcard_protocol.rules import MAX_SEATS, Rules
 from upcard_protocol.view import SeatView, TableView
 
@@ -18,6 +18,7 @@ _PLAYER_CONTROLS = (
     ("r", "remove", "put them off the server for a while", Remove),
     ("n", "release name", "the next to ask for it gets its chips", Release),
 )
+_LAST_SECONDS = 3
 _STATUS_WORDS = {"away": "link is down", "sitting_out": "sitting out"}
 
 
@@ -30,21 +31,38 @@ class HostMenus:
         self._menus = menus
         self._applied: dict[tuple[str, int, Rules], Rules] = {}
         """What was last applied, by the table, round and rules that it is waiting to follow."""
+        self._are_open = False
+        self._holds_table = False
+        """Whether it is these menus that have paused the table, and will resume it."""
+
+    def hold_the_table(self, seconds_left: int | None) -> None:
+        """Pause before the host's clock runs out under these menus, and resume when they close."""
+        self._are_open &= self._terminal.is_covered
+        is_urgent = seconds_left is not None and seconds_left <= _LAST_SECONDS
+        should_hold = self._are_open and (self._holds_table or is_urgent)
+        if should_hold != self._holds_table:
+            self._holds_table = should_hold
+            self._session.control(Pause(should_hold))
 
     def admin(self, invite: Action | None) -> Menu:
         """The controls. `invite` shows the QR code, where there can be guests."""
-        menus = self._menus
+        menus, self._are_open = self._menus, True
+
+        def set_paused(paused: bool) -> None:
+            self._terminal.show(None)
+            self._holds_table = False
+            self._session.control(Pause(paused))
 
         def items() -> list[Item]:
             view = self._session.client.view
             robots = sum(seat.robot for seat in view.seats)
             clocks = _clocks(view.rules)
-            pause = "Resume" if view.paused else "Pause"
+            pauses = self._holds_table or not view.paused
             ask_clocks = menus.asking("Seconds to move, and to bet (0 is no clock):", "/clocks")
             ask_bots = menus.asking(f"How many bots (0 to {MAX_SEATS})?", "/bots")
             ask_rounds = menus.asking("How many rounds (0 ends a match)?", "/match")
             rows = [
-                Item(pause, action=menus.closing(f"/{pause.lower()}"), key="p"),
+                Item("Pause" if pauses else "Resume", action=partial(set_paused, pauses), key="p"),
                 Item("House rules", "change them, with nobody leaving", self.edit_rules, "h"),
                 Item("Clocks", clocks, ask_clocks, "c"),
                 Item("Bots", f"{robots} seated", ask_bots, "b"),
@@ -76,7 +94,7 @@ class HostMenus:
         """Open the form on this table's rules, with any changes that are yet to take effect."""
         from upcard_client.terminal.screen.rules_form import RulesForm
 
-        view = self._session.client.view
+        view, self._are_open = self._session.client.view, True
         rules = self._applied.get((view.name, view.round, view.rules), view.rules)
         RulesForm(self._terminal, rules, "apply", lambda new, _: self._apply(new)).show()
 

@@ -1,6 +1,6 @@
 """The line at the bottom on which a player types chat, a name or a command."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from prompt_toolkit.document import Document
@@ -20,6 +20,7 @@ class Prompt(NamedTuple):
     on_line: Callable[[str], object]
     on_key: Callable[[str], object] | None = None
     """Gets the keys that do not edit: Tab, and those that scroll."""
+    ends_on: Collection[str] = ()
 
 
 def draw_line(canvas: Canvas, prompt: Prompt, typed: Document) -> None:

@@ -4,7 +4,7 @@ Its rows come from the descriptions and ranges on `Rules`, so a new rule needs n
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 
 from msgspec import inspect
@@ -119,7 +119,9 @@ class RulesForm:
         value = _neighbour(KEYS[key].type, getattr(self._rules, key), step)
         self._change(replace(self._rules, **{key: value}))
 
-    def _ask(self, prompt: str, act: Callable[[str], None], text: str = "") -> None:
+    def _ask(
+        self, prompt: str, act: Callable[[str], None], text: str = "", ends_on: Collection[str] = ()
+    ) -> None:
         def on_line(typed: str) -> None:
             try:
                 if typed:
@@ -127,12 +129,22 @@ class RulesForm:
             except RulesError as error:
                 self._reply = ("bad", " ".join(str(error).split()))
 
+        def on_key(key: str) -> None:
+            if key in ends_on and self._reply is None:  # or the value was refused
+                self._menu.press(key, self._terminal.area)
+
         self._reply = None
-        self._terminal.read_line(prompt, on_line, text, under=self._menu)
+        self._terminal.read_line(
+            prompt, on_line, text, on_key=on_key, under=self._menu, ends_on=ends_on
+        )
 
     def _ask_value(self, key: str, text: str) -> None:
+        """The form's own keys are no part of a number, so they take the value and then act."""
         self._ask(
-            f"{_label(key)}:", lambda typed: self._change(with_key(self._rules, key, typed)), text
+            f"{_label(key)}:",
+            lambda typed: self._change(with_key(self._rules, key, typed)),
+            text,
+            ends_on=("up", "down", *self._menu.shortcuts),
         )
 
     def _ask_preset(self) -> None:

@@ -10,6 +10,7 @@ from upcard_client.session.questions import choices, number_from, takes_number
 from upcard_client.session.slash import run_slash
 from upcard_client.storage.preferences import Preferences
 from upcard_client.terminal.keyboard.layouts import layout_advice, plain_key
+from upcard_client.terminal.keyboard.strays import TOO_LATE
 from upcard_client.terminal.screen.amount_field import AmountField
 from upcard_client.terminal.screen.drawing.reactions import REACTION_KEYS
 from upcard_client.terminal.screen.host_menus import HostMenus
@@ -42,21 +43,21 @@ class TableKeys:
         self._invitation = session.hosting.invitation if session.hosting else None
         self.shows_invitation = self._invitation is not None
         self.seen_claim: Claim | None = None
-        self._seen_question: Question | None = None
+        self._strays = terminal.strays
         self._session = session
         self._client = session.client
         self._terminal = terminal
-        self._host_menus = HostMenus(session, terminal, self.menus)
+        self.host_menus = HostMenus(session, terminal, self.menus)
 
     def note_what_is_seen(self) -> None:
         """Call this when the screen has been drawn."""
-        self._seen_question = self._client.question
+        self._strays.shown(self._client.question)
         self.seen_claim = next(iter(self._session.claims), None)
 
     def amount_text(self) -> str:
         """What Enter would answer, if a number is being asked for."""
         question = self._client.question
-        return self.amount.text(question, self._usual(question)) if question else ""
+        return self.amount.text(question, self._session.usual_bet) if question else ""
 
     def press(self, key: str) -> None:
         """Act on a key."""
@@ -69,9 +70,13 @@ class TableKeys:
                 self._edit_amount(key, question)
             else:
                 self._advise(_NOT_PLAYED)
+        elif self._strays.is_double:
+            return
         elif action := self._standing_keys().get(key):
             action()
         elif question is None:
+            if key.isdecimal():  # or 150, typed a moment early, would bet 50
+                self._strays.interrupted()
             if advice := layout_advice(key):
                 self._advise(advice)
         elif wants_number and key not in (choice.key for choice in choices(question)):
@@ -91,10 +96,7 @@ class TableKeys:
 
     def _open_question(self) -> Question | None:
         question = self._client.question
-        return question if question == self._seen_question else None
-
-    def _usual(self, question: Question) -> int | None:
-        return self._session.last_bet if question.kind == "bet" else None
+        return question if question == self._strays.question else None
 
     def _harmless_keys(self) -> _Actions:
         """Those that only show something, or open something that Escape closes."""
@@ -105,7 +107,7 @@ class TableKeys:
             "?": lambda: terminal.show(help_menu(self._client.view, session.hosting is not None)),
             "c": session.coach.hint,
             "k": session.coach.count,
-            "t": lambda: terminal.read_line("Say:", self._say),
+            "t": lambda: terminal.read_line("Say:", self._say, session.take_unsent()),
             "/": lambda: terminal.read_line("Command:", self._say, "/", on_key=self._complete),
             "l": lambda: terminal.show(menus.lobby),
             "e": lambda: terminal.show(menus.seats()),
@@ -116,7 +118,7 @@ class TableKeys:
         }
         if session.hosting:
             invite = partial(self._show_invitation, True) if self._invitation else None
-            keys["a"] = lambda: terminal.show(self._host_menus.admin(invite))
+            keys["a"] = lambda: terminal.show(self.host_menus.admin(invite))
         if self._invitation:
             keys["v"] = partial(self._show_invitation, not self.shows_invitation)
             if self.shows_invitation:
@@ -143,7 +145,7 @@ class TableKeys:
             typed = self.amount_text()
             self._answer(typed if (number := number_from(typed)) is None else number)
             self.amount.clear()
-        elif not self.amount.press(key, question, self._usual(question)):
+        elif not self.amount.press(key, question, self._session.usual_bet):
             self._advise(
                 layout_advice(key) or "Type a whole number, or use the arrows; then Enter."
             )
@@ -163,7 +165,10 @@ class TableKeys:
             self._advise(layout_advice(key) or problem)
 
     def _answer(self, choice: str | int) -> None:
-        if self._session.answer(choice):
+        if self._strays.is_late:
+            self._advise(TOO_LATE)
+        elif self._session.answer(choice):
+            self._strays.answered()
             self.shows_invitation = False
 
     def _say(self, text: str) -> None:
@@ -175,7 +180,7 @@ class TableKeys:
             case ["/tables", *_]:
                 show(self.menus.lobby)
             case ["/rules"] if is_host:
-                self._host_menus.edit_rules()
+                self.host_menus.edit_rules()
             case [_, *_]:
                 run_slash(self._session, text if text.startswith("/") else f"/say {text}")
 

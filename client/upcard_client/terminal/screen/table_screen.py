@@ -17,7 +17,7 @@ from upcard_client.terminal.screen.drawing.scene import Scene
 from upcard_client.terminal.screen.keys import ALLOW_KEY, REFUSE_KEY
 from upcard_client.terminal.screen.table_keys import TableKeys
 from upcard_client.terminal.screen.terminal import Terminal
-from upcard_protocol.commands import ListTables
+from upcard_protocol.commands import ListTables, SitOut
 from upcard_protocol.events import Announced
 from upcard_protocol.messages import Claim, State
 
@@ -45,6 +45,7 @@ class TableScreen:
         )
         self._keys = TableKeys(session, preferences, self._terminal)
         self._news, self._news_at = "", 0.0
+        self._was_covered = self._was_timed_out = False
         self._redrawn = asyncio.Event()
 
     async def run(self, driver: Driver) -> None:
@@ -78,8 +79,20 @@ class TableScreen:
         if self._session.claims and self._keys.seen_claim is None and self._preferences.bell:
             self._terminal.ring()
         self._keys.note_what_is_seen()
+        self._spare_the_reader()
         self._redrawn.set()
         self._redrawn = asyncio.Event()
+
+    def _spare_the_reader(self) -> None:
+        """Somebody who is busy in a menu has not left the table, whatever its clock thinks."""
+        seat, is_covered = self._client.seat, self._terminal.is_covered
+        self._keys.host_menus.hold_the_table(self._scene().seconds_left(seat) if seat else None)
+        if not is_covered:
+            is_timed_out = seat is not None and seat.sat_out_by == "clock"
+            if is_timed_out and self._was_covered and not self._was_timed_out:
+                self._client.send(SitOut(False))
+            self._was_timed_out = is_timed_out
+        self._was_covered = is_covered
 
     async def _consult(self) -> None:
         """Every key is followed by a redraw, so that is when the coach may have been asked."""

@@ -6,7 +6,7 @@ import re
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
 from prompt_toolkit.application import Application, get_app_session
@@ -21,6 +21,7 @@ from upcard_client.output.glyphs import terminal_has_unicode
 from upcard_client.storage.preferences import Preferences
 from upcard_client.terminal.keyboard.input import ESCAPE, Keyboard
 from upcard_client.terminal.keyboard.layouts import plain_key
+from upcard_client.terminal.keyboard.strays import StrayKeys
 from upcard_client.terminal.screen.canvas import Area, Canvas
 from upcard_client.terminal.screen.keys import QUIT_KEY
 from upcard_client.terminal.screen.line_editor import Prompt, draw_line
@@ -59,6 +60,7 @@ class Terminal:
         line_keys: str = "",
     ) -> None:
         self.menu: Menu | None = None
+        self.strays = StrayKeys()
         self.shown = asyncio.Event()
         """Set once the first screen has been drawn."""
         self._preferences = preferences
@@ -137,9 +139,13 @@ class Terminal:
         *,
         on_key: Callable[[str], object] | None = None,
         under: Menu | None = None,
+        ends_on: Collection[str] = (),
     ) -> None:
-        """Let the player type a line, with a menu left open if one is named. Escape drops it."""
-        self.menu, self._prompt = under, Prompt(prompt, on_line, on_key)
+        """Let the player type a line, with a menu left open `under` it. Escape drops the line.
+
+        A key that it `ends_on` does as Enter does, and then goes to `on_key`.
+        """
+        self.menu, self._prompt = under, Prompt(prompt, on_line, on_key, ends_on)
         self.retype(text)
         self._app.layout.focus(self._buffer)
 
@@ -192,6 +198,7 @@ class Terminal:
 
     def _key(self, key: str, event: KeyPressEvent) -> None:
         """A key, while no line is being typed."""
+        self.strays.pressed(key)
         is_long = sum(map(str.isalpha, self._keyboard.burst)) > _MAX_LETTERS_AT_ONCE
         is_text = is_long and self.is_hurried and (self.menu or key not in self._line_keys)
         follows_a_paste = time.perf_counter() < self._pasting_until and key != "/"
@@ -200,6 +207,8 @@ class Terminal:
             self._paste(event.data + "".join(press.data for press in rest))
         elif (menu := self.menu) is None:
             self._press(key)
+        elif self.strays.is_double:
+            return
         elif not menu.press(key, self.area) and (
             key in ("escape", "q", QUIT_KEY) or menu.is_notice
         ):
@@ -241,6 +250,7 @@ class Terminal:
 
     def _end_line(self, accept: bool) -> None:
         prompt, self._prompt = self._prompt, None
+        self.strays.pressed("enter" if accept else "escape")
         self._app.layout.focus(self._table_window)
         if accept and prompt:
             prompt.on_line(self._buffer.text.strip())
@@ -259,10 +269,23 @@ class Terminal:
                 self._key(plain_key(event.data), event)
 
         def beside_the_line(key: str, _event: KeyPressEvent) -> None:
-            if self._prompt and self._prompt.on_key:
-                self._prompt.on_key(key)
+            if (prompt := self._prompt) and prompt.on_key:
+                if key in prompt.ends_on:
+                    self._end_line(accept=True)
+                prompt.on_key(key)
+
+        def letter_in_a_line(event: KeyPressEvent) -> None:
+            if self._prompt and (key := plain_key(event.data)) in self._prompt.ends_on:
+                beside_the_line(key, event)
+            elif event.data.isprintable():
+                self._buffer.insert_text(event.data)
 
         bind(Keys.Any, letter, ~typing)
+        bind(
+            Keys.Any,
+            letter_in_a_line,
+            Condition(lambda: bool(self._prompt and self._prompt.ends_on)),
+        )
         for sent, key in _NAMED_KEYS.items():
             bind(sent, partial(self._key, key), ~typing)
         for key in _SCROLL_KEYS:

@@ -4,17 +4,16 @@ import asyncio
 
 import pytest
 
+from tests.client.cli.invoking import in_process
 from tests.client.relay import relaying
 from tests.end_to_end.driving import read_until, type_line
-from tests.processes import blackjack, records, serving, started
+from tests.processes import records, serving, started
 from upcard_protocol.codec import encode
 from upcard_protocol.commands import SitOut
 
-pytestmark = pytest.mark.usefixtures("charts")
-
 
 def play(*arguments, typed=()):
-    result = blackjack("play", *arguments, typed=typed)
+    result = in_process("play", *arguments, typed=typed)
     assert result.returncode == 0, result.stderr
     return result.stdout
 
@@ -46,7 +45,7 @@ def test_a_classic_round_from_welcome_to_statistics():
 
 
 def test_classic_shuffles_before_rounds_7_and_13_and_json_keeps_the_talk_apart():
-    result = blackjack("play", "--seed", 3, "--rounds", 14, "--json", typed="s" * 14)
+    result = in_process("play", "--seed", 3, "--rounds", 14, "--json", typed="s" * 14)
 
     rounds = records(result.stdout)
     assert [record["round"] for record in rounds] == list(range(1, 15))
@@ -96,7 +95,7 @@ def test_quitting_counts_only_the_finished_rounds():
     assert talk.endswith(":PUSH:> Overall: 1\n          Percent: 100.00 %\n")
 
 
-def test_the_coach_hints_counts_corrects_and_quizzes():
+def test_the_coach_hints_counts_corrects_and_quizzes(charts):
     cards = "T 6 6 T 9" + " T T T 9" * 4
     typed = ["10", "/hint", "/count", "h", *["", "s"] * 3, "-9", "q"]
     talk = play("--rules", "casino", "--train", "--cards", cards, typed=typed)
@@ -108,7 +107,7 @@ def test_the_coach_hints_counts_corrects_and_quizzes():
     assert "You followed the chart in 3 of 4 decisions (75%)" in talk
 
 
-def test_training_against_a_plan_follows_its_count_and_its_bets(tmp_path):
+def test_training_against_a_plan_follows_its_count_and_its_bets(tmp_path, charts):
     (plan := tmp_path / "zen.toml").write_text('count = "zen"\n[bets]\n0 = 2')
     table = ("--rules", "casino", "--cards", "T 6 6 T 9")
     talk = play(*table, "--against", plan, typed=["5", "/count", "s", "q"])
@@ -224,7 +223,7 @@ def test_a_hand_with_chips_at_stake_is_not_given_up_by_moving(command):
 
 
 def test_a_table_name_that_is_not_text_is_refused():
-    result = blackjack("play", "--table", "\udcff")
+    result = in_process("play", "--table", "\udcff")
     assert result.returncode == 2 and "no table has such a name" in result.stderr
 
 

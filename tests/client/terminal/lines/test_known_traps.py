@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.processes import blackjack, records
+from tests.client.cli.invoking import in_process
+from tests.processes import records
 
 TRAPS = {
     "several_aces_leave_one_soft": ({}, "A T A 7 A 6", "10 h h s", 10),
@@ -27,9 +28,10 @@ TRAPS = {
 @pytest.mark.parametrize(("changes", "cards", "answers", "net"), TRAPS.values(), ids=TRAPS)
 def test_round(tmp_path, changes, cards, answers, net):
     rules = tmp_path / "house.toml"
+    changes = {"base": "casino"} | changes
     rules.write_text("".join(f"{key} = {json.dumps(value)}\n" for key, value in changes.items()))
 
-    result = blackjack(
+    result = in_process(
         "play", "--rules", rules, "--cards", cards, "--rounds", 1, "--json", typed=answers.split()
     )
 

@@ -368,3 +368,11 @@ def test_a_squeezed_seat_keeps_the_whole_of_its_last_result(net, words):
     view = view_of(split, players=5, phase="betting", hole_card=False)
     others = [replace(seat, hands=(hand("TS 7H", "lose", net),)) for seat in view.seats[1:]]
     assert drawn(scene_of(replace(view, seats=(split, *others)))).count(words) == 4
+
+
+@pytest.mark.parametrize(
+    ("by", "why"), [("clock", "Your time ran out."), ("host", "The host sat you out."), (None, "")]
+)
+def test_somebody_who_is_sitting_out_is_told_why(by, why):
+    view = view_of(settled(status="sitting_out", sat_out_by=by), 1, phase="waiting")
+    assert f"You are sitting out. {why}  " in drawn(scene_of(view))

@@ -182,7 +182,7 @@ def test_a_host_runs_the_evening_and_is_asked_before_closing_it():
             host.press("am1" + ENTER)
             host.shows("Match: 0 of 1 played", "Your bet:")
             print("10\ns", file=guest.stdin, flush=True)
-            host.press(ENTER)
+            host.answer_afresh(ENTER)
             host.shows("Your turn")
             assert b"\a" in host.output
             host.press("s")

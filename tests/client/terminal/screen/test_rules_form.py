@@ -9,6 +9,7 @@ from tests.client.terminal.screen.typist import typist
 from tests.terminal import DOWN, ENTER
 from upcard_client.storage.rule_files import load_rules
 from upcard_client.terminal.screen import rules_form
+from upcard_client.terminal.screen.house_edge import house_edge
 from upcard_client.terminal.screen.rules_form import RulesForm
 from upcard_protocol.rule_checks import KEYS
 from upcard_protocol.rules import PRESETS
@@ -29,12 +30,8 @@ def down_to(key):
     return DOWN * list(KEYS).index(key)
 
 
-@pytest.fixture
-def quick_edges(monkeypatch):
-    monkeypatch.setattr(rules_form, "house_edge", lambda rules: rules.decks / 1000)
-
-
-async def test_the_house_edge_follows_the_rules():
+async def test_the_house_edge_follows_the_rules(monkeypatch):
+    monkeypatch.setattr(rules_form, "house_edge", house_edge)
     async with form(PRESETS["chips"]) as person:
         await person.sees("House edge: 4.25%, against")
         await person.types(down_to("blackjack_pays") + RIGHT)
@@ -42,7 +39,6 @@ async def test_the_house_edge_follows_the_rules():
         await person.sees("House edge: -0.40% (was 4.25%), in the players' favour")
 
 
-@pytest.mark.usefixtures("quick_edges")
 async def test_every_key_has_a_row_that_the_arrows_change_in_a_small_window():
     async with form(width=60, height=20) as person:
         for key, kind in KEYS.items():
@@ -53,7 +49,6 @@ async def test_every_key_has_a_row_that_the_arrows_change_in_a_small_window():
             await person.types(DOWN)
 
 
-@pytest.mark.usefixtures("quick_edges")
 async def test_a_number_can_be_typed_and_a_bad_one_changes_nothing():
     async with form() as person:
         await person.types("99" + ENTER)
@@ -63,7 +58,6 @@ async def test_a_number_can_be_typed_and_a_bad_one_changes_nothing():
         assert person.applied == [(replace(CASINO, min_bet=25), None)]
 
 
-@pytest.mark.usefixtures("quick_edges")
 async def test_rules_that_disagree_are_explained_and_cannot_be_applied():
     async with form() as person:
         await person.types(down_to("hole_card") + ENTER)
@@ -71,7 +65,6 @@ async def test_rules_that_disagree_are_explained_and_cannot_be_applied():
         assert "needs hole_card = true" in person.text and person.applied == []
 
 
-@pytest.mark.usefixtures("quick_edges")
 async def test_a_preset_is_changed_saved_and_read_back_and_no_file_is_replaced_unasked(tmp_path):
     file, wanted = tmp_path / "friday.toml", replace(PRESETS["european"], decks=7)
     file.write_text("decks = 2")
@@ -89,3 +82,20 @@ async def test_a_preset_is_changed_saved_and_read_back_and_no_file_is_replaced_u
         for keys in ("f", f"'{file}'{ENTER}", "a"):
             await person.types(keys)
         assert person.applied == [(wanted, str(file))]
+
+
+@pytest.mark.parametrize(
+    ("keys", "applied"),
+    [
+        (["50", "a"], [{"min_bet": 50}]),
+        (["50", DOWN, "900", "A"], [{"min_bet": 50, "max_bet": 900}]),
+        (["5.5", "a"], []),
+        (["5k", "a"], []),
+    ],
+)
+async def test_the_forms_own_keys_end_a_number_and_act_unless_it_is_refused(keys, applied):
+    async with form() as person:
+        for burst in (down_to("min_bet"), *keys):
+            await person.types(burst)
+        assert person.applied == [(replace(CASINO, **changes), None) for changes in applied]
+        assert applied or "It must be" in " ".join(person.text.split())

@@ -9,7 +9,6 @@ from prompt_toolkit.output import DummyOutput
 
 from upcard_client.storage.preferences import Preferences
 from upcard_client.storage.rule_files import load_rules
-from upcard_client.terminal.screen import rules_form
 from upcard_client.terminal.screen.start import StartScreen
 from upcard_protocol.rules import PRESETS
 
@@ -29,8 +28,7 @@ async def choice_after(*bursts):
         return await choosing
 
 
-async def test_hosting_from_the_form_keeps_the_rules_for_next_time(data, monkeypatch):
-    monkeypatch.setattr(rules_form, "house_edge", lambda rules: 0.01)
+async def test_hosting_from_the_form_keeps_the_rules_for_next_time(data):
     kept = data / "house.toml"
     assert await choice_after("h", "r", "h") == ["host", "--rules=casino"]
     for decks in (7, 8):

@@ -34,6 +34,8 @@ async def hosting(view):
 async def test_a_question_is_answered_only_once_it_has_been_seen():
     async with hosting(view_of(BET)) as (server, keys, _, _):
         keys.note_what_is_seen()
+        keys.press("enter")
+        server.sent.clear()
         server.show(view_of(MOVE))
         keys.press("h")
         assert server.sent == []

@@ -22,9 +22,7 @@ class Typist:
 
     def __init__(self, pipe, written, size, draw):
         self.keys, self.hurried, self.lines = [], [], []
-        self.terminal = Terminal(
-            Preferences(), draw, self._press, on_drawn=self._drawn, line_keys="t/"
-        )
+        self.terminal = Terminal(Preferences(), draw, self._press, line_keys="t/")
         self.screen = pyte.Screen(size.columns, size.rows)
         self.output = ""
         self._pipe, self._written, self._stream = pipe, written, pyte.Stream(self.screen)
@@ -37,14 +35,16 @@ class Typist:
     async def types(self, keys):
         """Send these in one burst, after a person's pause, and wait for the next screen."""
         await asyncio.sleep(PASTE_GAP_SECONDS * 1.5)
-        self._redrawn.clear()
         self._pipe.send_text(keys)
+        await self.sees_a_redraw()
+
+    async def sees_a_redraw(self):
+        self._redrawn.clear()
         await self._redrawn.wait()
 
     async def sees(self, text):
         while text not in self.text:
-            self._redrawn.clear()
-            await self._redrawn.wait()
+            await self.sees_a_redraw()
 
     def _press(self, key):
         self.keys.append(key)
@@ -52,7 +52,7 @@ class Typist:
         if key in ("t", "/"):
             self.terminal.read_line("Say:", self.lines.append, key.strip("t"))
 
-    def _drawn(self):
+    def read_screen(self):
         fresh = self._written.getvalue()[len(self.output) :]
         self.output += fresh
         self._stream.feed(fresh)
@@ -62,17 +62,23 @@ class Typist:
 
 
 @contextlib.asynccontextmanager
-async def typist(draw=lambda canvas: None, width=80, height=24):
+async def typist(draw=lambda canvas: None, width=80, height=24, run=None):
+    """At a bare `Terminal`, or at whichever screen `run` opens."""
     if sys.platform == "win32":
         pytest.skip("Windows has no pipe that behaves as a terminal, with keys waiting to be read")
     written, size = io.StringIO(), Size(height, width)
     output = Vt100_Output(written, lambda: size, "xterm-256color", enable_cpr=False)
-    with create_pipe_input() as pipe, create_app_session(pipe, output):
+    with create_pipe_input() as pipe, create_app_session(pipe, output) as session:
         person = Typist(pipe, written, size, draw)
-        running = asyncio.create_task(person.terminal.run())
-        await person.terminal.shown.wait()
+        running = asyncio.create_task((run or person.terminal.run)())
+        while session.app is None or not session.app.render_counter:
+            await asyncio.sleep(0)
+        app = session.app
+        app.after_render += lambda _: person.read_screen()
+        person.read_screen()
         try:
             yield person
         finally:
-            person.terminal.close()
+            if not app.is_done:
+                app.exit()
             await running

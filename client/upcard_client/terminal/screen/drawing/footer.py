@@ -1,6 +1,7 @@
 """The bottom rows: notes, how we are doing, what the table waits for, and the keys on offer."""
 
 from upcard_client.output.glyphs import cells_in, wrap
+from upcard_client.session.narration import sitting_out_words
 from upcard_client.session.questions import choices, prompt_of, takes_number
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, first_that_fits, width_of
 from upcard_client.terminal.screen.drawing.outcomes import gain_style, total_words
@@ -139,7 +140,7 @@ def _own_place(scene: Scene) -> str:
     if seat is None:
         return "Watching. "
     if seat.status == "sitting_out":
-        return "You are sitting out. "
+        return f"{sitting_out_words(seat)} "
     if seat.bet:
         return f"You bet {seat.bet}. "
     return "You play from the next round. " if view.phase == "playing" and not seat.hands else ""

@@ -1,0 +1,51 @@
+"""Tells the keys that were meant for an earlier question, and so must not answer this one."""
+
+import time
+
+from upcard_protocol.view import Question
+
+DOUBLE_PRESS_SECONDS = 0.3
+REACTION_SECONDS = 0.6
+"""How long a person goes on answering a question after it has gone."""
+TOO_LATE = "The question changed just as you answered. Answer again."
+
+
+class StrayKeys:
+    """Tell it of each key, of each question that is shown, and of each answer."""
+
+    def __init__(self) -> None:
+        self.question: Question | None = None
+        """The one that is on show, until it is answered."""
+        self.is_double = False
+        """Whether the key in hand is the last one again: pressed twice, or held down."""
+        self._last_key: str | None = None
+        self._doubles_until = self._late_until = 0.0
+
+    @property
+    def is_late(self) -> bool:
+        """Whether an answer that came now may have been begun for something else."""
+        return time.monotonic() < self._late_until
+
+    def pressed(self, key: str) -> None:
+        """Note a key. Digits and arrows are meant to be repeated."""
+        now, acts = time.monotonic(), key == "enter" or (len(key) == 1 and key.isalpha())
+        self.is_double = acts and key == self._last_key and now < self._doubles_until
+        self._last_key, self._doubles_until = key, now + DOUBLE_PRESS_SECONDS
+
+    def forget_key(self) -> None:
+        """Take the next key as a new one, whatever it is."""
+        self._last_key = None
+
+    def interrupted(self) -> None:
+        """An answer may be on its way that has lost its question, or its first digit."""
+        self._late_until = time.monotonic() + REACTION_SECONDS
+
+    def shown(self, question: Question | None) -> None:
+        """This is the question that the player can now see."""
+        if self.question and question != self.question:
+            self.interrupted()
+        self.question = question
+
+    def answered(self) -> None:
+        """The question on show has been answered, so its going is no surprise."""
+        self.question = None
