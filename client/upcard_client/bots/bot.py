@@ -51,7 +51,7 @@ class Bot:
     """Slow work for a rule set, which is best done before the clock starts."""
     workspace: Workspace | None = None
     notices: tuple[str, ...] = ()
-    """What its author should know, though it plays."""
+    """Warnings for its author, about slips that do not stop it from playing."""
     is_incomplete: Callable[[Rules], bool] = lambda _rules: False
     """Whether it is a chart with rows missing, so that its results are partly basic strategy's."""
 
@@ -64,7 +64,7 @@ class Bot:
         try:
             return self._decide(kind, view)
         except FileNotFoundError as error:
-            if not (self.workspace and self.workspace.go_to_command_folder_for(error)):
+            if not (self.workspace and self.workspace.move_to_command_folder_if_it_has(error)):
                 raise
         return self._decide(kind, view)
 
@@ -84,7 +84,7 @@ class Bot:
         return cautious_answer(kind, view)
 
     def decide_traced(self, kind: str, view: View) -> str | int:
-        """As `decide`, but slower, and an `IllegalAnswer` has its `place`."""
+        """As `decide`, but an `IllegalAnswer` knows the line that returned it. This is slower."""
         if (workspace := self.workspace) is None:
             return self.decide(kind, view)
         before = sys.getprofile()
@@ -106,7 +106,7 @@ class Bot:
             sys.setprofile(before)
 
     def place_of(self, kind: str, error: BaseException) -> str:
-        """Where a decision went wrong. An illegal answer that was not traced is at its function."""
+        """The file and line of a fault. For an untraced illegal answer, the line of the `def`."""
         if not isinstance(error, IllegalAnswer):
             return place_of_error(error, self.workspace)
         code = getattr(getattr(self, FUNCTION_FOR[kind]), "__code__", None)
@@ -121,7 +121,7 @@ class Bot:
 
 
 def cautious_answer(kind: str, view: View) -> str | int:
-    """The answer of a bot that has no view on a question, or whose own has failed."""
+    """What a bot answers when it has no function for a question, or its function has failed."""
     if kind in ("rebuy", "rematch"):
         return "yes"
     if not view.moves:

@@ -1,5 +1,6 @@
 """The strategies that come with Upcard."""
 
+import functools
 import random
 from collections.abc import Callable
 from dataclasses import replace
@@ -19,30 +20,14 @@ from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 
 
-class _ChartPlayer:
-    """Plays the basic strategy that was computed for the table's rules."""
-
-    def __init__(self) -> None:
-        self._rules: Rules | None = None
-        self._chart: Chart | None = None
-
-    def prepare(self, rules: Rules) -> None:
-        try:
-            # At a later server, the rules that we know are the best guide that there is.
-            self._chart = chart_for(msgspec.structs.replace(rules, unknown=()))
-        except (OddsError, RulesError):
-            self._chart = None
-        self._rules = rules
-
-    def move(self, view: View) -> str:
-        if view.rules is not self._rules:
-            self.prepare(view.rules)
-        return self._chart.move(view) if self._chart else _duel_move(view)
-
-    def surrender_early(self, view: View) -> bool:
-        if view.rules is not self._rules:
-            self.prepare(view.rules)
-        return self._chart is not None and self._chart.surrender_early(view)
+@functools.lru_cache(maxsize=64)
+def _chart(rules: Rules) -> Chart | None:
+    """Basic strategy's chart, which may take seconds to compute; None for the duel."""
+    try:
+        # A newer server may have rules that we do not know. Those that we do are the best guide.
+        return chart_for(msgspec.structs.replace(rules, unknown=()))
+    except (OddsError, RulesError):
+        return None
 
 
 def _duel_move(view: View) -> str:
@@ -51,23 +36,21 @@ def _duel_move(view: View) -> str:
     return "hit" if behind_for_good or view.total < 12 else "stand"
 
 
-_shared_player = _ChartPlayer()
-
-
 def basic_move(view: View) -> str:
     """Basic strategy's move for this table's rules, for a strategy file to build on."""
-    return _shared_player.move(view)
+    chart = _chart(view.rules)
+    return chart.move(view) if chart else _duel_move(view)
 
 
 def basic_surrender_early(view: View) -> bool:
     """Whether basic strategy surrenders before the peek, at a table that asks."""
-    return _shared_player.surrender_early(view)
+    chart = _chart(view.rules)
+    return chart is not None and chart.surrender_early(view)
 
 
 def basic() -> Bot:
     """The computed chart, at the minimum bet."""
-    player = _ChartPlayer()
-    return Bot(player.move, surrender_early=player.surrender_early, prepare=player.prepare)
+    return Bot(basic_move, surrender_early=basic_surrender_early, prepare=_chart)
 
 
 def counter() -> Bot:

@@ -69,7 +69,7 @@ def not_a_move(given: Any, offered: Sequence[str]) -> str:
 
 
 def misnamed(namespace: Mapping[str, Any], source: str) -> Iterator[tuple[str, str]]:
-    """Each function that nothing calls, with the missing name that it was probably meant for."""
+    """Each function that nothing calls, with the name that its author probably meant to give it."""
     for name, value in namespace.items():
         if inspect.isfunction(value) and value.__globals__ is namespace:
             meant = _meant(name, _OTHER_NAMES_FOR)
@@ -78,8 +78,8 @@ def misnamed(namespace: Mapping[str, Any], source: str) -> Iterator[tuple[str, s
                 yield name, meant
 
 
-def no_move(namespace: Mapping[str, Any], source: str) -> str:
-    """How a file that has no `move` might get one; nothing if there is no telling."""
+def how_to_define_move(namespace: Mapping[str, Any], source: str) -> str:
+    """Advice for a file that has no `move`; empty if we cannot tell what its author meant."""
     for name, meant in misnamed(namespace, source):
         if meant == "move":
             return f"Rename {name}() to move()."

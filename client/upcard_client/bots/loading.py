@@ -70,7 +70,8 @@ def _from_code(path: Path, label: str) -> Bot:
     namespace, source = vars(workspace.module), source_of(path)
     if not callable(namespace.get("move")):
         complaint = f"{label} must define move(view), which returns a move's name."
-        raise StrategyError(f"{complaint} {error_hints.no_move(namespace, source)}".rstrip())
+        advice = error_hints.how_to_define_move(namespace, source)
+        raise StrategyError(f"{complaint} {advice}".rstrip())
     defined = {name: namespace[name] for name in FUNCTION_FOR.values() if name in namespace}
     functions = {name: value for name, value in defined.items() if callable(value)}
     notices = [

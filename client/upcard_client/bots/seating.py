@@ -15,7 +15,7 @@ from upcard_protocol.rules import Rules
 from upcard_protocol.view import Question
 
 MAX_SECONDS_OUT = 20.0
-"""A table gives away the seat of someone who has sat out for a minute, so a bot looks in sooner."""
+"""A table gives away the seat of someone who has sat out for a minute, so a bot returns sooner."""
 
 
 async def play_by(
@@ -30,7 +30,7 @@ async def play_by(
         warn(f"{table.name}: {text}")
 
     prepared_for: Rules | None = None
-    seat = _Seat(table, tell)
+    seat = _SittingOut(table, tell)
     try:
         async for update in table.updates():
             if isinstance(update, LinkChanged):
@@ -46,7 +46,7 @@ async def play_by(
                 prepared_for = update.view.rules
                 await prepare(bot, prepared_for)
             await seat.come_back_if_due()
-            if (question := table.question) and not seat.has_passed(question):
+            if (question := table.question) and not seat.is_sitting_out(question):
                 choice = _decide(bot, question, table, tell)
                 if question.kind == "bet" and choice == SIT_OUT:
                     await seat.miss_round(question)
@@ -79,13 +79,13 @@ def _decide(
         return choice
 
 
-class _Seat:
+class _SittingOut:
     """Keeps a bot in play, except for the rounds on which it bets nothing."""
 
     def __init__(self, table: Connection, tell: Callable[[str], None]) -> None:
         self._table = table
         self._tell = tell
-        self._passed: Question | None = None
+        self._sat_out_on: Question | None = None
         """The bet that was answered by sitting out."""
         self._missed_round = 0
         self._stalled_round = 0
@@ -94,17 +94,17 @@ class _Seat:
         self._coming_back = False
         self._timer: asyncio.Task[None] | None = None
 
-    def has_passed(self, question: Question) -> bool:
-        return self._passed is not None and self._passed.id == question.id
+    def is_sitting_out(self, question: Question) -> bool:
+        return self._sat_out_on is not None and self._sat_out_on.id == question.id
 
     async def miss_round(self, question: Question) -> None:
         table = self._table
         others = [seat for seat in table.view.seats if seat.name != table.name]
         if others and table.view.round != self._stalled_round:
-            self._passed, self._missed_round = question, table.view.round
+            self._sat_out_on, self._missed_round = question, table.view.round
             await table.sit_out()
             self.stop_timer()
-            self._timer = asyncio.create_task(self._look_in())
+            self._timer = asyncio.create_task(self._come_back_later())
         else:
             if not self._has_explained:
                 self._has_explained = True
@@ -125,13 +125,13 @@ class _Seat:
             await self._table.sit_out(False)
 
     def forget_requests(self) -> None:
-        """A link that dropped may have lost them."""
-        self._passed, self._coming_back = None, False
+        """After a dropped link, the server may not have had our last request."""
+        self._sat_out_on, self._coming_back = None, False
 
     def stop_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
 
-    async def _look_in(self) -> None:
+    async def _come_back_later(self) -> None:
         await asyncio.sleep(MAX_SECONDS_OUT)
         await self._table.sit_out(False)

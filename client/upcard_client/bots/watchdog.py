@@ -1,4 +1,4 @@
-"""Keeps a strategy file that hangs from taking its command with it."""
+"""Reports a strategy file that hangs at a live table, and lets Ctrl-C stop it."""
 
 import contextlib
 import io
@@ -25,9 +25,13 @@ def guarded(
     """Within the block, this file cannot wait for the keyboard, hang unseen or ignore Ctrl-C."""
     if workspace is None:
         yield
-    else:
-        with _no_input(), _watched(workspace, warn), _interruptible(workspace, on_signal):
+        return
+    keyboard, sys.stdin = sys.stdin, io.StringIO()
+    try:
+        with _watched(workspace, warn), _interruptible(workspace, on_signal):
             yield
+    finally:
+        sys.stdin = keyboard
 
 
 def _calls_into(workspace: Workspace, frame: FrameType | None) -> list[tuple[str, FrameType]]:
@@ -37,17 +41,8 @@ def _calls_into(workspace: Workspace, frame: FrameType | None) -> list[tuple[str
 
 
 @contextlib.contextmanager
-def _no_input() -> Iterator[None]:
-    keyboard, sys.stdin = sys.stdin, io.StringIO()
-    try:
-        yield
-    finally:
-        sys.stdin = keyboard
-
-
-@contextlib.contextmanager
 def _watched(workspace: Workspace, warn: Callable[[str], None]) -> Iterator[None]:
-    """Warn once of each call that is still running a while on, which its own thread cannot."""
+    """From another thread, warn once of each call that has been running for `STUCK_SECONDS`."""
     thread, over = threading.get_ident(), threading.Event()
 
     def watch() -> None:

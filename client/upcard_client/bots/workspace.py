@@ -42,7 +42,7 @@ def defines_move(file: Path) -> bool:
 
 
 def is_found_from(folder: Path, error: BaseException) -> bool:
-    """Whether this error is about a file, or a file's folder, that this folder does have."""
+    """Whether the relative path that was missing, or the folder for it, exists in this one."""
     if not (isinstance(error, FileNotFoundError) and error.filename):
         return False
     missing = Path(os.fsdecode(error.filename))
@@ -100,17 +100,18 @@ class Workspace:
         source = self.file.read_bytes()
         with self, contextlib.ExitStack() as after:
             if b"atexit" in source:
-                # Exit handlers run last first, so those that it registers come between these.
+                # The file's exit handlers must run inside the workspace too. Handlers run in
+                # reverse order, so its own come after this `__enter__` and before `__exit__`.
                 atexit.register(self.__exit__)
                 after.callback(atexit.register, self.__enter__)
             exec(compile(source, self.file, "exec"), vars(self.module))
-        # Objects that it saves can then be loaded by `python bot.py` too.
+        # Pickle names a class by its module, and under `python bot.py` that is `__main__`.
         for value in vars(self.module).values():
             if isinstance(value, type | FunctionType) and value.__module__ == MODULE_NAME:
                 value.__module__ = "__main__"
 
-    def go_to_command_folder_for(self, error: FileNotFoundError) -> bool:
-        """Inside the block, go to the folder where the command was typed, if that would help."""
+    def move_to_command_folder_if_it_has(self, error: FileNotFoundError) -> bool:
+        """Go to the folder where the command was typed if the missing file is there, and say so."""
         folder = self._outside[0]
         if Path.cwd() == folder or not is_found_from(folder, error):
             return False

@@ -9,8 +9,7 @@ import click
 
 from upcard_client.bots.bot import Bot
 from upcard_client.bots.loading import StrategyError, load_bot
-from upcard_client.bots.runner import Runner
-from upcard_client.bots.scorekeeper import Scorekeeper
+from upcard_client.bots.runner import run_bots
 from upcard_client.cli import options
 from upcard_client.cli.base import command
 from upcard_client.cli.event_loop import run
@@ -19,6 +18,7 @@ from upcard_client.lab.submissions.finding import find_class
 from upcard_client.net.address import Address
 from upcard_client.net.connection import Connection, connect
 from upcard_client.net.tls import trusting
+from upcard_client.output.bot_scores import Scorekeeper
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import say
 from upcard_client.terminal.player.journal import guest_journal
@@ -56,7 +56,7 @@ def bot(address: Address | None, strategy: str, count: int | None, **given: Any)
             from upcard_server.net.binding import raise_file_limit
 
             raise_file_limit(len(bots) + 100)
-        server, runner = choose_server(address), Runner(bots, Scorekeeper(out, player.as_json))
+        server, scores = choose_server(address), Scorekeeper(out, player.as_json)
 
         def attempt(password: str | None) -> None:
             def sit_down(number: int) -> contextlib.AbstractAsyncContextManager[Connection]:
@@ -73,7 +73,7 @@ def bot(address: Address | None, strategy: str, count: int | None, **given: Any)
                     keep_event=journal.keep_event,
                 )
 
-            run(runner.play(sit_down, bool(player.rounds)), fast_loop=True)
+            run(run_bots(bots, sit_down, scores, bool(player.rounds)), fast_loop=True)
 
         with_password(player.password, attempt)
 
@@ -81,21 +81,17 @@ def bot(address: Address | None, strategy: str, count: int | None, **given: Any)
 @contextlib.contextmanager
 def _copies_of(strategy: str, count: int) -> Iterator[list[Bot]]:
     """Copies of one strategy, which may be in a student's folder or zip."""
-    with contextlib.ExitStack() as unpacked:
-        try:
-            roster = unpacked.enter_context(find_class([strategy], one_student=True))
-            submission, *others = roster.submissions
-            if others:
-                raise StrategyError(
-                    f"{strategy} holds {1 + len(others)} strategies. Start a bot for each file."
-                )
-            if submission.fault:
-                raise StrategyError(submission.fault)
-            bots = [load_bot(submission.source, submission.label) for _ in range(count)]
-        except StrategyError as error:
-            raise WrongUsage(str(error)) from None
-        say(*roster.skipped_lines(), *bots[0].notices, err=True)
-        yield bots
+    try:
+        with find_class([strategy], one_student=True) as roster:
+            first, *others = roster.submissions
+            several = f"{strategy} holds {1 + len(others)} strategies. Start a bot for each file."
+            if others or first.fault:
+                raise WrongUsage(first.fault or several)
+            bots = [load_bot(first.source, first.label) for _ in range(count)]
+            say(*roster.skipped_lines(), *bots[0].notices, err=True)
+            yield bots
+    except StrategyError as error:
+        raise WrongUsage(str(error)) from None
 
 
 def _numbered(name: str | None, number: int) -> str | None:

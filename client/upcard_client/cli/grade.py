@@ -44,14 +44,13 @@ def grade(reports: Path | None, **given: Any) -> None:
     if not asked.names:
         raise WrongUsage("Name a strategy, a folder or a zip, such as: blackjack grade bot.py")
     rules = asked.rules.with_decks(asked.decks)
-    exam = Exam(rules, timeout=asked.timeout, most_prints=asked.prints)
+    exam = Exam(rules, timeout=asked.timeout, max_prints=asked.prints)
     run = play_all(asked.names, exam, asked.jobs)
     entrants = run.entrants
     book, page = Gradebook(entrants, asked.rules.name, rules), Report()
     shown_in_full = False
     if asked.as_json:
-        heading = {"rules": asked.rules.name, "interrupted": run.interrupted}
-        print_json(heading | book.as_json() | {"skipped": run.skipped})
+        print_json({"rules": asked.rules.name} | run.as_json(book.results()))
     elif asked.as_csv or asked.excel:
         book.print_csv(asked.excel)
     elif len(entrants) <= _MAX_CARDS_SHOWN:

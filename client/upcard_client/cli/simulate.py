@@ -14,7 +14,6 @@ from upcard_client.cli.simulation_options import (
     running_options,
     strategy_options,
 )
-from upcard_client.lab.simulator.entrant import failures_of
 from upcard_client.lab.simulator.ranking import print_rows, ranked, result_rows
 from upcard_client.lab.simulator.ranking_table import ranking_lines
 from upcard_client.lab.simulator.running import play_all
@@ -52,20 +51,15 @@ def simulate(rounds: int, seed: int | None, flat: bool, lenient: bool, **given: 
         timeout=asked.timeout,
         flat=flat,
         lenient=lenient,
-        most_prints=asked.prints,
+        max_prints=asked.prints,
     )
     run = play_all(asked.names or ["basic"], simulation, asked.jobs)
     entrants = run.entrants
     if asked.as_json:
-        heading = {
-            "rules": asked.rules.name,
-            "seed": simulation.seed,
-            "interrupted": run.interrupted,
-        }
-        results = {"results": result_rows(entrants, simulation), "failures": failures_of(entrants)}
-        print_json(heading | results | {"skipped": run.skipped})
+        heading = {"rules": asked.rules.name, "seed": simulation.seed}
+        print_json(heading | run.as_json(result_rows(entrants, simulation)))
     elif asked.as_csv or asked.excel:
-        print_rows(entrants, simulation, asked.excel)
+        print_rows(result_rows(entrants, simulation) + run.failures(), asked.excel)
     elif ranked(entrants):
         page = Report()
         terms = [*simulation.rules.summary(), *(["flat bets"] if flat else [])]

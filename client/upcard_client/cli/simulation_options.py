@@ -7,7 +7,7 @@ import click
 from upcard_client.cli import options
 from upcard_client.cli.base import excel_option, json_option, stacked
 from upcard_client.lab.cores import MAX_JOBS
-from upcard_client.lab.simulator.running import Run
+from upcard_client.lab.simulator.running import Played
 from upcard_client.lab.simulator.simulation import Simulation
 from upcard_client.output.errors import Failure, StoppedEarly, WrongUsage
 from upcard_client.storage.rule_files import NamedRules
@@ -74,7 +74,7 @@ running_options = stacked(
     click.option(
         "--prints",
         type=click.IntRange(0),
-        default=Simulation.most_prints,
+        default=Simulation.max_prints,
         show_default=True,
         metavar="N",
         help="How many lines to show of what each file prints.",
@@ -85,7 +85,7 @@ running_options = stacked(
 )
 
 
-def end(run: Run, has_results: bool, advice: str) -> None:
+def end(run: Played, has_results: bool, advice: str) -> None:
     """Exit with the status for Ctrl-C, or for strategies that failed."""
     if run.interrupted:
         raise StoppedEarly(has_results)

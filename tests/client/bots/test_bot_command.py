@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.client.bots.scripts import EXAMPLES, script
+from tests.client.cli.invoking import run
 from tests.client.invented_game import inventing
 from tests.end_to_end.driving import read_until
 from tests.processes import blackjack, records, serving, started
@@ -24,14 +25,13 @@ def casino(tmp_path_factory):
 
 
 def seats(result):
-    assert result.returncode == 0, result.stderr
     return [seat for record in records(result.stdout) for seat in record["seats"]]
 
 
 def test_bots_are_numbered_fill_table_after_table_and_print_each_record_once():
     with serving("--tables", 2, "--seed", 1) as server:
         arguments = ("--count", 9, "--name", "ada", "--strategy", "dealer", "--rounds", 4)
-        result = blackjack("bot", server.url, *arguments, "--json")
+        result = run("bot", server.url, *arguments, "--json")
     printed = records(result.stdout)
     numbers = [(record["table"], record["round"]) for record in printed]
     assert len(numbers) == len(set(numbers))
@@ -42,7 +42,7 @@ def test_bots_are_numbered_fill_table_after_table_and_print_each_record_once():
 
 
 def test_unnamed_bots_all_sit_down_before_the_first_bet(casino):
-    result = blackjack("bot", *casino(), "--count", 3, "--strategy", "dealer", "--rounds", 2)
+    result = run("bot", *casino(), "--count", 3, "--strategy", "dealer", "--rounds", 2)
     summaries = [line.split(",")[0] for line in result.stdout.splitlines()[3:]]
     assert summaries == [f"bot-{number}: 2 rounds" for number in (1, 2, 3)]
 
@@ -61,7 +61,7 @@ def test_unnamed_bots_all_sit_down_before_the_first_bet(casino):
 def test_each_strategy_plays_its_rounds(casino, strategy, spreads, moves):
     name = getattr(strategy, "stem", strategy)
     arguments = ("--name", name, "--strategy", strategy, "--rounds", 150, "--json")
-    result = blackjack("bot", *casino(), *arguments)
+    result = run("bot", *casino(), *arguments)
     played = seats(result)
     assert len(played) == 150
     assert "instead" not in result.stderr
@@ -85,7 +85,7 @@ def test_a_mistake_loses_only_that_decision(casino, tmp_path):
     """
     path = script(tmp_path, "clumsy", source)
     arguments = ("--name", "clumsy", "--strategy", path, "--rounds", 12, "--json")
-    result = blackjack("bot", *casino(), *arguments)
+    result = run("bot", *casino(), *arguments)
     played = seats(result)
     assert [seat["hands"][0]["bet"] for seat in played] == [5] + [20] * 11
     moves = [move for seat in played for move in seat["moves"]]
@@ -115,8 +115,7 @@ def test_ctrl_c_stops_a_bot_that_hangs_and_says_where(casino, tmp_path):
 
 def test_a_broken_file_is_refused_before_any_connection(tmp_path):
     path = script(tmp_path, "broken", "def move(view)")
-    result = blackjack("bot", "--strategy", path)
-    assert result.returncode == 2
+    result = run("bot", "--strategy", path, status=2)
     assert f"{path}, line 1: SyntaxError" in result.stderr
 
 
@@ -143,7 +142,7 @@ def test_a_bot_cannot_wait_for_the_keyboard_and_one_that_hangs_says_where(casino
 
 def test_bots_tell_who_won_a_match():
     with serving("--rules", "casino", "--match", 1, "--cards", "T 7 T T") as server:
-        talk = blackjack("bot", server.url, "--rounds", 1).stdout
+        talk = run("bot", server.url, "--rounds", 1).stdout
     assert "The match is over: 1. bot: +5" in talk
 
 
@@ -173,7 +172,7 @@ def test_a_plan_that_waits_for_a_count_plays_on_alone_at_the_minimum(casino, tmp
     (plan := tmp_path / "plan.toml").write_text("[bets]\n0 = 0\n90 = 2")
     for count, name in enumerate(("lone", "twin"), start=1):
         arguments = ("--name", name, "--count", count, "--strategy", plan, "--rounds", 3)
-        result = blackjack("bot", *casino(), *arguments, "--json")
+        result = run("bot", *casino(), *arguments, "--json")
         assert len(seats(result)) == 3 * count
         assert 1 <= result.stderr.count("a bet of 0 becomes the minimum") <= count
 
@@ -186,12 +185,18 @@ def test_a_file_is_asked_about_early_surrender(tmp_path):
     """
     with serving("--rules", rules, "--cards", "T A 6 K  T A 5 K") as server:
         arguments = ("--strategy", script(tmp_path, "wary", source), "--rounds", 2, "--json")
-        played = seats(blackjack("bot", server.url, *arguments))
+        played = seats(run("bot", server.url, *arguments))
     assert [(seat["moves"], seat["net"]) for seat in played] == [(["surrender"], -2.5), ([], -5)]
 
 
 def test_a_bot_gets_through_a_game_that_it_has_never_heard_of():
     with inventing() as (address, answers):
-        result = blackjack("bot", address, "--rounds", 1)
-    assert (result.returncode, result.stderr) == (0, "")
+        result = run("bot", address, "--rounds", 1)
+    assert result.stderr == ""
     assert answers == [2, "honk"]
+
+
+def test_a_folder_with_no_one_strategy_is_refused(tmp_path):
+    for name in ("ada", "bo"):
+        script(tmp_path / "class" / name, "bot", "def move(view): pass")
+    assert "holds 2 strategies" in run("bot", "--strategy", tmp_path / "class", status=2).stderr

@@ -12,9 +12,9 @@ from upcard_client.bots.bot import Bot
 from upcard_client.bots.built_in import basic
 from upcard_client.lab.grading.exam import Exam
 from upcard_client.lab.grading.gradebook import Gradebook
-from upcard_client.lab.grading.grader import Choice, Grader
+from upcard_client.lab.grading.grader import CellMove, Grader
 from upcard_client.lab.simulator.entrant import Entrant
-from upcard_client.lab.simulator.referee import Decision, Referee
+from upcard_client.lab.simulator.referee import ExamAnswer, Referee
 from upcard_client.lab.submissions.submission import Submission
 from upcard_client.output.report import Report
 from upcard_client.study.coach.chart_cache import chart_for
@@ -31,6 +31,12 @@ grader_for = functools.cache(Grader)
 @pytest.fixture(autouse=True)
 def random_hashes(monkeypatch):
     monkeypatch.setenv("PYTHONHASHSEED", "random")
+
+
+@pytest.fixture(autouse=True)
+def values_shared(monkeypatch):
+    """A grader takes seconds to work out the values of a rule set, and keeps them."""
+    monkeypatch.setattr("upcard_client.lab.grading.gradebook.Grader", grader_for)
 
 
 def graded(bot, rules=CASINO):
@@ -65,10 +71,10 @@ def test_a_mistake_costs_its_exact_chance_times_the_coachs_difference():
     chart = chart_for(CASINO)
     grade = graded(Bot(move, insure=lambda _: True))
     assert list(grade.mistakes) == [
-        Choice("hard 11", "6", "stand", "double"),
-        Choice("any hand", "A", "insure", "no insurance"),
-        Choice("pair T", "A", "hit", "stand"),
-        Choice("hard 11", "6", "stand", "hit"),
+        CellMove("hard 11", "6", "stand", "double"),
+        CellMove("any hand", "A", "insure", "no insurance"),
+        CellMove("pair T", "A", "hit", "stand"),
+        CellMove("hard 11", "6", "stand", "hit"),
     ]
     _, insurance, king_and_queen, _ = grade.mistakes.values()
     assert insurance == pytest.approx(1 / 13 * (1 - 3 * 96 / 311) / 2)
@@ -78,7 +84,7 @@ def test_a_mistake_costs_its_exact_chance_times_the_coachs_difference():
 
 
 def test_the_last_split_allowed_is_valued_as_one_split():
-    decision = Decision("move", (8, 8), 6, ("hit", "stand", "split"), hands_held=3, chose="stand")
+    decision = ExamAnswer("move", (8, 8), 6, ("hit", "stand", "split"), hands_held=3, chose="stand")
     values = evaluate(position(replace(CASINO, split_hands=2), "8 8", "6")).ev
     cost = grader_for(CASINO).grade({decision: 1}).cost
     assert cost == pytest.approx(values["split"] - values["stand"])
@@ -105,7 +111,7 @@ def test_a_class_gets_a_summary_and_each_student_a_report_of_their_own(tmp_path)
 
 def test_a_chart_is_graded_for_a_script(tmp_path):
     (path := tmp_path / "mine.csv").write_text(",2,3,4,5,6,7,8,9,T,A\n13,S,S,S,S,S,S,H,H,H,S\n")
-    (result,) = facts("grade", path, "--rules", "classic")["results"]
+    (result,) = facts("grade", path)["results"]
     assert result["incomplete"] is True
     costs = [mistake.pop("cost") for mistake in result["mistakes"]]
     assert costs == sorted(costs, reverse=True)
@@ -117,7 +123,7 @@ def test_a_chart_is_graded_for_a_script(tmp_path):
 
 def test_a_spreadsheet_gets_a_row_for_each_student_with_names_kept_as_text(capsys):
     ada, failed = Entrant(Submission("=ada")), Entrant(Submission("-bo", problem="no file"))
-    ada.notes.decisions[Decision("insurance", (7, 9), 1, ("yes", "no"), 1, "yes")] = 0.01
+    ada.notes.decisions[ExamAnswer("insurance", (7, 9), 1, ("yes", "no"), 1, "yes")] = 0.01
     Gradebook([failed, ada], "casino", CASINO).print_csv(excel=False)
     first, second = csv.DictReader(capsys.readouterr().out.splitlines())
     assert (first["strategy"], first["mistakes"], first["error"]) == ("'=ada", "1", "")
@@ -129,7 +135,7 @@ def test_a_spreadsheet_gets_a_row_for_each_student_with_names_kept_as_text(capsy
 def test_a_habits_cost_to_the_class_is_a_mean_over_everyone():
     entrants = [Entrant(Submission(name)) for name in ("ada", "bo", "cy", "di")]
     for entrant, answer in zip(entrants, ("yes", "yes", "yes", "no"), strict=True):
-        entrant.notes.decisions[Decision("insurance", (7, 9), 1, ("yes", "no"), 1, answer)] = 0.5
+        entrant.notes.decisions[ExamAnswer("insurance", (7, 9), 1, ("yes", "no"), 1, answer)] = 0.5
     *_, habit = Gradebook(entrants, "casino", CASINO).summary_lines(Report())
     each = 0.5 * (1 - 3 * 96 / 309) / 2
     assert habit.split() == ["takes", "insurance", "3", f"{each * 3 / 4:.3%}"]
@@ -139,9 +145,9 @@ def test_an_incomplete_chart_comes_last_and_is_marked_everywhere(tmp_path, capsy
     lazy, whole = Entrant(Submission("lazy")), Entrant(Submission("whole"))
     lazy.notes.incomplete = True
     for entrant, answer in ((lazy, "no"), (whole, "yes")):
-        entrant.notes.decisions[Decision("insurance", (7, 9), 1, ("yes", "no"), 1, answer)] = 0.5
+        entrant.notes.decisions[ExamAnswer("insurance", (7, 9), 1, ("yes", "no"), 1, answer)] = 0.5
     book = Gradebook([lazy, whole], "casino", CASINO)
-    assert [row.get("incomplete") for row in book.as_json()["results"]] == [None, True]
+    assert [row.get("incomplete") for row in book.results()] == [None, True]
     book.print_csv(excel=False)
     rows = csv.DictReader(capsys.readouterr().out.splitlines())
     assert [(row["strategy"], row["incomplete"]) for row in rows] == [

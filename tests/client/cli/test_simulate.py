@@ -68,8 +68,7 @@ def test_a_folder_is_ranked_on_the_same_shoes_each_in_a_process_of_its_own(tmp_p
     source = f"import os\nprint('process', os.getpid())\nos.write(1, b'raw\\n')\n{STANDS}"
     twins = [script(tmp_path / "class", name, source) for name in ("ada", "bo")]
     arguments = ("--rounds", 3000, "--seed", 1, "--jobs", 1, "--json")
-    result = blackjack("simulate", *each(tmp_path / "class", "basic"), *arguments)
-    assert result.returncode == 0
+    result = run("simulate", *each(tmp_path / "class", "basic"), *arguments)
     basic, ada, bo = json.loads(result.stdout)["results"]
     assert [basic["strategy"], ada["strategy"], bo["strategy"]] == ["basic", *twins]
     assert basic["edge"] > ada["edge"] == bo["edge"] == ada["net"] / ada["bets"]

@@ -9,7 +9,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from upcard_client.lab.simulator.referee import Decision, Referee
+from upcard_client.lab.simulator.referee import ExamAnswer, Referee
 from upcard_client.lab.simulator.simulation import Simulation
 from upcard_client.study.coach.shoe import COMPLETES_NATURAL, TEN, values_of
 from upcard_protocol.cards import DECK, RANKS, SUITS, VALUE, Card
@@ -35,11 +35,11 @@ class Exam(Simulation):
 
     @property
     def batches(self) -> int:
-        """It is short enough for one."""
+        """One, since an exam is short."""
         return 1
 
     def play(self, referee: Referee, batch: int) -> Iterator[tuple[int, Tenths]]:
-        """Play each start once, in no order, and add its decisions to the referee's notes."""
+        """Play each start once, shuffled, and add its decisions to the referee's notes."""
         rules, decisions = self.rules, referee.notes.decisions
         dice, solo = random.Random(self.seed), Solo(rules, seeded_secrets(self.seed))
         bet = rules.min_bet if rules.betting else 0
@@ -52,7 +52,7 @@ class Exam(Simulation):
             while question := solo.ask():
                 kind, view = question
                 choice = str(referee.decide(kind, view))
-                decision = Decision(
+                decision = ExamAnswer(
                     kind,
                     cards=tuple(sorted(values_of(view.cards))),
                     up=VALUE[view.dealer.cards[0]],

@@ -9,8 +9,8 @@ import click
 
 from upcard_client.lab.grading.grader import Grade, Grader
 from upcard_client.lab.grading.report_card import cell_of, costs_by, grade_lines, habit_of, percent
-from upcard_client.lab.simulator.entrant import INCOMPLETE, Entrant, failures_of
-from upcard_client.lab.simulator.ranking import print_dicts
+from upcard_client.lab.simulator.entrant import INCOMPLETE, Entrant
+from upcard_client.lab.simulator.ranking import print_rows
 from upcard_client.output.errors import Failure
 from upcard_client.output.progress import tracked
 from upcard_client.output.report import WIDTH, Report
@@ -34,11 +34,10 @@ class Gradebook:
         }
         order = sorted(grades, key=lambda each: (each.notes.incomplete, grades[each].cost))
         self.grades = {each: grades[each] for each in order}
-        self._any_incomplete = any(each.notes.incomplete for each in order)
 
-    def as_json(self) -> dict[str, object]:
-        """The results and the failures."""
-        results = [
+    def results(self) -> list[dict[str, object]]:
+        """A JSON object for each grade."""
+        return [
             entrant.names()
             | {
                 "edge": grade.edge,
@@ -49,25 +48,16 @@ class Gradebook:
             }
             for entrant, grade in self.grades.items()
         ]
-        return {"results": results, "failures": failures_of(self._entrants)}
 
     def print_csv(self, excel: bool) -> None:
         """A row for each strategy."""
-        rows: list[dict[str, object]] = [
-            entrant.names()
-            | {
-                "strategy": entrant.submission.name,
-                "edge": grade.edge,
-                "cost": grade.cost,
-                "mistakes": len(grade.mistakes),
-                "forgiven": entrant.notes.forgiven.total(),
-                "dearest": _dearest(grade),
-            }
-            for entrant, grade in self.grades.items()
-        ]
+        rows = self.results()
+        for row, (entrant, grade) in zip(rows, self.grades.items(), strict=True):
+            name = entrant.submission.name
+            row.update(strategy=name, mistakes=len(grade.mistakes), dearest=_dearest(grade))
         failed = [each for each in self._entrants if each.fault]
         rows += [{"strategy": each.submission.name, "error": each.fault} for each in failed]
-        print_dicts([*_COLUMNS, *(["incomplete"] if self._any_incomplete else [])], rows, excel)
+        print_rows(rows, excel, _COLUMNS, ["incomplete"])
 
     def card_lines(self, page: Report, entrant: Entrant) -> list[str]:
         """One strategy's report. It says nothing of any other."""
@@ -96,17 +86,17 @@ class Gradebook:
         ]
         lines = [*page.paragraph(self._terms, "strong"), ""]
         lines += page.table(("strategy", "edge", "edge lost", "mostly because it"), rows, (0, 3))
-        if self._any_incomplete:
+        if any(each.notes.incomplete for each in self.grades):
             lines += ["", *page.paragraph(INCOMPLETE)]
         costs: Counter[str] = Counter()
-        holders: Counter[str] = Counter()
+        bots_with: Counter[str] = Counter()
         for grade in self.grades.values():
             habits = costs_by(grade.mistakes, habit_of)
             costs.update(habits)
-            holders.update(habits.keys())
+            bots_with.update(habits.keys())
         if costs and len(self.grades) > 1:
             common = [
-                (habit, str(holders[habit]), percent(cost / len(self.grades)))
+                (habit, str(bots_with[habit]), percent(cost / len(self.grades)))
                 for habit, cost in costs.most_common(_MAX_HABITS)
             ]
             lines += ["", *page.table(("Across the class", "bots", "mean edge lost"), common)]

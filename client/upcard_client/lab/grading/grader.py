@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from upcard_client.bots.built_in import basic
-from upcard_client.lab.simulator.referee import Decision
+from upcard_client.lab.simulator.referee import ExamAnswer
 from upcard_client.study.coach.chart import row_name
 from upcard_client.study.coach.chart_cache import chart_for
 from upcard_client.study.coach.full_shoe_values import FullShoeValues
@@ -28,7 +28,7 @@ _WORDS_FOR = {
 }
 
 
-class Choice(NamedTuple):
+class CellMove(NamedTuple):
     """What a strategy did in a cell of the chart, and what basic strategy does."""
 
     hand: str
@@ -49,11 +49,11 @@ class Grade:
     """A strategy's worth at flat bets, in the first round of a shoe."""
 
     edge: float
-    mistakes: dict[Choice, float]
+    mistakes: dict[CellMove, float]
     """The edge that each loses, dearest first."""
-    first_moves: dict[Choice, float]
+    first_moves: dict[CellMove, float]
     """How often it makes each move on its first two cards."""
-    later_moves: dict[Choice, float]
+    later_moves: dict[CellMove, float]
     """The same on three cards or more."""
 
     @property
@@ -62,8 +62,8 @@ class Grade:
         return sum(self.mistakes.values())
 
 
-class _Verdict(NamedTuple):
-    choice: Choice
+class _Loss(NamedTuple):
+    choice: CellMove
     below_basic: float
     below_perfect: float
 
@@ -74,44 +74,44 @@ class Grader:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._basic = basic()
-        self._verdict = functools.cache(self._judge)
+        self._loss = functools.cache(self._loss_of)
         self._against = functools.cache(functools.partial(FullShoeValues, rules))
 
-    def grade(self, decisions: Mapping[Decision, float]) -> Grade:
+    def grade(self, decisions: Mapping[ExamAnswer, float]) -> Grade:
         """The grade for an exam's decisions."""
         edge = chart_for(self._rules).edge
-        costs: dict[Choice, float] = defaultdict(float)
-        first: dict[Choice, float] = defaultdict(float)
-        later: dict[Choice, float] = defaultdict(float)
+        costs: dict[CellMove, float] = defaultdict(float)
+        first: dict[CellMove, float] = defaultdict(float)
+        later: dict[CellMove, float] = defaultdict(float)
         for decision, chance in decisions.items():
-            verdict = self._verdict(decision)
-            edge -= chance * verdict.below_perfect
-            costs[verdict.choice] += chance * verdict.below_basic
+            loss = self._loss(decision)
+            edge -= chance * loss.below_perfect
+            costs[loss.choice] += chance * loss.below_basic
             if decision.kind == "move" and len(decision.cards) > 2:
-                later[verdict.choice] += chance
+                later[loss.choice] += chance
             elif decision.kind == "move" and decision.hands_held == 1:
-                first[verdict.choice] += chance
+                first[loss.choice] += chance
         # A choice that leaves the chart, and does better for the very cards held, is no mistake.
         dearest = sorted(costs, key=costs.__getitem__, reverse=True)
         mistakes = {choice: costs[choice] for choice in dearest if costs[choice] > 0}
         return Grade(edge, mistakes, dict(first), dict(later))
 
-    def _judge(self, decision: Decision) -> _Verdict:
+    def _loss_of(self, decision: ExamAnswer) -> _Loss:
         hand = hand_of(DECK[value - 1] for value in decision.cards)
         dealer = hand_of([DECK[decision.up - 1]])
         view = View(self._rules, 0, hand=hand, dealer=dealer, moves=decision.moves)
         best, chose = str(self._basic.decide(decision.kind, view)), decision.chose
         values = self._values(decision, view)
         words = _WORDS_FOR.get(decision.kind, {})
-        choice = Choice(
+        choice = CellMove(
             hand=ANY_HAND if decision.kind == "insurance" else row_name(hand),
             dealer=RANKS[decision.up - 1],
             chose=words.get(chose, chose),
             best=words.get(best, best),
         )
-        return _Verdict(choice, values[best] - values[chose], max(values.values()) - values[chose])
+        return _Loss(choice, values[best] - values[chose], max(values.values()) - values[chose])
 
-    def _values(self, decision: Decision, view: View) -> dict[str, float]:
+    def _values(self, decision: ExamAnswer, view: View) -> dict[str, float]:
         """What each answer is worth before the peek, in first bets."""
         cards, values = decision.cards, self._against(decision.up)
         if decision.kind == "insurance":

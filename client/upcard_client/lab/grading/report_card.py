@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from upcard_client.lab.grading.grader import ANY_HAND, Choice, Grade
+from upcard_client.lab.grading.grader import ANY_HAND, CellMove, Grade
 from upcard_client.output.report import Report, padded
 from upcard_client.study.coach.chart import LETTERS, ROW_NAMES, UP_CARDS
 from upcard_protocol.cards import RANKS
@@ -34,7 +34,9 @@ def percent(cost: float) -> str:
     return f"{cost:.3%}" if cost >= 0.000005 or not cost else "<0.001%"
 
 
-def costs_by(mistakes: Mapping[Choice, float], key: Callable[[Choice], _Key]) -> dict[_Key, float]:
+def costs_by(
+    mistakes: Mapping[CellMove, float], key: Callable[[CellMove], _Key]
+) -> dict[_Key, float]:
     """The mistakes' costs, added up by something that they share, dearest first."""
     sums: dict[_Key, float] = defaultdict(float)
     for choice, cost in mistakes.items():
@@ -42,7 +44,7 @@ def costs_by(mistakes: Mapping[Choice, float], key: Callable[[Choice], _Key]) ->
     return dict(sorted(sums.items(), key=lambda item: -item[1]))
 
 
-def habit_of(choice: Choice) -> str:
+def habit_of(choice: CellMove) -> str:
     """Such as `stands on hard totals that should hit`."""
     does = _DOES.get(choice.chose, f"{choice.chose}s")
     if choice.hand == ANY_HAND:
@@ -53,7 +55,7 @@ def habit_of(choice: Choice) -> str:
     return f"{does}{on} {_KINDS[choice.kind]} that should {choice.best}"
 
 
-def cell_of(choice: Choice) -> str:
+def cell_of(choice: CellMove) -> str:
     """Such as `hard 16 against T`."""
     return f"{choice.hand} against {choice.dealer}"
 
@@ -101,7 +103,7 @@ def _charts(page: Report, grade: Grade) -> list[str]:
     wrong = {(choice.hand, choice.dealer) for choice in grade.mistakes if choice.kind in _KINDS}
     first, later = _commonest(grade.first_moves), _commonest(grade.later_moves)
 
-    def row(name: str, move_of: Callable[[Choice], str], marked: bool) -> str:
+    def row(name: str, move_of: Callable[[CellMove], str], marked: bool) -> str:
         cells = []
         for dealer in _DEALER:
             choices = [found[name, dealer] for found in (first, later) if (name, dealer) in found]
@@ -127,7 +129,7 @@ def _charts(page: Report, grade: Grade) -> list[str]:
     return [padded(left, _LABEL_WIDTH + _GRID_WIDTH) + right for left, right in beside]
 
 
-def _commonest(moves: Mapping[Choice, float]) -> dict[tuple[str, str], Choice]:
+def _commonest(moves: Mapping[CellMove, float]) -> dict[tuple[str, str], CellMove]:
     return {(choice.hand, choice.dealer): choice for choice in sorted(moves, key=moves.__getitem__)}
 
 

@@ -17,39 +17,39 @@ _REPORT_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
-class Update:
-    """The rounds played since the last update. A fault ends the batch too."""
+class BatchReport:
+    """The rounds played since the last report. A fault ends the batch too."""
 
     totals: Totals = field(default_factory=Totals)
     done: bool = False
     fault: str | None = None
     notes: Notes | None = None
     on_the_clock: bool = True
-    """False if what comes next is our own slow work, such as computing a chart."""
+    """False if --timeout must not apply to what comes next, such as our computing a chart."""
 
 
 def play_batch(
-    submission: Submission, simulation: Simulation, batch: int, send: Callable[[Update], None]
+    submission: Submission, simulation: Simulation, batch: int, send: Callable[[BatchReport], None]
 ) -> None:
-    """Play one batch, with updates as it goes. The result depends only on the arguments."""
+    """Play one batch, with reports as it goes. The result depends only on the arguments."""
     random.seed(f"upcard strategy {simulation.seed} {batch}")
     try:
         bot = load_bot(submission.source, submission.label)
-        # Tracing is slow, and a strategy that gets through one batch seldom answers illegally.
+        # Tracing finds an illegal answer's line, but is slow. After one good batch they are rare.
         referee = Referee(bot, simulation.lenient, traced=simulation.lenient or batch == 0)
         first_notes = Notes(set(bot.notices), incomplete=bot.is_incomplete(simulation.rules))
-        send(Update(notes=first_notes, on_the_clock=False))
+        send(BatchReport(notes=first_notes, on_the_clock=False))
         bot.prepare(simulation.rules)
         rounds = simulation.play(referee, batch)
-        send(Update())
+        send(BatchReport())
         with bot.in_workspace():
             rest = _play(rounds, send)
-        send(Update(rest, done=True, notes=referee.notes))
+        send(BatchReport(rest, done=True, notes=referee.notes))
     except StrategyError as error:
-        send(Update(done=True, fault=str(error)))
+        send(BatchReport(done=True, fault=str(error)))
 
 
-def _play(rounds: Iterator[tuple[int, Tenths]], send: Callable[[Update], None]) -> Totals:
+def _play(rounds: Iterator[tuple[int, Tenths]], send: Callable[[BatchReport], None]) -> Totals:
     """Play the rounds, and return the totals that have not been sent yet."""
     results: Counter[tuple[int, Tenths]] = Counter()
     now = time.monotonic
@@ -57,7 +57,7 @@ def _play(rounds: Iterator[tuple[int, Tenths]], send: Callable[[Update], None]) 
     for result in rounds:
         results[result] += 1
         if now() >= due:
-            send(Update(Totals.of(results)))
+            send(BatchReport(Totals.of(results)))
             results.clear()
             due = now() + _REPORT_SECONDS
     return Totals.of(results)

@@ -1,6 +1,6 @@
 """A strategy that is being simulated or graded, and how it has fared."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from upcard_client.lab.simulator.referee import Notes
@@ -46,8 +46,3 @@ class Entrant:
         whose = {"student": entry.student, "file": entry.file} if entry.student else {}
         incomplete = {"incomplete": True} if self.notes.incomplete else {}
         return {"strategy": entry.strategy, **whose, **incomplete}
-
-
-def failures_of(entrants: Sequence[Entrant]) -> list[dict[str, object]]:
-    """A JSON object for each that has no result."""
-    return [each.names() | {"error": each.fault} for each in entrants if each.fault]

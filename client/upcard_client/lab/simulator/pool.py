@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import wait
 from pathlib import Path
 
-from upcard_client.lab.simulator.batch import Update
+from upcard_client.lab.simulator.batch import BatchReport
 from upcard_client.lab.simulator.entrant import Entrant
 from upcard_client.lab.simulator.simulation import Simulation
 from upcard_client.lab.simulator.worker import work
@@ -21,9 +21,9 @@ from upcard_protocol.text import printable
 
 _TICK_SECONDS = 0.1
 _GRACE_SECONDS = 2
-_MAX_LEAD = 4
-"""A strategy keeps its process until it has had this many times the batches of another. Starting
-processes then costs little, and Ctrl-C still finds results for everyone."""
+_MAX_BATCH_RATIO = 4
+"""A strategy gives up its process once it has played this many times as many batches as another.
+So few processes are started, and yet everyone has some results if Ctrl-C comes."""
 
 
 class _Worker:
@@ -32,9 +32,9 @@ class _Worker:
     def __init__(self, entrant: Entrant, simulation: Simulation, folder: str) -> None:
         self.entrant = entrant
         self.batch: int | None = None
-        self._trial = simulation
+        self._simulation = simulation
         self._silence: float | None = None
-        """Seconds since the last update. The clock starts only once Python has."""
+        """Seconds since the last report. None while they do not count against the strategy."""
         self._loaded = False
         descriptor, stack_path = tempfile.mkstemp(dir=folder)
         os.close(descriptor)
@@ -52,9 +52,9 @@ class _Worker:
         with contextlib.suppress(OSError):  # if it has died, `listen` says so
             self.pipe.send(self.batch)
 
-    def listen(self) -> Update | None:
+    def listen(self) -> BatchReport | None:
         try:
-            news: Update | str = self.pipe.recv()
+            news: BatchReport | str = self.pipe.recv()
         except (EOFError, OSError):
             self._process.join(1)
             return self._fault(f"its process ended, with status {self._process.exitcode}")
@@ -65,14 +65,14 @@ class _Worker:
         self._loaded = not news.done and (self._loaded or not news.on_the_clock)
         return news
 
-    def stalled(self, seconds: float) -> Update | None:
-        """Count more time without an update."""
+    def stalled(self, seconds: float) -> BatchReport | None:
+        """Count these seconds of silence. Past the timeout, the result is a report of the fault."""
         if self._silence is None:
             return None
         self._silence += seconds
-        if self._silence <= self._trial.timeout:
+        if self._silence <= self._simulation.timeout:
             return None
-        limit = f"{self._trial.timeout:g} s"
+        limit = f"{self._simulation.timeout:g} s"
         if self._loaded:
             cause = f"no answer in {limit}. Is there an endless loop?"
         else:
@@ -91,14 +91,14 @@ class _Worker:
         self.pipe.close()
 
     def _show(self, line: str) -> None:
-        entrant, most = self.entrant, self._trial.most_prints
+        entrant, most = self.entrant, self._simulation.max_prints
         entrant.lines_printed += 1
         if entrant.lines_printed > most:
             line = "(the rest is not shown; --prints N shows more)"
         if most and entrant.lines_printed <= most + 1:
             print(printable(f"[{entrant.submission.name}] {line}"), file=sys.stderr, flush=True)
 
-    def _fault(self, what: str) -> Update:
+    def _fault(self, what: str) -> BatchReport:
         submission = self.entrant.submission
         place = submission.label
         stack = self._stack_path.read_text(encoding="ascii", errors="replace")
@@ -106,7 +106,7 @@ class _Worker:
         name = file.encode("ascii", "backslashreplace").decode()
         if innermost := re.search(rf'File "{re.escape(name)}", line (\d+)', stack):
             place += f", line {innermost[1]}"
-        return Update(done=True, fault=f"{place}: {what}")
+        return BatchReport(done=True, fault=f"{place}: {what}")
 
 
 def play_batches(
@@ -130,7 +130,7 @@ def play_batches(
                     workers[-1].begin_batch()
                 if not workers:
                     return
-                _gather_updates(workers)
+                _gather_reports(workers)
                 tick()
         finally:
             with _ctrl_c_held():
@@ -153,29 +153,29 @@ def _dismiss_or_reuse(
                 continue
         elif entrant in (waiting := _with_batches_left(entrants, simulation)):
             fewest = min(each.batches_begun for each in waiting)
-            if entrant.batches_begun <= _MAX_LEAD * fewest:
+            if entrant.batches_begun <= _MAX_BATCH_RATIO * fewest:
                 worker.begin_batch()
                 continue
         worker.stop()
         workers.remove(worker)
 
 
-def _gather_updates(workers: list[_Worker]) -> None:
+def _gather_reports(workers: list[_Worker]) -> None:
     began = time.monotonic()
     ready = wait([worker.pipe for worker in workers], _TICK_SECONDS)
     # Time for which the whole command was suspended is not held against a strategy.
     waited = min(time.monotonic() - began, 2 * _TICK_SECONDS)
     for worker in workers:
-        update = worker.listen() if worker.pipe in ready else worker.stalled(waited)
-        if update is None or worker.batch is None:
+        report = worker.listen() if worker.pipe in ready else worker.stalled(waited)
+        if report is None or worker.batch is None:
             continue
         entrant = worker.entrant
-        entrant.totals += update.totals
-        if update.notes:
-            entrant.notes.add(update.notes)
-        if update.fault and (not entrant.fault or worker.batch < entrant.fault_batch):
-            entrant.fault, entrant.fault_batch = update.fault, worker.batch
-        if update.done:
+        entrant.totals += report.totals
+        if report.notes:
+            entrant.notes.add(report.notes)
+        if report.fault and (not entrant.fault or worker.batch < entrant.fault_batch):
+            entrant.fault, entrant.fault_batch = report.fault, worker.batch
+        if report.done:
             worker.batch = None
 
 

@@ -4,7 +4,7 @@ import math
 import string
 from collections.abc import Sequence
 
-from upcard_client.lab.simulator.entrant import Entrant, failures_of
+from upcard_client.lab.simulator.entrant import Entrant
 from upcard_client.lab.simulator.simulation import Simulation
 from upcard_client.output.csv_output import print_csv, spreadsheet_text
 from upcard_protocol.chips import to_chips
@@ -68,15 +68,14 @@ def result_rows(entrants: Sequence[Entrant], simulation: Simulation) -> list[dic
     return rows
 
 
-def print_rows(entrants: Sequence[Entrant], simulation: Simulation, excel: bool) -> None:
-    """CSV: a row for each result, and then for each failure."""
-    rows = result_rows(entrants, simulation) + failures_of(entrants)
-    header = [*_COLUMNS, *(key for key in _OCCASIONAL_COLUMNS if any(key in row for row in rows))]
-    print_dicts(header, rows, excel)
-
-
-def print_dicts(header: Sequence[str], rows: Sequence[dict[str, object]], excel: bool) -> None:
-    """CSV with these keys of each row. Text stays text in a spreadsheet."""
+def print_rows(
+    rows: Sequence[dict[str, object]],
+    excel: bool,
+    columns: Sequence[str] = _COLUMNS,
+    occasional: Sequence[str] = _OCCASIONAL_COLUMNS,
+) -> None:
+    """Print CSV. An occasional column appears only if some row has it."""
+    header = [*columns, *(key for key in occasional if any(key in row for row in rows))]
     cells = [[row.get(column) for column in header] for row in rows]
     text = ([spreadsheet_text(c) if isinstance(c, str) else c for c in row] for row in cells)
     print_csv(header, text, excel)

@@ -9,7 +9,7 @@ from upcard_client.bots.loading import StrategyError
 from upcard_protocol.strategy import View
 
 
-class Decision(NamedTuple):
+class ExamAnswer(NamedTuple):
     """A question and its answer, with cards by their values."""
 
     kind: str
@@ -29,7 +29,7 @@ class Notes:
     """How many faults there were at each place in its code."""
     examples: dict[str, str] = field(default_factory=dict)
     """One fault from each of those places."""
-    decisions: dict[Decision, float] = field(default_factory=dict)
+    decisions: dict[ExamAnswer, float] = field(default_factory=dict)
     """In an exam, how often each is made in a round."""
     incomplete: bool = False
     """It is a chart that leaves rows to basic strategy, and so ranks below all that do not."""

@@ -15,7 +15,7 @@ from upcard_client.output.progress import progress
 
 
 @dataclass
-class Run:
+class Played:
     """What came of playing some strategies."""
 
     entrants: list[Entrant] = field(default_factory=list)
@@ -23,12 +23,21 @@ class Run:
     """The files and folders that did not enter."""
     interrupted: bool = False
 
+    def failures(self) -> list[dict[str, object]]:
+        """A JSON object for each entrant that has no result."""
+        return [each.names() | {"error": each.fault} for each in self.entrants if each.fault]
 
-def play_all(names: Sequence[str], simulation: Simulation, jobs: int | None) -> Run:
+    def as_json(self, results: Sequence[object]) -> dict[str, object]:
+        """The fields that `simulate` and `grade` both print."""
+        found = {"results": results, "failures": self.failures()}
+        return {"interrupted": self.interrupted, **found, "skipped": self.skipped}
+
+
+def play_all(names: Sequence[str], simulation: Simulation, jobs: int | None) -> Played:
     """Play everything that these names stand for, to the end or until Ctrl-C."""
     if simulation.rules.game != "blackjack":
         raise WrongUsage("The duel cannot be simulated. Choose blackjack, such as --rules casino.")
-    run = Run()
+    run = Played()
     try:
         with progress("Playing") as bar, find_class(names) as roster:
             say(*roster.skipped_lines(), err=True)

@@ -29,7 +29,7 @@ class Simulation:
     """Every bet is the minimum."""
     lenient: bool = False
     """A fault costs only that decision, as at a live table."""
-    most_prints: int = 10
+    max_prints: int = 10
     """How many of the lines that a strategy prints are shown."""
 
     @property

@@ -9,30 +9,20 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any
 
-from upcard_client.lab.simulator.batch import Update, play_batch
+from upcard_client.lab.simulator.batch import BatchReport, play_batch
 from upcard_client.lab.simulator.simulation import Simulation
 from upcard_client.lab.submissions.submission import Submission
 
 _MAX_LINE_BYTES = 200
 
 
-class Pipe(Protocol):
-    """The worker's end of its pipe, whose class differs by platform."""
-
-    def send(self, obj: Any) -> None:
-        """Send an `Update`, or a line that the strategy printed."""
-
-    def recv(self) -> Any:
-        """Wait for a batch's number."""
-
-
 class _Printout(io.RawIOBase):
     """Passes on the first lines that are written to it, cut short, and drops the rest."""
 
-    def __init__(self, most_lines: int, send: Callable[[str], None]) -> None:
-        self._lines_left = most_lines
+    def __init__(self, max_lines: int, send: Callable[[str], None]) -> None:
+        self._lines_left = max_lines
         self._send = send
         self._unfinished = b""
 
@@ -56,41 +46,44 @@ class _Printout(io.RawIOBase):
             self.write(b"\n")
 
 
-def work(submission: Submission, simulation: Simulation, pipe: Pipe, stack_path: str) -> None:
-    """Play the batches that come down the pipe. A stall or a crash leaves its stack in the file."""
+def work(submission: Submission, simulation: Simulation, pipe: Any, stack_path: str) -> None:
+    """Play each batch whose number comes down the pipe, and send back reports and printed lines.
+
+    A stall or a crash leaves its stack in the file. The pipe's class differs by platform.
+    """
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     stack_file = os.open(stack_path, os.O_WRONLY | os.O_APPEND)
     faulthandler.enable(stack_file)
     sending = threading.RLock()  # a strategy may print from threads of its own
 
-    def send(news: Update | str) -> None:
+    def send(news: BatchReport | str) -> None:
         with sending, contextlib.suppress(OSError):  # if the command has gone, `recv` says so
             pipe.send(news)
 
     # One line more than is shown tells the command that there were more.
-    printout = _Printout(simulation.most_prints + 1, send)
+    printout = _Printout(simulation.max_prints + 1, send)
     _redirect_output(printout)
 
-    def send_update(update: Update) -> None:
+    def send_report(report: BatchReport) -> None:
         # This timer needs no interpreter lock, so it also sees a stall inside a built-in function.
         faulthandler.cancel_dump_traceback_later()
         os.ftruncate(stack_file, 0)
-        if update.done:
+        if report.done:
             printout.finish_line()
-        elif update.on_the_clock:
+        elif report.on_the_clock:
             faulthandler.dump_traceback_later(simulation.timeout / 2, file=stack_file)
-        send(update)
+        send(report)
 
     with contextlib.suppress(EOFError, ConnectionError):
         while True:
             batch = pipe.recv()
-            send_update(Update())
-            play_batch(submission, simulation, batch, send_update)
+            send_report(BatchReport())
+            play_batch(submission, simulation, batch, send_report)
 
 
 def _redirect_output(printout: _Printout) -> None:
-    """What goes past `print`, such as `os.system("clear")`, is dropped."""
+    """Capture `print`, and drop what is written around it, as by `os.system("clear")`."""
     os.dup(2)  # held open, so that whoever reads the command's output waits for its workers too
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 1)

@@ -123,16 +123,18 @@ def _class_in(path: Path, unpacker: Unpacker, zips: int = 0) -> _Owners:
     if zips > MAX_NESTING:
         raise StrategyError(f"{path.name} is inside too many other zips.")
     owners = _owners_in(unpacker.unpack(path) if is_zip(path) else path)
-    match [each for each, owner in owners.items() if not isinstance(owner, str)]:
+    match _entering(owners):
         case [only] if owners[only] and not named_by_site(only):
             inner = _class_in(only, unpacker, zips)
-            if [owner for owner in inner.values() if not isinstance(owner, str)] not in (
-                [],
-                [None],
-            ):
+            students = [inner[each] for each in _entering(inner)]
+            if len(students) > 1 or any(students):  # a single file is one student's work
                 del owners[only]
                 owners |= inner
     return owners
+
+
+def _entering(owners: _Owners) -> list[Path]:
+    return [path for path, owner in owners.items() if not isinstance(owner, str)]
 
 
 def _told_apart(found: list[Submission]) -> list[Submission]:

@@ -14,7 +14,7 @@ from upcard_protocol.text import counted, printable
 
 
 class Scorekeeper:
-    """`out` gets the talk or, with `as_json`, only the rounds' records."""
+    """Prints to `out`. With `as_json`, that gets only the records, and the rest goes to stderr."""
 
     def __init__(self, out: TextIO, as_json: bool) -> None:
         self._out = out
@@ -28,7 +28,7 @@ class Scorekeeper:
         self._talk(f"{name} joined {table}.")
 
     def note(self, state: State) -> None:
-        """Every bot at a table sees each of its rounds, in order; the first to do so reports it."""
+        """Count and print the rounds that ended, once each, though every bot there is sent them."""
         for event, following in itertools.pairwise((*state.events, None)):
             if not isinstance(event, RoundEnded):
                 continue
