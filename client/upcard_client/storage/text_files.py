@@ -2,11 +2,12 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
-# What word processors put in place of plain quotes, dashes, minus signs and spaces.
-_PLAIN_PUNCTUATION = str.maketrans("\u201c\u201d\u2018\u2019\u2013\u2212\u00a0", "\"\"''-- ")
+# What word processors put in place of plain quotes, dashes and minus signs.
+_PLAIN_PUNCTUATION = str.maketrans("\u201c\u201d\u2018\u2019\u2013\u2212", "\"\"''--")
 
 
 class FileError(ValueError):
@@ -57,5 +58,5 @@ def read_text(path: Path, max_bytes: int) -> str:
 
 
 def plain_punctuation(text: str) -> str:
-    """The text with the quotes, dashes and spaces that a keyboard has."""
-    return text.translate(_PLAIN_PUNCTUATION)
+    """The text with plain quotes, dashes and spaces, and without full-width forms."""
+    return unicodedata.normalize("NFKC", text).translate(_PLAIN_PUNCTUATION)

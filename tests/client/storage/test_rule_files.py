@@ -97,6 +97,7 @@ def test_a_word_processors_quotes_dashes_and_spaces_are_understood():
     ("line", "key", "value"),
     [
         ("DECKS = 2", "decks", 2),
+        ('double\uff1d"\uff19-11"', "double", "9-11"),
         ("Dealer-Hits-Soft-17 = true", "dealer_hits_soft_17", True),
         ('"min bet" = 10', "min_bet", 10),
         ('resplit_aces = "yes"', "resplit_aces", True),

@@ -204,7 +204,7 @@ def _refuse_unclear_soft_hands(lines: list[GridRow]) -> None:
     """Refuse soft hands that would otherwise be read as hard ones, or passed over."""
     rows = [(row, line) for line in lines for row in _rows_of(line)]
     soft = [(row, line) for row, line in rows if row.kind == "soft"]
-    if soft and max(row.number for row, _ in soft) < 11:
+    if soft and all(_rows_of(line)[0].number < 11 for _, line in soft):
         row, line = soft[0]
         raise PlanError(
             f"{line.fields[0].line}: there is no {row}. "

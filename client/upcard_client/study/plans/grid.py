@@ -3,7 +3,6 @@
 import csv
 import itertools
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -134,7 +133,7 @@ def _separator(text: str) -> str:
 
 def _lines(text: str, separator: str) -> _Lines:
     """The fields of each line that is not blank, by its number."""
-    text = unicodedata.normalize("NFKC", plain_punctuation(text))
+    text = plain_punctuation(text)
     return {
         number: _fields(line[:_MAX_LINE_LENGTH], separator)[:_MAX_COLUMNS]
         for number, line in enumerate(text.split("\n"), 1)

@@ -183,7 +183,7 @@ def test_yes_and_no_leave_the_rest_to_the_row_of_the_total():
         (" \n\t\n", "the file is empty"),
         ("# to do", "no line names the dealer's cards"),
         (f"{HEADER}\n{row_of('3', 'H')}", "no row for any hand"),
-        (f"{HEADER}\nSoft\n{row_of('7', 'S')}", "line 3: there is no soft 7"),
+        (f"{HEADER}\nSoft\n{row_of('7+', 'S')}", "line 3: there is no soft 7"),
         (HEADER, "no row for any hand"),
         ("\n".join(LINES[1:]), "no line names the dealer's cards"),
     ],
