@@ -1,6 +1,5 @@
 """Checks that a `Rules` can be played, with messages that say what to change."""
 
-import functools
 import json
 import reprlib
 from typing import Any
@@ -27,16 +26,6 @@ def checked_rules(rules: Rules) -> Rules:
     """The rules, with each value in its key's own type. Raises `RulesError` if any is wrong."""
     if not isinstance(rules, Rules):
         raise RulesError(f"Rules were expected, not {reprlib.repr(rules)}.")
-    values = msgspec.structs.astuple(rules)
-    try:
-        return _checked_once(*values)
-    except TypeError:  # A value such as a list cannot be looked up, and the check will name it.
-        return _checked_once.__wrapped__(*values)
-
-
-@functools.lru_cache(maxsize=256, typed=True)
-def _checked_once(*values: Any) -> Rules:
-    rules = Rules(*values)
     if rules.game not in GAMES:
         raise RulesError(f"game cannot be {rules.game!r}. It must be {either(GAMES)}.")
     if rules.unknown:

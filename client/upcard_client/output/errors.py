@@ -1,4 +1,4 @@
-"""The ways in which a command ends badly. Each message says what to do about it."""
+"""The errors that end a command. Each message says what to do about it."""
 
 import click
 

@@ -27,7 +27,7 @@ def terminal_has_unicode() -> bool:
 
 
 def characters(text: str) -> Iterable[tuple[str, int]]:
-    """What a reader takes for one character, such as a joined emoji, and its width in cells."""
+    """Each visible character (a joined emoji is one), and its width in cells."""
     if _ONE_CELL_EACH.fullmatch(text):
         return zip(text, itertools.repeat(1))
     from wcwidth import iter_graphemes, wcswidth

@@ -27,7 +27,7 @@ class Point(NamedTuple):
 
 @dataclass
 class Curve:
-    """Starts at 0. Whenever it is full, it drops every other sample."""
+    """A running total from 0. Past `MAX_SAMPLES`, it drops every other sample."""
 
     steps: int = 0
     total: Tenths = 0
@@ -49,7 +49,7 @@ class Curve:
             self._samples, self._stride = self._samples[::2], 2 * self._stride
 
     def points(self) -> list[Point]:
-        """Evenly spaced in steps, from the start to the very last."""
+        """The samples, which are evenly spaced in steps, and then the latest point."""
         last = Point(self.steps, self.total, self._position)
         return self._samples if self._samples[-1] == last else [*self._samples, last]
 
@@ -57,9 +57,9 @@ class Curve:
 def draw(
     page: Report, curves: Mapping[str, Curve], length: int, ends: tuple[str, str]
 ) -> list[str]:
-    """The lines on an axis of this length, with labels under its ends. The first is on top.
+    """Draw the curves, the first on top, over an axis of this length with labels at its `ends`.
 
-    Several lines each have a colour, and a number that says the same without it.
+    If there are several, each has a colour, and a number for terminals without colour.
     """
     several = len(curves) > 1
     lowest = min(curve.lowest for curve in curves.values())
@@ -97,11 +97,11 @@ def draw(
     start, end = ends
     times = page.paint(f"{start} {end:>{max(width - len(start) - 1, 0)}}", "quiet")
     lines += [f"{'':{margin}} └{'─' * width}", f"{'':{margin}}  {times}"]
-    return lines + _flowed(legend[::-1], margin + 2, page.width) if several else lines
+    return lines + _legend_lines(legend[::-1], margin + 2, page.width) if several else lines
 
 
 def _totals_by_column(curve: Curve, length: int, width: int) -> dict[int, Tenths]:
-    """From the column in which the curve begins. After its last step it runs on level."""
+    """The total in each column from the curve's first. After its last step it stays level."""
     points = curve.points()
     totals = {}
     for x in range(width):
@@ -112,7 +112,7 @@ def _totals_by_column(curve: Curve, length: int, width: int) -> dict[int, Tenths
 
 
 def _strokes(before: int, after: int) -> dict[int, str]:
-    """One column of the line, by row."""
+    """The characters, by row, that take the line from one row to another within a column."""
     if before == after:
         return {after: "─"}
     leaving, arriving = "╯╭" if after > before else "╮╰"
@@ -120,7 +120,7 @@ def _strokes(before: int, after: int) -> dict[int, str]:
     return {before: leaving, after: arriving} | dict.fromkeys(between, "│")
 
 
-def _flowed(items: list[str], indent: int, width: int) -> list[str]:
+def _legend_lines(items: list[str], indent: int, width: int) -> list[str]:
     lines: list[str] = []
     for item in items:
         if lines and width_of(f"{lines[-1]}   {item}") <= width:

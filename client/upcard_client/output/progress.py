@@ -53,11 +53,11 @@ def tracked(items: Iterable[_Item], label: str, total: int | None = None) -> Ite
     with progress(label, total) as bar:
         for item in items:
             yield item
-            bar.done += 1
+            bar.advance()
 
 
 def output_is_a_file() -> bool:
-    """Whether standard output stays off the screen, so that a bar may show beside it."""
+    """Whether standard output goes to a file, so that a bar would not get mixed up with it."""
     try:
         return stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
     except (OSError, ValueError):

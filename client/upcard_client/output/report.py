@@ -1,4 +1,4 @@
-"""Reports on standard output, in colour and Unicode where those are welcome.
+"""Reports on standard output, in colour and Unicode where the terminal and the user allow.
 
 Colour only ever repeats what a letter, a sign or a word already says.
 """
@@ -44,7 +44,7 @@ _STYLES = {
 
 
 class Report:
-    """Pass all text from users and files through `paint`, which makes it safe to show."""
+    """A page of output. Pass users' text through `paint`, which makes it safe to show."""
 
     def __init__(self) -> None:
         on_terminal = sys.stdout.isatty()
@@ -54,7 +54,7 @@ class Report:
         self._unicode = terminal_has_unicode() and not Preferences.load().ascii
 
     def paint(self, text: str, style: str = "") -> str:
-        """The text, made harmless, in a style if there is colour."""
+        """The text without control characters, in a style if there is colour."""
         text = printable(text)
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self._colour and style else text
 

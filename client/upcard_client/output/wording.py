@@ -76,5 +76,5 @@ def table_facts(table: TableSummary) -> str:
 
 
 def unrecognized(typed: str) -> str:
-    """The reply to something that means nothing."""
+    """The reply to a typed line that is neither a command nor an answer."""
     return f"Sorry, unrecognized command: {typed}"

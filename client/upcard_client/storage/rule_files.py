@@ -6,6 +6,7 @@ import os
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from msgspec import inspect
@@ -47,15 +48,14 @@ def load_rules(name_or_file: str) -> NamedRules:
     """The preset of this name, or else the rules in this file. Raises `RulesError`."""
     if (name := name_or_file.strip().lower()) in PRESETS:
         return NamedRules(name, PRESETS[name])
-    given = typed_path(name_or_file)
-    path = next(filter(os.path.exists, (given, typed_path(f"{given}.toml"))), None)
-    if path is None:
-        if not given.suffix and len(given.parts) <= 1:
+    path = typed_path(name_or_file)
+    if not os.path.lexists(path) and os.path.lexists(f"{path}.toml"):
+        path = Path(f"{path}.toml")
+    if not os.path.lexists(path):
+        if not path.suffix and len(path.parts) <= 1:
             return NamedRules(name, preset(name_or_file))  # raises, and suggests a preset
-        raise RulesError(
-            f"Cannot read {name_or_file}: there is no such file.\n"
-            "Check the path, or name a preset: `blackjack rules` lists them."
-        )
+        advice = "Check the path, or name a preset: `blackjack rules` lists them."
+        raise RulesError(f"Cannot read {name_or_file}: there is no such file.\n{advice}")
     try:
         return NamedRules(printable(path.stem)[:40], parse_rules(read_text(path, MAX_BYTES)))
     except (FileError, RulesError) as error:

@@ -39,6 +39,8 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(max_bytes + 1)
+    except (FileNotFoundError, ValueError):  # no path has a NUL in it
+        raise FileError("there is no such file. Check the name.") from None
     except OSError as error:
         raise FileError(f"cannot be read: {error.strerror}.") from None
     if len(data) > max_bytes:

@@ -14,7 +14,7 @@ Kind = Literal["hard", "soft", "pair"]
 
 NUMBERS: dict[Kind, range] = {"hard": range(4, 22), "soft": range(12, 22), "pair": range(1, 11)}
 FIRST_HANDS = tuple(map(hand_of, combinations_with_replacement(DECK[:TEN], 2)))
-"""A hand of two cards for each two values."""
+"""One two-card hand for each combination of values."""
 MOVE_OF = {letter: move for move, letter in LETTERS.items()}
 NO_SPLIT, SPLIT_IF_DOUBLING = "N", "Y/N"
 """The two cells of a pair's row that are not a list of moves."""
@@ -40,7 +40,7 @@ class Row(NamedTuple):
 
     @property
     def can_occur(self) -> bool:
-        """Whether any hand is played by this row. None is by hard 3, soft 11 or hard 22."""
+        """False for a row that no hand is played by, such as hard 3, soft 11 or hard 22."""
         return self.number in NUMBERS[self.kind]
 
     @property
@@ -75,7 +75,7 @@ def moves_of(cell: str) -> tuple[str, ...]:
 
 
 def first_on_offer(cell: str, moves: tuple[str, ...]) -> str:
-    """A cell's move. It is to stand if none is on offer, as when split aces may not hit."""
+    """The cell's first move that is on offer, or else stand: split aces may not hit."""
     return next((move for move in moves_of(cell) if move in moves), "stand")
 
 
@@ -98,7 +98,7 @@ _KIND_OF: dict[str, Kind] = {
 }
 
 
-def _squeezed(text: str) -> str:
+def _without_spaces(text: str) -> str:
     # A spreadsheet may have made 16.0 of 16.
     return re.sub(r"[\s_']|(?<=\d)\.0+\s*$", "", text.lower())
 
@@ -106,7 +106,7 @@ def _squeezed(text: str) -> str:
 @lru_cache(maxsize=1024)
 def parse_up_card(text: str) -> int | None:
     """The value of the card that a column's heading names, if it names one."""
-    return _VALUE_OF.get(re.sub(r"^(dealer|vs?\.?)", "", _squeezed(text)))
+    return _VALUE_OF.get(re.sub(r"^(dealer|vs?\.?)", "", _without_spaces(text)))
 
 
 def parse_rows(label: str, kind: Kind = "hard") -> tuple[Row, ...]:
@@ -119,30 +119,28 @@ def parse_rows(label: str, kind: Kind = "hard") -> tuple[Row, ...]:
     if sized := re.fullmatch(r"(.*\S)\s*(?:with\s|\()\s*([3-6]) ?cards\)?", label.strip().lower()):
         rows = parse_rows(sized[1], kind)
         return tuple(row._replace(cards=int(sized[2])) for row in rows if row.kind != "pair")
-    text = _squeezed(label)
+    text = _without_spaces(label)
     if (row := _one_row(text, kind)) is not None:
         return (row,)
     if end := re.fullmatch(r"(.+?)(?:\+|ormore|orhigher|andup)|(?:>=|≥)(.+)", text):
-        return _between(_one_row(end[1] or end[2], kind), None)
+        row = _one_row(end[1] or end[2], kind)
+        return _between(row, max(row.number, *NUMBERS[row.kind])) if row else ()
     if end := re.fullmatch(r"(.+?)(?:-|orless|orlower|andunder)|(?:<=|≤)(.+)", text):
-        return _between(None, _one_row(end[1] or end[2], kind))
+        row = _one_row(end[1] or end[2], kind)
+        return _between(row, min(row.number, *NUMBERS[row.kind])) if row else ()
     for dash in re.finditer("-|to", text):
         start, rest = text[: dash.start()], text[dash.end() :]
         if first := _one_row(start, kind):
             # The end may leave out what it shares with the start: `soft 13-14`, `A,2-3`.
             for last in (_one_row(rest, first.kind), _one_row(start[:-1] + rest, first.kind)):
                 if last and last.kind == first.kind and (last.can_occur or last > first):
-                    return _between(first, last)
+                    return _between(first, last.number)
     return ()
 
 
-def _between(first: Row | None, last: Row | None) -> tuple[Row, ...]:
-    known = first or last
-    if known is None:
-        return ()
-    numbers = [*NUMBERS[known.kind], known.number]
-    ends = (first.number if first else min(numbers), last.number if last else max(numbers))
-    return tuple(Row(known.kind, number) for number in range(min(ends), max(ends) + 1))
+def _between(first: Row, last: int) -> tuple[Row, ...]:
+    low, high = sorted((first.number, last))
+    return tuple(Row(first.kind, number) for number in range(low, high + 1))
 
 
 def _one_row(text: str, kind: Kind) -> Row | None:
@@ -179,9 +177,9 @@ _PAIR_CELLS = {
 
 @lru_cache(maxsize=1024)
 def parse_cell(text: str, row: Row) -> str | None:
-    """A cell in its plain form, such as `Dh`, if it can stand in this row.
+    """A cell in its standard form, such as `Dh`; None if it is no move for this row.
 
-    It ends in hit or stand, unless it is a pair's and leaves the rest to the row of the total.
+    It ends in hit or stand. Only a pair's may not, and `spelt_out` then completes it.
     """
     word = re.sub(r"\b(or|else|otherwise)\b|[-\s/,]", "", text.lower())
     if row.kind == "pair" and word in _PAIR_CELLS:
@@ -203,6 +201,6 @@ def parse_cell(text: str, row: Row) -> str | None:
 
 
 def cell_advice(row: Row) -> str:
-    """What may stand in a row's cells, for a message."""
+    """What may be written in a row's cells, for a message."""
     more = "P, Rp, Y, N or Y/N" if row.kind == "pair" else "or a move's name"
     return f"For {row}, write H, S, D, Dh, Ds, R, Rh, Rs, {more}."

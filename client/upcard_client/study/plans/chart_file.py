@@ -22,7 +22,13 @@ from upcard_client.study.plans.cells import (
     rank_of,
     total_row,
 )
-from upcard_client.study.plans.grid import SURRENDER_PREFIX, Field, GridRow, grid_rows, has_header
+from upcard_client.study.plans.grid import (
+    SURRENDER_PREFIX,
+    HandLine,
+    WrittenCell,
+    hand_lines,
+    has_header,
+)
 from upcard_protocol.hands import moves_on_offer
 from upcard_protocol.rules import PRESETS, Rules
 
@@ -60,7 +66,7 @@ class ChartFile:
         return [row for row in needed if row not in written]
 
     def notices(self) -> Iterator[str]:
-        """What the file's author may not expect."""
+        """Warnings about what the file's author may not expect."""
         if missing := self.missing_rows():
             yield f"no row for {describe_rows(missing)}. Basic strategy plays those."
         if {"P", "Ph"} <= set(self.cells.values()):
@@ -70,7 +76,7 @@ class ChartFile:
             )
 
     def under(self, rules: Rules) -> Cells:
-        """The cells that the file settles, each as a list of moves that ends in hit or stand."""
+        """The cells that the file has, each spelt out as moves that end in hit or stand."""
         known = {**basic_cells(chart_for(rules)), **self.cells}
         cells = dict(self.cells)
         for spot, surrender in self.surrenders.items():
@@ -86,7 +92,7 @@ class ChartFile:
     def completed(self, rules: Rules) -> Cells:
         """Every cell: the file's, and basic strategy's for the rows that it lacks."""
         written = self.under(rules)
-        # The file's row for a total is for any number of cards.
+        # The file's row for a total also replaces basic strategy's rows for 3 or more cards.
         return {
             (row, up): cell
             for (row, up), cell in basic_cells(chart_for(rules)).items()
@@ -118,7 +124,7 @@ def describe_rows(rows: Sequence[Row]) -> str:
 
 
 def _offers(row: Row, up: int, rules: Rules) -> list[tuple[str, ...]]:
-    """The moves on offer to a row's first two cards and, unless it is a pair's, to more cards."""
+    """Each set of moves that a row's hands can be offered: with two cards, and with more."""
     hands = [hand for hand in FIRST_HANDS if row == (pair_row(hand) or total_row(hand))]
     offers: list[tuple[str, ...]] = [moves_on_offer(rules, hand, up=up) for hand in hands[:1]]
     if row.kind != "pair" and (row.cards or row in _EXPECTED):
@@ -127,7 +133,7 @@ def _offers(row: Row, up: int, rules: Rules) -> list[tuple[str, ...]]:
 
 
 def spelt_out(cell: str, total_cell: str, rules: Rules) -> str:
-    """A cell that may leave the rest to the row of its total, with that row's moves added."""
+    """A pair's cell, such as `P` or `N`, completed with the moves in the cell of its total."""
     letters = cell.upper()
     if letters == SPLIT_IF_DOUBLING:
         letters = "P" if rules.double_after_split and rules.double != "never" else ""
@@ -159,110 +165,104 @@ def basic_cells(chart: Chart) -> dict[Spot, str]:
 
 
 def parse_chart(content: str | Mapping[str, str], path: Path | None = None) -> ChartFile:
-    """The chart in a file's text, or in a workbook's sheets by name.
-
-    Raises `PlanError`, with the line and column of any fault.
-    """
-    cells: dict[Spot, tuple[str, Field]] = {}
-    surrenders: dict[Spot, tuple[str, Field]] = {}
-    for line in _hand_lines({"": content} if isinstance(content, str) else content):
-        surrendering = line.section == "surrender" or bool(SURRENDER_PREFIX.match(line.label))
-        found = surrenders if surrendering else cells
-        for row in (row for row in _rows_of(line) if row.can_occur):
-            for written in line.fields:
-                cell = _yes_or_no(written) if surrendering else _cell(written, row)
-                earlier, where = found.setdefault((row, written.up), (cell, written))
-                if earlier != cell:
-                    raise _disagreement(row, written, where)
-    for spot, (answer, written) in surrenders.items():
-        if answer == "N" and spot in cells and cells[spot][0].startswith("R"):
-            raise _disagreement(spot[0], written, cells[spot][1])
+    """The chart in a file's text, or in a workbook's sheets by name. Raises `PlanError`."""
+    cells: dict[Spot, WrittenCell] = {}
+    surrenders: dict[Spot, WrittenCell] = {}
+    for row, line in _written_rows({"": content} if isinstance(content, str) else content):
+        yes_or_no = line.section == "surrender" or SURRENDER_PREFIX.match(line.label)
+        found, read = (surrenders, _surrenders) if yes_or_no else (cells, _cell)
+        for written in line.cells:
+            earlier = found.setdefault((row, written.up), written)
+            if read(row, earlier) != read(row, written):
+                raise _disagreement(row, written, earlier)
+    for (row, up), written in surrenders.items():
+        other = cells.get((row, up))
+        if other and _cell(row, other).startswith("R") and not _surrenders(row, written):
+            raise _disagreement(row, written, other)
     if not cells and not surrenders:
         raise PlanError("there is a header, but no row for any hand. Add rows such as hard 16.")
     return ChartFile(
-        {spot: cell for spot, (cell, _) in cells.items()},
-        {spot: answer == "Y" for spot, (answer, _) in surrenders.items()},
+        {spot: _cell(spot[0], written) for spot, written in cells.items()},
+        {spot: _surrenders(spot[0], written) for spot, written in surrenders.items()},
         path,
     )
 
 
-def _hand_lines(sheets: Mapping[str, str]) -> Iterator[GridRow]:
-    grids = [list(grid_rows(text, name)) for name, text in sheets.items() if has_header(text)]
+def _written_rows(sheets: Mapping[str, str]) -> Iterator[tuple[Row, HandLine]]:
+    """Each row that can occur, and the line that gives its cells."""
+    if not any(text.strip() for text in sheets.values()):
+        raise PlanError("the file is empty. `blackjack chart --csv` prints a chart to start from.")
+    grids = [list(hand_lines(text, name)) for name, text in sheets.items() if has_header(text)]
     if not grids:
         raise PlanError(
             "no line names the dealer's cards. A chart has a header such as "
             "Hand,2,3,4,5,6,7,8,9,10,A and then a row for each hand."
-            if any(text.strip() for text in sheets.values())
-            else "the file is empty. `blackjack chart --csv` prints a chart to start from."
         )
     for lines in grids:
-        _refuse_unclear_soft_hands(lines)
-        yield from lines
+        rows = [(row, line) for line in lines for row in _rows_of(line)]
+        _refuse_unclear_soft_hands(rows)
+        yield from ((row, line) for row, line in rows if row.can_occur)
 
 
-def _refuse_unclear_soft_hands(lines: list[GridRow]) -> None:
-    """Refuse soft hands that would otherwise be read as hard ones, or passed over."""
-    rows = [(row, line) for line in lines for row in _rows_of(line)]
-    soft = [(row, line) for row, line in rows if row.kind == "soft"]
-    if soft and all(_rows_of(line)[0].number < 11 for _, line in soft):
-        row, line = soft[0]
+def _refuse_unclear_soft_hands(rows: list[tuple[Row, HandLine]]) -> None:
+    """Refuse soft hands that would otherwise be passed over, or read as hard ones."""
+    soft = [line for row, line in rows if row.kind == "soft"]
+    if soft and all(_rows_of(line)[0].number < 11 for line in soft):
         raise PlanError(
-            f"{line.fields[0].line}: there is no {row}. "
+            f"{soft[0].place}: there is no {_rows_of(soft[0])[0]}. "
             "Name a soft hand by its total or by both cards: soft 18 or A,7."
         )
     hard = [(row, line) for row, line in rows if row.kind == "hard"]
     if soft or any(row.number < 11 for row, _ in hard):
         return
     for row, line in hard:
-        moves = {(parse_cell(written.text, row) or "?")[0] for written in line.fields}
-        unnamed = not line.section and parse_rows(line.label, "soft") != parse_rows(line.label)
-        if unnamed and (("D" in moves and row.number > 12) or ("H" in moves and row.number > 16)):
+        moves = {(parse_cell(written.text, row) or "")[:1] for written in line.cells}
+        is_bare = not line.section and parse_rows(line.label, "soft") != parse_rows(line.label)
+        if is_bare and (("D" in moves and row.number > 12) or ("H" in moves and row.number > 16)):
             raise PlanError(
-                f"{line.fields[0].line}: {line.label!r} is played like a soft hand, but nothing "
-                "says that it is one. Put a line that says Soft, or Hard, above these rows."
+                f"{line.place}: {line.label!r} is played like a soft hand, but nothing says that "
+                "it is one. Put a line that says Soft, or Hard, above these rows."
             )
 
 
-def _rows_of(line: GridRow) -> tuple[Row, ...]:
-    label = SURRENDER_PREFIX.sub("", line.label)
+def _rows_of(line: HandLine) -> tuple[Row, ...]:
     kind = _SECTION_KINDS.get(line.section, "hard")
-    if rows := parse_rows(label, kind):
+    if rows := parse_rows(SURRENDER_PREFIX.sub("", line.label), kind):
         return rows
     raise PlanError(
-        f"{line.fields[0].line}: {line.label[:40]!r} is not among the {kind} hands. "
+        f"{line.place}: {line.label[:40]!r} is not among the {kind} hands. "
         "Write it like hard 16, soft 18 or pair 8."
     )
 
 
-def _cell(written: Field, row: Row) -> str:
+def _cell(row: Row, written: WrittenCell) -> str:
     if cell := parse_cell(written.text, row):
         return cell
-    fault = (
-        f"{written.text[:40]!r} is not a move here"
-        if written.text
-        else "the cell is empty or merged"
-    )
-    raise PlanError(f"{written.place}: {fault}. {cell_advice(row)}")
+    if not written.text:
+        raise _fault(written, f"the cell is empty or merged. {cell_advice(row)}")
+    raise _fault(written, f"{written.text[:40]!r} is not a move here. {cell_advice(row)}")
 
 
-def _yes_or_no(written: Field) -> str:
+def _surrenders(_row: Row, written: WrittenCell) -> bool:
     text = written.text.lower()
     if text in ("n", "no", "", "-"):
-        return "N"
+        return False
     if text in ("y", "yes") or (parse_cell(text, Row("pair", 8)) or "").startswith("R"):
-        return "Y"
-    raise PlanError(f"{written.place}: a surrender row holds Y or N, not {written.text[:40]!r}.")
+        return True
+    raise _fault(written, f"a surrender row holds Y or N, not {written.text[:40]!r}.")
 
 
-def _disagreement(row: Row, written: Field, earlier: Field) -> PlanError:
-    return PlanError(
-        f"{written.place}: {row} has {written.text!r} here, but {earlier.text!r} on "
-        f"{earlier.line}, column {earlier.column}. Keep one."
-    )
+def _disagreement(row: Row, written: WrittenCell, earlier: WrittenCell) -> PlanError:
+    both = f"{written.text!r} here, but {earlier.text!r} on {earlier.place}"
+    return _fault(written, f"{row} has {both}. Keep one.")
+
+
+def _fault(written: WrittenCell, message: str) -> PlanError:
+    return PlanError(f"{written.place} (against {rank_of(written.up)}): {message}")
 
 
 def chart_rows(cells: Cells) -> Iterator[list[str]]:
-    """The rows of a chart file, under `HEADER`. A spreadsheet takes none of them for a date."""
+    """A chart file's rows, under `HEADER`, with labels that no spreadsheet takes for dates."""
     rows = {row for row, _ in cells}
     for row in sorted(rows, key=lambda row: (row.cards, list(NUMBERS).index(row.kind), row.number)):
         label = f"pair {rank_of(row.number)}" if row.kind == "pair" else str(row)

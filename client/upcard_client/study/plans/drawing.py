@@ -1,4 +1,4 @@
-"""A chart as a coloured grid."""
+"""Draws a chart as a coloured grid."""
 
 import itertools
 from collections.abc import Collection, Sequence
@@ -58,7 +58,7 @@ def long_hands(cells: Cells) -> dict[int, Sequence[Row]]:
 
 
 def _merged_ends(rows: dict[int, _Line]) -> dict[str, _Line]:
-    """The rows by label, with those that repeat at either end made one: `5-8`, `17+`."""
+    """The rows by label, with identical rows at either end merged: `5-8`, `17+`."""
     first, last = min(rows), max(rows)
     if len(set(rows.values())) == 1:
         return {f"{first}+": rows[first]}
@@ -96,12 +96,12 @@ def _cell(page: Report, printed: str) -> str:
 
 
 def short_cell(cell: str) -> str:
-    """As printed charts have it: they leave out what to do with a pair that cannot be split."""
+    """`P` for `Ph`, and `Rp` for `Rph`: a printed chart has no fallback after a split."""
     return "P" if cell[0] == "P" else brief(cell)[:2]
 
 
 def brief(cell: str) -> str:
-    """A cell in the form of a computed chart's, without the rarest of its fallbacks."""
+    """`Ph` for `Pdh`: the first and last moves, as in a computed chart. `Rph` stays whole."""
     return cell[0] + ("p" if cell.startswith("Rp") else "") + cell[1:][-1:]
 
 

@@ -1,11 +1,11 @@
-"""Finding the grid in a chart file: its separator, its headers, and each row's label and cells."""
+"""Finds the grid in a chart file: its separator, its headers, and each row's label and cells."""
 
 import csv
 import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from upcard_client.storage.text_files import plain_punctuation
 from upcard_client.study.coach.chart import UP_CARDS
@@ -23,7 +23,6 @@ _SEPARATORS = ("\t", ";", ",", "|", _SPACES)
 _MAX_LINE_LENGTH = 2000
 _MAX_COLUMNS = 64
 _LINES_SAMPLED = 100
-_HALF = len(UP_CARDS) // 2
 _MIN_UP_CARDS = 8
 """A line that names this many is taken for a header, so that a missing one can be pointed out."""
 _SECTION = re.compile(
@@ -31,54 +30,39 @@ _SECTION = re.compile(
     r"(?:[- _]?(?:totals?|hands?|splitting))?\W*",
     re.IGNORECASE,
 )
+_DATE_OR_TIME = re.compile(r"\d[-/ ][a-z]{3}\b|\b[a-z]{3}[-/ ]\d|\d[-/.]\d+[-/.]\d|\d:\d\d")
 SURRENDER_PREFIX = re.compile(r"^\s*surrender[-\s_:]*", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Field:
-    """A cell's text, and its place."""
+class WrittenCell(NamedTuple):
+    """A cell's text, and where it is in the file."""
 
     up: int
     text: str
-    line: str
-    """`line 3`, after the sheet's name if there is one."""
-    column: int
-
-    @property
-    def place(self) -> str:
-        """For a message."""
-        return f"{self.line}, column {self.column} (against {rank_of(self.up)})"
+    place: str
 
 
-@dataclass(frozen=True)
-class GridRow:
-    """A line that holds a hand."""
+class HandLine(NamedTuple):
+    """A line of the file that holds a hand's cells."""
 
+    place: str
     label: str
     section: str
-    """What the heading above, or a column beside, calls it: `soft`, `surrender`; or nothing."""
-    fields: tuple[Field, ...]
+    """`hard`, `soft`, `pair` or `surrender`, if a heading or an earlier column says so."""
+    cells: list[WrittenCell]
 
 
-@dataclass(frozen=True)
-class _Header:
-    columns: tuple[int | None, ...]
-    """Each column's up card, if it has one."""
-    label: int = 0
-
-    @property
-    def ups(self) -> dict[int, int]:
-        return {column: up for column, up in enumerate(self.columns) if up}
-
-    @property
-    def width(self) -> int:
-        return len(self.columns)
+class _Header(NamedTuple):
+    ups: dict[int, int]
+    """The value of the up card, by column."""
+    label_column: int
+    width: int
 
 
 _Lines = dict[int, list[str]]
 
 
-def grid_rows(text: str, sheet: str = "") -> Iterator[GridRow]:
+def hand_lines(text: str, sheet: str = "") -> Iterator[HandLine]:
     """Each hand's line in a text that `has_header`. Titles, comments and legends are passed over.
 
     A sheet's name, such as `soft`, counts as a heading above its rows.
@@ -87,37 +71,37 @@ def grid_rows(text: str, sheet: str = "") -> Iterator[GridRow]:
     lines = _lines(text, separator)
     line_word = f"sheet {sheet[:40]!r}, line" if sheet else "line"
     headers = {
-        number: _header(fields, f"{line_word} {number}", separator)
+        number: _header(fields, lines, f"{line_word} {number}", separator)
         for number, fields in lines.items()
         if _is_header(fields)
     }
-    # Repeated headers are nearly always alike, so each layout is looked at once.
-    labelled = {header: _with_labels(header, lines) for header in set(headers.values())}
-    headers = {number: labelled[header] for number, header in headers.items()}
     first = min(headers)
     header, section = headers[first], _section_of(sheet)
     for number, fields in lines.items():
-        words = " ".join(field for field in fields if not parse_up_card(field))
-        if number in headers or (_section_of(words) and not any(map(parse_up_card, fields))):
-            header, section = headers.get(number, header), _section_of(words) or section
+        heading = _section_of(" ".join(field for field in fields if not parse_up_card(field)))
+        if number in headers or (heading and not any(map(parse_up_card, fields))):
+            header, section = headers.get(number, header), heading or section
             continue
         if fields[0].startswith("#"):
             continue
-        line = f"{line_word} {number}"
+        place = f"{line_word} {number}"
         fields = _with_whole_label(fields, header, separator)
         fields += [""] * (header.width - len(fields))
-        cells = tuple(Field(up, fields[at], line, at + 1) for at, up in header.ups.items())
-        label = fields[header.label]
-        looks_like_row = sum(_is_move(cell.text) for cell in cells) >= _HALF
+        cells = [
+            WrittenCell(up, fields[column], f"{place}, column {column + 1}")
+            for column, up in header.ups.items()
+        ]
+        label = fields[header.label_column]
+        looks_like_row = sum(_is_move(cell.text) for cell in cells) >= len(UP_CARDS) / 2
         if not _is_hand(label):
             full = separator != _SPACES and number > first and all(cell.text for cell in cells)
             if looks_like_row or full:
-                raise PlanError(_not_a_hand(label, line, header.label + 1))
+                raise PlanError(f"{place}, column {header.label_column + 1}: {_not_a_hand(label)}")
         elif looks_like_row or (number > first and label.upper() != "A"):  # "A" may start a note
-            _refuse_extra_moves(fields, header, line)
-            yield GridRow(label, _section_beside(fields, header) or section, cells)
+            _refuse_extra_moves(fields, header, place)
+            yield HandLine(place, label, _section_beside(fields, header) or section, cells)
             if parse_rows(label, "hard") == parse_rows(label, "soft") != ():
-                section = ""  # its rows name their own kind, so a bare total ends it
+                section = ""  # among labels such as A,7, a bare total is hard whatever the heading
 
 
 def has_header(text: str) -> bool:
@@ -153,35 +137,32 @@ def _fields(line: str, separator: str) -> list[str]:
     return [field.strip() for field in fields]
 
 
-def _header(fields: list[str], line: str, separator: str) -> _Header:
+def _header(fields: list[str], lines: _Lines, place: str, separator: str) -> _Header:
     ups = [parse_up_card(field.lstrip("#")) for field in fields]
     if missing := [rank_of(up) for up in UP_CARDS if up not in ups]:
         raise PlanError(
-            f"{line} has no column for the dealer's {missing[0]}. "
+            f"{place} has no column for the dealer's {missing[0]}. "
             "The dealer's cards go along the top, and your hands down the side."
         )
     if separator == _SPACES or all(ups):
-        # The corner may have no words, or several, while a row's label is one field.
+        # The header may have no field, or several words, above the labels. Make it one column.
         ups = [None, *itertools.dropwhile(lambda up: up is None, ups)]
-    return _Header(tuple(ups))
+    others = [column for column, up in enumerate(ups) if up is None]
+    label_column = max(others, key=lambda column: _likeness_to_labels(column, lines))
+    return _Header({column: up for column, up in enumerate(ups) if up}, label_column, len(ups))
 
 
-def _with_labels(header: _Header, lines: _Lines) -> _Header:
-    """The header, with its labels in the column that has the most hands, or else most text."""
-
-    def hands_in(column: int) -> tuple[int, int]:
-        sample = itertools.islice(lines.values(), _LINES_SAMPLED)
-        texts = [fields[column] for fields in sample if column < len(fields) and fields[column]]
-        # A column that only numbers the rows also reads as hard totals, so those count for less.
-        return sum(1 if text.isdigit() else 2 for text in texts if _is_hand(text)), len(texts)
-
-    others = [column for column, up in enumerate(header.columns) if up is None]
-    return _Header(header.columns, max(others, key=hands_in))
+def _likeness_to_labels(column: int, lines: _Lines) -> tuple[int, int]:
+    """A score for the hands that a column names and, to break a tie, how many lines fill it."""
+    sample = itertools.islice(lines.values(), _LINES_SAMPLED)
+    texts = [fields[column] for fields in sample if column < len(fields) and fields[column]]
+    # A column that only numbers the rows also reads as hard totals, so those count for less.
+    return sum(1 if text.isdigit() else 2 for text in texts if _is_hand(text)), len(texts)
 
 
 def _section_beside(fields: list[str], header: _Header) -> str:
     """The kind of hand, if a column before the label gives it."""
-    before = (fields[column] for column in range(header.label) if column not in header.ups)
+    before = (fields[column] for column in range(header.label_column) if column not in header.ups)
     return next(filter(None, map(_section_of, before)), "")
 
 
@@ -191,14 +172,14 @@ def _section_of(text: str) -> str:
 
 
 def _with_whole_label(fields: list[str], header: _Header, separator: str) -> list[str]:
-    """The fields, with a label that the separator cut apart made one again: `A,7`, `soft 18`."""
-    at = header.label
+    """The fields, after joining a label that the separator cut apart: `A,7`, `soft 18`."""
+    at = header.label_column
     for end in range(min(at + 5, len(fields)), at + 1, -1):
         label = separator.join(fields[at:end])
-        surplus = separator == _SPACES or at + 1 in header.ups or len(fields) > header.width
-        # Or `8` and a cell `S` would make the pair `8s`.
+        has_spare_field = separator == _SPACES or at + 1 in header.ups or len(fields) > header.width
+        # A move is never part of a label: `8` and the cell `S` are not the pair `8s`.
         no_cells = all(field and not _is_move(field) for field in fields[at + 1 : end])
-        if surplus and no_cells and _is_hand(label):
+        if has_spare_field and no_cells and _is_hand(label):
             return [*fields[:at], label, *fields[end:]]
     return list(fields)
 
@@ -213,21 +194,16 @@ def _is_move(text: str) -> bool:
     return parse_cell(text, Row("pair", 8)) is not None
 
 
-def _refuse_extra_moves(fields: list[str], header: _Header, line: str) -> None:
+def _refuse_extra_moves(fields: list[str], header: _Header, place: str) -> None:
     for column, text in enumerate(fields[header.width :], header.width + 1):
         if _is_move(text):
             raise PlanError(
-                f"{line}, column {column}: {text!r} is under no up card. "
+                f"{place}, column {column}: {text!r} is under no up card. "
                 "The row has more cells than the header."
             )
 
 
-def _not_a_hand(label: str, line: str, column: int) -> str:
-    dated = re.search(
-        r"\d[-/ ][a-z]{3}\b|\b[a-z]{3}[-/ ]\d|\d[-/.]\d+[-/.]\d|\d:\d\d", label.lower()
-    )
+def _not_a_hand(label: str) -> str:
+    dated = _DATE_OR_TIME.search(label.lower())
     cause = " A spreadsheet may have turned it into a date or a time." if dated else ""
-    return (
-        f"{line}, column {column}: {label[:40]!r} is not a hand.{cause} "
-        "Write it like hard 16, soft 18 or pair 8."
-    )
+    return f"{label[:40]!r} is not a hand.{cause} Write it like hard 16, soft 18 or pair 8."

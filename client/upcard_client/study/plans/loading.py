@@ -1,4 +1,4 @@
-"""Charts and plans on disk."""
+"""Loads charts and plans from disk, and saves plans."""
 
 import contextlib
 import dataclasses
@@ -44,10 +44,13 @@ def plan_named(name_or_file: str) -> Plan:
 
 
 def load_plan(path: Path) -> Plan:
-    """The strategy in a plan file, or in a chart file, which bets the minimum."""
+    """The strategy in a plan file, or in a chart file, which bets the minimum.
+
+    Raises `PlanError`, whose message names the file, the place and the cause.
+    """
     if path.suffix.lower() == ".toml":
         with _named_in_errors(path):
-            text = read_text(_existing(path), MAX_BYTES)
+            text = read_text(path, MAX_BYTES)
             plan = parse_plan(text, lambda name: _load_chart(path.parent / typed_path(name)))
     else:
         plan = Plan(_load_chart(path))
@@ -61,20 +64,20 @@ def looks_like_strategy(path: Path) -> bool:
     try:
         if path.suffix.lower() in CHART_SUFFIXES:
             return any(map(has_header, _sheets(path).values()))
-        return has_plan_key(read_text(_existing(path), MAX_BYTES))
-    except (FileError, PlanError):
+        return has_plan_key(read_text(path, MAX_BYTES))
+    except FileError:
         return False
 
 
 def save_plan(plan: Plan, path: Path, comment: str = "") -> Path | None:
-    """Write a plan file, which names its chart file by the way from one to the other.
+    """Write a plan file, which names its chart file by a relative path.
 
     If that replaces something else, a backup is made first, and its path is returned.
     """
     chart_name = "basic"
     if plan.chart.path:
         chart = plan.chart.path.resolve()
-        with contextlib.suppress(ValueError):  # there is no way from one Windows drive to another
+        with contextlib.suppress(ValueError):  # no relative path joins two Windows drives
             chart = Path(os.path.relpath(chart, path.resolve().parent))
         chart_name = chart.as_posix()
     data = format_plan(plan, chart_name, comment).encode()
@@ -98,15 +101,9 @@ def _load_chart(path: Path) -> ChartFile:
 
 def _sheets(path: Path) -> dict[str, str]:
     """A chart file's sheets by name. A text file is one sheet, with no name."""
-    if _existing(path).suffix.lower() == ".xlsx":
+    if path.suffix.lower() == ".xlsx":
         return read_sheets(path)
     return {"": read_text(path, MAX_BYTES)}
-
-
-def _existing(path: Path) -> Path:
-    if not os.path.isfile(path):  # noqa: PTH113 (`Path.is_file` may raise)
-        raise PlanError("there is no such file. Check the name.")
-    return path
 
 
 @contextlib.contextmanager

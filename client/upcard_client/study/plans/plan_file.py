@@ -53,7 +53,7 @@ def has_plan_key(text: str) -> bool:
 
 
 def _notices(plan: Plan, written_plays: dict[str, Any]) -> Iterator[str]:
-    """Where the author may have forgotten that the lowest value also holds below its count."""
+    """Warnings for an author who forgot that the lowest value also holds below its count."""
     count, units = plan.bets.items()[0]
     if count > 0 and units > 1:
         yield (

@@ -157,7 +157,8 @@ def test_yes_and_no_leave_the_rest_to_the_row_of_the_total():
     cells = chart.under(CASINO)
     assert cells[Row("pair", 4), 5] == "Ph"
     for no_double_after in ({"double_after_split": False}, {"double": "never"}):
-        assert chart.under(replace(CASINO, **no_double_after))[Row("pair", 4), 5] == "H"
+        quick_to_solve = replace(CASINO, decks=1, split_hands=1, **no_double_after)
+        assert chart.under(quick_to_solve)[Row("pair", 4), 5] == "H"
     assert cells[Row("pair", 5), 1] == "Dh"
     assert cells[Row("hard", 16), 10] == "Rs"
     assert cells[Row("hard", 15), 10] == "H"
