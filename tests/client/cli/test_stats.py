@@ -5,9 +5,9 @@ import random
 import re
 import time
 
-from tests.client.cli.invoking import facts, keep, made_up, run
+from tests.client.cli.invoking import facts, in_process, keep, made_up, run
 from tests.end_to_end.driving import play_until, seated, until
-from tests.processes import blackjack, records, serving
+from tests.processes import records, serving
 from tests.server.store.history import query
 from upcard_client.output.line_chart import MAX_SAMPLES, Curve
 from upcard_client.storage.preferences import Preferences
@@ -30,12 +30,21 @@ def test_totals_agree_with_the_servers_accounts_and_the_history(evening):
 
 
 def test_rebuys_are_added_across_tables_and_servers_but_not_across_rounds(data):
+    Preferences().remember(name="ada")
     keep(data, *(made_up(n, rebuys=count) for n, count in enumerate((0, 1, 1, 2))))
     keep(data, made_up(1, "ADA", table="chips", rebuys=1))
     keep(data, made_up(1, rebuys=3), made_up(2, rebuys=4), server="another")
     (ada,) = facts("stats")["players"]
     assert (ada["rounds"], ada["rebuys"], ada["net"]) == (7, 7, 70)
     assert facts("stats", "--last", 2)["players"][0]["rebuys"] == 1
+
+
+def test_namesakes_at_two_servers_are_two_players_unless_the_name_is_ours(data):
+    for server, net in (("one", 10), ("another", -10)):
+        keep(data, made_up(1, "Sam", net), made_up(2, "login", net), server=server)
+    nets = {player["name"]: player["net"] for player in facts("stats")["players"]}
+    assert nets == {"Sam": 10, "login": 0, "Sam (2)": -10}
+    assert [player["rounds"] for player in facts("stats", "--name", "sam")["players"]] == [2]
 
 
 def test_the_chart_rises_and_falls_with_the_chips(data):
@@ -127,8 +136,8 @@ async def test_a_renamed_winner_keeps_their_rounds_and_their_match():
 def test_a_guests_own_folder_follows_their_new_name_and_has_their_match(tmp_path):
     with serving("--rules", "chips", "--match", 2, "--data", tmp_path / "host") as server:
         join = ("join", server.url, "--rounds")
-        blackjack(*join, 1, "--name", "ada", typed=["1", "s"])
-        blackjack(*join, 1, "--name", "ada", typed=["/name Countess", "1", "s"])
+        in_process(*join, 1, "--name", "ada", typed=["1", "s"])
+        in_process(*join, 1, "--name", "ada", typed=["/name Countess", "1", "s"])
     found = facts("stats")
     assert [(p["name"], p["rounds"]) for p in found["players"]] == [("Countess", 2)]
     assert [match["winners"] for match in found["matches"]] == [["Countess"]]
@@ -136,7 +145,7 @@ def test_a_guests_own_folder_follows_their_new_name_and_has_their_match(tmp_path
 
 def test_a_match_that_host_and_guest_both_kept_counts_once_and_only_within_the_last_rounds():
     with serving("--match", 1) as server:
-        blackjack("join", server.url, "--rounds", 3, typed=["s", "y"] * 3)
+        in_process("join", server.url, "--rounds", 3, typed=["s", "y"] * 3)
     assert len(facts("stats")["matches"]) == 3
     assert "Wins in 3 matches: login 3" in run("stats").stdout
     assert len(facts("stats", "--last", 1)["matches"]) == 1

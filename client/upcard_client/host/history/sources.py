@@ -39,6 +39,8 @@ class PastMatch(NamedTuple):
     time: float
     table: str
     standings: tuple[Standing, ...]
+    guest_of: str | None = None
+    """The id of the server, if it is somebody else's."""
 
 
 def stores() -> list[Path]:
@@ -96,7 +98,8 @@ class Sources:
         found = []
         for server, time, table, standings in rows:
             named = (replace(each, name=self._name_now(server, each.name)) for each in standings)
-            found.append(PastMatch(time, table, tuple(named)))
+            guest_of = None if self._is_ours(server) else server
+            found.append(PastMatch(time, table, tuple(named), guest_of))
         return sorted(found, key=lambda match: match.time)
 
     def tell_what_was_left_out(self) -> None:

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from upcard_client.host.history.selection import Selection, is_robot
 from upcard_client.host.history.sources import PastMatch, PastRound
 from upcard_client.output.line_chart import Curve
 from upcard_client.output.progress import progress
+from upcard_client.storage.preferences import Preferences
 from upcard_protocol.chips import TENTHS_PER_CHIP, to_tenths
 from upcard_protocol.record import SeatRecord
 from upcard_protocol.tally import Tally, lead_of
@@ -50,12 +53,23 @@ class Career:
 class Statistics:
     """What the selected rounds come to."""
 
+    own_name: str
     careers: dict[str, Career] = field(default_factory=dict)
-    """By name key."""
+    """By the name key of each one's `label`."""
     matches: list[PastMatch] = field(default_factory=list)
     with_betting: Timeline = field(default_factory=Timeline)
     without_betting: Timeline = field(default_factory=Timeline)
     rounds_as_guest: int = 0
+    _servers_by_name: dict[str, list[str | None]] = field(default_factory=dict)
+
+    def label(self, name: str, guest_of: str | None) -> str:
+        """`Sam`, or `Sam (2)` at a second server, where the name may be somebody else's."""
+        if is_robot(name) or name_key(name) == name_key(self.own_name):
+            return name
+        servers = self._servers_by_name.setdefault(name_key(name), [])
+        if guest_of not in servers:
+            servers.append(guest_of)
+        return name if guest_of == servers[0] else f"{name} ({servers.index(guest_of) + 1})"
 
     def ranked(self) -> list[Career]:
         """The best first, with the tables' own bots after the people."""
@@ -72,8 +86,9 @@ class Statistics:
         timeline.add(past.time)
         self.rounds_as_guest += past.as_guest
         for seat in seats:
-            if (key := name_key(seat.name)) not in self.careers:
-                self.careers[key] = Career(seat.name)
+            label = self.label(seat.name, past.server if past.as_guest else None)
+            if (key := name_key(label)) not in self.careers:
+                self.careers[key] = Career(label)
             career = self.careers[key]
             career.tally.add(seat)
             career.count_rebuys(past, seat, from_the_start)
@@ -85,13 +100,14 @@ class Statistics:
 
 def gather_statistics(selection: Selection) -> Statistics:
     """Read the selected rounds, and the matches that ended during them."""
-    found = Statistics()
+    found = Statistics(selection.name or Preferences.load().default_name())
     from_the_start = not (selection.last or selection.since or selection.today)
     with progress("Reading") as bar:
         for past in selection.rounds(bar):
             found.add(past, selection.seats(past.record), from_the_start)
-    if starts := [
-        each.start for each in (found.with_betting, found.without_betting) if each.rounds
-    ]:
-        found.matches = [match for match in selection.matches() if match.time >= min(starts)]
+    starts = [each.start for each in (found.with_betting, found.without_betting) if each.rounds]
+    for match in selection.matches():
+        if starts and match.time >= min(starts):
+            named = (replace(s, name=found.label(s.name, match.guest_of)) for s in match.standings)
+            found.matches.append(match._replace(standings=tuple(named)))
     return found
