@@ -2,7 +2,6 @@
 
 import contextlib
 import errno
-import gc
 import importlib
 import io
 import logging
@@ -14,6 +13,7 @@ from pathlib import Path
 import click
 
 from upcard_client.cli.base import Group, examples_text, options_everywhere
+from upcard_client.cli.collector import collect_on_growth
 from upcard_client.output.printing import say
 
 GROUPS = {
@@ -30,8 +30,6 @@ COMMANDS = [name for group in GROUPS.values() for name in group]
 OTHER_SPELLINGS = {"analyze": "analyse"}
 
 DEBUG_VARIABLE = "BLACKJACK_DEBUG"
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
-"""At Python's default of 700, collecting during the imports delays the first screen."""
 
 
 def _load(name: str) -> click.Command:
@@ -85,7 +83,7 @@ def blackjack(context: click.Context) -> None:
 
 def main() -> None:
     """Run the command line, and exit with its status."""
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_on_growth()
     _prepare_streams()
     if not os.environ.get(DEBUG_VARIABLE):  # or a library's logged traceback would reach the user
         logging.getLogger().addHandler(logging.NullHandler())

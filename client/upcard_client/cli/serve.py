@@ -15,8 +15,6 @@ from upcard_client.host.options import ServerOptions, TableOptions
 from upcard_client.net.signals import stop_signals
 from upcard_client.output.printing import say
 from upcard_client.output.qr import print_qr
-from upcard_server.hub.interfaces import LoopClock
-from upcard_server.net.collector import collecting_on_growth
 
 
 @command("serve --rules casino --tables 4", "serve --bind 127.0.0.1 --port 0 --pace instant")
@@ -29,7 +27,7 @@ def serve(**given: Any) -> None:
 
 
 async def _serve(tables: TableOptions, server: ServerOptions) -> None:
-    with stop_signals() as stopped, collecting_on_growth(LoopClock()):
+    with stop_signals() as stopped:
         async with open_to_guests(tables, server) as (running, invitation):
             say(f"Listening on {lan_address(running).url}")
             for line in invitation.lines():

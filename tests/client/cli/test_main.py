@@ -15,7 +15,7 @@ from upcard_client.cli import main, options, rules, serve
 
 def run_main(monkeypatch, *arguments):
     monkeypatch.setattr(sys, "argv", ["blackjack", *arguments])
-    monkeypatch.setattr("gc.set_threshold", lambda _: None)
+    monkeypatch.setattr(main, "collect_on_growth", lambda: None)
     with pytest.raises(SystemExit) as exit_:
         main.main()
     return exit_.value.code
