@@ -20,7 +20,7 @@ MODULE_NAME = "upcard_strategy"
 _DEFINES_MOVE = re.compile(
     r"^((async +)?def +move\b|move *[=:]|from .+ import .*\bmove\b(?! +as))", re.M
 )
-_MAX_SOURCE_BYTES = 2**20
+MAX_SOURCE_BYTES = 2**20
 _LIBRARIES = tuple(
     f"{Path(str(module.__file__)).parent}{os.sep}"
     for module in (pkgutil, upcard_client, upcard_protocol)
@@ -28,10 +28,13 @@ _LIBRARIES = tuple(
 
 
 def source_of(file: Path) -> str:
-    """The start of a file, to search without running it; nothing if it cannot be read."""
+    """The start of a file, only to search; nothing if it cannot be read.
+
+    It finds a bot even in an encoding that Python refuses, so that its author is told why.
+    """
     try:
         with file.open("rb") as opened:
-            return decode(opened.read(_MAX_SOURCE_BYTES))
+            return decode(opened.read(MAX_SOURCE_BYTES))
     except OSError:
         return ""
 

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from upcard_client.bots.loading import is_data
-from upcard_client.bots.workspace import defines_move, source_of
+from upcard_client.bots.workspace import MAX_SOURCE_BYTES, defines_move
+from upcard_client.storage.text_files import read_bytes
 from upcard_client.study.plans.cells import PlanError
 from upcard_client.study.plans.loading import load_plan, looks_like_strategy
 
@@ -69,7 +70,7 @@ def _names_in(file: Path) -> set[str]:
         if file.suffix.lower() == ".toml" and (chart := load_plan(file).chart.path):
             paths.append(chart.name)
         with warnings.catch_warnings(action="ignore"):
-            nodes = ast.walk(ast.parse(source_of(file) if is_code(file) else ""))
+            nodes = ast.walk(ast.parse(read_bytes(file, MAX_SOURCE_BYTES) if is_code(file) else ""))
         for node in nodes:
             match node:
                 case ast.Constant(value=str(text)):
