@@ -15,6 +15,7 @@ lint: environment node_modules
 	$(BIN)/mypy
 	$(BIN)/mypy --platform win32
 	$(BIN)/lint-imports
+	$(BIN)/python -m tests.browser.protocol_types
 	npm run --silent lint
 
 node_modules: package.json

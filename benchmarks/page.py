@@ -6,7 +6,8 @@ import time
 
 from benchmarks import report
 from benchmarks.processes import scratch_folder
-from tests.browser.browsers import button, chromium, device, press, serving_pages, sit_down
+from tests.browser.browsers import button, chromium, device, press, sit_down
+from tests.browser.servers import serving_pages
 from tests.browser.wires import tapped
 
 LOADS, TAPS, WAKINGS = 7, 50, 3

@@ -11,16 +11,9 @@ from xml.sax.saxutils import escape
 
 import pyte
 
-from tests.browser.browsers import (
-    chromium,
-    device,
-    press,
-    private_data,
-    serving_pages,
-    shows,
-    sit_down,
-)
+from tests.browser.browsers import chromium, device, press, private_data, shows, sit_down
 from tests.browser.guests import guest
+from tests.browser.servers import serving_pages
 from tests.terminal import ENTER, terminal
 
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 9, 18, 10

@@ -1,5 +1,6 @@
 """Starts Chromium, and opens the page in it as a guest would."""
 
+import base64
 import contextlib
 import os
 import shutil
@@ -7,9 +8,6 @@ import tempfile
 from pathlib import Path
 
 from playwright.async_api import Error, async_playwright, expect
-
-from tests.processes import serving, started
-from tests.proxy import free_port
 
 HOST = "table.example"
 """Not `localhost`, which is a secure context and would hide what a page on a LAN lacks."""
@@ -29,8 +27,27 @@ _FLAGS = (
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"
     "PreloadTopChromeWebUI,SpareRendererForSitePerProcess,InitialWebUI,WebUIReloadButton,"
     "HttpsUpgrades,MediaRouter,OptimizationHints,PaintHolding,Translate",
-    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND",
+    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 )
+
+# The page ignores a tap that comes too soon after its button. This makes every tap and key seem to
+# have come later, so that a test need not wait as a person would. A move that has been pressed is
+# marked, so that the next press waits for the next question's.
+_UNHURRIED = """for (const type of ["pointerdown", "click"]) addEventListener(type, (event) => {
+    const begins = type === "pointerdown" || event.detail === 0;
+    if (begins) Object.defineProperty(event, "timeStamp", { value: Infinity });
+    if (type === "click") event.target.closest(".option")?.setAttribute("aria-disabled", "true");
+}, true);"""
+
+_BRIGHTNESS_RANGE = """async (png) => {
+    const bytes = Uint8Array.from(atob(png), (letter) => letter.charCodeAt(0));
+    const picture = await createImageBitmap(new Blob([bytes]));
+    const canvas = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
+    canvas.drawImage(picture, 0, 0);
+    const { data } = canvas.getImageData(0, 0, picture.width, picture.height);
+    const greens = data.filter((_, index) => index % 4 === 1).sort();
+    return [greens.at(greens.length / 20), greens.at(-greens.length / 20)];
+}"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -42,39 +59,17 @@ class NoBrowserError(Exception):
 @contextlib.asynccontextmanager
 async def chromium():
     async with async_playwright() as playwright:
-        own = playwright.chromium.executable_path
-        program = shutil.which("chromium") or (own if Path(own).exists() else None)
-        if not program:
+        # The headless shell has no windows to draw, which halves the tests' time.
+        choices = ("chromium-headless-shell", "chromium", playwright.chromium.executable_path)
+        if not (program := next(filter(None, map(shutil.which, choices)), None)):
             raise NoBrowserError(
-                "needs Chromium: `apt-get install chromium`, "
+                "needs Chromium: `apt-get install chromium-headless-shell`, "
                 "or `.venv/bin/playwright install chromium`"
             )
         async with await playwright.chromium.launch(
             executable_path=program, args=_FLAGS
         ) as browser:
             yield browser
-
-
-@contextlib.contextmanager
-def serving_pages(*arguments, port=None):
-    """A `serve` that also has `page`, its address by name."""
-    port = port or free_port()
-    address = f"http://{HOST}:{port}/"
-    with serving("--public-url", address, *arguments, port=port) as server:
-        server.page = address
-        yield server
-
-
-@contextlib.contextmanager
-def hosting_pages(*arguments):
-    """The same with `host`, whose player answers from `stdin`, and closes the table at its end."""
-    port = free_port()
-    address = f"http://{HOST}:{port}/"
-    where = ("--bind", "127.0.0.1", "--port", port, "--public-url", address)
-    with started("host", *where, *arguments) as host:
-        assert host.stdout.readline(), host.stderr.read()
-        host.page, host.url = address, f"ws://127.0.0.1:{port}"
-        yield host
 
 
 @contextlib.contextmanager
@@ -86,7 +81,7 @@ def private_data():
 
 
 @contextlib.asynccontextmanager
-async def device(browser, size=PHONE, **options):
+async def device(browser, size=PHONE, unhurried=True, **options):
     """A blank tab on a device of its own. A script's error, or a breach of policy, fails it."""
     handheld = size in (PHONE, SIDEWAYS)
     usual = {"viewport": viewport(size), "has_touch": handheld, "reduced_motion": "reduce"}
@@ -95,6 +90,8 @@ async def device(browser, size=PHONE, **options):
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda fault: faults.append(fault.error))
         context.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
+        if unhurried:
+            await context.add_init_script(_UNHURRIED)
         yield await context.new_page()
     assert not faults
 
@@ -133,6 +130,11 @@ async def holds(where, *cards):
     await expect(drawn).to_have_count(len(cards))
     for index, card in enumerate(cards):
         await expect(drawn.nth(index)).to_have_accessible_name(card)
+
+
+async def brightness_range(page, png):
+    """How bright the darkest and the lightest twentieth of a screenshot are, from 0 to 255."""
+    return await page.evaluate(_BRIGHTNESS_RANGE, base64.b64encode(png).decode())
 
 
 async def press(page, *names):

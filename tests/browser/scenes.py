@@ -4,8 +4,9 @@ import contextlib
 
 from playwright.async_api import expect
 
-from tests.browser.browsers import button, hosting_pages, press, serving_pages, shows, sit_down
+from tests.browser.browsers import button, press, shows, sit_down
 from tests.browser.guests import guest
+from tests.browser.servers import hosting_pages, serving_pages
 
 FULL_TABLE = {
     2: "Wolfeschlegelsteinhausen",
@@ -37,6 +38,8 @@ async def alone(folder, phone, tv, look):
         await shows(phone.locator(".coach"), "tand")
         await look("hint")
         await press(phone, "Hit")
+        await look("second-tap", on_tv=False)
+        await press(phone, "Hit anyway")
         await shows(phone, "Last round: 21 beats 19")
         await look("won")
         await press(phone, "Place bet")
@@ -81,8 +84,10 @@ async def full_table(folder, phone, tv, look):
         await shows(tv, "Wolfeschlegelsteinhausen to play")
         await guests[6].send("react", reaction="clap")
         await look("seven-dealt")
+        await press(phone, "React")
+        await look("reacting", on_tv=False)
         await guests[2].answer(*["split"] * 3, *["stand"] * 4)
-        await press(phone, "Split", "Split", "Split", "Hit", "Hit", "Hit", "Stand")
+        await press(phone, *["Split"] * 3, *["Hit"] * 3, "Hit anyway", "Stand")
         await shows(phone, "Hand 2 of 4")
         await look("seven-split")
         await press(phone, "Stand", "Stand", "Stand")
@@ -110,6 +115,27 @@ async def full_table(folder, phone, tv, look):
         await look("ending")
 
 
+async def high_roller(folder, phone, tv, look):
+    """The longest name, amounts and outcomes."""
+    (rules := folder / "high.toml").write_text("starting_chips = 9000000\nmax_bet = 0")
+    cards = "AS 9H KD 8C  TS 9D 6H 9C  9S AH 9D KC  AD AC KH 7C  TS AH TD 7C"
+    with serving_pages("--rules", rules, "--cards", cards) as server:
+        await tv.goto(server.page + "tv")
+        await sit_down(phone, server.page, "W" * 24)
+        await press(phone, "Tips off")
+        await phone.keyboard.type("125000")
+        for scene, moves, result in (
+            ("large-win", (), "Blackjack +187,500"),
+            ("surrendered", ("Surrender",), "Surrendered"),
+            ("insured", ("Yes",), "Insured"),
+            ("even-money", ("Yes",), "Even money +125,000"),
+            ("insurance-lost", ("Yes", "Stand"), "Win +62,500"),
+        ):
+            await press(phone, "Place bet", *moves)
+            await shows(phone.locator(".mine"), result)
+            await look(scene)
+
+
 async def duel(folder, phone, tv, look):
     with serving_pages("--rules", "duel", "--seed", 1, "--bots", 2, "--wait-for", 3) as server:
         await tv.goto(server.page + "tv")
@@ -119,4 +145,4 @@ async def duel(folder, phone, tv, look):
         await look("duel")
 
 
-EVENINGS = (alone, full_table, duel)
+EVENINGS = (alone, full_table, high_roller, duel)

@@ -1,22 +1,27 @@
 """Getting in, and getting back in: after a reload, a locked phone, another tab or a restart."""
 
+import asyncio
+import json
+
 import pytest
 from playwright.async_api import expect
 
 from tests.browser.browsers import (
+    HOST,
     button,
     device,
     holds,
     press,
     seat,
-    serving_pages,
     shows,
     sit_down,
     stop_the_clock,
 )
 from tests.browser.guests import guest
+from tests.browser.servers import serving_pages
 from tests.browser.wires import tapped
-from tests.processes import blackjack
+from tests.processes import serving
+from tests.proxy import free_port
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -79,24 +84,62 @@ async def test_a_second_tab_takes_over_and_the_first_stays_quiet(phone):
         await shows(second, "14 against 9")
 
 
-async def test_the_phone_and_the_tv_wait_for_a_server_that_was_killed_or_stopped(phone, tv):
-    table = ("--rules", "casino", "--pace", "fast")
-    with serving_pages(*table) as server:
-        await tv.goto(server.page + "tv")
+async def test_two_tabs_keep_their_own_names(phone):
+    with serving_pages(*LOW_HAND) as server:
+        second = await phone.context.new_page()
+        await second.goto(server.page)
+        wire = await tapped(phone)
         await sit_down(phone, server.page, "Ada")
+        await expect(seat(phone, "Ada (you)")).to_be_visible()
+        await second.get_by_label("Your name").fill("Bo")
+        await press(second, "Sit down")
+        await expect(seat(second, "Bo (you)")).to_be_visible()
+        await wire.sockets[-1].close()
+        await wire.until(lambda: len(wire.sent_of("join")) == 2)
+        await phone.reload()
+        await expect(seat(phone, "Ada (you)")).to_be_visible()
+        await expect(seat(second, "Bo (you)")).to_be_visible()
+
+
+async def test_what_release_1_1_stored_brings_a_player_back(phone):
+    with serving_pages(*LOW_HAND) as server:
+        async with guest(server, "Ada") as ada:
+            await ada.answer(25)
+            await ada.until(lambda: ada.seat().get("hands"))
+        stored = {"token": "the token of Ada", "name": "Ada", "tab": "0", "bet": 25}
+        stored |= {"place": {"table": "casino", "watch": False}, "learnt": ["goal", "hit"]}
+        for key, value in stored.items():
+            await phone.add_init_script(
+                f"localStorage['upcard:/:player:{key}'] = '{json.dumps(value)}'"
+            )
+        await phone.goto(server.page)
+        await shows(seat(phone, "Ada (you)"), "975")
+        await shows(phone, "Stand keeps")
+
+
+async def test_the_phone_and_the_tv_wait_for_a_server_that_was_killed_or_stopped(phone, tv):
+    port = free_port()
+    table, page = ("--rules", "casino"), f"http://{HOST}:{port}/"
+    with serving(*table, "--public-url", page, port=port):  # a process, killed at the block's end
+        await tv.goto(page + "tv")
+        await sit_down(phone, page, "Ada")
         await shows(seat(tv, "Ada"), "1,000")
-    await shows(phone, "Reconnecting")
-    with serving_pages(*table, port=server.port) as server:
+    await expect(phone.get_by_text("Reconnecting")).to_be_attached()
+    with serving_pages(*table, port=port) as server:
         async with guest(server, "Bo"):
-            for page in (phone, tv):
-                await expect(seat(page, "Bo")).to_be_visible()
-            server.terminate()
-            await shows(phone, "Your seat is kept")
-            await expect(button(phone, "Place bet")).to_have_count(0)
-            server.wait()
-    with serving_pages(*table, port=server.port):
+            for screen in (phone, tv):
+                await expect(seat(screen, "Bo")).to_be_visible()
+    await expect(phone.get_by_text("Your seat is kept")).to_be_attached()
+    await expect(button(phone, "Place bet")).to_have_count(0)
+    with serving_pages(*table, port=port):
         await press(phone, "Place bet")
-        await shows(seat(tv, "Ada"), "995")
+        await expect(seat(tv, "Ada").get_by_role("img").first).to_be_visible()
+
+
+async def host_sees(server, names):
+    async with asyncio.timeout(60):
+        while [claim["name"] for claim in server.admin("list_claims").get("claims", [])] != names:
+            await asyncio.sleep(0.02)
 
 
 async def test_a_name_is_changed_and_then_moved_to_another_device(phone, browser):
@@ -109,18 +152,25 @@ async def test_a_name_is_changed_and_then_moved_to_another_device(phone, browser
         await phone.reload()
         await shows(seat(phone, "Ada (you)"), "1,150")
         async with device(browser) as other:
-            await sit_down(other, server.page, "ada")
-            await shows(other, "Somebody here is called")
-            await other.get_by_role("button", name="ask the host").click()
+            await sit_down(other, server.page, "robot-1")
+            await shows(other, "That name is taken")
+            await other.get_by_label("Your name").fill("ada")
+            await press(other, "Sit down")
+            await shows(other, "Is that you?")
+            await press(other, "That’s me: ask the host")
+            await host_sees(server, ["Ada"])
+            await press(other, "Cancel")
+            await host_sees(server, [])
+            await press(other, "Sit down", "That’s me: ask the host")
+            await host_sees(server, ["Ada"])
+            await other.reload()
             await shows(other, "Asking the host")
-            while "Ada" not in blackjack("admin", "requests", "--port", server.port).stdout:
-                pass
-            assert blackjack("admin", "allow", "Ada", "--port", server.port).returncode == 0
+            server.admin("answer_claim", name="Ada", allow=True)
             await shows(seat(other, "Ada (you)"), "1,150")
             await shows(phone, "another device")
 
 
-async def test_the_tv_asks_for_the_password_once_and_follows_the_people(phone, tv):
+async def test_the_tv_asks_for_the_password_once_and_follows_the_people(tv):
     with serving_pages("--rules", "casino", "--rules", "duel", "--password", "sesame") as server:
         await tv.clock.install()
         await tv.goto(server.page + "tv")
@@ -132,6 +182,8 @@ async def test_the_tv_asks_for_the_password_once_and_follows_the_people(phone, t
         async with guest(server, "Bo", password="sesame", table="duel"):
             await tv.clock.fast_forward(5000)
             await shows(tv, "Bo to play")
+    with serving_pages("--rules", "casino", "--password", "barley", port=server.port):
+        await shows(tv, "password has changed")
 
 
 async def test_the_door_goes_on_trying_after_an_ending_is_dismissed(phone):

@@ -3,8 +3,9 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.browsers import button, holds, press, seat, serving_pages, shows, sit_down
+from tests.browser.browsers import button, holds, press, seat, shows, sit_down
 from tests.browser.guests import guest
+from tests.browser.servers import serving_pages
 from tests.browser.wires import tapped
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -50,6 +51,29 @@ async def test_a_muted_player_is_not_heard_under_any_name_and_a_seat_is_chosen(p
         await expect(messages).to_have_text(["Adaquiet here"])
 
 
+async def test_a_line_stays_in_the_field_until_the_server_has_it(phone, server):
+    field = phone.get_by_label("Message", exact=True)
+    wire = await tapped(phone)
+    await sit_down(phone, server.page, "Ada")
+    await chat_button(phone).click()
+    wire.go_dead()
+    await field.fill("anyone there?")
+    await field.evaluate("({ form }) => [form.requestSubmit(), form.requestSubmit()]")
+    await phone.evaluate("dispatchEvent(new Event('pageshow'))")
+    await wire.until(lambda: wire.sent_of("get_lessons")[1:])
+    assert len(wire.sent_of("say")) == 1
+    await expect(field).to_have_value("anyone there?")
+    await press(phone, "Send")
+    await expect(field).to_have_value("")
+
+    wire.go_dead()
+    await field.fill("and another thing")
+    await press(phone, "Send")
+    wire.inject(type="refused", code="limit", message="You are chatting too fast.")
+    await shows(phone, "too fast")
+    await expect(field).to_have_value("and another thing")
+
+
 async def test_chat_misses_no_repeated_line_and_is_unread_at_a_new_table(phone, server):
     messages = phone.get_by_role("group", name="Messages").get_by_role("listitem")
     wire = await tapped(phone)
@@ -70,7 +94,7 @@ async def test_chat_misses_no_repeated_line_and_is_unread_at_a_new_table(phone, 
         await shows(phone, "How to play")
         await phone.go_back()
         await expect(seat(phone, "Bo")).to_be_visible()
-        assert not [command for command in wire.sent if command["type"] == "say"]
+        assert not wire.sent_of("say")
 
         await press(phone, "Menu", "Tables", "Open chips")
         await expect(phone.get_by_role("heading", level=1)).to_have_text("chips")
@@ -79,31 +103,35 @@ async def test_chat_misses_no_repeated_line_and_is_unread_at_a_new_table(phone, 
         await expect(chat_button(phone)).to_contain_text("unread")
 
 
-def table_with(status, *events, **more):
+def table_with(status, **more):
     """A state in which Ada has this status, or with None no seat."""
     seats = [] if status is None else [{"number": 1, "name": "Ada", "status": status}]
     view = {"name": "slow", "rules": {}, "phase": "waiting", "round": 1, "dealer": {}}
-    return {"type": "state", "now": 0, "view": view | {"seats": seats, **more}, "events": events}
+    return {"type": "state", "now": 0, "view": view | {"seats": seats, **more}}
 
 
 async def test_a_player_is_told_why_they_sit_out_and_why_their_seat_went(phone, server):
-    # The server takes a minute over this, so its states are injected.
     wire = await tapped(phone)
     await sit_down(phone, server.page, "Ada")
     await shows(phone, "Place your bet")
-    late = {"type": "answered", "name": "Ada", "kind": "bet", "choice": 0, "timed_out": True}
-    news = {"type": "announced", "text": "The host skipped Ada."}
-    wire.inject(**table_with("sitting_out", late | {"skipped": True}, news))
-    await shows(phone, "The host skipped Ada.")
+    server.admin("skip", name="Ada")
+    await shows(phone, "The host skipped Ada")
     assert "ran out" not in await phone.locator("#app").inner_text()
-    wire.inject(**table_with("here"))
-    wire.inject(**table_with("sitting_out", late))
+    await phone.reload()
+    await shows(phone, "The host sat you out")
+
+    # The server takes minutes over the rest, so its states are injected.
+    wire.go_dead()
+    timed_out = {"number": 1, "name": "Ada", "status": "sitting_out", "sat_out_by": "clock"}
+    wire.inject(**table_with(None, seats=[timed_out]))
     await shows(phone, "Your time ran out")
     wire.inject(**table_with("sitting_out", queue=["Bo"]))
     await shows(phone, "gets your seat after a minute")
     wire.inject(**table_with(None))
     wire.inject(**table_with(None, round=2))
     await shows(phone, "Round 2")
+    await shows(phone, "your seat went to somebody in line")
+    await phone.reload()
     await shows(phone, "your seat went to somebody in line")
 
     # Standing up needs no explanation.

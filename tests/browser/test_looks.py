@@ -3,8 +3,18 @@
 import pytest
 from axe_playwright_python.async_playwright import Axe
 
-from tests.browser.browsers import LAPTOP, PHONE, SIDEWAYS, large_text, viewport
+from tests.browser.browsers import (
+    LAPTOP,
+    PHONE,
+    SIDEWAYS,
+    brightness_range,
+    large_text,
+    press,
+    sit_down,
+    viewport,
+)
 from tests.browser.scenes import EVENINGS
+from tests.browser.servers import serving_pages
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -27,8 +37,13 @@ FAULTS = """(mayScroll) => {
         if (Math.min(width, height) < 44 || left < 0 || right > innerWidth
             || button.scrollWidth > button.clientWidth + 1) faults.push(button.textContent);
     }
-    for (const title of visible(".door h1, .headline b")) {
-        if (title.scrollWidth > title.clientWidth + 1) faults.push(`${title.textContent} is cut`);
+    const whole = ".door h1, .headline b, .mine :is(.result, .reason, .facts)";
+    for (const words of visible(whole)) {
+        const { right, top } = box(words), frame = box(words.closest(".who") ?? root);
+        if (words.scrollWidth > words.clientWidth + 1 || right > frame.right + 1
+            || (words.matches(".facts") && top >= frame.bottom - 2)) {
+            faults.push(`${words.textContent} is cut`);
+        }
     }
     const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2
         && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 2;
@@ -72,3 +87,20 @@ async def test_nothing_is_hidden_cut_off_or_inaccessible(evening, tmp_path, phon
     await evening(tmp_path, phone, tv, look)
     report = "\n".join(f"{where}: {found}" for where, found in faults.items() if found)
     assert not report, report
+
+
+async def test_a_panel_shows_an_arrow_until_it_is_scrolled_to_its_end(phone):
+    with serving_pages() as server:
+        await sit_down(phone, server.page, "Ada")
+        await press(phone, "Menu")
+        body = phone.get_by_role("group", name="Menu")
+
+        async def has_arrow():
+            box = await body.bounding_box()
+            foot = {"x": 175, "y": box["y"] + box["height"] - 20, "width": 12, "height": 12}
+            _, lightest = await brightness_range(phone, await phone.screenshot(clip=foot))
+            return lightest > 80
+
+        assert await has_arrow()
+        await body.evaluate("(body) => body.scrollTo(0, body.scrollHeight)")
+        assert not await has_arrow()

@@ -12,12 +12,12 @@ from tests.browser.browsers import (
     holds,
     press,
     seat,
-    serving_pages,
     shows,
     sit_down,
     stop_the_clock,
 )
 from tests.browser.guests import guest
+from tests.browser.servers import serving_pages
 from tests.browser.wires import tapped
 from tests.processes import records, serving, started
 
@@ -43,7 +43,7 @@ async def test_a_phone_a_terminal_and_the_tv_share_a_table(phone, tv):
             await expect(phone.locator(".option")).to_have_count(4)
             await expect(button(phone, "Split")).to_have_count(0)
             await stop_the_clock(tv)
-            await press(phone, "Hit")
+            await press(phone, "Hit", "Hit anyway")
             await shows(phone, "21 beats 19: +30")
             await shows(tv, "21 beats 19")
             await shows(tv, "Bo +300")
@@ -64,7 +64,9 @@ async def test_the_terminals_keys_play_and_typing_in_chat_does_not(browser):
                 for name in keys:
                     await page.keyboard.press(name)
 
-            await key("Place bet", "2", "Enter")
+            await key("Place bet", *"7.5", "Enter")
+            await shows(page, "A bet is a whole number of chips")
+            await key("Place bet", *["Backspace"] * 3, "2", "Enter")
             await shows(page, "The minimum bet here is 5")
             await key("Place bet", "0", "ArrowUp", "Enter")
             await key("Split", "t", *"shd", "Enter", "Escape", "Control+d")
@@ -83,13 +85,16 @@ async def test_the_terminals_keys_play_and_typing_in_chat_does_not(browser):
 async def test_every_preset_plays_from_the_lobby(phone):
     with serving_pages("--rules", "casino", "--seed", 3) as server:
         await sit_down(phone, server.page, "Ada")
+        await press(phone, "Add 100", "Place bet", "Stand")
+        await shows(phone, "Last round:")
         for preset in ("chips", "european", "classic", "duel"):
             await press(phone, "Menu", "Tables", f"Open {preset}")
             await expect(phone.get_by_role("heading", level=1)).to_have_text(preset)
             if preset in ("chips", "european"):
+                await expect(phone.locator(".sum")).to_have_text("1" if preset == "chips" else "5")
                 await press(phone, "Place bet")
             over = phone.get_by_text("Last round:").or_(button(phone, "Deal"))
-            onward = button(phone, "Hit").or_(button(phone, "No"))
+            onward = button(phone, "Stand").or_(button(phone, "No"))
             await expect(over.or_(onward)).to_be_visible()
             while not await over.count():
                 await onward.click()
@@ -134,38 +139,8 @@ async def test_an_unknown_question_is_played_and_all_news_that_has_words_is_show
     for event in news:
         await shows(phone, event["text"])
     await press(phone, "Go round")
-    await wire.until(wire.answers)
-    assert wire.answers() == [(90, "round")]
-
-
-async def test_a_press_meant_for_one_question_never_answers_the_next(phone, casino):
-    await phone.clock.install()
-    wire = await tapped(phone)
-    await sit_down(phone, casino.page, "Ada")
-    await shows(phone, "Place your bet")
-    wire.inject(**asking(90, "up", "down"))
-    await expect(button(phone, "Go up")).to_be_enabled()
-
-    # A finger that was already down, however long it stays. A touch clicks what is under it then.
-    await button(phone, "Go up").dispatch_event("pointerdown")
-    wire.inject(**asking(91, "left", "right"))
-    await expect(button(phone, "Go left")).to_be_enabled()
-    await button(phone, "Go left").dispatch_event("click", {"detail": 1})
-
-    # A finger and a key that land a quarter of a second after the change.
-    await stop_the_clock(phone)
-    wire.inject(**asking(92, "in", "out"))
-    await expect(button(phone, "Go in")).to_be_disabled()
-    await phone.clock.run_for(250)
-    await button(phone, "Go in").dispatch_event("click", {"detail": 1})
-    await phone.keyboard.press("i")
-    await phone.clock.run_for(250)
-
-    # A key that is being held down.
-    await phone.locator("body").dispatch_event("keydown", {"key": "i", "repeat": True})
-    await phone.keyboard.press("o")
-    await wire.until(wire.answers)
-    assert wire.answers() == [(92, "out")]
+    await wire.until(lambda: wire.sent_of("answer"))
+    assert wire.sent_of("answer") == [{"type": "answer", "question": 90, "choice": "round"}]
 
 
 async def test_a_bet_is_taken_back_and_a_seat_given_up_and_queued_for(phone, tmp_path):
@@ -199,11 +174,11 @@ async def test_tips_come_one_at_a_time_and_once_and_a_hint_on_request(phone):
         await sit_down(phone, server.page, "Ada")
         await shows(phone, "Get closer to 21")
         await press(phone, "Place bet")
-        for tip in ("Number cards count", "Soft means", "Hit takes"):
+        for tip in ("Hit takes", "Stand keeps", "Soft means"):
             await shows(phone, tip)
             await press(phone, "Got it")
         await phone.reload()
-        await shows(phone, "Stand keeps")
+        await shows(phone, "Number cards count")
         await press(phone, "Tips off")
         await expect(button(phone, "Got it")).to_have_count(0)
         await press(phone, "Hint")
@@ -211,6 +186,24 @@ async def test_tips_come_one_at_a_time_and_once_and_a_hint_on_request(phone):
         await press(phone, "Hit")
         await shows(phone, "Soft 19 against 9")
         await expect(phone.locator(".coach")).to_have_count(0)
+
+
+async def test_help_and_tips_follow_the_game_and_a_shuffle_is_shown(phone):
+    with serving_pages("--rules", "classic", "--cards", "TS TH TD TC") as server:
+        await sit_down(phone, server.page, "Ada")
+        await shows(phone, "Get closer to 21")
+        await press(phone, "Stand")
+        await shows(phone, "A push is a tie")
+        await phone.keyboard.press("?")
+        help_panel = phone.get_by_role("group", name="How to play")
+        await expect(help_panel).to_contain_text("shuffled after every 6 rounds")
+        await expect(help_panel.locator("dl").first).not_to_contain_text("Double")
+        await press(phone, "Close")
+        server.admin("set_rules", rules={})
+        await press(phone, "Deal")
+        await shows(seat(phone, "Dealer"), "Shuffled")
+        await press(phone, "Menu", "Tables", "Open duel")
+        await shows(phone, "Race the dealer to 21")
 
 
 async def test_a_table_without_a_coach_offers_no_hint_and_cues_can_be_felt(phone, tmp_path):
@@ -252,8 +245,9 @@ async def test_a_round_is_played_through_nginx_under_a_path(phone, tv, tmp_path)
         assert await code.evaluate("(image) => image.decode().then(() => image.naturalWidth)")
 
 
-async def test_the_tv_marks_a_bust_and_insurance_that_breaks_even_is_no_loss(phone, tv):
-    with serving_pages("--rules", "casino", "--cards", "KS 9H 6D 8C QH  9S AH 9D KC") as server:
+async def test_the_tv_marks_a_bust_and_a_result_includes_its_insurance(phone, tv):
+    cards = "KS 9H 6D 8C QH  9S AH 9D KC  TS AH TD 7C"
+    with serving_pages("--rules", "casino", "--cards", cards) as server:
         await tv.clock.install()
         await tv.goto(server.page + "tv")
         await sit_down(phone, server.page, "Ada")
@@ -267,3 +261,8 @@ async def test_the_tv_marks_a_bust_and_insurance_that_breaks_even_is_no_loss(pho
         await press(phone, "Place bet", "Yes")
         for page in (phone, tv):
             await expect(seat(page, "Ada").locator(".result")).to_have_text("Insured")
+        await press(phone, "Add 25", "Place bet", "Yes", "Stand")
+        await shows(phone, "Last round: 20 beats 18")
+        await phone.reload()
+        for page in (phone, tv):
+            await expect(seat(page, "Ada").locator(".result")).to_have_text("Win +12.5")

@@ -38,7 +38,10 @@ def test_webkit_plays_a_round_and_comes_back_after_a_reload(without_browser):
             return wait.until(lambda _: driver.find_element(By.XPATH, path))
 
         def press(name):
-            find(f"//button[starts-with(., '{name}') and not(@aria-disabled)]").click()
+            """Click until the button goes, since the page ignores a click that comes too soon."""
+            button = find(f"//button[starts-with(., '{name}')]")
+            with contextlib.suppress(StaleElementReferenceException):
+                WebDriverWait(driver, 60, 0.2).until(lambda _: button.click())
 
         driver.get(f"http://127.0.0.1:{server.port}/")
         find("//input").send_keys("Ada")
@@ -51,4 +54,5 @@ def test_webkit_plays_a_round_and_comes_back_after_a_reload(without_browser):
         assert king.rect["width"] > 60
         assert seven.rect["x"] > king.rect["x"] + king.rect["width"] / 4
         press("Hit")
+        press("Hit anyway")
         assert find("//p[contains(., 'Last round: 21 beats 19: +5')]").is_displayed()

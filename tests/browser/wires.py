@@ -20,8 +20,8 @@ class Wire:
     def inject(self, **message):
         self.sockets[-1].send(json.dumps(message))
 
-    def answers(self):
-        return [(c["question"], c["choice"]) for c in self.sent if c["type"] == "answer"]
+    def sent_of(self, kind):
+        return [command for command in self.sent if command["type"] == kind]
 
     async def until(self, condition):
         async with asyncio.timeout(60):

@@ -7,7 +7,9 @@ const MAX_LINES = 200;
 const REACTION_MS = 3500;
 
 export class Chat {
-  /** `at` is when a line was heard live. @type {(Said & { id: number, at: number })[]} */
+  /** Our latest line, and what to do once the server has it. @type {{ text: string, done(): void } | null} */
+  outgoing = null;
+  /** `at` is when a line was heard live. @type {{ id: number, name: string, text: string, at: number }[]} */
   #heard = [];
   /** @type {Map<string, { text: string, at: number }>} */
   #reactions = new Map();
@@ -104,5 +106,8 @@ export class Chat {
   #hear({ name, text }, at) {
     const id = (this.#heard.at(-1)?.id ?? 0) + 1;
     this.#heard = [...this.#heard, { name, text, id, at }].slice(-MAX_LINES);
+    if (name !== this.#saved.get("name")) return;
+    this.outgoing?.done();
+    this.outgoing = null;
   }
 }

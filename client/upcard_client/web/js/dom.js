@@ -10,7 +10,7 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
-/** @type {WeakMap<Node, Shape>} */
+/** What was last drawn in each element. @type {WeakMap<Element, { child: Shape | string, node: ChildNode }[]>} */
 const drawn = new WeakMap();
 
 /**
@@ -32,21 +32,31 @@ export function h(selector, { is = {}, ...props } = {}, ...children) {
 }
 
 /**
+ * Make an element's children match. A page translator swaps our text nodes for its own, so this
+ * goes by what it drew last and not by the document, and leaves unchanged children as they are.
  * @param {Element} parent
  * @param {Children[]} children
  */
 export function render(parent, ...children) {
-  const spare = [...parent.childNodes];
-  const pairs = present(children).map((child) => {
-    const key = typeof child === "string" ? undefined : child.props.key;
-    const at = spare.findIndex((node) => drawn.get(node)?.props.key === key);
-    return { child, node: (at >= 0 && spare.splice(at, 1)[0]) || create(child, parent) };
+  const before = drawn.get(parent) ?? [];
+  const spare = [...before];
+  const after = present(children).map((child) => {
+    const at = spare.findIndex((old) => keyOf(old.child) === keyOf(child));
+    const [old] = at < 0 ? [] : spare.splice(at, 1);
+    const node = old?.node ?? create(child, parent);
+    if (typeof child !== "string" && child !== old?.child) {
+      update(/** @type {HTMLElement} */ (node), child, /** @type {Shape} */ (old?.child));
+    }
+    return { child, node };
   });
+  drawn.set(parent, after);
+  const nodes = after.map(({ node }) => node);
+  const isInPlace = (/** @type {Node} */ node, /** @type {number} */ index) =>
+    node === before[index]?.node && (node instanceof Text || parent.contains(node));
+  if (nodes.length === before.length && nodes.every(isInPlace)) return;
   // Remove first: moving an element would restart its animation.
-  for (const node of spare) node.remove();
-  pairs.forEach(({ child, node }, index) => {
-    if (typeof child !== "string") update(/** @type {HTMLElement} */ (node), child);
-    else if (node.nodeValue !== child) node.nodeValue = child;
+  for (const node of [...parent.childNodes]) if (!nodes.includes(node)) node.remove();
+  nodes.forEach((node, index) => {
     const there = parent.childNodes[index] ?? null;
     if (there !== node) parent.insertBefore(node, there);
   });
@@ -59,14 +69,19 @@ export function byId(id) {
 
 /**
  * A form's submit handler, which is given the text of its fields.
- * @param {(fields: Record<string, string>, form: HTMLFormElement) => void} action
+ * @param {(fields: Record<string, string>) => void} action
  */
 export function submitting(action) {
   return (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
     const form = /** @type {HTMLFormElement} */ (event.target);
-    action(Object.fromEntries([...new FormData(form)].map(([k, v]) => [k, String(v)])), form);
+    action(Object.fromEntries([...new FormData(form)].map(([k, v]) => [k, String(v)])));
   };
+}
+
+/** @param {Shape | string} child */
+function keyOf(child) {
+  return typeof child === "string" ? `text ${child}` : `${child.tag} ${child.props.key}`;
 }
 
 /** @param {Children[]} children */
@@ -88,11 +103,9 @@ function create(child, parent) {
 /**
  * @param {HTMLElement} element
  * @param {Shape} shape
+ * @param {Shape} [before]
  */
-function update(element, shape) {
-  const before = drawn.get(element);
-  if (before === shape) return;
-  drawn.set(element, shape);
+function update(element, shape, before) {
   for (const name of Object.keys({ ...before?.props, ...shape.props })) {
     const value = shape.props[name];
     if (name === "key" || value === before?.props[name]) continue;

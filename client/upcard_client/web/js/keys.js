@@ -52,7 +52,7 @@ export function onKey(player, event) {
  */
 function editStake({ stake }, key) {
   if (!stake) return false;
-  if (/^\d$/.test(key)) stake.type(key);
+  if (/^[\d.,-]$/.test(key)) stake.type(key);
   else if (key === "Backspace") stake.erase();
   else if (key === "ArrowUp" || key === "ArrowRight") stake.step(1);
   else if (key === "ArrowDown" || key === "ArrowLeft") stake.step(-1);
@@ -68,13 +68,13 @@ function act(player, event) {
   // On a Cyrillic or Greek layout, a key goes by its Latin letter.
   const foreign = /^\p{L}$/u.test(event.key) && !/[a-z]/i.test(event.key);
   const key = (foreign ? event.code.replace("Key", "") : event.key).toLowerCase();
-  const options = player.session.question?.options ?? [];
-  const only = key === "enter" && options.length === 1;
-  const option = options.find((name) => only || keyFor(name) === key);
+  const answers = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".answers button")]);
+  const answer = answers.find((button) =>
+    button.getAttribute("aria-keyshortcuts")?.toLowerCase().split(" ").includes(key),
+  );
   const shortcut = SHORTCUTS.find(([letter]) => letter === key);
   const reaction = REACTION_KEYS[key];
-  if (option) player.answer(option, event);
-  else if (key === "enter" && player.stake) player.answer(player.stake.value, event);
+  if (answer) answer.click();
   else if (shortcut) shortcut[2](player);
   else if (reaction) player.react(reaction);
   else return false;

@@ -10,6 +10,13 @@ const FIRST_RETRY_MS = 150;
 const LONGEST_RETRY_MS = 2000;
 
 export class Link {
+  /**
+   * Why the last socket failed: the server is `away`, or it serves pages but sockets are `blocked`.
+   * @type {"away" | "blocked" | null}
+   */
+  trouble = null;
+  /** Whether the server has answered over plain HTTP since a socket last worked. */
+  #answersHttp = false;
   /** @type {WebSocket | null} */
   #socket = null;
   #wanted = false;
@@ -36,6 +43,8 @@ export class Link {
     socket.onmessage = ({ data }) => {
       const message = /** @type {Message} */ (JSON.parse(data));
       if (message.type === "state") this.#failures = 0;
+      this.trouble = null;
+      this.#answersHttp = false;
       this.#after(QUIET_MS, () => this.#probe(REPLY_MS));
       this.#listener.receive(message);
     };
@@ -59,12 +68,19 @@ export class Link {
     this.#wanted = true;
     const delay = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
     this.#after(delay, () => this.open());
+    this.trouble = this.#answersHttp ? "blocked" : "away";
+    this.#tryHttp();
     this.#listener.dropped();
   }
 
   /** @param {Command} command */
   send(command) {
     if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(command));
+  }
+
+  async #tryHttp() {
+    const reply = await fetch("healthz", { signal: AbortSignal.timeout(REPLY_MS) }).catch(() => {});
+    this.#answersHttp = Boolean(this.trouble && reply?.ok);
   }
 
   #wake() {

@@ -1,28 +1,33 @@
 // The player's page: what a tap or a key does, and when it is drawn.
 
 import { Announcer } from "./announcer.js";
+import { keepAwake } from "./awake.js";
 import { byId, render } from "./dom.js";
 import { playerPage } from "./draw/page.js";
-import { Guard } from "./guard.js";
 import { onKey } from "./keys.js";
 import { Saved } from "./saved.js";
 import { Session } from "./session.js";
 import { Sound } from "./sound.js";
 import { Stake } from "./stake.js";
-import { tipFor } from "./tips.js";
+import { noteButtons } from "./taps.js";
 
 /** @typedef {"scores" | "chat" | "menu" | "players" | "tables" | "help"} Panel */
 
 const TICK_MS = 1000;
 const REPLY_MS = 120;
+/** From this hard total up, drawing a card is nearly always a slip. */
+const RISKY_TOTAL = 17;
 
 export class Player {
   saved = new Saved("player");
   session = new Session(this.saved);
-  guard = new Guard();
   sound = new Sound(this.saved);
   /** @type {Panel | null} */
   panel = null;
+  /** Whether the reactions are open in the dock. */
+  reacting = false;
+  /** A risky move that has been tapped once at the open question. @type {string | null} */
+  unconfirmedMove = null;
   /** It outlasts a refusal, so that a mistyped bet can be mended. @type {Stake | null} */
   #stake = null;
   /** @type {Element | null} */
@@ -30,6 +35,8 @@ export class Player {
   #announcer = new Announcer(this.sound);
   /** The key of the question that was last drawn. @type {string | undefined} */
   #shown;
+  /** What the lessons were last fetched for. */
+  #lessonsFor = "";
   #timer = 0;
 
   start() {
@@ -46,8 +53,14 @@ export class Player {
     return this.#stake?.key === this.session.questionKey ? this.#stake : null;
   }
 
+  /** The first lesson that the server says is due, and that has not been read in this game. */
   get tip() {
-    return tipFor(this.session, this.saved);
+    const { lessons, table, seat } = this.session;
+    if (!seat || !this.saved.get("tips") || table?.view.phase === "podium") return undefined;
+    const game = table?.view.rules.game;
+    return lessons?.due
+      ?.map((topic) => ({ id: game ? `${game} ${topic}` : topic, text: lessons.lessons[topic] }))
+      .find(({ id }) => !this.saved.get("learnt").includes(id));
   }
 
   get mayAskForHint() {
@@ -56,14 +69,17 @@ export class Player {
     return Boolean(coached && question && table?.view.phase === "playing");
   }
 
-  /**
-   * @param {string | number} choice
-   * @param {UIEvent} event
-   */
-  answer(choice, event) {
-    if (!this.session.question || !this.guard.allows(event)) return;
+  /** @param {string | number} choice */
+  answer(choice) {
+    if (!this.session.question) return;
+    if (this.#isRisky(choice) && choice !== this.unconfirmedMove) {
+      this.unconfirmedMove = String(choice);
+      this.draw();
+      return;
+    }
     if (this.stake?.inRange) {
       this.saved.set("bet", this.stake.value);
+      this.saved.set("betAt", this.#tableAndRules);
       this.sound.play("chip");
     }
     if (!this.session.hint.length) this.learn();
@@ -74,22 +90,32 @@ export class Player {
 
   askForHint() {
     const question = this.session.question?.id;
-    if (this.mayAskForHint) this.session.send({ type: "get_hint", question });
+    if (question && this.mayAskForHint) this.session.send({ type: "get_hint", question });
   }
 
   takeBackBet() {
     if (this.session.seat?.bet) this.session.send({ type: "take_back_bet" });
   }
 
-  /** Chat, unless it is one of the terminal's commands. @param {string} text */
-  say(text) {
-    if (text === "/help") this.open("help");
-    else if (/^\/[a-z]*( |$)/.test(text)) this.open("menu");
-    else this.session.send({ type: "say", text });
+  /**
+   * Send the field's text as chat, unless it is one of the terminal's commands. A line stays in the
+   * field until the server has it.
+   * @param {HTMLInputElement} field
+   */
+  say(field) {
+    const typed = field.value;
+    const erase = () => {
+      if (field.value.startsWith(typed)) field.value = field.value.slice(typed.length);
+    };
+    const text = typed.trim();
+    if (!/^\/[a-z]*( |$)/.test(text)) return this.session.say(text, erase);
+    erase();
+    this.open(text === "/help" ? "help" : "menu");
   }
 
   /** @param {string} reaction */
   react(reaction) {
+    this.reacting = false;
     this.session.send({ type: "react", reaction });
   }
 
@@ -121,7 +147,7 @@ export class Player {
   /** Count the tip on show as read. */
   learn() {
     const { tip } = this;
-    if (tip) this.saved.set("learnt", [...this.saved.get("learnt"), tip.topic]);
+    if (tip) this.saved.set("learnt", [...this.saved.get("learnt"), tip.id]);
   }
 
   /** A handler that makes a change and shows it. @param {() => void} change */
@@ -153,13 +179,18 @@ export class Player {
   }
 
   draw() {
-    const { question, questionKey, table } = this.session;
-    this.guard.show(questionKey);
+    const { question, questionKey, table, name } = this.session;
     if (questionKey && question?.least !== undefined && !this.stake) {
-      this.#stake = new Stake(questionKey, question, this.saved.get("bet"));
+      const last = this.saved.get("betAt") === this.#tableAndRules ? this.saved.get("bet") : 0;
+      this.#stake = new Stake(questionKey, question, last);
     }
+    if (questionKey !== this.#shown) this.unconfirmedMove = null;
+    if (question) this.reacting = false;
     if (!table) this.panel = null;
     if (this.panel === "chat") table?.chat.markRead();
+    this.#fetchLessons();
+    keepAwake(Boolean(table?.hasPlace(name)));
+    noteButtons();
 
     // An answered button goes, and a screen reader would lose its place. Moving the focus first is
     // cheaper: removing a focused element makes the browser lay out the half-drawn page.
@@ -172,7 +203,32 @@ export class Player {
     const title = question ? `${question.prompt} · Upcard` : "Upcard";
     if (document.title !== title) document.title = title;
 
-    if (table) this.#drawIn(this.guard.wait || TICK_MS);
+    if (table) this.#drawIn(TICK_MS);
+  }
+
+  get #tableAndRules() {
+    const view = this.session.table?.view;
+    return JSON.stringify([view?.name, view?.rules]);
+  }
+
+  /** @param {string | number} choice */
+  #isRisky(choice) {
+    const { question, seat, table } = this.session;
+    const { total = 0, soft } = seat?.hands?.[question?.hand ?? 0] ?? {};
+    const isBlackjack = table?.view.rules.game === undefined;
+    return (
+      isBlackjack && (choice === "hit" || choice === "double") && total >= RISKY_TOTAL && !soft
+    );
+  }
+
+  /** The lessons change with the rules, and which are due changes with our question and result. */
+  #fetchLessons() {
+    const { online, seat } = this.session;
+    const isSettled = seat?.hands?.every(({ outcome }) => outcome);
+    const moment = this.saved.get("tips") && seat && [seat.question?.id, isSettled];
+    const wanted = online ? this.#tableAndRules + moment : "";
+    if (wanted && wanted !== this.#lessonsFor) this.session.send({ type: "get_lessons" });
+    this.#lessonsFor = wanted;
   }
 
   /** @param {number} delay */

@@ -6,9 +6,15 @@ const DEFAULTS = {
   password: "",
   /** Where a reload goes back to. Null after leaving. */
   place: /** @type {{ table?: string, watch: boolean } | null} */ (null),
-  /** The tab that last took the seat. */
-  tab: "",
+  /** The name that the host is being asked for. */
+  claim: "",
+  /** Why the table took our seat away, until we ask for another. */
+  seatLost: "",
+  /** For each name, the tab that last signed in under it. */
+  tabs: /** @type {Record<string, string>} */ ({}),
+  /** The last bet, and the table and rules at which it was placed. */
   bet: 0,
+  betAt: "",
   learnt: /** @type {string[]} */ ([]),
   muted: /** @type {string[]} */ ([]),
   muteAll: false,
@@ -18,6 +24,9 @@ const DEFAULTS = {
   fourColour: false,
   shortcuts: true,
 };
+
+/** Each tab has its own copy of these. A new tab starts from the latest of any. */
+const PER_TAB = ["name", "place", "claim", "seatLost"];
 
 /** @typedef {typeof DEFAULTS} Values */
 
@@ -39,7 +48,9 @@ export class Saved {
   get(key) {
     if (key in this.#unstored) return /** @type {Values[K]} */ (this.#unstored[key]);
     try {
-      return JSON.parse(localStorage.getItem(this.#prefix + key) ?? "null") ?? DEFAULTS[key];
+      const item = this.#prefix + key;
+      const stored = sessionStorage.getItem(item) ?? localStorage.getItem(item);
+      return JSON.parse(stored ?? "null") ?? DEFAULTS[key];
     } catch {
       return DEFAULTS[key];
     }
@@ -52,6 +63,7 @@ export class Saved {
    */
   set(key, value) {
     try {
+      if (PER_TAB.includes(key)) sessionStorage.setItem(this.#prefix + key, JSON.stringify(value));
       localStorage.setItem(this.#prefix + key, JSON.stringify(value));
       delete this.#unstored[key];
     } catch {

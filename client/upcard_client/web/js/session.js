@@ -4,7 +4,7 @@ import { Chat } from "./chat.js";
 import { Link } from "./link.js";
 import { randomToken } from "./saved.js";
 import { Table } from "./table.js";
-import { newsOf, whyOut } from "./words.js";
+import { newsOf, whySeatWasLost } from "./words.js";
 
 /** @import * as wire from "./protocol.js" */
 /** @import { Saved } from "./saved.js" */
@@ -25,8 +25,6 @@ export class Session {
   name = "";
   /** Whether the table on show is the live one. */
   online = false;
-  /** Whether the last attempt to reach the server failed. */
-  unreachable = false;
   /** @type {wire.Greeting | null} */
   greeting = null;
   /** Why we are at the door. @type {wire.Refused | null} */
@@ -37,14 +35,12 @@ export class Session {
   table = null;
   /** @type {wire.Tables | null} */
   lobby = null;
-  /** @type {Record<string, string>} */
-  lessons = {};
-  /** Why we are out of the game, if that was not our own doing. */
-  whyOut = "";
+  /** @type {wire.Lessons | null} */
+  lessons = null;
   /** Called after every change, with the table's events if it was a state. */
   onchange = (/** @type {wire.TableEvent[]} */ _events) => {};
 
-  /** An answer that no state has yet confirmed. @type {wire.Command | null} */
+  /** An answer that no state has yet confirmed. @type {wire.Answer | null} */
   #unconfirmed = null;
   /** The earlier chat of a table whose first state has yet to come. @type {wire.Said[] | null} */
   #arriving = null;
@@ -53,6 +49,10 @@ export class Session {
   #notices = [];
   #tab = randomToken();
   #rejoining = false;
+  /** Whether the password was typed just now, and not remembered from an earlier visit. */
+  #typedPassword = false;
+  /** Whether our latest line of chat may still be on its way. */
+  #saying = false;
   /** Whether we have asked to give up our seat. */
   #standingUp = false;
   #link = new Link(this);
@@ -68,6 +68,11 @@ export class Session {
     this.#unattended = unattended;
     this.name = saved.get("name");
     if (!saved.get("token")) saved.set("token", randomToken());
+  }
+
+  /** Why the last attempt to reach the server failed, if it did. */
+  get trouble() {
+    return this.#link.trouble;
   }
 
   get seat() {
@@ -96,7 +101,9 @@ export class Session {
   /** Go back to where this browser was, or else find out what the door should ask for. */
   start() {
     const place = this.#saved.get("place");
-    if (place && this.name) this.enter({ name: this.name, place });
+    const claim = this.#saved.get("claim");
+    const name = claim || this.name;
+    if (place && name) this.enter({ name, place, claim: Boolean(claim) });
     else this.showDoor();
   }
 
@@ -109,9 +116,11 @@ export class Session {
    */
   enter({ name, place, password, claim }) {
     if (password !== undefined) this.#saved.set("password", password);
+    this.#typedPassword = password !== undefined;
     this.#saved.set("place", place);
-    this.#saved.set("tab", this.#tab);
+    this.#saved.set("claim", claim ? name : "");
     this.name = name;
+    this.#takeNameFromOtherTabs();
     this.goodbye = null;
     this.refusal = null;
     this.stage = claim ? "claiming" : "entering";
@@ -121,11 +130,12 @@ export class Session {
 
   /** @param {wire.Refused | null} [refusal] */
   showDoor(refusal = null) {
+    if (this.stage === "claiming") this.#link.send({ type: "leave" }); // It withdraws the request.
     this.#stop("door");
     this.goodbye = null;
     this.refusal = refusal;
     if (!this.#unattended) this.#saved.set("place", null);
-    if (!this.greeting || this.unreachable) this.#link.open();
+    if (!this.greeting || this.trouble) this.#link.open();
     this.onchange([]);
   }
 
@@ -133,6 +143,18 @@ export class Session {
   send(command) {
     if (this.online) this.#link.send(command);
     else this.tell("Not sent: the table is out of reach just now.");
+  }
+
+  /**
+   * @param {string} text
+   * @param {() => void} done is called once the server has the line, and otherwise never
+   */
+  say(text, done) {
+    const chat = this.table?.chat;
+    if (!chat || (this.#saying && chat.outgoing?.text === text)) return;
+    chat.outgoing = { text, done };
+    this.#saying = this.online;
+    this.send({ type: "say", text });
   }
 
   /** If the link is down, the answer goes once it is back. @param {string | number} choice */
@@ -148,7 +170,7 @@ export class Session {
    */
   join(where) {
     this.#standingUp = Boolean(where.watch);
-    this.whyOut = "";
+    this.#saved.set("seatLost", "");
     this.send({ type: "join", ...AS_A_PERSON, ...where });
   }
 
@@ -165,7 +187,7 @@ export class Session {
 
   dropped() {
     this.online = false;
-    this.unreachable = true;
+    this.#saying = false;
     this.onchange([]);
   }
 
@@ -190,7 +212,7 @@ export class Session {
         this.lobby = message;
         break;
       case "lessons":
-        this.lessons = message.lessons;
+        this.lessons = message;
         break;
       case "hint":
         this.#hint = { key: this.#keyOf(message.question), lines: message.lines };
@@ -221,6 +243,10 @@ export class Session {
     return `${this.greeting?.server_id} ${this.table?.view.name} ${question}`;
   }
 
+  #takeNameFromOtherTabs() {
+    this.#saved.set("tabs", { ...this.#saved.get("tabs"), [this.name]: this.#tab });
+  }
+
   /** @param {wire.Greeting} greeting */
   #greeted(greeting) {
     // Another server numbers its questions afresh.
@@ -230,10 +256,9 @@ export class Session {
     }
     this.greeting = greeting;
     this.online = false;
-    this.unreachable = false;
     if (this.stage === "door") {
       this.#link.close();
-    } else if (!this.#unattended && this.#saved.get("tab") !== this.#tab) {
+    } else if (!this.#unattended && this.#saved.get("tabs")[this.name] !== this.#tab) {
       // We slept through the goodbye, and must not take the seat back unasked.
       this.#dismissed({ type: "goodbye", code: "replaced", message: "" });
     } else if (greeting.needs_password && !this.#saved.get("password")) {
@@ -244,7 +269,7 @@ export class Session {
         type: "hello",
         name: this.#unattended ? "TV" : this.name,
         token: this.#saved.get("token"),
-        password: this.#saved.get("password") || null,
+        password: this.#saved.get("password") || undefined,
         claim: this.stage === "claiming",
         ...(this.#unattended && { suffix: 0, spectator: true }),
       });
@@ -255,12 +280,15 @@ export class Session {
   #welcomed(name) {
     this.name = name;
     this.#saved.set("name", name);
+    this.#saved.set("claim", "");
+    this.#typedPassword = false;
+    this.#takeNameFromOtherTabs();
     if (this.stage === "inside") return; // It answers a rename.
     this.stage = "inside";
     const place = this.#saved.get("place");
     this.#rejoining = Boolean(place?.table);
     // `since` marks a return, which leaves a player who was sitting out as they were.
-    const since = this.#rejoining ? 0 : null;
+    const since = this.#rejoining ? 0 : undefined;
     this.#link.send({ type: "join", ...AS_A_PERSON, since, ...place });
   }
 
@@ -282,8 +310,12 @@ export class Session {
       const text = newsOf(event, this.name);
       if (text) this.#post(text);
     }
-    if (moved || (this.seat && !this.seat.status) || this.#standingUp) this.whyOut = "";
-    else this.whyOut = whyOut(before, state, this.name, !this.online) ?? this.whyOut;
+    const held = !moved && before.seats.find(({ name }) => name === this.name);
+    if (held && !this.seat && !this.#standingUp) {
+      this.#saved.set("seatLost", whySeatWasLost(held, before, !this.online));
+    } else if (this.seat && !held) {
+      this.#saved.set("seatLost", "");
+    }
     if (!this.seat) this.#standingUp = false;
     if (moved || this.#unconfirmed?.question !== this.seat?.question?.id) this.#unconfirmed = null;
     if (this.#unconfirmed && !this.online) this.#link.send(this.#unconfirmed);
@@ -292,7 +324,6 @@ export class Session {
     this.#rejoining = false;
     if (this.#unattended) return;
     this.#saved.set("place", { table: view.name, watch: !table.hasPlace(this.name) });
-    if (moved || before.summary !== view.summary) this.#link.send({ type: "get_lessons" });
   }
 
   /** @param {wire.Refused} refusal */
@@ -303,12 +334,14 @@ export class Session {
       const watch = this.#saved.get("place")?.watch;
       this.#link.send({ type: "join", ...AS_A_PERSON, watch });
     } else if (outside && refusal.code === "bad_password") {
-      this.showDoor(refusal);
+      const changed = "The table’s password has changed. Ask the host for the new one.";
+      this.showDoor(this.#typedPassword ? refusal : { ...refusal, message: changed });
     } else if (!this.online && (refusal.code === "paused" || this.#unattended)) {
       this.#link.retry();
     } else if (!this.online) {
       this.showDoor(refusal);
     } else {
+      this.#saying = false;
       if (refusal.question === this.#unconfirmed?.question) this.#unconfirmed = null;
       // A late answer needs no telling off: the table already shows what happened.
       if (refusal.code !== "stale" && refusal.code !== "not_asked") this.#post(refusal.message);

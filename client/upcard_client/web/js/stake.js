@@ -1,8 +1,10 @@
-// The number being put together for a question that takes one, such as a bet.
+// The bet that the player is putting together from chips or digits.
+
+import { amount } from "./words.js";
 
 /** @import { Question } from "./protocol.js" */
 
-const MAX_DIGITS = 13;
+const MAX_LENGTH = 17;
 const CHIPS_ON_OFFER = 5;
 
 /** Every chip's value, smallest first. */
@@ -11,23 +13,44 @@ export const CHIPS = [1, 5, 10, 25, 100, 500].concat(
 );
 
 export class Stake {
-  /** Whether the player has changed it. The first chip or digit replaces the last bet. */
-  touched = false;
+  /** What the player has entered. The first chip or digit replaces the suggestion. */
+  #entered = "";
+  #suggested;
 
   /**
    * @param {string} key which question it is for
    * @param {Question} question
-   * @param {number} last
+   * @param {number} last the last bet, which is suggested again if it is still allowed
    */
   constructor(key, { least = 0, most = Infinity }, last) {
     this.key = key;
     this.least = least;
     this.most = most;
-    this.value = this.#within(last);
+    this.#suggested = last === this.#within(last) ? last : least;
+  }
+
+  get touched() {
+    return this.#entered !== "";
+  }
+
+  /** The answer to send. Anything but a whole number goes as typed, for the server to explain. */
+  get choice() {
+    if (!this.touched) return this.#suggested;
+    const isWhole = /^\d+(,\d{3})*$/.test(this.#entered);
+    return isWhole ? Number(this.#entered.replaceAll(",", "")) : this.#entered;
+  }
+
+  /** The number of chips, or 0 if what was typed is not one. */
+  get value() {
+    return typeof this.choice === "number" ? this.choice : 0;
+  }
+
+  get text() {
+    return typeof this.choice === "number" ? amount(this.choice) : this.choice;
   }
 
   get inRange() {
-    return this.value === this.#within(this.value);
+    return this.choice === this.#within(this.value);
   }
 
   /** The chips to offer, from the largest that is not above the minimum. */
@@ -38,31 +61,25 @@ export class Stake {
 
   /** @param {number} chip */
   add(chip) {
-    this.#set(Math.min((this.touched ? this.value : 0) + chip, this.most));
+    this.#entered = String(Math.min((this.touched ? this.value : 0) + chip, this.most));
   }
 
   /** Go up or down by the minimum. @param {1 | -1} direction */
   step(direction) {
-    this.#set(this.#within(this.value + direction * Math.max(this.least, 1)));
+    this.#entered = String(this.#within(this.value + direction * Math.max(this.least, 1)));
   }
 
-  /** A typed number is left out of range, for the server to explain. @param {string} digit */
-  type(digit) {
-    this.#set(Number(`${this.touched ? this.value : ""}${digit}`.slice(0, MAX_DIGITS)));
+  /** @param {string} character */
+  type(character) {
+    this.#entered = (this.#entered + character).slice(0, MAX_LENGTH);
   }
 
   erase() {
-    this.#set(Math.floor(this.value / 10));
+    this.#entered = String(this.choice).slice(0, -1) || "0";
   }
 
   clear() {
-    this.#set(0);
-  }
-
-  /** @param {number} value */
-  #set(value) {
-    this.value = value;
-    this.touched = true;
+    this.#entered = "0";
   }
 
   /** @param {number} value */

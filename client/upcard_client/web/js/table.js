@@ -1,13 +1,15 @@
 // What we know of one table: its latest view, and what its events left behind.
 
 /** @import { Chat } from "./chat.js" */
-/** @import { Seat, State, TableEvent, View } from "./protocol.js" */
+/** @import { SeatView, State, TableEvent, TableView } from "./protocol.js" */
 
 export class Table {
-  /** @type {View} */
+  /** @type {TableView} */
   view;
   /** Counts the deals seen, so that each round's cards are new elements. */
   deals = 0;
+  /** Whether the shoe has been shuffled since the last round ended. */
+  shuffled = false;
   chat;
   /** Each player's last result, in the server's words. @type {Map<string, string>} */
   results = new Map();
@@ -16,7 +18,7 @@ export class Table {
   #clockOffset = 0;
 
   /**
-   * @param {View} view
+   * @param {TableView} view
    * @param {Chat} chat
    */
   constructor(view, chat) {
@@ -59,6 +61,11 @@ export class Table {
     return match.played ? match.standings : [];
   }
 
+  /** Everyone who is seated or queueing. */
+  get names() {
+    return [...this.view.seats.map(({ name }) => name), ...(this.view.queue ?? [])];
+  }
+
   /** @param {string} name */
   seatOf(name) {
     return this.view.seats.find((seat) => seat.name === name);
@@ -70,7 +77,7 @@ export class Table {
     return seat ? seat.status !== "leaving" : Boolean(this.view.queue?.includes(name));
   }
 
-  /** The time left for a seat's question, in seconds and as a share. @param {Seat} [seat] */
+  /** The time left for a seat's question, in seconds and as a share. @param {SeatView} [seat] */
   clockOf(seat) {
     if (!seat?.question || seat.deadline === undefined || this.view.paused) return null;
     const left = Math.max(0, seat.deadline - this.#clockOffset - performance.now() / 1000);
@@ -88,7 +95,10 @@ export class Table {
     this.chat.note(event);
     if (event.type === "round_started") {
       this.deals++;
+    } else if (event.type === "shuffled") {
+      this.shuffled = true;
     } else if (event.type === "round_ended") {
+      this.shuffled = false;
       const { record, results = [] } = event;
       this.results = new Map(record.seats.map(({ name }, index) => [name, results[index] ?? ""]));
     }

@@ -1,5 +1,6 @@
 // The shared screen. It watches, takes no seat, and needs no touch once it is open.
 
+import { keepAwake } from "./awake.js";
 import { byId, render } from "./dom.js";
 import { show } from "./draw/show.js";
 import { Moments } from "./moments.js";
@@ -20,6 +21,7 @@ function enter(password) {
 }
 
 function draw() {
+  keepAwake(true);
   render(byId("app"), show({ session, moment: moments.current, address, enter }));
 }
 

@@ -1,6 +1,6 @@
 // How cards, amounts and events are put into words. Prompts and reasons come from the server.
 
-/** @import { Hand, Seat, Standing, State, TableEvent, View } from "./protocol.js" */
+/** @import { Hand, SeatView, Standing, TableEvent, TableView } from "./protocol.js" */
 /** @import { Table } from "./table.js" */
 
 /** @type {Record<string, string>} */
@@ -58,8 +58,8 @@ export function isNatural({ cards = [], total, soft, from_split }) {
 
 /**
  * `Hand 2 of 3: soft 17 against an ace`, while a seat is being asked about a hand.
- * @param {View} view
- * @param {Seat} [seat]
+ * @param {TableView} view
+ * @param {SeatView} [seat]
  */
 export function situation({ dealer, phase }, seat) {
   const index = seat?.question?.hand ?? 0;
@@ -70,7 +70,7 @@ export function situation({ dealer, phase }, seat) {
   return capitalized(`${which}${totalOf(hands[index])} against ${against}`);
 }
 
-/** `Round 3`, or `Round 3 of 10` in a match. @param {View} view */
+/** `Round 3`, or `Round 3 of 10` in a match. @param {TableView} view */
 export function roundOf({ match, round, phase }) {
   if (!match) return `Round ${round}`;
   const current = match.played + (phase === "result" ? 0 : 1);
@@ -97,15 +97,6 @@ export function waitingFor({ view, mover }) {
 }
 
 /**
- * A skip does not count: the table announces that.
- * @param {TableEvent} event
- * @param {string} me
- */
-function ranOutOfTime(event, me) {
-  return event.type === "answered" && event.name === me && event.timed_out && !event.skipped;
-}
-
-/**
  * What is worth a notice on the screen.
  * @param {TableEvent} event
  * @param {string} me
@@ -122,7 +113,8 @@ export function newsOf(event, me) {
     case "renamed":
       return `${event.old} is now ${event.new}.`;
     case "answered":
-      return ranOutOfTime(event, me) ? "You ran out of time." : "";
+      // The table announces a skip itself.
+      return event.name === me && event.timed_out && !event.skipped ? "You ran out of time." : "";
     default:
       // An announcement, or an event that is newer than this page.
       return "text" in event ? event.text : "";
@@ -130,23 +122,14 @@ export function newsOf(event, me) {
 }
 
 /**
- * Why this state leaves us sitting out or without our seat, where the table did that. It is empty
- * if there is nothing to explain, and null if our place has not changed.
- * @param {View} before
- * @param {State} state
- * @param {string} me
- * @param {boolean} returning whether it is the first state after a gap in the link
+ * Why the table took our seat, or nothing if we gave it up.
+ * @param {SeatView} seat as we last saw it
+ * @param {TableView} view the table at that time
+ * @param {boolean} wereAway whether the link has been down since
  */
-export function whyOut(before, { view, events = [] }, me, returning) {
-  const [was, now] = [before, view].map(({ seats }) => seats.find(({ name }) => name === me));
-  if (Boolean(was) === Boolean(now) && was?.status === now?.status) return null;
-  if (now?.status === "sitting_out") {
-    const late = events.some((event) => ranOutOfTime(event, me));
-    return late || returning ? "Your time ran out, so the table plays on without you." : "";
-  }
-  if (now) return "";
-  if (returning) return "Your seat was given up while you were away.";
-  const idled = was?.status === "sitting_out" && before.queue;
+export function whySeatWasLost(seat, view, wereAway) {
+  if (wereAway) return "Your seat was given up while you were away.";
+  const idled = seat.status === "sitting_out" && view.queue;
   return idled ? "You sat out for a minute, so your seat went to somebody in line." : "";
 }
 

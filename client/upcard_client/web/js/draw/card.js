@@ -42,7 +42,7 @@ export function fan(cards) {
     "--in-2": Math.ceil(room / 2),
     "--in-3": Math.ceil(room / 3),
   };
-  return h("div.fan", sizes, h("div.cards", {}, cards.map(card)));
+  return h("div.fan", sizes, h("div.cards", { translate: "no" }, cards.map(card)));
 }
 
 /** @param {string | null} code */

@@ -5,14 +5,19 @@ import { keyFor } from "../keys.js";
 import { amount, capitalized, ordinal, situation, waitingFor } from "../words.js";
 import { chip } from "./chips.js";
 import { button } from "./controls.js";
+import { withNames } from "./names.js";
 
-/** @import { Shape } from "../dom.js" */
 /** @import { Player } from "../player.js" */
 /** @import { Question } from "../protocol.js" */
 /** @import { Stake } from "../stake.js" */
 /** @import { Table } from "../table.js" */
 
 const HURRY_SECONDS = 5;
+/** @type {Record<string, string>} */
+const SAT_OUT_BY = {
+  clock: "Your time ran out, so the table plays on without you.",
+  host: "The host sat you out.",
+};
 
 /**
  * @param {Player} player
@@ -22,7 +27,12 @@ export function dockOf(player, table) {
   const { question, seat } = player.session;
   const clock = question ? table.clockOf(seat) : table.countdown;
   const hurry = question && clock && clock.seconds <= HURRY_SECONDS;
-  const [title, detail] = question ? asking(player, table, question) : waiting(player, table);
+  const [title = "", detail = ""] = question
+    ? asking(player, table, question)
+    : waiting(player, table);
+  const toggleReactions = player.changing(() => {
+    player.reacting = !player.reacting;
+  });
   return h(
     "section.dock",
     { "aria-label": "Controls", is: { asked: question, hurry } },
@@ -31,12 +41,20 @@ export function dockOf(player, table) {
       h("div.fuse", { key: `fuse ${question.id}`, "--left": clock.share.toFixed(3) }),
     h(
       "div.ask",
-      {},
-      h("div.words", {}, h("h2", { id: "prompt", tabindex: -1 }, title), h("p", {}, detail)),
+      { is: { reacting: player.reacting } },
+      h(
+        "div.words",
+        {},
+        h("h2", { id: "prompt", tabindex: -1 }, withNames(title, table.names)),
+        h("p", {}, withNames(detail, table.names)),
+      ),
       clock && h("span.clock", { role: "timer" }, `${clock.seconds}s`),
       player.mayAskForHint && button("Hint", () => player.askForHint(), "hint"),
+      // Reactions stay in this row, where no move ever appears.
+      player.reacting && reactionsOf(player),
+      seat && !seat.question && button(player.reacting ? "Back" : "React", toggleReactions, "hint"),
     ),
-    question ? answers(player, question) : pastimes(player, table),
+    question ? answers(player, question) : offersWhileWaiting(player, table),
   );
 }
 
@@ -56,8 +74,8 @@ export function adviceOf(player) {
     : tip &&
       h(
         "div.tip",
-        {},
-        h("p", { key: tip.topic }, tip.text),
+        { key: tip.id },
+        h("p", {}, tip.text),
         button("Got it", learn, "link"),
         button("Tips off", stop, "link"),
       );
@@ -77,7 +95,15 @@ export function reactionsOf(player) {
  * @param {Table} table
  * @param {Question} question
  */
-function asking({ session: { seat, name }, stake }, table, { prompt = "" }) {
+function asking(
+  { session: { seat, name }, stake, unconfirmedMove },
+  table,
+  { prompt = "", hand = 0 },
+) {
+  if (unconfirmedMove) {
+    const total = seat?.hands?.[hand]?.total;
+    return [`${capitalized(unconfirmedMove)} on ${total}?`, "Most cards would bust you."];
+  }
   // What follows the question mark is small print.
   const end = prompt.indexOf("? ") + 1;
   if (end) return [prompt.slice(0, end), prompt.slice(end + 1)];
@@ -90,7 +116,8 @@ function asking({ session: { seat, name }, stake }, table, { prompt = "" }) {
  * @param {Player} player
  * @param {Table} table
  */
-function waiting({ session: { seat, name, whyOut } }, table) {
+function waiting({ session: { seat, name }, saved }, table) {
+  const whyOut = seat ? SAT_OUT_BY[seat.sat_out_by ?? ""] : saved.get("seatLost");
   const inLine = (table.view.queue ?? []).indexOf(name) + 1;
   const status = waitingFor(table);
   if (seat?.question && !table.view.paused) return ["One moment…", ""];
@@ -105,7 +132,7 @@ function waiting({ session: { seat, name, whyOut } }, table) {
   }
   if (seat.status === "sitting_out") {
     const warning = table.view.queue && "Somebody is in line, and gets your seat after a minute.";
-    return ["You are sitting out", warning || whyOut || status];
+    return ["You are sitting out", [whyOut, warning].filter(Boolean).join(" ") || status];
   }
   if (table.view.phase === "playing" && !seat.hands) return ["You are in the next round", status];
   if (table.view.phase === "result" && seat.hands) {
@@ -126,37 +153,28 @@ function lastResult({ results }, name) {
 }
 
 /**
- * Every question gets new buttons, so that a press on an old one cannot end on a new one.
+ * A button that takes on a new meaning must be a new element, for taps.js to see that it is new.
+ * So each question has its own buttons, and so does a move that waits for its second tap.
  * @param {Player} player
  * @param {Question} question
  */
 function answers(player, { options = [], labels = [] }) {
   const key = player.session.questionKey;
-  /** @type {(choice: () => string | number, shortcut: string) => Record<string, unknown>} */
-  const choosing = (choice, shortcut) => ({
-    "aria-disabled": player.guard.wait > 0 && "true",
-    "aria-keyshortcuts": shortcut,
-    onclick: (/** @type {MouseEvent} */ event) => player.answer(choice(), event),
-  });
-  const { stake } = player;
-  if (stake) {
-    const sum = h("b.sum", { "aria-hidden": "true" }, amount(stake.value));
-    const place = h(
-      "button.primary",
-      choosing(() => stake.value, "Enter"),
-      "Place bet",
-      sum,
-    );
-    return h("div.answers", { key }, staking(player, stake, place));
-  }
-  const buttons = options.map((option, index) =>
-    h(
+  if (player.stake) return h("div.answers", { key }, staking(player, player.stake));
+  const buttons = options.map((option, index) => {
+    const label = (labels[index] ?? option) + (option === player.unconfirmedMove ? " anyway" : "");
+    return h(
       "button.option",
-      { ...choosing(() => option, keyFor(option)), "data-rank": Math.min(index, 2) },
-      labels[index] ?? option,
-      h("kbd", { "aria-hidden": "true" }, keyFor(option)),
-    ),
-  );
+      {
+        key: label,
+        "data-rank": Math.min(index, 2),
+        "aria-keyshortcuts": options.length > 1 ? keyFor(option) : `${keyFor(option)} Enter`,
+        onclick: () => player.answer(option),
+      },
+      label,
+      h("kbd", { "aria-hidden": "true", translate: "no" }, keyFor(option)),
+    );
+  });
   return h(
     "div.answers",
     { key },
@@ -168,9 +186,8 @@ function answers(player, { options = [], labels = [] }) {
 /**
  * @param {Player} player
  * @param {Stake} stake
- * @param {Shape} place the button that bets it
  */
-function staking(player, stake, place) {
+function staking(player, stake) {
   const editing = (/** @type {() => void} */ change) => ({
     // A click leaves the focus alone, so that Enter still places the bet.
     onmousedown: (/** @type {Event} */ event) => event.preventDefault(),
@@ -183,19 +200,18 @@ function staking(player, stake, place) {
     const props = { "aria-label": `Add ${value}`, disabled: value > stake.most };
     return h("button", { ...props, ...editing(() => stake.add(value)) }, chip(value));
   });
+  const clearing = editing(() => stake.clear());
+  const placing = { "aria-keyshortcuts": "Enter", onclick: () => player.answer(stake.choice) };
+  const sum = h("b.sum", { "aria-hidden": "true", translate: "no" }, stake.text);
   return [
     h("div.rack", {}, chips),
     h(
       "div.main.betting",
       {},
-      h(
-        "button.soft",
-        editing(() => stake.clear()),
-        "Clear",
-      ),
-      place,
+      h("button.soft", clearing, "Clear"),
+      h("button.primary", placing, "Place bet", sum),
     ),
-    h("output.unseen", {}, `Bet: ${stake.value}`),
+    h("output.unseen", {}, `Bet: ${stake.text}`),
   ];
 }
 
@@ -203,18 +219,13 @@ function staking(player, stake, place) {
  * @param {Player} player
  * @param {Table} table
  */
-function pastimes(player, table) {
+function offersWhileWaiting(player, table) {
   const { seat, name } = player.session;
   const offers = [
     Boolean(seat?.bet) && button("Take bet back", () => player.takeBackBet()),
     seat?.status === "sitting_out" &&
       button("Come back", () => player.toggleSittingOut(), "primary"),
     !table.hasPlace(name) && button("Sit down", () => player.toggleWatching(), "primary"),
-  ].filter(Boolean);
-  return h(
-    "div.answers.idle",
-    {},
-    seat && reactionsOf(player),
-    offers.length > 0 && h("div.main", {}, offers),
-  );
+  ];
+  return h("div.answers.idle", {}, h("div.main", {}, offers));
 }

@@ -4,6 +4,7 @@ import { h, submitting } from "../dom.js";
 import { finish } from "../words.js";
 import { card } from "./card.js";
 import { button, field } from "./controls.js";
+import { withNames } from "./names.js";
 import { resultsOf } from "./scores.js";
 
 /** @import { Children } from "../dom.js" */
@@ -12,7 +13,14 @@ import { resultsOf } from "./scores.js";
 
 /** @type {Record<string, string>} */
 const FAREWELLS = { left: "See you soon", closed: "The table has closed", moved: "You have moved" };
-const NO_ANSWER = "The table does not answer yet. Still trying…";
+export const TROUBLES = {
+  away:
+    "The host’s computer does not answer. Check that its game is running, and that you are on " +
+    "the same Wi-Fi. Still trying…",
+  blocked:
+    "This page loads, but something blocks its live connection (a WebSocket). Switch off any " +
+    "VPN, proxy or content filter, or try another browser. Still trying…",
+};
 
 /**
  * @param {string} title
@@ -32,20 +40,31 @@ export const PASSWORD_FIELD = field("Password", { name: "password", type: "passw
 
 /** @param {Session} session */
 export function doorOf(session) {
-  const { stage, greeting, refusal, name, unreachable } = session;
+  const { stage, greeting, refusal, name, trouble } = session;
+  const about = (/** @type {string} */ text) => h("p", { role: "status" }, withNames(text, [name]));
   if (stage === "claiming") {
     return poster(
       "Asking the host",
-      h("p.pulse", { role: "status" }, `Once the host agrees that you are ${name}, you are in.`),
+      about(`Once the host agrees that you are ${name}, you are in.`),
+      h("p.problem", { role: "alert" }, trouble && TROUBLES[trouble]),
       button("Cancel", () => session.showDoor()),
     );
   }
-  const taken = refusal?.code === "name_taken";
-  const problem = taken ? `Somebody here is called ${name}. Try another name.` : refusal?.message;
+  if (refusal?.claimable) {
+    const claim = () => session.enter({ name, place: { watch: false }, claim: true });
+    return poster(
+      "Is that you?",
+      about(`${name} has played here before. If that is you, your chips and score are waiting.`),
+      button("That’s me: ask the host", claim, "primary"),
+      button("No, I’ll pick another name", () => session.showDoor()),
+    );
+  }
+  // The server's own words for this are about the terminal's options.
+  const taken = "That name is taken, or looks too like one that is. Try another.";
+  const problem = refusal?.code === "name_taken" ? taken : refusal?.message;
   const sit = submitting(({ name: typed = "", password }) =>
     session.enter({ name: typed.trim(), password, place: { watch: false } }),
   );
-  const claim = () => session.enter({ name, place: { watch: false }, claim: true });
   return poster(
     "Upcard",
     h("p", {}, greeting ? `Blackjack · ${greeting.title}` : "Blackjack"),
@@ -54,19 +73,19 @@ export function doorOf(session) {
       { onsubmit: sit, is: { busy: stage !== "door" } },
       field("Your name", { name: "name", value: name, autocomplete: "nickname", autofocus: true }),
       greeting?.needs_password && PASSWORD_FIELD,
-      h("p.problem", { role: "alert" }, problem ?? (unreachable && NO_ANSWER)),
+      h("p.problem", { role: "alert" }, problem ?? (trouble && TROUBLES[trouble])),
       h("button.primary", {}, "Sit down"),
-      taken && button("That’s me: ask the host", claim),
     ),
   );
 }
 
 /** What a reload shows until the table is back. @param {Session} session */
-export function returning({ unreachable }) {
+export function returning({ trouble }) {
   return h(
     "main.door.returning",
     {},
-    h("h1.pulse", {}, unreachable ? "Waiting for the table…" : "Taking you to the table…"),
+    h("h1", {}, trouble ? "Waiting for the table…" : "Taking you to the table…"),
+    trouble && h("p.problem", { role: "alert" }, TROUBLES[trouble]),
   );
 }
 

@@ -5,19 +5,19 @@ import { counted } from "../words.js";
 import { fan } from "./card.js";
 import { seatOf, total } from "./seat.js";
 
-/** @import { Seat } from "../protocol.js" */
+/** @import { SeatView } from "../protocol.js" */
 /** @import { Table } from "../table.js" */
 
 const SEATS_IN_A_ROW = 3;
 
 /** @param {Table} table */
-export function dealerOf({ view, deals, betweenRounds }) {
+export function dealerOf({ view, deals, betweenRounds, shuffled }) {
   const shown = view.dealer.cards ?? [];
   const label = betweenRounds && shown.length ? "Last round" : "Dealer";
   return h(
     "div.dealer",
     { role: "group", "aria-label": "Dealer" },
-    view.shoe && shoe(view.shoe.left),
+    view.shoe && shoe(view.shoe.left, shuffled),
     h(
       "div.hand",
       { key: deals },
@@ -29,9 +29,13 @@ export function dealerOf({ view, deals, betweenRounds }) {
   );
 }
 
-/** @param {number} left */
-function shoe(left) {
-  return h("div.shoe", {}, h("div.back"), h("span", {}, counted(left, "card")));
+/**
+ * @param {number} left
+ * @param {boolean} shuffled
+ */
+function shoe(left, shuffled) {
+  const label = shuffled ? "Shuffled" : counted(left, "card");
+  return h("div.shoe", { is: { shuffled } }, h("div.back"), h("span", {}, label));
 }
 
 /** The rules, printed in an arc as on a casino's table. @param {Table} table */
@@ -50,7 +54,7 @@ export function lettering({ view }) {
 /**
  * Seats round the table's edge. A narrow screen stacks the two halves.
  * @param {Table} table
- * @param {Seat[]} seats
+ * @param {SeatView[]} seats
  */
 export function seatsOf(table, seats) {
   const middle = (seats.length - 1) / 2;

@@ -4,6 +4,7 @@ import { h, submitting } from "../dom.js";
 import { REACTION_KEYS, SHORTCUTS } from "../keys.js";
 import { capitalized } from "../words.js";
 import { button, field, toggle } from "./controls.js";
+import { nameOf } from "./names.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Player } from "../player.js" */
@@ -30,7 +31,7 @@ export function menuOf(player, table) {
     player.open(null);
   };
   const rename = submitting((fields) => {
-    session.send({ type: "rename", name: fields.name?.trim() });
+    session.send({ type: "rename", name: fields.name?.trim() ?? "" });
     player.open(null);
   });
   const settings = SETTINGS.filter(([key]) => key !== "vibration" || "vibrate" in navigator);
@@ -138,18 +139,17 @@ export function helpOf({ session }, { view }) {
     [Object.keys(REACTION_KEYS).join(" "), "React"],
     ...SHORTCUTS.map(([key, purpose]) => [key, purpose]),
   ];
-  const lessons = Object.entries(session.lessons).map(([topic, line]) => [
-    capitalized(topic),
-    line,
-  ]);
+  const { lessons = {}, house_rules = [] } = session.lessons ?? {};
+  const topics = Object.entries(lessons).map(([topic, line]) => [capitalized(topic), line]);
   const define = (/** @type {string[]} */ [term, text]) => [h("dt", {}, term), h("dd", {}, text)];
   return [
-    h("p", {}, `${capitalized(view.summary ?? "")}.`),
+    h("dl", {}, topics.flatMap(define)),
+    h("h3", {}, "House rules"),
+    [`${capitalized(view.summary ?? "")}.`, ...house_rules].map((rule) => h("p.rule", {}, rule)),
     view.practice && h("p.quiet", {}, "This is a practice table: its cards are set in advance."),
-    h("dl", {}, lessons.flatMap(define)),
     h("h3.keys", {}, "Keys"),
     h("dl.keys", {}, keys.flatMap(define)),
-  ];
+  ].flat();
 }
 
 /** The wire leaves out a rule that has its default. @param {Rules} rules */
@@ -163,12 +163,7 @@ function seatsAt({ seats = 7 }) {
  * @param {Child[]} actions
  */
 function row(name, about, ...actions) {
-  return h(
-    "li",
-    { key: name },
-    h("div", {}, h("bdi.name", {}, name), h("p.quiet", {}, about)),
-    actions,
-  );
+  return h("li", { key: name }, h("div", {}, nameOf(name), h("p.quiet", {}, about)), actions);
 }
 
 /**
@@ -178,5 +173,5 @@ function row(name, about, ...actions) {
  * @param {() => void} onclick
  */
 function action(verb, what, onclick) {
-  return h("button.soft", { "aria-label": `${verb} ${what}`, onclick }, verb);
+  return h("button.soft", { key: verb, "aria-label": `${verb} ${what}`, onclick }, verb);
 }

@@ -3,8 +3,9 @@
 import { h } from "../dom.js";
 import { capitalized, ordinal, roundOf, signed } from "../words.js";
 import { adviceOf, dockOf } from "./dock.js";
-import { doorOf, farewellOf, returning } from "./door.js";
+import { doorOf, farewellOf, returning, TROUBLES } from "./door.js";
 import { dealerOf, lettering, seatsOf } from "./felt.js";
+import { nameOf, withNames } from "./names.js";
 import { panelsOf } from "./panels.js";
 import { resultsOf } from "./scores.js";
 import { seatOf } from "./seat.js";
@@ -35,8 +36,9 @@ export function playerPage(player) {
  * @param {Table} table
  */
 function game(player, table) {
-  const { online, notices, goodbye } = player.session;
-  const away = goodbye ? "The server has stopped. Your seat is kept…" : "Reconnecting…";
+  const { online, notices, goodbye, trouble } = player.session;
+  const lost = trouble === "blocked" ? TROUBLES.blocked : "Reconnecting…";
+  const away = goodbye ? "The server has stopped. Your seat is kept…" : lost;
   return h(
     "main.game",
     { "data-panel": player.panel, is: { "four-colour": player.saved.get("fourColour") } },
@@ -46,7 +48,7 @@ function game(player, table) {
       "div.notices",
       { role: "status" },
       !online && h("p.offline", {}, away),
-      notices.map((text) => h("p", { key: text }, text)),
+      notices.map((text) => h("p", { key: text }, withNames(text, table.names))),
     ),
     adviceOf(player),
     dockOf(player, table),
@@ -79,7 +81,7 @@ function bar(player, { view, chat, standings }) {
     h(
       "div.titles",
       {},
-      h("h1", {}, view.name),
+      h("h1", { translate: "no" }, view.name),
       h("p", {}, roundOf(view), view.practice && " · practice"),
     ),
     h(
@@ -116,13 +118,7 @@ function felt({ session: { seat }, stake }, table) {
     lettering(table),
     others.length > 0 && seatsOf(table, others),
     seat && seatOf(table, seat, { mine: true, staking }),
-    fresh &&
-      h(
-        "p.bubble",
-        { key: said.id, "aria-hidden": "true" },
-        h("bdi.name", {}, said.name),
-        said.text,
-      ),
+    fresh && h("p.bubble", { key: said.id, "aria-hidden": "true" }, nameOf(said.name), said.text),
   );
 }
 

@@ -1,10 +1,11 @@
 // What opens over the felt on a phone, and stands beside it on a laptop.
 
-import { h, submitting } from "../dom.js";
+import { byId, h, submitting } from "../dom.js";
 import { counted } from "../words.js";
 import { button, field } from "./controls.js";
 import { reactionsOf } from "./dock.js";
 import { helpOf, lobbyOf, menuOf, playersOf } from "./menu.js";
+import { nameOf, withNames } from "./names.js";
 import { standingsOf } from "./scores.js";
 
 /** @import { Children } from "../dom.js" */
@@ -52,7 +53,7 @@ function scores({ session: { name } }, { view, standings }) {
     match?.played !== 0 && standingsOf(standings, name),
     match && view.standings && h("h3", {}, "The evening"),
     match && view.standings && standingsOf(view.standings, name),
-    queue && h("p.quiet", {}, `In line for a seat: ${queue.join(", ")}`),
+    queue && h("p.quiet", {}, withNames(`In line for a seat: ${queue.join(", ")}`, queue)),
     Boolean(watching) && h("p.quiet", {}, `${watching} watching`),
   ];
 }
@@ -63,12 +64,9 @@ function scores({ session: { name } }, { view, standings }) {
  */
 function chat(player, table) {
   const { session } = player;
-  const say = submitting(({ text = "" }, form) => {
-    player.say(text.trim());
-    if (session.online) form.reset();
-  });
+  const say = submitting(() => player.say(/** @type {HTMLInputElement} */ (byId("say"))));
   const lines = table.chat.lines.map(({ id, name, text }) =>
-    h("li", { key: id, is: { me: name === session.name } }, h("bdi", {}, name), h("bdi", {}, text)),
+    h("li", { key: id, is: { me: name === session.name } }, nameOf(name), h("bdi", {}, text)),
   );
   const log = lines.length ? h("ol", {}, lines) : h("p.quiet", {}, "Nobody has said anything yet.");
   return [
@@ -80,7 +78,6 @@ function chat(player, table) {
       field("Message", {
         id: "say",
         placeholder: "Say something",
-        name: "text",
         enterkeyhint: "send",
       }),
       h("button.soft", {}, "Send"),

@@ -2,7 +2,8 @@
 
 import { h } from "../dom.js";
 import { counted, ordinal, signed } from "../words.js";
-import { avatar, sparks } from "./seat.js";
+import { avatar, nameOf } from "./names.js";
+import { sparks } from "./seat.js";
 
 /** @import { Ending, Standing } from "../protocol.js" */
 
@@ -17,7 +18,7 @@ export function standingsOf(standings, me) {
       "li",
       { is: { me: name === me } },
       h("span.place", {}, robot ? "–" : String(place)),
-      h("bdi.name", {}, name),
+      nameOf(name),
       h(
         "small",
         {},
@@ -36,7 +37,7 @@ export function podiumOf(standings) {
       "li",
       { "data-place": place },
       avatar(name),
-      h("bdi.name", {}, name),
+      nameOf(name),
       h("div.step", {}, h("b", {}, ordinal(place)), h("span", {}, signed(score))),
       place === 1 && sparks(),
     );
@@ -52,7 +53,7 @@ export function resultsOf({ standings, highlights = [] }, me) {
   const onPodium = Math.min(3, standings.filter(({ robot }) => !robot).length || 3);
   const rest = standings.slice(onPodium);
   const cards = highlights.map(({ title, name, text }) =>
-    h("li", {}, h("small", {}, title), h("bdi.name", {}, name), h("span", {}, text)),
+    h("li", {}, h("small", {}, title), nameOf(name), h("span", {}, text)),
   );
   return h(
     "div.results",

@@ -4,8 +4,9 @@ import { h } from "../dom.js";
 import { amount, capitalized, isNatural, signed } from "../words.js";
 import { fan } from "./card.js";
 import { pile } from "./chips.js";
+import { avatar, nameOf } from "./names.js";
 
-/** @import { Hand, Seat } from "../protocol.js" */
+/** @import { Hand, SeatView } from "../protocol.js" */
 /** @import { Table } from "../table.js" */
 
 const SPARKS = 14;
@@ -14,7 +15,7 @@ const STATUSES = { away: "Away", sitting_out: "Sitting out", leaving: "Leaving" 
 
 /**
  * @param {Table} table
- * @param {Seat} seat
+ * @param {SeatView} seat
  * @param {{ mine?: boolean, staking?: number, bend?: number }} look `staking` is a bet that is
  *   being put together, and `bend` how far round the table the seat is, from 0 to 1
  */
@@ -35,9 +36,10 @@ export function seatOf(table, seat, { mine, staking, bend = 0 }) {
     "--bend": bend,
   };
   const drawHand = (/** @type {Hand} */ hand, /** @type {number} */ index) =>
-    handOf(hands.length === 1 ? withInsurance(hand, seat, table.view.dealer) : hand, {
+    handOf(hand, {
       key: `${table.deals} ${index}`,
       reason: seat.reasons?.[index],
+      insurance: index === hands.length - 1 ? seat.insurance_net : 0,
       current: moving && (seat.question?.hand ?? 0) === index,
     });
   return h(
@@ -57,31 +59,30 @@ export function sparks() {
   return h("span.sparks", { "aria-hidden": "true" }, each);
 }
 
-/** A disc with a name's first letter, in a colour that follows from the name. @param {string} name */
-export function avatar(name) {
-  const letters = [...name];
-  const hue = letters.reduce((sum, letter) => (sum * 47 + (letter.codePointAt(0) ?? 0)) % 360, 7);
-  return h("span.avatar", { "aria-hidden": "true", "--hue": hue }, letters[0]?.toUpperCase());
-}
-
 /**
- * A hand that insurance has paid for is not shown as lost.
+ * What a hand's tag calls it: its outcome, unless insurance has changed what that means.
  * @param {Hand} hand
- * @param {Seat} seat
- * @param {Hand} dealer
+ * @param {number} insurance what the insurance won or lost
+ * @param {number} net the hand's winnings with that
  */
-function withInsurance(hand, { insurance }, dealer) {
-  if (!insurance || !hand.outcome || !isNatural(dealer)) return hand;
-  return { ...hand, outcome: "insured", net: (hand.net ?? 0) + 2 * insurance };
-}
-
-/**
- * @param {Hand} hand
- * @param {{ key: string, reason?: string, current: boolean }} look
- */
-function handOf(hand, { key, reason, current }) {
-  const { cards = [], bet, net } = hand;
+function verdictOf(hand, insurance, net) {
   const outcome = hand.outcome ?? (isNatural(hand) ? "blackjack" : undefined);
+  if (!insurance) return outcome;
+  if (isNatural(hand) && net === hand.bet) return "even money";
+  return insurance > 0 ? "insured" : outcome;
+}
+
+/**
+ * @param {Hand} hand
+ * @param {{ key: string, reason?: string, current: boolean, insurance?: number }} look a seat's
+ *   last hand bears what its `insurance` won or lost, so that the tags add up to the seat's result
+ */
+function handOf(hand, { key, reason, current, insurance = 0 }) {
+  const { cards = [], bet } = hand;
+  const sideBet = hand.outcome ? insurance : 0;
+  const net = Math.round(((hand.net ?? 0) + sideBet) * 10) / 10;
+  const outcome = verdictOf(hand, sideBet, net);
+  const reasons = [reason !== outcome && reason, sideBet && `insurance ${signed(sideBet)}`];
   const result = h(
     "span.result",
     { is: { paid: net } },
@@ -105,7 +106,7 @@ function handOf(hand, { key, reason, current }) {
       cards.length > 0 && outcome !== "blackjack" && total(hand),
       outcome ? result : stake,
     ),
-    h("p.reason", {}, capitalized(reason === outcome ? "" : (reason ?? ""))),
+    h("p.reason", {}, capitalized(reasons.filter(Boolean).join("; "))),
     outcome === "blackjack" && sparks(),
   );
 }
@@ -129,7 +130,7 @@ function spot(bet) {
 
 /**
  * @param {Table} table
- * @param {Seat} seat
+ * @param {SeatView} seat
  * @param {boolean} timed whether to show its clock, in place of the avatar
  */
 function plate(table, seat, timed) {
@@ -143,12 +144,7 @@ function plate(table, seat, timed) {
     "div.plate",
     {},
     clock ? dial(clock) : avatar(seat.name),
-    h(
-      "div.who",
-      {},
-      h("bdi.name", {}, seat.name),
-      h("span.facts", {}, facts.filter(Boolean).join(" · ")),
-    ),
+    h("div.who", {}, nameOf(seat.name), h("span.facts", {}, facts.filter(Boolean).join(" · "))),
   );
 }
 

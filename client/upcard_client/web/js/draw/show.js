@@ -2,10 +2,11 @@
 
 import { h, submitting } from "../dom.js";
 import { counted, roundOf, situation, waitingFor } from "../words.js";
-import { PASSWORD_FIELD, poster } from "./door.js";
+import { PASSWORD_FIELD, poster, TROUBLES } from "./door.js";
 import { dealerOf, lettering, seatsOf } from "./felt.js";
+import { avatar, nameOf, withNames } from "./names.js";
 import { resultsOf, standingsOf } from "./scores.js";
-import { avatar, sparks } from "./seat.js";
+import { sparks } from "./seat.js";
 
 /** @import { Children } from "../dom.js" */
 /** @import { Moment } from "../moments.js" */
@@ -24,7 +25,7 @@ const CHAT_SHOWN = 3;
  * @param {(password?: string) => void} state.enter
  */
 export function show({ session, moment, address, enter }) {
-  const { table, goodbye, online, notices, stage } = session;
+  const { table, goodbye, online, notices, stage, trouble } = session;
   if (stage === "door") {
     const form = h(
       "form",
@@ -36,7 +37,7 @@ export function show({ session, moment, address, enter }) {
     return poster("Upcard", h("p", {}, "This table needs its password."), form);
   }
   /** @type {Children} */
-  let scene = welcome("Waiting for the table…");
+  let scene = welcome(trouble ? TROUBLES[trouble] : "Waiting for the table…");
   if (goodbye?.ending?.standings.length) scene = finale("That’s the evening", goodbye.ending);
   else if (table?.view.phase === "podium") scene = finale("The match is over", table, vote(table));
   else if (table?.view.seats.length) scene = play(table, moment);
@@ -51,7 +52,7 @@ export function show({ session, moment, address, enter }) {
       "div.notices",
       { role: "status" },
       away && h("p.offline", {}, "Waiting for the server…"),
-      notices.map((text) => h("p", { key: text }, text)),
+      notices.map((text) => h("p", { key: text }, withNames(text, table?.names ?? []))),
     ),
     table && talk(table),
   );
@@ -63,11 +64,12 @@ export function show({ session, moment, address, enter }) {
  */
 function invitation(address, title) {
   const src = `qr.svg?for=${encodeURIComponent(address)}`;
+  const short = address.replace(/^http:\/\/|\/$/g, "");
   return h(
     "section.invitation",
     { "aria-label": "Invitation" },
     address && h("img.code", { src, alt: `A QR code for ${address}` }),
-    h("p", {}, h("b", {}, title), address.replace(/^http:\/\/|\/$/g, "")),
+    h("p", {}, h("b", {}, title), h("span", { translate: "no" }, short)),
   );
 }
 
@@ -107,7 +109,7 @@ function play(table, moment) {
       },
       dealerOf(table),
       lettering(table),
-      moment ? celebration(moment) : headline(table),
+      moment ? celebration(moment, table) : headline(table),
       seatsOf(table, view.seats),
     ),
     h(
@@ -115,7 +117,7 @@ function play(table, moment) {
       { "aria-label": "Scores" },
       h("h1", {}, roundOf(view)),
       standingsOf(standings.slice(0, STANDINGS_SHOWN)),
-      view.queue && h("p.quiet", {}, `Next up: ${view.queue.join(", ")}`),
+      view.queue && h("p.quiet", {}, withNames(`Next up: ${view.queue.join(", ")}`, view.queue)),
     ),
   ];
 }
@@ -129,16 +131,20 @@ function headline(table) {
   return h(
     "div.headline",
     { "--letters": title.length },
-    h("b", {}, title),
+    h("b", {}, withNames(title, table.names)),
     h("span", {}, situation(view, mover) || left),
   );
 }
 
-/** @param {Moment & { at: number }} moment */
-function celebration({ kind, title, text, at }) {
+/**
+ * @param {Moment & { at: number }} moment
+ * @param {Table} table
+ */
+function celebration({ kind, title, text, at }, { names }) {
   const glad = kind !== "bust" && kind !== "shuffle";
   const props = { key: at, "data-kind": kind, is: { glad } };
-  return h("div.headline.moment", props, h("b", {}, title), h("span", {}, text), glad && sparks());
+  const who = h("span", {}, withNames(text, names));
+  return h("div.headline.moment", props, h("b", {}, title), who, glad && sparks());
 }
 
 /** @param {Table} table */
@@ -146,7 +152,7 @@ function talk({ chat }) {
   const lines = chat.lines
     .slice(-CHAT_SHOWN)
     .map(({ id, name, text }) =>
-      h("p", { key: id }, avatar(name), h("bdi.name", {}, name), h("bdi", {}, text)),
+      h("p", { key: id }, avatar(name), nameOf(name), h("bdi", {}, text)),
     );
   return h("div.talk", { role: "log", "aria-label": "Chat" }, lines);
 }
