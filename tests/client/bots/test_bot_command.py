@@ -132,7 +132,10 @@ def test_a_bot_cannot_wait_for_the_keyboard_and_one_that_hangs_says_where(casino
         def bet(view):
             return input()
         def move(view):
-            while True: pass
+            time.sleep(600)
+        import time
+        from upcard_client.bots import watchdog
+        watchdog.STUCK_SECONDS = 0.1
     """
     path = script(tmp_path, "stuck", source)
     with started("bot", *casino(), "--name", "lin", "--strategy", path) as bot:

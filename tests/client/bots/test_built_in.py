@@ -1,6 +1,7 @@
 """The strategies that come with Upcard, and the count that `counter` goes by."""
 
 import itertools
+import statistics
 from collections import Counter
 
 import pytest
@@ -71,14 +72,12 @@ def test_only_the_counter_insures_and_only_at_a_high_count():
     }
 
 
-def test_the_counter_beats_basic_on_the_same_shoes():
+def test_the_counters_bets_beat_flat_bets_on_the_same_hands():
     # Dealing the whole shoe widens the gap, so that a short run shows it.
-    rules = replace(CASINO, penetration=1.0)
-    edges = []
-    for name in ("counter", "basic"):
-        rounds = solo_rounds(rules, BUILT_IN[name]().decide, seeded_secrets(1))
-        edges.append(Totals.of(Counter(itertools.islice(rounds, 40_000))).edge)
-    assert edges[0] > max(edges[1], 0)
+    rounds = solo_rounds(replace(CASINO, penetration=1.0), counter().decide, seeded_secrets(1))
+    results = list(itertools.islice(rounds, 40_000))
+    flat_edge = statistics.fmean(net / (10 * bet) for bet, net in results)
+    assert Totals.of(Counter(results)).edge > max(flat_edge, 0)
 
 
 @pytest.mark.parametrize(
