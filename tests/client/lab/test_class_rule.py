@@ -4,7 +4,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.client.lab.exports import BOT, CHART, PACKINGS, packed_as, zipped
@@ -75,6 +75,9 @@ def student_of(shown):
     students=st.dictionaries(st.sampled_from(NAMES), hand_ins, min_size=2),
     strays=st.sets(st.sampled_from(list(STRAYS))),
     packing=st.sampled_from(PACKINGS),
+)
+@example(
+    students={"ed": ("loose", "chart"), "ned": ("Canvas", "helpers")}, strays=set(), packing="zip"
 )
 def test_every_student_and_every_file_is_accounted_for(students, strays, packing):
     files = CLUTTER | {name: STRAYS[name] for name in sorted(strays)}

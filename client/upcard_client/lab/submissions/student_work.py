@@ -66,9 +66,10 @@ def _gathered(paths: Sequence[Path], scratch: Path) -> dict[Path, str]:
 def _under_own_names(paths: Sequence[Path], scratch: Path) -> dict[Path, str]:
     """Copy files that a site has renamed to a folder of their own, where they find each other.
 
-    There is no telling whether Canvas added the 6 of `table-6.json`, so that gets both names.
+    There is no telling whether Canvas added the 6 of `table-6.json`, so that gets both names. It
+    goes by `table.json`, unless another of the files asks for it with the number.
     """
-    folder, files = Path(tempfile.mkdtemp(dir=scratch)), {}
+    folder, copies = Path(tempfile.mkdtemp(dir=scratch)), []
     own = {path: site.file if (site := named_by_site(path)) else path.name for path in paths}
     uses = Counter(unnumbered(path, name) for path, name in own.items())
     for path, name in own.items():
@@ -77,5 +78,7 @@ def _under_own_names(paths: Sequence[Path], scratch: Path) -> dict[Path, str]:
             names = [each for each in names if not (folder / each).exists()] or [path.name]
             for each in set(names):
                 shutil.copyfile(path, folder / each)
-            files[folder / names[0]] = names[0]
-    return files
+            copies.append((folder / names[0], folder / names[-1]))
+    used = used_by(folder.iterdir(), folder.iterdir())
+    files = [numbered if numbered in used else plain for plain, numbered in copies]
+    return {file: file.name for file in files}
