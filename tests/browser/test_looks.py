@@ -8,6 +8,7 @@ from tests.browser.browsers import (
     PHONE,
     SIDEWAYS,
     brightness_range,
+    device,
     large_text,
     press,
     sit_down,
@@ -89,18 +90,19 @@ async def test_nothing_is_hidden_cut_off_or_inaccessible(evening, tmp_path, phon
     assert not report, report
 
 
-async def test_a_panel_shows_an_arrow_until_it_is_scrolled_to_its_end(phone):
-    with serving_pages() as server:
-        await sit_down(phone, server.page, "Ada")
-        await press(phone, "Menu")
-        body = phone.get_by_role("group", name="Menu")
+async def test_a_panel_shows_an_arrow_until_it_is_scrolled_to_its_end(browser):
+    async with device(browser) as phone:
+        with serving_pages() as server:
+            await sit_down(phone, server.page, "Ada")
+            await press(phone, "Tips off", "Menu")
+            body = phone.get_by_role("group", name="Menu")
 
-        async def has_arrow():
-            box = await body.bounding_box()
-            foot = {"x": 175, "y": box["y"] + box["height"] - 20, "width": 12, "height": 12}
-            _, lightest = await brightness_range(phone, await phone.screenshot(clip=foot))
-            return lightest > 80
+            async def has_arrow():
+                box = await body.bounding_box()
+                foot = {"x": 175, "y": box["y"] + box["height"] - 20, "width": 10, "height": 12}
+                _, lightest = await brightness_range(phone, await phone.screenshot(clip=foot))
+                return lightest > 150
 
-        assert await has_arrow()
-        await body.evaluate("(body) => body.scrollTo(0, body.scrollHeight)")
-        assert not await has_arrow()
+            assert await has_arrow()
+            await body.evaluate("(body) => body.scrollTo(0, body.scrollHeight)")
+            assert not await has_arrow()
