@@ -8,11 +8,13 @@ from upcard_client.host.history.sources import Sources
 from upcard_client.output.progress import Progress
 from upcard_client.storage.attempts import AttemptLog
 from upcard_client.study.plans.plan import Plan
-from upcard_client.study.trainer import table_play
+from upcard_client.study.trainer.table_play import add_table_play
 from upcard_protocol.text import name_key
 
 _ROUNDS_READ = 10_000
 """A drill reads only this many of each file's newest rounds, so that it starts at once."""
+_MAX_NEW_ROUNDS = 2000
+"""Older rounds of the learner's say little about how they play today."""
 
 
 def subject_of(selection: Selection, bar: Progress | None = None) -> tuple[str | None, int]:
@@ -34,12 +36,10 @@ def attempts_with_table_play(name: str | None, plan: Plan | None) -> AttemptLog:
     log, everyone = AttemptLog(), Selection(name=name, sources=Sources(last=_ROUNDS_READ))
     name, rounds = subject_of(everyone)
     if name and rounds and not is_robot(name):
-        own = replace(everyone, name=name, last=table_play.MAX_ROUNDS)
-        after = table_play.taken_up_to(log)
-        new = (
+        own = replace(everyone, name=name, last=_MAX_NEW_ROUNDS)
+        played = (
             (past.time, past.record, past.rules, own.seats(past.record)[0].name)
             for past in own.rounds()
-            if past.time > after
         )
-        table_play.take_in(log, new, plan)
+        add_table_play(log, played, plan)
     return log

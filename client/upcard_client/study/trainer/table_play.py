@@ -1,8 +1,9 @@
 """Decisions made at tables, as attempts, so that a mistake there comes back in a drill."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from upcard_client.storage.attempts import AttemptLog, PracticeAttempt
+from upcard_client.study.plans.built_in import HI_LO
 from upcard_client.study.plans.plan import Plan, play_name
 from upcard_client.study.review.replay import PastChoice
 from upcard_client.study.review.standards import Judgement, Standard
@@ -12,35 +13,32 @@ from upcard_client.study.trainer.flashcards import item_for
 from upcard_client.study.trainer.hand_drills import INSURANCE
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.rules import Rules
+from upcard_protocol.strategy import View
 
-MAX_ROUNDS = 2000
-"""Of the rounds not yet taken in, only the latest say much about the learner of today."""
-
-PlayedRound = tuple[float, RoundRecord, Rules, str]
+_PlayedRound = tuple[float, RoundRecord, Rules, str]
 """When a round ended, its record and rules, and the learner's name in it."""
 
 
-def taken_up_to(log: AttemptLog) -> float:
-    """The time of the last round that was taken in."""
-    return max((one.time for one in log.attempts if one.seconds is None), default=-1.0)
+def add_table_play(log: AttemptLog, rounds: Iterable[_PlayedRound], plan: Plan | None) -> None:
+    """Add the decisions of the rounds that are newer than the log's, judged by a plan.
+
+    With no plan, the drills teach the chart and Hi-Lo's indices, so neither is a mistake.
+    """
+    standard, counter = Standard(plan=plan or Plan()), Standard(plan=plan or HI_LO)
+    newest = max((one.time for one in log.attempts if one.seconds is None), default=-1.0)
+    attempts = []
+    for time, record, rules, name in (played for played in rounds if played[0] > newest):
+        for choice, judged in judged_choices(record, rules, name, standard, _unpriced) or ():
+            right = choice.chosen == judged.right
+            if right or choice.chosen != counter.answer(choice.kind, choice.view):
+                drill, item = _place_of(choice, judged, standard)
+                attempts.append(PracticeAttempt(time, drill, item, choice.chosen, right, None))
+    log.add(attempts)
 
 
-def take_in(log: AttemptLog, rounds: Iterable[PlayedRound], plan: Plan | None) -> None:
-    """Add the decisions of these rounds, judged by a plan or else by the chart."""
-    standard = Standard(plan=plan or Plan())
-    log.add(attempt for played in rounds for attempt in _attempts(played, standard))
-
-
-def _attempts(played: PlayedRound, standard: Standard) -> Iterator[PracticeAttempt]:
-    time, record, rules, name = played
-    # What a mistake cost does not matter here, so nothing need be solved.
-    judged = judged_choices(
-        record, rules, name, standard, lambda _, view: dict.fromkeys(view.moves, 0.0)
-    )
-    for choice, judgement in judged or ():
-        drill, item = _place_of(choice, judgement, standard)
-        right = choice.chosen == judgement.right
-        yield PracticeAttempt(time, drill, item, answer=choice.chosen, right=right, seconds=None)
+def _unpriced(_kind: str, view: View) -> dict[str, float]:
+    """Stands in for the solver, since what a mistake cost does not matter here."""
+    return dict.fromkeys(view.moves, 0.0)
 
 
 def _place_of(choice: PastChoice, judged: Judgement, standard: Standard) -> tuple[str, str]:

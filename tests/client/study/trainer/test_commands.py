@@ -52,6 +52,13 @@ def test_a_mistake_at_a_table_is_drilled_first_and_a_miss_shows_why_and_the_row(
     ]
 
 
+def test_an_index_play_that_the_drills_teach_is_no_mistake_at_a_table(data):
+    keep(data, alone(CASINO, "7 T 5 T 4", "hit", "stand"), time=time.time())
+    assert [(one.item, one.right) for one in attempts_with_table_play(None, None).attempts] == [
+        ("hard 12 v T = hit", True)
+    ]
+
+
 def test_only_the_newest_rounds_of_a_long_history_are_read(data, evening, monkeypatch):
     stood = alone(CASINO, "8 7 8 T", "stand")
     keep(data, *(replace(stood, round=number) for number in range(5)), time=time.time())
