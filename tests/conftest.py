@@ -43,16 +43,27 @@ def data(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def solved_charts(tmp_path_factory):
-    """The casino's chart and flash cards take seconds to work out, so all workers share them."""
+    """A chart takes seconds to work out, so this folder keeps them for every test and worker."""
     base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "solved"
-    with FileLock(folder.with_suffix(".lock")):
-        if not folder.exists():
-            assert blackjack("progress", "--data", folder).returncode == 0
-    return folder / "charts"
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "solved" / "charts"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def keep_charts(solved_charts, data):
+    """After a test, add the charts that it worked out to those that are shared."""
+    yield
+    for chart in data.glob("charts/*.chart"):
+        with FileLock(solved_charts.with_suffix(".lock")):
+            if not (solved_charts / chart.name).exists():
+                shutil.copy(chart, solved_charts)
 
 
 @pytest.fixture
 def charts(solved_charts, data):
-    """A data folder in which no command has to work those out again."""
-    shutil.copytree(solved_charts, data / "charts")
+    """A data folder that has the casino's flash cards, and every chart of the run so far."""
+    with FileLock(solved_charts.with_suffix(".lock")):
+        if not (solved_charts / "solved.db").exists():
+            assert blackjack("progress", "--data", solved_charts.parent).returncode == 0
+        shutil.copytree(solved_charts, data / "charts")
