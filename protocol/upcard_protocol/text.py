@@ -90,7 +90,7 @@ def counted(count: float, noun: str, plural: str = "") -> str:
 def either(choices: Iterable[str]) -> str:
     """`a, b or c`."""
     *most, last = choices
-    return f"{', '.join(most)} or {last}"
+    return f"{', '.join(most)} or {last}" if most else last
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -70,7 +70,7 @@ class _NoRepeats(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         values, _, given = self.make_parser(ctx).parse_args(list(args))
-        # A context's `obj` holds the values as they were typed, those before its command too.
+        # `obj` keeps each value as it was typed, including those before the command's name.
         ctx.obj = dict(ctx.obj or {})
         for option in given:
             if isinstance(option, click.Option) and not (option.multiple or option.is_flag):

@@ -18,7 +18,7 @@ from upcard_protocol.text import counted
 T = TypeVar("T")
 
 
-def get_ready(rules: Rules) -> None:
+def prepare(rules: Rules) -> None:
     """Get the lab's libraries and the rules' chart, either of which can take a while."""
     if rules.game != "blackjack":
         raise WrongUsage("The duel has no deck to count. Choose blackjack rules, such as casino.")
@@ -46,7 +46,7 @@ def shuffle_in_words(rules: Rules) -> str:
     return depth
 
 
-def end(finished: bool, save: Path | None, plan: Plan, comment: str) -> None:
+def finish(finished: bool, save: Path | None, plan: Plan, comment: str) -> None:
     """After the results: write the plan if it was asked for, unless Ctrl-C cut the run short."""
     if not finished:
         raise StoppedEarly(has_results=True, more=f"{save} was not written." if save else "")

@@ -9,7 +9,6 @@ import click
 from upcard_client.cli import options
 from upcard_client.cli.base import command, suggested
 from upcard_client.cli.plan_options import plan_option
-from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json, say
 from upcard_client.storage.rule_files import NamedRules
 from upcard_client.study.trainer import KINDS, Kind
@@ -59,13 +58,9 @@ def drill(
     from upcard_client.output.report import Report
     from upcard_client.study.trainer.drills import open_drill
     from upcard_client.study.trainer.practice import Practice
-    from upcard_client.study.trainer.questions import DrillError
 
     with progress("Working out the chart"):
-        try:
-            chosen = open_drill(kind, rules.with_decks(decks), plan, only)
-        except DrillError as error:
-            raise WrongUsage(str(error)) from None
+        chosen = open_drill(kind, rules.with_decks(decks), plan, only)
         log = attempts_with_table_play(name, plan)
     practice = Practice(chosen, log, random.Random(seed), questions)
     try:

@@ -54,7 +54,7 @@ def indices(
     except PlanError as error:
         raise WrongUsage(f"--count: {error}") from None
     played, spread = rules.with_decks(decks), spread or DEFAULT_SPREAD
-    counting_run.get_ready(played)
+    counting_run.prepare(played)
 
     from upcard_client.lab.counting.index_plays import IndexStudy
     from upcard_client.lab.counting.index_report import index_facts, index_lines
@@ -79,4 +79,4 @@ def indices(
         )
         page.show(*page.paragraph(title, "strong"), *page.paragraph(about), "")
         page.show(*index_lines(page, found))
-    counting_run.end(finished, save, found.plan(system), f"{title}.")
+    counting_run.finish(finished, save, found.plan(system), f"{title}.")

@@ -12,10 +12,8 @@ if TYPE_CHECKING:
 
 
 def _plan(context: click.Context, option: click.Parameter, name: str | None) -> "Plan | None":
-    return None if name is None else _plan_called(name, context, option)
-
-
-def _plan_called(name: str, context: click.Context, option: click.Parameter) -> "Plan":
+    if name is None:
+        return None
     from upcard_client.study.plans.built_in import PLANS
     from upcard_client.study.plans.loading import SUFFIXES, plan_named
 
@@ -34,7 +32,8 @@ def _standard(
 
     if fixed := {"chart": CHART, "exact": EXACT}.get(name.lower()):
         return fixed
-    return Standard("your plan", _plan_called(name, context, option))
+    plan = _plan(context, option, name)
+    return Standard("your plan", plan) if plan else None
 
 
 against_option = click.option(

@@ -52,15 +52,11 @@ def progress(
     from upcard_client.study.trainer.drills import strategy_drill
     from upcard_client.study.trainer.progress import Day, progress_of
     from upcard_client.study.trainer.progress_report import progress_page
-    from upcard_client.study.trainer.questions import DrillError
 
     if as_json and (as_csv or excel):
         raise WrongUsage("Choose one of --json and --csv.")
     with bars.progress("Working out the chart"):
-        try:
-            cards = strategy_drill(rules.with_decks(decks), plan).cards
-        except DrillError as error:
-            raise WrongUsage(str(error)) from None
+        cards = strategy_drill(rules.with_decks(decks), plan).cards
         log = attempts_with_table_play(name, plan)
         found = progress_of(log.attempts, cards, bet or rules.rules.min_bet, time.time())
     found = msgspec.structs.replace(found, next=suggested(found.next, *options.LEARNING_FLAGS))

@@ -1,4 +1,4 @@
-"""The coach's part in a session. Its slow work is only asked for here, as jobs."""
+"""The coach's part in a session. Slow work is queued as jobs, for the front end to run."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -19,13 +19,13 @@ QUIZ = "What is the running count?"
 
 
 class Coach(Protocol):
-    """What knows the game. `study/review/table_coach.py` has the real one, which keeps caches."""
+    """What a session needs of the coach. `TableCoach` is kept apart, as it reads files."""
 
     def why_unavailable(self, rules: Rules) -> str | None:
         """Why there is no coaching under these rules, if there is none."""
 
     def judges(self, kind: str) -> bool:
-        """Whether it has a view on this kind of question."""
+        """Whether it judges this kind of question."""
 
     def hint(self, kind: str | None, view: View) -> Sequence[str]:
         """What to do, and why. It is slow."""
@@ -102,7 +102,7 @@ class Coaching:
             self.jobs.append(Job(work, self._highlight))
 
     def take_quiz(self, rounds_played: int) -> bool:
-        """Whether it is time to ask for the count. It is then not, for a few rounds."""
+        """Whether to ask for the count now. A yes starts the wait for the next quiz."""
         due = self.training and rounds_played >= self._quizzed_at + ROUNDS_BETWEEN_QUIZZES
         if due:
             self._quizzed_at = rounds_played
@@ -121,7 +121,7 @@ class Coaching:
 
 
 def _follows_the_rules(question: Question, view: View) -> bool:
-    """A later server may offer what the table's rules, as we know them, do not."""
+    """Whether the question is one that our rules would ask. A later server's may not be."""
     cards, dealer = view.cards, view.dealer.cards
     if len(cards) < 2 or len(dealer) != 1 or not set(DECK).issuperset((*cards, *dealer)):
         return False

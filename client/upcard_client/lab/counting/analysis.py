@@ -20,7 +20,7 @@ from upcard_protocol.strategy import View
 
 @dataclass(frozen=True)
 class RoundTotals:
-    """Rounds that were played, for each chip of the first bet. Any ramp can be priced from them."""
+    """The results of some rounds at a bet of one chip. Any ramp can be priced from them."""
 
     rounds: int = 0
     net: float = 0
@@ -73,12 +73,12 @@ def play_plan(rules: Rules, plan: Plan, run: KernelRun, others: int = 0) -> Iter
 def bets_in_chips(rules: Rules, plan: Plan, counts: ByCount) -> dict[int, int]:
     """The bet at each count, with chips to spare. A game with no betting is for one chip."""
     player, view = PlanPlayer(plan), View(rules, MAX_CHIPS**2)
-    return {count: player.bet_at(view, count) if rules.betting else 1 for count in counts}
+    return {count: player.bet(view, count) if rules.betting else 1 for count in counts}
 
 
 @dataclass(frozen=True)
 class Worth:
-    """In chips for each round dealt, whether it was played or sat out."""
+    """What a plan wins and risks, in chips for each round dealt, played or sat out."""
 
     rounds: int
     win: float
@@ -121,5 +121,5 @@ class Worth:
         return math.exp(-2 * self.win * bankroll / self.sd**2) if self.win > 0 else 1.0
 
     def bankroll_for(self, risk: float) -> float | None:
-        """The bankroll that has this risk of ruin. None is enough for a plan that does not win."""
+        """The bankroll that has this risk of ruin. A plan that does not win has none."""
         return -math.log(risk) * self.sd**2 / (2 * self.win) if self.win > 0 else None

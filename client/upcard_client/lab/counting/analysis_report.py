@@ -30,7 +30,7 @@ _BAR_WIDTH = 16
 
 @dataclass(frozen=True)
 class Analysis:
-    """A plan's rounds, and the player for whom they are to be put in words."""
+    """A plan's results, to be reported for a player with this pace and bankroll."""
 
     rules: Rules
     plan: Plan
@@ -50,7 +50,7 @@ class Analysis:
 
     @property
     def risk(self) -> float | None:
-        """Of losing the bankroll, if there is one."""
+        """The risk of ruin, if a bankroll was given."""
         return None if self.bankroll is None else self.worth.risk_of_ruin(self.bankroll)
 
     def facts(self) -> dict[str, Any]:
@@ -229,6 +229,6 @@ def _percent(risk: float) -> str:
 
 
 def _rounded_up(chips: float) -> int:
-    """To three figures, since it is known no better."""
+    """Round up to three significant figures, which is as exact as the estimate."""
     step = 10 ** max(len(str(int(chips))) - 3, 0)
     return int(math.ceil(chips / step) * step)

@@ -17,9 +17,10 @@ from upcard_client.lab.counting.ramp_fitting import fit_ramp
 from upcard_client.lab.kernel import compiled
 from upcard_client.lab.kernel.batches import KernelRun, batches
 from upcard_client.lab.kernel.compiled import Array, Record
-from upcard_client.lab.kernel.records import COUNTS, MOVES, STUDY
+from upcard_client.lab.kernel.records import COUNTS, STUDY
 from upcard_client.lab.kernel.tables import decisions, game_for
 from upcard_client.study.coach.chart import LETTERS, UP_CARDS
+from upcard_client.study.coach.shoe import MOVES
 from upcard_client.study.plans.cells import NUMBERS, Row, first_on_offer
 from upcard_client.study.plans.chart_file import Spot
 from upcard_client.study.plans.counts import CountingSystem
@@ -48,7 +49,7 @@ class IndexPlay:
     spot: Spot
     steps: Steps[str]
     gain: float
-    """On basic strategy, in table minimums for each round dealt."""
+    """What it gains over basic strategy, in table minimums for each round dealt."""
 
 
 @dataclass(frozen=True)
@@ -141,7 +142,7 @@ class IndexStudy:
         common = _common_counts(sum(hands for hands, _ in groups.values()))
         cells = {COUNTS[at]: _best_cell(row, gains, at, basic) for at in common}
         steps = Steps.where_changing(cells)
-        # A cell that comes back is one whose moves are too close at every count to tell apart.
+        # If the best move flips back and forth, the moves are too close for an index.
         if not 1 < len(steps.values) == len(set(steps.values)):
             return None
         gain = 0.0
@@ -165,7 +166,7 @@ def _worth_trying(move: str, row: Row) -> bool:
 
 def _gains(groups: dict[tuple[str, ...], tuple[Array, Array]]) -> dict[tuple[str, str], Array]:
     """What one move gains on another at each count, in the hands that may make both."""
-    gains = {}
+    gains: dict[tuple[str, str], Array] = {}
     for one, other in itertools.combinations(range(len(MOVES)), 2):
         both = [sums for tries, sums in groups.items() if {MOVES[one], MOVES[other]} <= set(tries)]
         if both:
@@ -190,7 +191,7 @@ def _best_cell(row: Row, gains: dict[tuple[str, str], Array], at: int, basic: st
 
 
 def _common_counts(hands: Array) -> range:
-    """The places of all but the rarest counts."""
+    """The positions in `COUNTS` of all but the rarest counts."""
     low, high = np.searchsorted(np.cumsum(hands) / hands.sum(), [_RARE, 1 - _RARE])
     return range(low, high + 1)
 

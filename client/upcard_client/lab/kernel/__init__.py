@@ -1,1 +1,1 @@
-"""Plans played at compiled speed. The engine defines the game, and tests hold this to it."""
+"""Plans played at compiled speed. Tests check it against the table's engine."""

@@ -31,7 +31,7 @@ def batches(game: Record, run: KernelRun, play: Callable[[Record, Array, int], T
         table, seats = new_table(game, (run.seed, first))
         return play(table, seats, min(BATCH_ROUNDS, run.rounds - first))
 
-    # The first batch compiles, and Ctrl-C waits for it. On this thread, numba could swallow one.
+    # Even one job runs in the pool: compiling on the main thread, numba could swallow a Ctrl-C.
     waiting: deque[Future[T]] = deque()
     pool = ThreadPoolExecutor(run.jobs)
     try:

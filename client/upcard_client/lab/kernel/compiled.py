@@ -19,7 +19,7 @@ BASIC, PLAN = range(2)
 NO_CARDS, BUST = range(2)
 """The first two states of a hand."""
 LOST, DEALER_BUST, DEALER_DRAWS, CHARLIE, NATURAL = -1, 0, 1, 22, 23
-"""Strengths, beside a hand's total. The stronger of a player's hand and the dealer's wins."""
+"""A hand's strength is its total, or one of these. The stronger hand wins."""
 HOLDS_ACE = 32
 """The dealer's state is the total with aces as 1, plus this if there is one."""
 
@@ -28,7 +28,7 @@ _DECK = 52
 _POINTS_PER_TAG = 100
 
 
-def _inner(function: _Function) -> _Function:
+def _inlined(function: _Function) -> _Function:
     """Compile a function into its callers."""
     options: dict[str, Any] = {
         "no_cpython_wrapper": True,
@@ -38,12 +38,12 @@ def _inner(function: _Function) -> _Function:
     return cast(_Function, numba.njit(function, error_model="numpy", **options))
 
 
-def _rare(function: _Function) -> _Function:
+def _not_inlined(function: _Function) -> _Function:
     """Compile a function that is too seldom called to be worth a copy in each caller."""
     return cast(_Function, numba.njit(function, error_model="numpy"))
 
 
-def _entry(function: _Function) -> _Function:
+def _entry_point(function: _Function) -> _Function:
     """Compile a function that Python calls, from any number of threads."""
     try:
         return cast(_Function, numba.njit(function, error_model="numpy", nogil=True, cache=True))
@@ -54,7 +54,7 @@ def _entry(function: _Function) -> _Function:
 # The shoe
 
 
-@_rare
+@_not_inlined
 def _shuffle_more(game: Record, table: Record) -> None:
     """Take Fisher and Yates's shuffle a few cards further: few shoes are dealt to the end."""
     cards, place = table.cards, table.place
@@ -72,9 +72,9 @@ def _shuffle_more(game: Record, table: Record) -> None:
     table.random, table.shuffled = state, stop
 
 
-@_inner
+@_inlined
 def _refill(game: Record, table: Record) -> None:
-    """Go on with the discards or, failing those, a new deck. They come off the count."""
+    """Go on with the discards or, failing those, a new deck. The count forgets those cards."""
     cards, place = table.cards, table.place
     for index in range(place.discards):
         cards[place.end + index] = cards[index]
@@ -92,7 +92,7 @@ def _refill(game: Record, table: Record) -> None:
     place.discards = 0
 
 
-@_inner
+@_inlined
 def _draw(game: Record, table: Record) -> Any:
     if table.place.drawn == table.shuffled:
         _shuffle_more(game, table)
@@ -100,21 +100,21 @@ def _draw(game: Record, table: Record) -> Any:
     return table.cards[np.uint32(table.place.drawn - 1)]
 
 
-@_inner
+@_inlined
 def _show(game: Record, table: Record, card: Any) -> Any:
     table.place.points += game.points[card]
     table.place.unseen -= 1
     return card
 
 
-@_inner
+@_inlined
 def _draw_face_up(game: Record, table: Record) -> Any:
     return _show(game, table, _draw(game, table))
 
 
-@_inner
+@_inlined
 def _begin_round(game: Record, table: Record) -> None:
-    """Shuffle if it is due. Any order is as good a start for a shuffle as any other."""
+    """Shuffle if it is due. The cards need not be put back in order first."""
     place = table.place
     if table.rounds == 0 or place.drawn >= game.cut or table.rounds == game.max_rounds:
         table.rounds, table.shuffled, place.drawn, place.end = 0, 0, 0, game.shoe_size
@@ -125,9 +125,9 @@ def _begin_round(game: Record, table: Record) -> None:
     place.discards = place.drawn
 
 
-@_inner
+@_inlined
 def _count(game: Record, table: Record) -> Any:
-    """The count's place in the tables."""
+    """The current count, as an index into `COUNTS`."""
     cards = max(table.place.unseen, 1) if game.balanced else _DECK
     # Both are whole and small, so the quotient is never rounded across a whole number.
     count = np.floor(table.place.points * _DECK / (cards * _POINTS_PER_TAG))
@@ -138,7 +138,7 @@ def _count(game: Record, table: Record) -> Any:
 # A round
 
 
-@_inner
+@_inlined
 def _deal(game: Record, table: Record, seats: Array) -> None:
     for seat in range(game.seats):
         seats[seat].hand = game.after[NO_CARDS, _draw_face_up(game, table)]
@@ -149,12 +149,12 @@ def _deal(game: Record, table: Record, seats: Array) -> None:
         table.hole = _draw(game, table)
 
 
-@_inner
+@_inlined
 def _peek_finds_natural(game: Record, table: Record) -> Any:
     return game.hole_card and table.up * table.hole == 10 and table.up + table.hole == 11
 
 
-@_inner
+@_inlined
 def _surrenders_early(game: Record, table: Record, player: Any, hand: Any, count: Any) -> Any:
     if not game.surrenders_early[table.up]:
         return False
@@ -163,7 +163,7 @@ def _surrenders_early(game: Record, table: Record, player: Any, hand: Any, count
     return game.basic_surrenders[table.up, hand]
 
 
-@_inner
+@_inlined
 def _move(game: Record, table: Record, player: Any, hand: Any) -> Any:
     move = game.moves[player, table.up, hand]
     if move == BY_COUNT:
@@ -171,7 +171,7 @@ def _move(game: Record, table: Record, player: Any, hand: Any) -> Any:
     return move
 
 
-@_inner
+@_inlined
 def _take_turn(game: Record, table: Record, seat: Record, player: Any, move: Any) -> Any:
     """Play a seat's hands, beginning with this move. True if the dealer must draw for them."""
     hand = half = seat.hand
@@ -201,12 +201,12 @@ def _take_turn(game: Record, table: Record, seat: Record, player: Any, move: Any
         move = _move(game, table, player, hand)
 
 
-@_inner
+@_inlined
 def _dealer_takes(state: Any, card: Any) -> Any:
     return np.uint8((state + card) | (HOLDS_ACE if card == 1 else 0))
 
 
-@_inner
+@_inlined
 def _play_dealer(game: Record, table: Record, waiting: Any) -> Any:
     """The strength of the dealer's hand."""
     if not game.hole_card:
@@ -219,7 +219,7 @@ def _play_dealer(game: Record, table: Record, waiting: Any) -> Any:
     return game.dealer_strength[state]
 
 
-@_inner
+@_inlined
 def _winnings(game: Record, seat: Record, dealer: Any) -> Any:
     net = 0
     for index in range(seat.held):
@@ -229,7 +229,7 @@ def _winnings(game: Record, seat: Record, dealer: Any) -> Any:
     return max(net, -_BET) if game.original_bets_only and dealer == NATURAL else net
 
 
-@_inner
+@_inlined
 def _finish_round(game: Record, table: Record, seats: Array, player: Any) -> Any:
     """Play a round from the deal on, and give the last seat's winnings. The others play basic."""
     last = game.seats - 1
@@ -250,14 +250,14 @@ def _finish_round(game: Record, table: Record, seats: Array, player: Any) -> Any
     return net
 
 
-@_inner
+@_inlined
 def _add_round(tally: Array, count: Any, net: Any) -> None:
     tally[count, 0] += 1
     tally[count, 1] += net
     tally[count, 2] += net * net
 
 
-@_entry
+@_entry_point
 def play(game: Record, table: Record, seats: Array, rounds: int, tally: Array) -> None:
     """Play on. For the count at each bet, `tally` gets the rounds, the winnings, and their squares.
 
@@ -274,14 +274,14 @@ def play(game: Record, table: Record, seats: Array, rounds: int, tally: Array) -
 # Trying every move
 
 
-@_inner
+@_inlined
 def _go_back(table: Record, place: Record) -> None:
     """Put back the cards that were drawn since this place. They will come again in that order."""
     table.place = place
     table.shuffled = min(table.shuffled, place.end)
 
 
-@_inner
+@_inlined
 def _try_moves(game: Record, table: Record, seat: Record, study: Record) -> None:
     """At each of basic strategy's decisions, play out every move on the same cards.
 
@@ -309,7 +309,7 @@ def _try_moves(game: Record, table: Record, seat: Record, study: Record) -> None
     _go_back(table, table.after_deal)
 
 
-@_entry
+@_entry_point
 def explore(game: Record, table: Record, seats: Array, rounds: int, study: Record) -> None:
     """Play basic strategy alone with the dealer, and note in `study` what else would have won."""
     for _ in range(rounds):

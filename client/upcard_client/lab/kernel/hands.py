@@ -18,7 +18,7 @@ _A_BUST_HAND = hand_of(("TS", "TS", "TS"))
 
 @dataclass(frozen=True)
 class HandState:
-    """One hand that stands for all its like, and the states that it leads to."""
+    """A hand that stands for all those that play the same, and the states that it leads to."""
 
     hand: Hand
     hands_held: int
@@ -26,7 +26,9 @@ class HandState:
     after: tuple[int, ...]
     """For each card drawn, from an ace to a ten."""
     half: int
+    """One card of the pair, once it is split."""
     at_max_hands: int
+    """The same hand, when the seat may not split again."""
 
     def view(self, rules: Rules, up: int) -> View:
         """What a strategy sees with this hand, but for the count. It has chips for any move."""

@@ -7,12 +7,12 @@ of bytes, since numba cannot have one of booleans in a record.
 
 import numpy as np
 
+from upcard_client.study.coach.shoe import MOVES
 from upcard_client.study.plans.plan import MAX_COUNT
 from upcard_protocol.cards import DECK
 
-MOVES = ("stand", "hit", "double", "split", "surrender")
 COUNTS = range(-MAX_COUNT, MAX_COUNT + 1)
-"""A count beyond either end is taken for that end. Tables go by the place in this range."""
+"""Arrays are indexed by a count's position in this range. One beyond it counts as its end."""
 
 _CARDS = 11
 _STATES = 256
@@ -38,11 +38,11 @@ GAME = np.dtype(
         ("original_bets_only", "?"),
         ("surrenders_early", "u1", _CARDS),
         ("dealer_strength", "i1", _DEALER_STATES),
-        # A hand is a state, which stands for all the hands that nothing tells apart.
+        # The fields of each `HandState`, by its number.
         ("after", "u1", (_STATES, _CARDS)),
         ("strength", "i1", _STATES),
-        ("half", "u1", _STATES),  # one card of a pair, once it is split
-        ("at_max_hands", "u1", _STATES),  # the same hand, when the seat may hold no more
+        ("half", "u1", _STATES),
+        ("at_max_hands", "u1", _STATES),
         # The count.
         ("points", "i4", _CARDS),
         ("start_points", "i4"),

@@ -19,8 +19,8 @@ from upcard_client.lab.kernel.compiled import (
     Record,
 )
 from upcard_client.lab.kernel.hands import hand_states
-from upcard_client.lab.kernel.records import COUNTS, GAME, MOVES, SEAT, TABLE
-from upcard_client.study.coach.shoe import VALUES, best_total, full_shoe
+from upcard_client.lab.kernel.records import COUNTS, GAME, SEAT, TABLE
+from upcard_client.study.coach.shoe import MOVES, VALUES, best_total, full_shoe
 from upcard_client.study.plans.counts import POINTS_PER_TAG
 from upcard_client.study.plans.plan import Plan, Steps
 from upcard_client.study.plans.player import PlanPlayer
@@ -110,7 +110,7 @@ def _set_strategies(game: Record, rules: Rules, plan: Plan) -> None:
     for up, state, view in decisions(rules):
         spot = player.play_for(view)
         changes = plan.plays[spot].counts if spot else (0,)
-        moves = _at_every_count(changes, partial(player.move_at, view))
+        moves = _at_every_count(changes, partial(player.move, view))
         game["moves"][BASIC, up, state] = MOVES.index(basic.move(view))
         if len(set(moves)) == 1:
             game["moves"][PLAN, up, state] = MOVES.index(moves[0])
@@ -118,7 +118,7 @@ def _set_strategies(game: Record, rules: Rules, plan: Plan) -> None:
             game["moves"][PLAN, up, state] = BY_COUNT
             game["moves_by_count"][up, state] = list(map(MOVES.index, moves))
         if rules.surrenders_early(up) and len(view.cards) == 2 and not view.hand.from_split:
-            surrenders = _at_every_count(changes, partial(player.surrender_early_at, view))
+            surrenders = _at_every_count(changes, partial(player.surrender_early, view))
             game["basic_surrenders"][up, state] = basic.surrender_early(view)
             game["plan_surrenders"][up, state] = surrenders
 

@@ -1,1 +1,1 @@
-"""The exact coach: move values, strategy charts and hints."""
+"""The exact coach: the value of each move, strategy charts, and the reasons for them."""

@@ -1,4 +1,4 @@
-"""Basic strategy as a chart, and looking a hand up in it. `chart_cache` has each rule set's."""
+"""Basic strategy as a chart, in which to look a hand up. `chart_cache.chart_for` gives one."""
 
 from msgspec import field
 

@@ -30,7 +30,7 @@ def chart_for(rules: Rules) -> Chart:
 
 @lru_cache(maxsize=64)
 def _cache_key(rules: Rules) -> Rules:
-    """Rule sets that must have the same chart share one."""
+    """The rules without whatever cannot change the chart, so that such rule sets share one."""
     if not rules.betting:
         rules = replace(rules, double="never", split_hands=1, surrender=False)
     return rules_of_play(rules)

@@ -21,9 +21,9 @@ NATURAL, BUST = ENDINGS.index("natural"), ENDINGS.index("bust")
 
 _MAX_DRAWN = 21
 _LOW_AND_HIGH = (slice(3), slice(3, None))
-"""Aces to threes, and the rest. This cut gives about the fewest distinct parts."""
-# Hands times shoes. BLAS does a product this small on the calling thread. On a larger one it starts
-# threads of its own, which wait for each other for a long time when the machine is busy.
+"""Aces to threes, and the rest. Dividing the values here gives about the fewest distinct parts."""
+# The most hands times shoes in one matrix product. For a larger one BLAS starts threads of its
+# own, which wait for each other for a long time when the machine is busy.
 _CHANCES_AT_ONCE = 36_000
 
 
@@ -34,7 +34,7 @@ def _falling_factorials() -> Floats:
 
 _WAYS = _falling_factorials()
 """At `[k, n]`, the number of ways to draw `k` of `n` cards in order."""
-# Where a shoe has too few cards for a hand, some value has too few as well, and that gives the 0.
+# The maximum avoids dividing by 0. A hand that the shoe cannot deal has 0 ways in any case.
 _CHANCE_OF_A_WAY = 1 / np.maximum(_WAYS, 1)
 
 
@@ -46,7 +46,7 @@ def draw_chances(shoe: Integers, drawn: Integers) -> Floats:
 
 
 class _Part:
-    """The cards of some values in each hand. Many hands have the same, and share the work."""
+    """The low or the high cards of each dealer's hand. Hands with the same ones share the work."""
 
     def __init__(self, drawn: Integers, values: slice) -> None:
         distinct, which = np.unique(drawn[:, values], axis=0, return_inverse=True)
@@ -83,8 +83,8 @@ class DealerOdds:
 
     def _chances(self, shoes: Integers) -> Floats:
         """By hand and shoe, the chance of one ordering of the hand."""
-        # Filled in place, because fresh memory for each factor is slow to come by. In its default
-        # mode, `take` would fill a copy first.
+        # Filled in place, because allocating memory for each factor is slow. Without
+        # mode="clip", `take` would fill a copy first.
         block = np.empty((2, len(self._sizes), len(shoes)))
         by_size = _CHANCE_OF_A_WAY.take(shoes.sum(axis=1), axis=1)
         chances: Floats = by_size.take(self._sizes, axis=0, out=block[0], mode="clip")
@@ -93,10 +93,8 @@ class DealerOdds:
         return chances
 
 
-@cache
-def dealer_showing(up: int, hits_soft_17: bool) -> DealerOdds:
-    """The `DealerOdds` for an up card. There are only twenty, so all are kept."""
-    return DealerOdds(up, hits_soft_17)
+dealer_showing = cache(DealerOdds)
+"""There are only twenty, so all are kept."""
 
 
 def _finished_hands(up: int, hits_soft_17: bool) -> Counter[tuple[Composition, int]]:

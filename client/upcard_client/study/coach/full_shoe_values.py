@@ -1,4 +1,4 @@
-"""The value of each move on any hand of a full shoe's first round. Charts and grades rest on it."""
+"""The value of each move on any hand of a full shoe's first round. Charts and grading use it."""
 
 import functools
 from collections.abc import Collection
@@ -38,7 +38,7 @@ class FullShoeValues:
     def before_peek(
         self, cards: tuple[int, ...], moves: Collection[str], hands_held: int = 1
     ) -> dict[str, float]:
-        """Each move's value in first bets, counting the rounds in which a peek ends it first."""
+        """Each move's value in first bets, including the chance of losing to the dealer's peek."""
         lost_to_peek = self.natural_chance(cards) if self._rules.hole_card else 0.0
         joint = self.solution.values(*cards)
         joint["surrender"] = SURRENDERED * (1 - lost_to_peek)

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from upcard_client.study.coach.shoe import (
     ACE,
+    MOVES,
     SURRENDERED,
     TEN,
     TIE,
@@ -30,11 +31,9 @@ from upcard_protocol.rules import NATURAL_PAYS_TENTHS
 from upcard_protocol.strategy import View
 from upcard_protocol.wire import Value
 
-MOVES: tuple[Move, ...] = ("stand", "hit", "double", "split", "surrender")
-
 
 class Odds(Value, frozen=True):
-    """What a position is worth. Where the dealer peeks, all of it is given that none was found."""
+    """What a position is worth. Where the dealer peeks, it assumes that there is no natural."""
 
     ev: dict[Move, float]
     """The expected net gain of each move on offer, per unit of the first bet."""
@@ -140,7 +139,7 @@ def _joint_values(view: View, shoe: Composition, hands: int) -> tuple[dict[str, 
 
 
 def _discards(view: View) -> Composition:
-    """What would refill the shoe. A view cannot tell other seats' cards from discards."""
+    """The cards that would refill the shoe. Other seats' cards are counted among them."""
     return without(by_value(view.seen), *values_of((*view.cards, *view.dealer.cards)))
 
 

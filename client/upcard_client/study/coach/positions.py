@@ -62,7 +62,7 @@ def asked_first(view: View) -> list[str]:
 
 
 def _read(words: list[str], decks: int) -> list[Card]:
-    """One card for each word. Bare tens come last, from whichever ten-value cards are left."""
+    """One card for each word. A ten with no suit is any ten-value card that was not named."""
     named = parse_cards(" ".join(word for word in words if word.upper() not in _ANY_TEN), decks)
     tens = [card for card in DECK * decks if VALUE[card] == TEN]
     most = len(tens)

@@ -1,6 +1,6 @@
 """Why an answer is the right one, in a few plain words.
 
-A move's reason fits one line of a narrow drill, and speaks to the move that tempts a learner most.
+A move's reason fits one line of a narrow drill, and argues against the likeliest wrong move.
 """
 
 from upcard_client.study.coach.shoe import ACE, TEN, as_if_peeking
@@ -50,8 +50,8 @@ def _to_hit(view: View) -> str:
         return "One more safe card wins as a Charlie."
     if cards_to_charlie == 2 and view.soft:
         return "You cannot bust; a Charlie is near."
-    if against_raising := _not_to_raise(view):
-        return against_raising
+    if reason := _why_not_double_or_split(view):
+        return reason
     if view.soft and view.total >= 18 and _up(view) in (9, TEN, ACE):
         return f"{view.total} trails {_up_card(view)}, and you cannot bust."
     if view.soft:
@@ -63,7 +63,7 @@ def _to_hit(view: View) -> str:
     return f"The dealer will likely beat {view.total}."
 
 
-def _not_to_raise(view: View) -> str | None:
+def _why_not_double_or_split(view: View) -> str | None:
     """Why a hand that is often doubled or split only hits here, if it is such a hand."""
     may_double = "double" in view.moves and view.total in (9, 10, 11)
     natural_comes_last = _up(view) in (TEN, ACE) and not as_if_peeking(view.rules).hole_card

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from upcard_protocol.cards import RANK_INDEX, RANKS, SUITS, VALUE, Card, RankCounts
+from upcard_protocol.hands import Move
 from upcard_protocol.rule_checks import checked_rules
 from upcard_protocol.rules import INSURANCE_PAYS, Rules
 from upcard_protocol.strategy import View
@@ -14,6 +15,8 @@ Composition = tuple[int, ...]
 
 ACE, TEN = 1, 10
 VALUES = range(ACE, TEN + 1)
+MOVES: tuple[Move, ...] = ("stand", "hit", "double", "split", "surrender")
+"""Of two moves with the same value, the earlier is chosen."""
 
 SURRENDERED = -0.5
 """The value of giving a hand up."""
@@ -85,9 +88,9 @@ def must_have_natural(rules: Rules, shoe: Composition, up: int) -> bool:
 
 
 def as_if_peeking(rules: Rules) -> Rules:
-    """Rules that are simpler to solve, and pay the same.
+    """Turn `original_bets_only` into a peek, which is simpler to solve.
 
-    A natural that comes last and takes only the first bet costs what one found by a peek does.
+    Either way, the dealer's natural costs the player just the first bet.
     """
     return replace(rules, hole_card=True) if rules.original_bets_only else rules
 
@@ -95,6 +98,15 @@ def as_if_peeking(rules: Rules) -> Rules:
 def best_total(hard: int, has_ace: bool) -> int:
     """The total of a hand that adds up to `hard` with its aces as 1."""
     return hard + 10 if has_ace and hard <= 11 else hard
+
+
+def why_no_coach(rules: Rules) -> str | None:
+    """Why there is no coaching at a table with these rules, if there is none."""
+    if rules.game != "blackjack":
+        return "The coach knows only blackjack."
+    if not rules.known:
+        return "This table has rules that the coach does not know. A later Upcard may know them."
+    return None if rules.coach else "The coach is turned off at this table."
 
 
 def blackjack_rules(rules: Rules) -> Rules:

@@ -90,7 +90,7 @@ class ShortShoe:
             return -self._played(shoe)
         if is_charlie(self._rules, size, hard):
             return 1 - self._natural(shoe) * (1 if self._rules.hole_card else 2)
-        # Totals below 17 all fare alike.
+        # Totals below 17 all have the same value, so they share a cached one.
         total = max(best_total(hard, has_ace), 16)
         return self._showdown(shoe, total, self._up, self._up == ACE)
 

@@ -28,7 +28,7 @@ from upcard_protocol.hands import Move, hand_of, moves_on_offer
 from upcard_protocol.rules import Rules
 
 _UNPAIRED, _PAIRED = 0, 1
-"""A split hand by its second card, as an index."""
+"""Indices for whether a split hand's second card is another of the pair."""
 
 
 def moves_after_split(rules: Rules, pair: int, second: int) -> tuple[Move, ...]:
@@ -60,7 +60,7 @@ def split_value(rules: Rules, up: int, shoe: Composition, pair: int, hands: int)
 
 
 class _SplitHand:
-    """One split hand's best play, as the number of ways in which it comes to each hand."""
+    """The best play of one split hand, kept as the number of ways to reach each later hand."""
 
     def __init__(self, rules: Rules, up: int, shoe: Composition, pair: int) -> None:
         self._rules, self._up, self._pair = rules, up, pair
@@ -89,7 +89,7 @@ class _SplitHand:
         self._stands += arrivals
 
     def value(self, gone: int) -> Floats:
-        """By second card, the hand's value joint with the `gone` cards before being pair cards."""
+        """The value for each kind of second card, joint with `gone` pair cards coming first."""
         taken = gone * COUNTS[number_of(self._pair)]
         value = np.zeros(2)
         for ways, worth, sign in ((self._stands, stand_values, 1), (self._draws, bust_chances, -1)):
@@ -121,7 +121,7 @@ def _deal_second_cards(
         return
     # A pair card is split again.
     yield from _deal_second_cards(resplits - 1, waiting + 1, gone + 1, sign)
-    # Another card is played, and to the later hands it was any card, less a pair card.
+    # Any other card is played. The later hands count it as "any card" less "a pair card".
     yield gone, _UNPAIRED, sign
     yield from _deal_second_cards(resplits, waiting - 1, gone, sign)
     yield from _deal_second_cards(resplits, waiting - 1, gone + 1, -sign)

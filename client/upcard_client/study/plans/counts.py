@@ -71,6 +71,6 @@ def system_with(tags: tuple[float, ...]) -> CountingSystem:
     return next(known, CountingSystem("custom", tags))
 
 
-def signed_count(count: int) -> str:
+def signed_count(count: float) -> str:
     """As counters write one: `+2`, `0`, `-1`."""
-    return f"{count:+}" if count else "0"
+    return f"{count:+g}" if count else "0"

@@ -36,7 +36,9 @@ def chart_lines(page: Report, cells: Cells, marked: Collection[Spot] = ()) -> li
     hard = _merged_ends({total: line(Row("hard", total)) for total in HARD_TOTALS})
     beside_ace = _merged_ends({total - 11: line(Row("soft", total)) for total in SOFT_TOTALS})
     soft = {f"A,{label}": row for label, row in beside_ace.items()}
-    pairs = {f"{_rank(value)},{_rank(value)}": line(Row("pair", value)) for value in UP_CARDS}
+    pairs = {
+        f"{value_name(value)},{value_name(value)}": line(Row("pair", value)) for value in UP_CARDS
+    }
     left = [*_grid(page, "Hard", hard), "", *_grid(page, "Soft", soft)]
     right = [*_grid(page, "Pairs", pairs), "", *_legend(page, cells)]
     if page.width < _BOTH_WIDTH:
@@ -72,7 +74,7 @@ def _merged_ends(rows: dict[int, _Line]) -> dict[str, _Line]:
 
 
 def _grid(page: Report, title: str, rows: dict[str, _Line]) -> list[str]:
-    heading = f"{title:{_LABEL_WIDTH}}" + "".join(f"{_rank(up):>2} " for up in UP_CARDS)
+    heading = f"{title:{_LABEL_WIDTH}}" + "".join(f"{value_name(up):>2} " for up in UP_CARDS)
     return [
         page.paint(heading, "strong"),
         *(
@@ -105,5 +107,6 @@ def brief(cell: str) -> str:
     return cell[0] + ("p" if cell.startswith("Rp") else "") + cell[1:][-1:]
 
 
-def _rank(value: int) -> str:
+def value_name(value: int) -> str:
+    """`A` for 1, and otherwise the number."""
     return "A" if value == 1 else str(value)

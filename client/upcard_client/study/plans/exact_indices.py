@@ -5,7 +5,7 @@ at any true count is read off the parabola through those three. This takes a sec
 lab, where `blackjack indices` deals rounds and serves any count.
 """
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from functools import cache
 from itertools import combinations_with_replacement
 from math import comb, prod
@@ -29,6 +29,8 @@ _HIGH_FOR_LOW = -_TAGS * full_shoe(1) // 4
 """Adding this to a deck swaps one of each low rank for one of each high: a true count of +10."""
 _COUNTS = range(-10, 11)
 
+_ValuesAt = Callable[[float], dict[str, float]]
+
 
 def hi_lo_plays(rules: Rules, spots: Collection[Spot]) -> dict[Spot, Steps[str]]:
     """A play for each of these cells whose best move changes with the count."""
@@ -39,23 +41,20 @@ def hi_lo_plays(rules: Rules, spots: Collection[Spot]) -> dict[Spot, Steps[str]]
     for up in {up for _, up in spots}:
         solved = [FullShoeValues(rules, up, tuple(shoe.tolist())) for shoe in shoes]
         for row in (row for row, against in spots if against == up):
-            first = _values_by_count(rules, up, solved, _hands(row, [2]))
+            first = _values_by_count(rules, up, solved, _hands(row, 2))
             # The index for standing also serves longer hands, unless Charlie sets those apart.
             sizes = [2] if rules.charlie else [2, 3, 4]
-            steps = _steps(first, _values_by_count(rules, up, solved, _hands(row, sizes)))
+            steps = _steps(first, _values_by_count(rules, up, solved, _hands(row, *sizes)))
             if len(steps.values) > 1:
                 plays[row, up] = steps
             for size in range(3, rules.charlie) if row.kind == "hard" and row.number >= 12 else ():
-                long = _values_by_count(rules, up, solved, _hands(row, [size]))
+                long = _values_by_count(rules, up, solved, _hands(row, size))
                 plays[row._replace(cards=size), up] = _steps(long, long)
     return plays
 
 
-_ValuesAt = Callable[[float], dict[str, float]]
-
-
 def _steps(every_move: _ValuesAt, hit_and_stand: _ValuesAt) -> Steps[str]:
-    """The cell at each count. Counts are rounded down, so each stands for the half above it."""
+    """The cell at each count. Counts are rounded down, so +2 is valued at a true count of +2.5."""
     cells = {}
     for count in _COUNTS:
         first_choice = best_cell(every_move(count + 0.5))[:-1]
@@ -63,17 +62,10 @@ def _steps(every_move: _ValuesAt, hit_and_stand: _ValuesAt) -> Steps[str]:
     return Steps.where_changing(cells)
 
 
-def _hands(row: Row, sizes: Iterable[int]) -> list[Hand]:
-    return [hand for size in sizes for hand in _hands_of_size(size) if _row_of(hand) == row]
-
-
 @cache
-def _hands_of_size(size: int) -> list[Hand]:
-    return list(map(hand_of, combinations_with_replacement(DECK[:TEN], size)))
-
-
-def _row_of(hand: Hand) -> Row:
-    return pair_row(hand) or total_row(hand)
+def _hands(row: Row, *sizes: int) -> list[Hand]:
+    cards = (each for size in sizes for each in combinations_with_replacement(DECK[:TEN], size))
+    return [hand for hand in map(hand_of, cards) if (pair_row(hand) or total_row(hand)) == row]
 
 
 def _values_by_count(

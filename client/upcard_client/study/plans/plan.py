@@ -33,7 +33,7 @@ class Steps(Generic[T]):
 
     @classmethod
     def where_changing(cls, by_count: Mapping[int, T]) -> Self:
-        """From the value at each count, lowest first. The first step is put just below the next."""
+        """Keep only the counts where the value changes, and the one before the first change."""
         runs = [next(run) for _, run in groupby(by_count.items(), itemgetter(1))]
         (_, lowest), *rest = runs
         return cls.of({rest[0][0] - 1 if rest else 0: lowest, **dict(rest)})

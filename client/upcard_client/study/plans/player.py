@@ -16,7 +16,7 @@ from upcard_protocol.strategy import View
 
 
 class PlanPlayer:
-    """Answers each question as a plan says, under whatever rules the view has."""
+    """Answers as a plan says, under the view's rules, and at its count unless another is given."""
 
     plays: Mapping[Spot, Steps[str]]
     """The plan's plays under the rules that were last prepared."""
@@ -37,36 +37,24 @@ class PlanPlayer:
             self._whole_chart = self.plan.chart.completed(rules)
         self._rules = rules
 
-    def bet(self, view: View) -> int:
+    def bet(self, view: View, count: int | None = None) -> int:
         """The bet in chips, as far as the table's limit and the player's chips go; 0 sits out."""
-        return self.bet_at(view, self.plan.count.count(view))
-
-    def bet_at(self, view: View, count: int) -> int:
-        """The bet, were this the count."""
-        rules = view.rules
-        return min(round(self.plan.units(count) * rules.min_bet), rules.most_bet(view.chips))
+        rules, units = view.rules, self.plan.units(self._count(view, count))
+        return min(round(units * rules.min_bet), rules.most_bet(view.chips))
 
     def insure(self, view: View) -> bool:
         """Whether to take insurance."""
         index = self.plan.under(view.rules).insure
         return index is not None and self.plan.count.count(view) >= index
 
-    def surrender_early(self, view: View) -> bool:
-        """Whether to give the hand up before the peek."""
-        return self.surrender_early_at(view, self.plan.count.count(view))
-
-    def surrender_early_at(self, view: View, count: int) -> bool:
+    def surrender_early(self, view: View, count: int | None = None) -> bool:
         """Yes where basic strategy says so, and where the plan would surrender after the peek."""
         self.prepare(view.rules)
         turn = replace(view, moves=(*moves_on_offer(view.rules, view.hand), "surrender"))
         return self._basic.surrender_early(view) or self._own_move(turn, count) == "surrender"
 
-    def move(self, view: View) -> str:
+    def move(self, view: View, count: int | None = None) -> str:
         """The move to make."""
-        return self.move_at(view, self.plan.count.count(view) if self.plan.plays else 0)
-
-    def move_at(self, view: View, count: int) -> str:
-        """The move, were this the count."""
         self.prepare(view.rules)
         return self._own_move(view, count) or self._basic.move(view)
 
@@ -79,20 +67,23 @@ class PlanPlayer:
             self._basic.by_cards
             and len({self._whole_chart.get((row, up)) for row in rows} - {None}) > 1
         ):
-            rows.pop()  # the chart has another cell for this many cards, and that one stands
+            rows.pop()  # the chart's cell for this many cards outranks a play for the total
         for row in (*rows, pair_row(view.hand)):
             if row and (row, up) in self.plays:
                 return row, up
         return None
 
-    def _own_move(self, view: View, count: int) -> str | None:
+    def _count(self, view: View, given: int | None) -> int:
+        return self.plan.count.count(view) if given is None else given
+
+    def _own_move(self, view: View, count: int | None) -> str | None:
         cell = self._cell(view, count)
         return cell and first_on_offer(cell, view.moves)
 
-    def _cell(self, view: View, count: int) -> str | None:
+    def _cell(self, view: View, count: int | None) -> str | None:
         if self.plays and (spot := self.play_for(view)):
             row, up = spot
-            cell = self.plays[spot].at(count)
+            cell = self.plays[spot].at(self._count(view, count))
             return spelt_out(cell, self._whole_chart[row.by_total, up], view.rules)
         up = VALUE[view.dealer.cards[0]]
         for written in (pair_row(view.hand), *_total_rows(view)):
@@ -102,7 +93,7 @@ class PlanPlayer:
 
 
 def _total_rows(view: View) -> list[Row]:
-    """The hand's hard or soft rows, the more particular first; none for a pair that may split."""
+    """The hand's hard or soft rows, the one for its size first; none if it may be split."""
     if "split" in view.moves:
         return []
     return [total_row(view.hand, len(view.hand.cards)), total_row(view.hand)]

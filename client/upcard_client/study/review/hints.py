@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from upcard_client.study.coach.adviser import answer_name, why_no_coach
 from upcard_client.study.coach.odds import answer_values, evaluate
 from upcard_client.study.coach.reasons import reason_to
-from upcard_client.study.coach.shoe import TIE
+from upcard_client.study.coach.shoe import TIE, why_no_coach
+from upcard_client.study.plans.counts import signed_count
 from upcard_client.study.review.standards import CHART, Standard
-from upcard_client.study.review.wording import CLOSE, doing, signed_count
+from upcard_client.study.review.wording import CLOSE, answer_name, doing
 from upcard_protocol.strategy import View
 
 _MAX_DECIMALS = 4

@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from upcard_client.study.coach.adviser import KINDS
 from upcard_client.study.coach.shoe import TIE, ranks_with, values_of
 from upcard_client.study.plans.plan import FLAT, Plan
 from upcard_client.study.plans.player import PlanPlayer
@@ -25,12 +24,12 @@ _TOPIC_OF: dict[str, Topic] = {"insurance": "insurance", "surrender": "early sur
 
 
 class Judgement(NamedTuple):
-    """The right answer to a question, and how another falls short of it."""
+    """The right answer to a question, and what kind of mistake the chosen one was."""
 
     right: str
     topic: Topic = "basic strategy"
     loss: float = 0.0
-    """In first bets. A chart or a plan is only a summary, so leaving it may even gain a little."""
+    """In first bets. It can be slightly negative, since a chart ignores the exact cards."""
     at_count: int | None = None
     """The count, where the right answer depends on it."""
 
@@ -49,12 +48,12 @@ class Standard:
         return Standard(plan=dataclasses.replace(self.plan, plays={}))
 
     def judges(self, kind: str) -> bool:
-        """Whether it has a view on this kind of question. Only a plan with a ramp judges bets."""
-        return kind in KINDS or (kind == "bet" and self.plan.bets != FLAT)
+        """Whether it judges this kind of question. Only a plan with a ramp judges bets."""
+        return kind in ("move", *_TOPIC_OF) or (kind == "bet" and self.plan.bets != FLAT)
 
     @cached_property
     def player(self) -> Callable[[Rules], PlanPlayer]:
-        """What follows the plan under given rules. Threads can share it, as its rules stay put."""
+        """Gives the plan's player for a rule set. One for each keeps it safe for threads."""
 
         @lru_cache(maxsize=32)
         def prepared(rules: Rules) -> PlanPlayer:
@@ -65,7 +64,7 @@ class Standard:
         return prepared
 
     def answer(self, kind: str, view: View) -> str:
-        """What the plan says, which for the exact odds is the chart."""
+        """The plan's answer. For the exact standard, this is the chart's."""
         player = self.player(view.rules)
         if kind == "move":
             return player.move(view)
@@ -95,7 +94,7 @@ class Standard:
         player = self.player(view.rules)
         if (spot := player.play_for(view)) is None:
             return False
-        moves = {player.move_at(view, count) for count in player.plays[spot].counts}
+        moves = {player.move(view, count) for count in player.plays[spot].counts}
         return chosen in moves or player.move(view) != self.chart.answer("move", view)
 
     def _judge_exactly(self, kind: str, view: View, chosen: str, solver: Solver) -> Judgement:

@@ -45,7 +45,7 @@ class _Situation(NamedTuple):
 
 @dataclass
 class Pattern:
-    """The same wrong answer, where the same other one was right: on hard hands, soft, or pairs."""
+    """A habit: one wrong answer in place of one right one, on hard hands, soft ones or pairs."""
 
     topic: Topic
     kind: str
@@ -174,7 +174,7 @@ class Review:
 def judged_choices(
     record: RoundRecord, rules: Rules, name: str, standard: Standard, solver: Solver = solve
 ) -> list[tuple[PastChoice, Judgement]] | None:
-    """Each choice on which the standard has a view, with that view. None if there are no odds."""
+    """Each choice that the standard judges, with its judgement. None if the round has no odds."""
     if record.seen is None or rules.game != "blackjack" or not rules.known:
         return None
     try:
@@ -182,7 +182,7 @@ def judged_choices(
         made = [choice for choice in choices(record, rules, name) if standard.judges(choice.kind)]
         return [(choice, standard.judge(*choice, solver)) for choice in made]
     except (LookupError, ValueError, TypeError, ArithmeticError):
-        # A guest's record is only some server's word, and may tell of a round that cannot be.
+        # A guest's record came from another server, and may describe an impossible round.
         return None
 
 

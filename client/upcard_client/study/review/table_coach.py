@@ -1,31 +1,33 @@
-"""The coach as a session asks for it. Charts and plans load at the first request, not before."""
+"""The session's `Coach`. Its imports wait for the first request, so the table appears sooner."""
 
 import functools
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
-from upcard_client.study.coach import adviser
+from upcard_client.study.coach.shoe import why_no_coach
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 
 if TYPE_CHECKING:
     from upcard_client.study.review.standards import Standard
-    from upcard_client.study.review.training import RunningReview
+    from upcard_client.study.review.summary import Review
 
 
 class TableCoach:
-    """Holds the player to one standard: the chart, unless another is given."""
+    """Judges the player by one standard: the chart, unless another is given."""
 
     def __init__(self, against: "Standard | None" = None) -> None:
         self._against = against
         self._unreviewed: list[tuple[RoundRecord, Rules, str]] = []
+        self._reviewer = ThreadPoolExecutor(1, "review")
 
     def why_unavailable(self, rules: Rules) -> str | None:
         """Why there is no coaching under these rules, if there is none."""
-        return adviser.why_no_coach(rules)
+        return why_no_coach(rules)
 
     def judges(self, kind: str) -> bool:
-        """Whether the standard has a view on this kind of question."""
+        """Whether the standard judges this kind of question."""
         return self._standard.judges(kind)
 
     def hint(self, kind: str | None, view: View) -> tuple[str, ...]:
@@ -54,18 +56,22 @@ class TableCoach:
 
     def note_round(self, record: RoundRecord, rules: Rules, name: str) -> None:
         """Keep a round, in case a review is wanted."""
-        self._unreviewed.append((record, rules, name))
+        if not why_no_coach(rules):
+            self._unreviewed.append((record, rules, name))
 
     def catch_up(self) -> None:
         """Review the rounds so far on a thread, so that the verdict is ready on leaving."""
         for played in self._unreviewed:
-            self._review.add(*played)
+            self._reviewer.submit(self._review.add, *played)
         self._unreviewed.clear()
 
     def finish_review(self) -> list[str]:
         """The review in words; nothing if no decision was made."""
+        from upcard_client.study.review.wording import short_review
+
         self.catch_up()
-        return self._review.finish()
+        self._reviewer.shutdown()
+        return short_review(self._review) if self._review.decisions else []
 
     @functools.cached_property
     def _standard(self) -> "Standard":
@@ -74,7 +80,7 @@ class TableCoach:
         return self._against or CHART
 
     @functools.cached_property
-    def _review(self) -> "RunningReview":
-        from upcard_client.study.review.training import RunningReview
+    def _review(self) -> "Review":
+        from upcard_client.study.review.summary import Review
 
-        return RunningReview(self._standard)
+        return Review(self._standard)

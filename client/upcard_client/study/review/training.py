@@ -1,22 +1,10 @@
-"""The coach in training: what it says after a mistake, about the count, and on leaving."""
+"""The coach in training: what it says after a mistake, and about the count."""
 
-from concurrent.futures import ThreadPoolExecutor
-
-from upcard_client.study.coach import adviser
 from upcard_client.study.coach.reasons import reason_to
-from upcard_client.study.plans.counts import SYSTEMS, CountingSystem
+from upcard_client.study.plans.counts import SYSTEMS, CountingSystem, signed_count
 from upcard_client.study.review.standards import Judgement, Standard
-from upcard_client.study.review.summary import Review
-from upcard_client.study.review.wording import (
-    mistake_sentence,
-    short_review,
-    signed_count,
-    tags_of,
-    typed_count,
-)
+from upcard_client.study.review.wording import mistake_sentence, tags_of, typed_count
 from upcard_protocol.cards import DECK
-from upcard_protocol.record import RoundRecord
-from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 from upcard_protocol.text import counted
 
@@ -58,21 +46,3 @@ def mark_quiz(system: CountingSystem, typed: str, view: View) -> str:
     if typed_count(typed) == system.running(view):
         return f"Right! {count_line(system, view)}"
     return f"Not quite. {count_line(system, view)} {tags_of(system)}"
-
-
-class RunningReview:
-    """Reviews rounds as they end, so that the verdict is ready on leaving."""
-
-    def __init__(self, standard: Standard) -> None:
-        self._review = Review(standard)
-        self._thread = ThreadPoolExecutor(1, "review")
-
-    def add(self, record: RoundRecord, rules: Rules, name: str) -> None:
-        """Queue a round."""
-        if not adviser.why_no_coach(rules):
-            self._thread.submit(self._review.add, record, rules, name)
-
-    def finish(self) -> list[str]:
-        """The review in words; nothing if no decision was made."""
-        self._thread.shutdown()
-        return short_review(self._review) if self._review.decisions else []

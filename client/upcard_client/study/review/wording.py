@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 from upcard_client.output.wording import rank_and_suit
 from upcard_client.study.coach.chart import ROW_NAMES, UP_CARDS
-from upcard_client.study.coach.shoe import ACE
 from upcard_client.study.plans.counts import CountingSystem
+from upcard_client.study.plans.drawing import value_name
 from upcard_client.study.review.standards import Judgement, Standard
 from upcard_client.study.review.summary import Mistake, Pattern, Review
 from upcard_protocol.cards import Card
@@ -18,7 +18,12 @@ from upcard_protocol.text import counted, either
 NOTICEABLE = 0.005
 """A smaller loss would read as 0.00 of a bet."""
 CLOSE = 0.02
+"""Answers whose values are within this share of a bet are called close."""
 
+_ANSWER_NAMES = {
+    "insurance": {"yes": "insure", "no": "no insurance"},
+    "surrender": {"yes": "surrender", "no": "play on"},
+}
 _VERBS = {
     ("move", "hit"): ("hit", "hitting"),
     ("move", "stand"): ("stood on", "standing"),
@@ -30,17 +35,12 @@ _VERBS = {
     ("surrender", "yes"): ("gave up", "surrendering early"),
     ("surrender", "no"): ("played on with", "playing on"),
 }
-"""Each answer as something done, and as something to do."""
+"""Each answer in the past tense, and as a gerund."""
 
 
 def ranks_of(cards: Iterable[Card]) -> str:
-    """`10 6`."""
+    """Cards without their suits: `10 6`."""
     return " ".join(rank_and_suit(card)[0] for card in cards)
-
-
-def value_name(value: int) -> str:
-    """`A` for 1, and otherwise the number."""
-    return "A" if value == ACE else str(value)
 
 
 def tags_of(system: CountingSystem) -> str:
@@ -53,19 +53,19 @@ def tags_of(system: CountingSystem) -> str:
     return f"Count {'; '.join(groups)}."
 
 
-def signed_count(count: float) -> str:
-    """A count in a sentence: `+3`, `-1`, `0`."""
-    return f"{count:+g}" if count else "0"
-
-
 def typed_count(typed: str) -> float | None:
     """A count as somebody typed it, such as `+3` or `-1,5`; None if it is no number."""
     text = unicodedata.normalize("NFKC", typed).translate(str.maketrans(",−", ".-", " "))
     return float(text) if re.fullmatch(r"[-+]?(\d{1,12}\.?\d{0,3}|\.\d{1,3})", text) else None
 
 
+def answer_name(kind: str, answer: str) -> str:
+    """An answer in words that are clear without the question: `hit`, `no insurance`, `play on`."""
+    return _ANSWER_NAMES.get(kind, {}).get(answer, answer)
+
+
 def doing(kind: str, answer: str) -> str:
-    """`standing`, `playing on`."""
+    """An answer as a gerund: `standing`, `playing on`."""
     return _VERBS[kind, answer][1]
 
 
@@ -104,23 +104,23 @@ def pattern_sentence(pattern: Pattern, review: Review) -> str:
     if pattern.kind == "insurance":
         done = "took insurance" if pattern.chosen == "yes" else "missed insurance"
         return f"You {done}: {often}."
-    ups = _either([value_name(up) for up in UP_CARDS if up in pattern.up_cards])
+    ups = either([value_name(up) for up in UP_CARDS if up in pattern.up_cards])
     done = _done(pattern.kind, pattern.chosen, _hands(pattern.rows), ups)
     return f"{done} instead of {doing(pattern.kind, pattern.right)}: {often}."
 
 
 def score_line(review: Review) -> str:
-    """`You followed the chart in 40 of 45 decisions (88.8%).` Only a clean sheet is 100%."""
+    """`You followed the chart in 40 of 45 decisions (88.8%).` The share is rounded down."""
     share = math.floor(1000 * review.best_moves / review.decisions) / 10
     made = counted(review.decisions, "decision")
     return f"You followed {review.standard.name} in {review.best_moves} of {made} ({share:g}%)."
 
 
-def short_review(review: Review, max_patterns: int = 3) -> list[str]:
-    """A session's review, a line at a time."""
+def short_review(review: Review) -> list[str]:
+    """A session's review, with its three costliest habits."""
     return [
         score_line(review),
-        *(f"  {pattern_sentence(one, review)}" for one in review.patterns()[:max_patterns]),
+        *(f"  {pattern_sentence(one, review)}" for one in review.patterns()[:3]),
         f"Luck {review.luck:+z.1f}, mistakes {-review.cost:+z.1f} and house edge "
         f"{review.expected:+z.1f} make {review.net:+z.1f} {review.units}.",
     ]
@@ -139,8 +139,4 @@ def _hands(rows: set[str]) -> str:
         else:
             names.append(number if family == last_family else f"{family} {number}")
         last_family = family
-    return _either(names)
-
-
-def _either(names: list[str]) -> str:
-    return either(names) if len(names) > 1 else names[0]
+    return either(names)

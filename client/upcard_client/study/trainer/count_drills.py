@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from itertools import accumulate, pairwise
 from random import Random
 
-from upcard_client.study.plans.counts import POINTS_PER_TAG, CountingSystem
+from upcard_client.output.errors import WrongUsage
+from upcard_client.study.plans.counts import POINTS_PER_TAG, CountingSystem, signed_count
 from upcard_client.study.plans.plan import Plan
 from upcard_client.study.plans.player import PlanPlayer
-from upcard_client.study.review.wording import ranks_of, signed_count, tags_of
+from upcard_client.study.review.wording import ranks_of, tags_of
 from upcard_client.study.trainer.questions import (
     MAX_COUNT,
     Drill,
-    DrillError,
     DrillQuestion,
     Tray,
     count_in_words,
@@ -91,7 +91,7 @@ class TrueCountDrill(Drill):
 
     def __init__(self, rules: Rules, system: CountingSystem) -> None:
         if not system.balanced:
-            raise DrillError(f"{system.name} goes by the running count, so it has no true count.")
+            raise WrongUsage(f"{system.name} goes by the running count, so it has no true count.")
         self._items = {
             f"{name} count, {_decks(decks)} left": (sign, decks)
             for name, sign in (("positive", 1), ("negative", -1))
@@ -162,13 +162,13 @@ class BetDrill(Drill):
 
     def __init__(self, rules: Rules, plan: Plan) -> None:
         if not rules.betting:
-            raise DrillError("These rules have no bets. Try --rules casino.")
+            raise WrongUsage("These rules have no bets. Try --rules casino.")
         player, view = PlanPlayer(plan), View(rules, MAX_CHIPS)
         counts = range(plan.bets.counts[0] - 3, plan.bets.counts[-1] + 3)
-        self._bets = {count: player.bet_at(view, count) for count in counts}
+        self._bets = {count: player.bet(view, count) for count in counts}
         self._amounts = sorted(set(self._bets.values()))
         if len(self._amounts) == 1:
-            raise DrillError("This plan always bets the same. Give it [bets], or try --plan hi-lo.")
+            raise WrongUsage("This plan always bets the same. Give it [bets], or try --plan hi-lo.")
         self._ramp = _ramp_in_words(self._bets)
         self.instructions = f"Learn the plan's bets. {self._ramp}"
         if 0 in self._amounts:

@@ -4,11 +4,10 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import combinations_with_replacement
 
 from upcard_client.study.coach.chart import UP_CARDS, row_name
 from upcard_client.study.coach.shoe import VALUES, full_shoe
-from upcard_client.study.plans.cells import rank_of
+from upcard_client.study.plans.cells import FIRST_HANDS, rank_of
 from upcard_client.study.review.solver_cache import Solver, Values
 from upcard_client.study.review.standards import Standard, from_a_full_shoe
 from upcard_protocol.cards import DECK, VALUE
@@ -19,18 +18,18 @@ from upcard_protocol.view import YES_OR_NO
 
 _CHANCE_OF = {DECK[value - 1]: full_shoe(1)[value - 1] / len(DECK) for value in VALUES}
 _CLOSE = 0.05
-"""Answers this many bets apart are half as close as a tie."""
-_WORTH_OF_A_LOST_BET = 4
+"""Closeness is 1 when the two best answers tie, and a half when they are this many bets apart."""
+_WEIGHT_PER_BET_LOST = 4
 
 
 @dataclass
 class Flashcard:
-    """One cell of a chart with its answer. Where the fallback differs, that is another card."""
+    """One cell of a chart with its answer. A cell such as `Rh` makes two cards."""
 
     kind: str
     right: str
     views: list[View] = field(default_factory=list)
-    """The hands to ask it with: those of the fewest cards."""
+    """The hands that the question may show. Only the shortest are kept."""
     frequency: float = 0.0
     """How often a round calls for it, going by an endless shoe and leaving out split hands."""
     values: Values = field(default_factory=dict)
@@ -43,7 +42,7 @@ class Flashcard:
 
     @property
     def naive_answer(self) -> str:
-        """What somebody who knows no chart does: as the dealer would."""
+        """The answer of somebody who knows no chart, and plays as the dealer does."""
         view = self.views[0]
         if self.kind != "move":
             return "no"
@@ -58,7 +57,7 @@ class Flashcard:
         """How much practice it deserves: more if it is common, close, or costly to guess."""
         gap = min(self.loss(answer) for answer in self.values if answer != self.right)
         closeness = _CLOSE / (_CLOSE + gap)
-        costliness = _WORTH_OF_A_LOST_BET * min(self.loss(self.naive_answer), 0.5)
+        costliness = _WEIGHT_PER_BET_LOST * min(self.loss(self.naive_answer), 0.5)
         return math.sqrt(self.frequency) * (closeness + costliness)
 
 
@@ -72,7 +71,7 @@ def spot_name(kind: str, view: View) -> str:
 
 
 def item_for(kind: str, view: View, right: str) -> str:
-    """A flash card's name. It holds the answer, so rule sets share only what they agree on."""
+    """A flash card's name. It includes the answer, so that rule sets which differ have two."""
     return f"{spot_name(kind, view)} = {right}"
 
 
@@ -113,8 +112,9 @@ def decisions_met(standard: Standard, rules: Rules) -> Iterator[tuple[str, View,
 
 
 def _first_hands() -> Iterator[tuple[Hand, float]]:
-    for first, second in combinations_with_replacement(_CHANCE_OF, 2):
-        if not (hand := hand_of((first, second))).natural:
+    for hand in FIRST_HANDS:
+        if not hand.natural:
+            first, second = hand.cards
             yield hand, _CHANCE_OF[first] * _CHANCE_OF[second] * (1 if first == second else 2)
 
 

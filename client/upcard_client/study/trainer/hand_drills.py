@@ -4,12 +4,13 @@ from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
+from upcard_client.output.errors import WrongUsage
 from upcard_client.output.wording import ANSWER_KEYS, sentence, total_of
-from upcard_client.study.coach.adviser import answer_name
 from upcard_client.study.coach.chart import UP_CARDS
 from upcard_client.study.coach.reasons import reason_to
 from upcard_client.study.plans.cells import pair_row, total_row
 from upcard_client.study.plans.chart_file import Cells, Spot
+from upcard_client.study.plans.counts import signed_count
 from upcard_client.study.plans.drawing import short_cell
 from upcard_client.study.plans.plan import Plan, play_name
 from upcard_client.study.review.solver_cache import Solver
@@ -17,16 +18,15 @@ from upcard_client.study.review.standards import Standard
 from upcard_client.study.review.wording import (
     CLOSE,
     NOTICEABLE,
+    answer_name,
     doing,
     ranks_of,
     share_of_bet,
-    signed_count,
 )
 from upcard_client.study.trainer.flashcards import Flashcard, decisions_met, flashcards
 from upcard_client.study.trainer.questions import (
     ChartRow,
     Drill,
-    DrillError,
     DrillQuestion,
     any_card,
     count_in_words,
@@ -50,7 +50,7 @@ class StrategyDrill(Drill):
         every = flashcards(Standard(plan=plan).chart, rules, solver)
         self.cards = {item: card for item, card in every.items() if _is_among(card, only)}
         if not self.cards:
-            raise DrillError(f"These rules leave nothing to drill in {only}. Try --rules casino.")
+            raise WrongUsage(f"These rules leave nothing to drill in {only}. Try --rules casino.")
         self.weights = {item: card.weight for item, card in self.cards.items()}
         self._cells = plan.chart.completed(rules)
 
@@ -66,7 +66,7 @@ class StrategyDrill(Drill):
 
 
 def _explained(asked: DrillQuestion, card: Flashcard, view: View) -> DrillQuestion:
-    """With the idea behind the answer and the cost of each other one, unless the chart is wrong."""
+    """Add the reason and the cost of each wrong answer, or say that the user's chart is wrong."""
     best = max(card.values, key=card.values.__getitem__)
     if (gain := card.values[best] - card.values[card.right]) > CLOSE:
         name = answer_name(card.kind, best)
@@ -107,7 +107,7 @@ class IndexDrill(Drill):
         if plan.insure is not None and rules.insurance and rules.betting:
             items.append(INSURANCE)
         if not items:
-            raise DrillError("This plan has no index plays for these rules. Try --plan hi-lo.")
+            raise WrongUsage("This plan has no index plays for these rules. Try --plan hi-lo.")
         self.weights = dict.fromkeys(items, 1.0)
 
     def question(self, item: str, rng: Random) -> DrillQuestion:
@@ -118,20 +118,17 @@ class IndexDrill(Drill):
         view, count = rng.choice(views), index + rng.randint(-2, 1)
         lowest = min(self._views_by_index[item]) - 1
         steps = (
-            f"{self._player.move_at(view, at)} from {signed_count(at)}"
+            f"{self._player.move(view, at)} from {signed_count(at)}"
             for at in sorted(self._views_by_index[item])
         )
-        why = f"With {item}: {self._player.move_at(view, lowest)}, but {', and '.join(steps)}."
-        asked = _about_hand(view, rng, item, self._player.move_at(view, count))
-        text = f"{asked.text}, {self._at(count)}"
+        why = f"With {item}: {self._player.move(view, lowest)}, but {', and '.join(steps)}."
+        asked = _about_hand(view, rng, item, self._player.move(view, count))
+        text = f"{asked.text}, at {count_in_words(self._plan.count, count)}"
         return replace(asked, text=text, why=why, row=_row(self._cells, view))
-
-    def _at(self, count: int) -> str:
-        return f"at {count_in_words(self._plan.count, count)}"
 
     def _add_indices(self, spot: Spot, view: View) -> None:
         for below, index in pairwise(self._plan.plays[spot].counts):
-            if self._player.move_at(view, below) != self._player.move_at(view, index):
+            if self._player.move(view, below) != self._player.move(view, index):
                 views = self._views_by_index.setdefault(play_name(spot), {}).setdefault(index, [])
                 if not views or len(view.cards) == len(views[0].cards):
                     views.append(view)
@@ -141,7 +138,7 @@ class IndexDrill(Drill):
         count = index + rng.randint(-2, 1)
         return DrillQuestion(
             item=INSURANCE,
-            text=f"The dealer shows an ace, {self._at(count)}: insure?",
+            text=f"The dealer shows an ace, at {count_in_words(self._plan.count, count)}: insure?",
             correct="yes" if count >= index else "no",
             why=f"Insure from {signed_count(index)}.",
             options={"y": "yes", "n": "no"},

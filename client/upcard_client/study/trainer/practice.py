@@ -51,17 +51,17 @@ class Mark:
 
 
 class Practice:
-    """Asks until `most` questions have been answered, or for ever. Each answer is kept at once."""
+    """Asks until `max_questions` have been answered, or for ever. Each answer is kept at once."""
 
     def __init__(
         self,
         drill: Drill,
         log: AttemptLog,
         rng: Random,
-        most: int | None = None,
+        max_questions: int | None = None,
         clock: Callable[[], float] = time.time,
     ) -> None:
-        self.drill, self.most = drill, most
+        self.drill, self.max_questions = drill, max_questions
         self.marks: list[Mark] = []
         self.streak = 0
         self._log, self._rng, self._clock = log, rng, clock
@@ -75,7 +75,7 @@ class Practice:
     @property
     def finished(self) -> bool:
         """Whether the last question has been answered."""
-        return len(self.marks) == self.most
+        return len(self.marks) == self.max_questions
 
     @property
     def right(self) -> int:
@@ -87,7 +87,7 @@ class Practice:
         self._asked_at = self._clock()
 
     def answer(self, answer: str) -> Mark:
-        """Mark an answer that the question understood, and move on to the next."""
+        """Mark an answer from `parse_answer`, and move on to the next."""
         now = self._clock()
         mark = Mark(self.question, answer, round(max(now - self._asked_at, 0.0), 3))
         attempt = PracticeAttempt(

@@ -16,7 +16,7 @@ ROUNDS_AN_HOUR = 100
 AT_A_TABLE = "table"
 _WEAKEST_KEPT = 10
 _KNOWN_WELL_ENOUGH = 0.9
-_ANSWERS_THAT_TELL = 20
+_RECENT_ANSWERS = 20
 
 
 class Day(Value, frozen=True):
@@ -62,10 +62,10 @@ def progress_of(
     """Sum up a learner's attempts, against one chart's flash cards."""
     schedule = Schedule(attempt for attempt in attempts if attempt.drill == "strategy")
     cells = {item: schedule.mastery(item, now) for item in cards}
-    costs = {
-        item: ROUNDS_AN_HOUR * bet * card.frequency * _loss_each_time(card, schedule, item)
-        for item, card in cards.items()
-    }
+    costs = {}
+    for item, card in cards.items():
+        loss = sum(share * card.loss(one) for one, share in schedule.present_mistakes(item).items())
+        costs[item] = ROUNDS_AN_HOUR * bet * card.frequency * loss
     weak = [item for item in cards if cells[item] in ("missed", "shaky")]
     weak.sort(key=lambda item: (-costs[item], -cards[item].weight))
     due = sum(schedule.is_due(item, now) for item in cards)
@@ -82,11 +82,6 @@ def progress_of(
         next=f"blackjack drill {command}".strip(),
         next_reason=reason,
     )
-
-
-def _loss_each_time(card: Flashcard, schedule: Schedule, item: str) -> float:
-    mistakes = schedule.present_mistakes(item)
-    return sum(share * card.loss(answer) for answer, share in mistakes.items())
 
 
 def _days(attempts: Sequence[PracticeAttempt]) -> list[Day]:
@@ -119,6 +114,6 @@ def _next_step(
         return "", f"{counted(new, 'hand')} not yet asked"
     for kind in list(KINDS)[1:]:
         marks = [one.right for one in attempts if one.drill == kind and one.seconds is not None]
-        if sum(marks[-_ANSWERS_THAT_TELL:]) < 0.7 * _ANSWERS_THAT_TELL:
+        if sum(marks[-_RECENT_ANSWERS:]) < 0.7 * _RECENT_ANSWERS:
             return kind, f"the chart is in hand; next, {KINDS[kind]}"
     return "count", "all is in hand, and the count can always be quicker"

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from upcard_client.output.report import Report, padded
 from upcard_client.study.coach.chart import LETTERS, ROW_NAMES, UP_CARDS
 from upcard_client.study.plans.cells import rank_of
-from upcard_client.study.review.wording import value_name
+from upcard_client.study.plans.drawing import value_name
 from upcard_client.study.trainer.flashcards import Flashcard
 from upcard_client.study.trainer.progress import ROUNDS_AN_HOUR, LearnerProgress
 from upcard_client.study.trainer.schedule import Mastery

@@ -7,9 +7,9 @@ from random import Random
 from typing import NamedTuple
 
 from upcard_client.study.coach.chart import UP_CARDS
-from upcard_client.study.plans.counts import CountingSystem
-from upcard_client.study.plans.drawing import MEANINGS
-from upcard_client.study.review.wording import signed_count, typed_count, value_name
+from upcard_client.study.plans.counts import CountingSystem, signed_count
+from upcard_client.study.plans.drawing import MEANINGS, value_name
+from upcard_client.study.review.wording import typed_count
 from upcard_protocol.cards import DECK, VALUE, Card
 
 MAX_COUNT = 9
@@ -17,10 +17,6 @@ MAX_COUNT = 9
 
 _LETTERS = "abcdef"
 _CARDS_WORTH = {value: [card for card in DECK if VALUE[card] == value] for value in UP_CARDS}
-
-
-class DrillError(ValueError):
-    """There is nothing to drill under these rules, or in this plan. The message says why."""
 
 
 class ChartRow(NamedTuple):
@@ -85,7 +81,7 @@ class DrillQuestion:
     seconds_a_card: float = 0.0
     tray: Tray | None = None
 
-    def understood(self, typed: str) -> str | None:
+    def parse_answer(self, typed: str) -> str | None:
         """The answer that a key, a word or a number stands for, if it is one."""
         text = typed.strip().lower()
         if (number := typed_count(text)) is not None and typed_count(self.correct) is not None:
@@ -106,7 +102,7 @@ class Drill(ABC):
         """A question about an item."""
 
     def mark(self, right: bool) -> None:  # noqa: B027 (most drills need not know)
-        """Hear how an answer went, today or on an earlier day."""
+        """Called with each answer's result, starting with those of earlier sessions."""
 
 
 def any_card(value: int, rng: Random) -> Card:

@@ -63,7 +63,7 @@ def _read_answer(question: DrillQuestion, console: Console) -> str | None:
         line = ask_line(console, f"{options or 'Count'}: ")
         if line is None or _is_quit(line):
             return None
-        if (answer := question.understood(plain(line))) is not None:
+        if (answer := question.parse_answer(plain(line))) is not None:
             return answer
         console.say("Type one of those, or q to stop." if options else "Type a number, such as -2.")
 

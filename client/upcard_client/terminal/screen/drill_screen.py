@@ -73,11 +73,13 @@ class DrillScreen:
         elif question.options:
             self._answer(question.options.get(key), key)
         elif key == "enter":
-            self._terminal.read_line("Count:", lambda text: self._answer(question.understood(text)))
+            self._terminal.read_line(
+                "Count:", lambda text: self._answer(question.parse_answer(text))
+            )
         elif key in ("-", "+", "backspace"):
             self._minus = key == "-" and not self._minus
         else:
-            self._answer(question.understood(f"-{key}" if self._minus else key), key)
+            self._answer(question.parse_answer(f"-{key}" if self._minus else key), key)
 
     def _answer(self, answer: str | None, key: str = "") -> None:
         if answer is None:
@@ -112,7 +114,7 @@ class DrillScreen:
         practice = self._practice
         answered = len(practice.marks)
         score = f"{practice.right} of {answered} right, streak {practice.streak}"
-        to_go = f"{practice.most - answered} to go" if practice.most else ""
+        to_go = f"{practice.max_questions - answered} to go" if practice.max_questions else ""
         score = ", ".join(filter(None, [score if answered else "", to_go]))
         canvas.fill(row, "bar")
         canvas.write(row.inset().columns(0, row.width - len(score) - 3), self._title, "strong")

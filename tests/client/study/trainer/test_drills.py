@@ -8,12 +8,12 @@ from random import Random
 
 import pytest
 
+from upcard_client.output.errors import WrongUsage
 from upcard_client.study.plans.chart_file import parse_chart
 from upcard_client.study.plans.counts import SYSTEMS
 from upcard_client.study.plans.plan import Plan, Steps
 from upcard_client.study.trainer.drills import open_drill
 from upcard_client.study.trainer.practice import Mark
-from upcard_client.study.trainer.questions import DrillError
 from upcard_protocol.cards import VALUE
 from upcard_protocol.hands import hand_of
 from upcard_protocol.rules import PRESETS, Rules
@@ -150,7 +150,7 @@ def test_a_bet_follows_the_ramp_up_to_the_tables_limit():
     ],
 )
 def test_a_drill_with_nothing_to_ask_says_why(kind, rules, plan, only, cause):
-    with pytest.raises(DrillError, match=cause):
+    with pytest.raises(WrongUsage, match=cause):
         open_drill(kind, rules, plan, only)
 
 
@@ -162,13 +162,13 @@ def test_a_learners_own_chart_is_drilled_as_written_and_its_flaws_are_named():
 
 def test_a_number_is_an_answer_only_where_one_is_asked_for():
     (tray, *_), (hand, *_) = questions("decks"), questions("strategy")
-    assert [tray.understood(typed) for typed in ("A", "5,50", "-0", "h")] == [
+    assert [tray.parse_answer(typed) for typed in ("A", "5,50", "-0", "h")] == [
         "0.5",
         "5.5",
         "0",
         None,
     ]
-    assert [hand.understood(typed) for typed in ("H", " Stand", "1")] == ["hit", "stand", None]
+    assert [hand.parse_answer(typed) for typed in ("H", " Stand", "1")] == ["hit", "stand", None]
 
 
 def test_a_cards_frequency_counts_the_hands_that_hit_their_way_to_it():
