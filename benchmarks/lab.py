@@ -39,7 +39,7 @@ COMMAND_ROUNDS = 300_000_000
 PEER_SCRIPT = f"""
 globalThis.self = globalThis;
 const {{ Simulator }} = require("{PEER}");
-const units = {[HI_LO.units(count) for count in range(8)]};
+const units = {[HI_LO.bets.at(count) for count in range(8)]};
 require("readline").createInterface({{ input: process.stdin }}).on("line", (hands) => {{
   const simulator = new Simulator({{
     hands: Number(hands),

@@ -169,7 +169,7 @@ async def test_a_bet_is_taken_back_and_a_seat_given_up_and_queued_for(phone, tmp
                 await shows(phone, "You are 1st in line")
 
 
-async def test_tips_come_one_at_a_time_and_once_and_a_hint_on_request(phone):
+async def test_tips_come_one_at_a_time_and_once_and_a_hint_on_request(phone, charts):
     with serving_pages("--rules", "casino", "--cards", "AS 9H 6D KC 2S") as server:
         await sit_down(phone, server.page, "Ada")
         await shows(phone, "Get closer to 21")

@@ -13,6 +13,7 @@ from gymnasium.utils.seeding import np_random
 from msgspec.structs import replace
 
 from tests.client.bots.scripts import EXAMPLES
+from tests.client.cli.invoking import in_process
 from tests.processes import blackjack, records, serving
 from upcard_client.gym import FIELDS, MOVES, action_mask, observe
 from upcard_protocol.rule_checks import RulesError
@@ -136,7 +137,9 @@ def test_the_example_learns_and_takes_a_seat(tmp_path, charts):
     folder = shutil.copytree(EXAMPLES / "q_learning", tmp_path / "q")
     subprocess.run([sys.executable, folder / "train.py", "15000"], check=True, capture_output=True)
     bot = folder / "bot.py"
-    (ranking,) = records(blackjack("simulate", bot, "--rounds", 3000, "--seed", 1, "--json").stdout)
+    (ranking,) = records(
+        in_process("simulate", bot, "--rounds", 3000, "--seed", 1, "--json").stdout
+    )
     # Always standing, as an empty table does, loses 16%.
     assert ranking["results"][0]["edge"] > -0.1
     with serving("--rules", "casino", "--seed", 1) as server:

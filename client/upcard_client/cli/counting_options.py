@@ -35,12 +35,7 @@ def run_options(rounds: str) -> Decorator:
 
 def spread_option(help_text: str) -> Decorator:
     """`--spread`, the top bet in table minimums."""
-    return click.option(
-        "--spread",
-        type=Spread(),
-        metavar="N",
-        help=f"{help_text} [default: {DEFAULT_SPREAD}]",
-    )
+    return click.option("--spread", type=Spread(), help=f"{help_text} [default: {DEFAULT_SPREAD}]")
 
 
 def _checked_save(_context: click.Context, _param: click.Parameter, name: str | None) -> Any:

@@ -128,14 +128,14 @@ def test_saving_over_a_plan_keeps_each_earlier_one(tmp_path):
 
 def test_indices_are_printed_and_saved_in_a_plans_form(tmp_path):
     path = tmp_path / "zen.toml"
-    found = facts("indices", "--count", "Zen", *SHORT, "--top", 3, "--save", path)
+    found = facts("indices", "--count", "Zen", "--rounds", "500k", "--top", 3, "--save", path)
     saved = load_plan(path)
     assert (saved.count.name, saved.insure, len(saved.plays)) == ("zen", found["insure"], 3)
     assert list(found["plays"].items()) == [
         (play_name(spot), {str(count): cell for count, cell in steps.items()})
         for spot, steps in saved.plays.items()
     ]
-    shown = words(run("indices", *SHORT, "--top", 3))
+    shown = words(run("indices", "--rounds", "1M", "--top", 3))
     assert "16 v T hit; surrender from -" in shown and "only rough indices" in shown
 
 

@@ -4,6 +4,8 @@ import pytest
 
 from tests.client.cli.invoking import facts, on_a_terminal, run
 
+pytestmark = pytest.mark.usefixtures("charts")
+
 
 def test_json_has_the_edge_and_every_row_at_casino_rules():
     found = facts("chart")

@@ -20,6 +20,8 @@ from upcard_client.study.plans.counts import SYSTEMS
 from upcard_client.study.plans.plan import FLAT, Plan, Steps, play_name
 from upcard_protocol.rules import PRESETS
 
+pytestmark = pytest.mark.usefixtures("charts")
+
 
 def tallies(shares_and_edges):
     """A million rounds for each unit of share, with a mean square of 1.3."""

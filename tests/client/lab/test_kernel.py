@@ -30,6 +30,8 @@ from upcard_server.game.chance import Chance
 from upcard_server.game.round import Entry, SavedShoe
 from upcard_server.game.settlement import paid_per_chip
 
+pytestmark = pytest.mark.usefixtures("charts")
+
 CHIPS = 10**6
 ROWS = [Row(kind, number) for kind, numbers in NUMBERS.items() for number in numbers]
 LONG_ROWS = [row._replace(cards=size) for row in ROWS if row.kind != "pair" for size in (3, 4, 6)]

@@ -169,7 +169,7 @@ class Analysis:
 
 
 def comparison(page: Report, analyses: Sequence[tuple[str, Analysis]]) -> list[str]:
-    """Several named plans, a row for each. Like `lines`, it gives only a winner a SCORE."""
+    """Several named plans, a row for each. Only one that wins has a SCORE and a bankroll."""
     first, rows, notes = analyses[0][1], [], []
     for name, analysis in analyses:
         worth, hour = analysis.worth, analysis.per_hour

@@ -26,7 +26,9 @@ def fit_ramp(rules: Rules, plan: Plan, counts: ByCount, spread: int) -> Plan:
     """The plan with the best bets of 1 to `spread` minimums. It still sits out where it did."""
     if rules.max_bet:
         spread = min(spread, rules.max_bet // rules.min_bet)
-    ratios = _rising_ratios({count: tally for count, tally in counts.items() if plan.units(count)})
+    ratios = _rising_ratios(
+        {count: tally for count, tally in counts.items() if plan.bets.at(count)}
+    )
 
     def scaled(scale: float) -> Steps[float]:
         units = {

@@ -100,7 +100,7 @@ def _set_count(game: Record, rules: Rules, plan: Plan) -> None:
     game["start_points"] = system.start(rules.decks) * POINTS_PER_TAG
     game["deck_points"] = sum(map(mul, system.points, full_shoe(1)))
     game["balanced"] = system.balanced
-    game["plays_at"] = [plan.units(count) > 0 or not rules.betting for count in COUNTS]
+    game["plays_at"] = [plan.bets.at(count) > 0 or not rules.betting for count in COUNTS]
     if plan.insure is not None and rules.insurance and rules.betting:
         game["insures"] = [count >= plan.insure for count in COUNTS]
 

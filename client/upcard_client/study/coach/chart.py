@@ -82,10 +82,5 @@ class Chart(Value, frozen=True):
 def row_name(hand: Hand) -> str:
     """Where a hand is in a chart: `hard 16`, `soft 18`, `pair 8`, `pair T` or `pair A`."""
     if len(hand.cards) == 2 and (value := VALUE[hand.cards[0]]) == VALUE[hand.cards[1]]:
-        return pair_name(value)
+        return f"pair {RANKS[value - 1]}"
     return f"{'soft' if hand.soft else 'hard'} {hand.total}"
-
-
-def pair_name(value: int) -> str:
-    """The name of the row for two cards of this value."""
-    return f"pair {RANKS[value - 1]}"

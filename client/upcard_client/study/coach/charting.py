@@ -14,13 +14,11 @@ from upcard_client.study.coach.chart import (
     Chart,
     LongHands,
     Rows,
-    pair_name,
     row_name,
 )
 from upcard_client.study.coach.full_shoe_values import FullShoeValues
 from upcard_client.study.coach.shoe import (
     SURRENDERED,
-    TEN,
     VALUES,
     Composition,
     full_shoe,
@@ -40,7 +38,7 @@ def compute_chart(rules: Rules) -> Chart:
 
     def row(name: str) -> tuple[str, ...]:
         # Only a pair makes a hard 20 of two cards, and a 21 has no choice.
-        name = pair_name(TEN) if name == "hard 20" else name
+        name = "pair T" if name == "hard 20" else name
         return tuple(best_cell(one.rows[name]) if name in one.rows else "S" for one in columns)
 
     hard = {total: row(f"hard {total}") for total in HARD_TOTALS}
@@ -49,7 +47,7 @@ def compute_chart(rules: Rules) -> Chart:
         edge=sum(shoe[column.up - 1] / sum(shoe) * column.value for column in columns),
         hard=hard,
         soft=soft,
-        pairs={value: row(pair_name(value)) for value in UP_CARDS},
+        pairs={value: row(f"pair {RANKS[value - 1]}") for value in UP_CARDS},
         by_cards={
             size: LongHands(
                 hard=_changed_rows(columns, size, "hard", hard),

@@ -3,6 +3,8 @@
 import functools
 from collections.abc import Collection
 
+from msgspec.structs import replace
+
 from upcard_client.study.coach.shoe import (
     SURRENDERED,
     Composition,
@@ -14,6 +16,8 @@ from upcard_client.study.coach.shoe import (
 from upcard_client.study.coach.solver import Solution
 from upcard_client.study.coach.splits import max_hands, split_value
 from upcard_protocol.rules import Rules
+
+_split_value = functools.lru_cache(maxsize=2000)(split_value)
 
 
 class FullShoeValues:
@@ -27,9 +31,6 @@ class FullShoeValues:
         self.shoe = without(shoe or full_shoe(rules.decks), up)
         """The cards from which a hand is dealt."""
         self.solution = Solution(self._rules, up, self.shoe, ())
-        self._split_value = functools.cache(
-            functools.partial(split_value, self._rules, up, self.shoe)
-        )
 
     def natural_chance(self, cards: tuple[int, ...]) -> float:
         """The chance that the dealer has a natural against this hand."""
@@ -44,5 +45,7 @@ class FullShoeValues:
         joint["surrender"] = SURRENDERED * (1 - lost_to_peek)
         if "split" in moves:
             hands = max_hands(self._rules, cards[0]) - hands_held + 1
-            joint["split"] = self._split_value(cards[0], hands)
+            # Surrender cannot change a split's value, so charts with and without it share that.
+            rules = replace(self._rules, surrender=False, early_surrender="never")
+            joint["split"] = _split_value(rules, self._up, self.shoe, cards[0], hands)
         return {move: joint[move] - lost_to_peek for move in moves}

@@ -76,10 +76,10 @@ def evaluate(view: View) -> Odds:
 
 def insurance_value(view: View) -> float:
     """The expected gain from insuring against an ace, per unit of the first bet."""
-    return insurance_gain(dealer_natural_chance(view, ACE))
+    return insurance_gain(_dealer_natural_chance(view, ACE))
 
 
-def dealer_natural_chance(view: View, up: int) -> float:
+def _dealer_natural_chance(view: View, up: int) -> float:
     """The chance of a natural from this up card, before any peek."""
     shoe = unseen(replace(view, rules=blackjack_rules(view.rules)))
     return natural_chance(shoe if any(shoe) else _discards(view), up)
@@ -100,7 +100,7 @@ def _value_of_playing_on(view: View) -> float:
     moves = moves_on_offer(rules, view.hand, can_pay=spare_bets >= 1, up=up)
     value = max(evaluate(replace(view, moves=moves)).ev.values())
     if rules.hole_card:
-        natural = dealer_natural_chance(view, up)
+        natural = _dealer_natural_chance(view, up)
         value = (1 - natural) * value - natural
     if up == ACE and rules.insurance and 2 * view.chips >= view.hand.bet:
         value += max(insurance_value(view), 0.0)

@@ -69,10 +69,6 @@ class Plan:
         """The plan as it is played under these rules. Only a built-in one changes with them."""
         return self
 
-    def units(self, count: int) -> float:
-        """The bet at a count, in table minimums."""
-        return self.bets.at(count)
-
 
 def play_name(spot: Spot) -> str:
     """A play's key in a plan file: `16 v T`, `soft 19 v 6`, `T,T v 6`."""

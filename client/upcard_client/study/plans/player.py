@@ -39,7 +39,7 @@ class PlanPlayer:
 
     def bet(self, view: View, count: int | None = None) -> int:
         """The bet in chips, as far as the table's limit and the player's chips go; 0 sits out."""
-        rules, units = view.rules, self.plan.units(self._count(view, count))
+        rules, units = view.rules, self.plan.bets.at(self._count(view, count))
         return min(round(units * rules.min_bet), rules.most_bet(view.chips))
 
     def insure(self, view: View) -> bool:

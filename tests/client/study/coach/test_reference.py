@@ -17,6 +17,8 @@ from upcard_client.study.coach.shoe import full_shoe, without
 from upcard_protocol.cards import VALUE
 from upcard_protocol.rules import Rules
 
+pytestmark = pytest.mark.usefixtures("charts")
+
 Row = dict[str, str]
 
 

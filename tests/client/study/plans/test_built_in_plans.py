@@ -18,13 +18,15 @@ from upcard_client.study.review.standards import Standard
 from upcard_client.study.trainer.drills import open_drill
 from upcard_protocol.rules import PRESETS, Rules
 
+pytestmark = pytest.mark.usefixtures("charts")
+
 EUROPEAN, HITS_SOFT_17 = PRESETS["european"], Rules(dealer_hits_soft_17=True)
 RULES = {
     "casino": CASINO,
     "european": EUROPEAN,
     "classic": PRESETS["classic"],
     "hits soft 17": HITS_SOFT_17,
-    "two decks": Rules(decks=2, split_hands=2),
+    "two decks": Rules(decks=2, split_hands=1),
     "Charlie": Rules(charlie=5, split_hands=2),
 }
 HANDS = {

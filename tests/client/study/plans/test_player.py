@@ -12,6 +12,8 @@ from upcard_client.study.plans.plan import Plan, Steps
 from upcard_client.study.plans.player import PlanPlayer
 from upcard_protocol.strategy import View
 
+pytestmark = pytest.mark.usefixtures("charts")
+
 
 def after(ranks, rules=CASINO, chips=1000):
     return View(rules, chips, seen(ranks))

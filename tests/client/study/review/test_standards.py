@@ -15,6 +15,8 @@ from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 from upcard_protocol.view import YES_OR_NO
 
+pytestmark = pytest.mark.usefixtures("charts")
+
 PLAN = Standard("your plan", HI_LO)
 RICH = " ".join("23456" * 6)
 """With these gone, the true count at six decks is +5."""

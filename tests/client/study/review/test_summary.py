@@ -13,6 +13,8 @@ from upcard_client.study.review.summary import Review
 from upcard_client.study.review.wording import pattern_sentence, score_line, short_review
 from upcard_protocol.rules import Rules
 
+pytestmark = pytest.mark.usefixtures("charts")
+
 
 def reviewed(rules: Rules, cards: str, *answers: str) -> Review:
     review = Review(EXACT)

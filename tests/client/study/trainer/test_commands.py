@@ -8,9 +8,9 @@ import time
 import pytest
 from msgspec.structs import replace
 
-from tests.client.cli.invoking import facts, keep, run
+from tests.client.cli.invoking import facts, in_process, keep, run
 from tests.client.study.review.rounds import CASINO, alone
-from tests.processes import blackjack, records, started
+from tests.processes import records, started
 from tests.terminal import terminal
 from upcard_client.host.history.learner import attempts_with_table_play
 from upcard_client.host.history.sources import Sources
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.usefixtures("charts")
 
 
 def drilled(*arguments, typed):
-    result = blackjack("drill", *arguments, "--json", typed=typed)
+    result = in_process("drill", *arguments, "--json", typed=typed)
     assert result.returncode == 0, result.stderr
     return records(result.stdout), result.stderr
 
@@ -43,7 +43,7 @@ def test_each_answer_is_a_line_of_json_and_a_slip_of_the_finger_is_asked_again(d
 
 def test_a_mistake_at_a_table_is_drilled_first_and_a_miss_shows_why_and_the_row(data):
     stand_on_eights_at_a_table(data)
-    talk = blackjack("drill", typed=["h"]).stdout
+    talk = in_process("drill", typed=["h"]).stdout
     assert "8 8 (16) against 7\n" in talk and "No: split, not hit.\nTwo eights do better" in talk
     assert "8,8  P   P   P   P   P  [P]  P   P   P   P  (P: split)\n" in talk
     assert [(day["drill"], day["questions"]) for day in facts("progress")["days"]] == [
@@ -177,7 +177,7 @@ def test_the_command_to_run_next_is_about_the_same_game(data):
     plan.write_text('count = "zen"')
     found = facts("progress", "--bet", 10, "--decks=6", "--plan", plan)
     assert found["next"] == f'blackjack drill --decks 6 --plan "{plan}"'
-    talk = blackjack("drill", "decks", "--rules", "european", typed=["\u03b1"]).stdout
+    talk = in_process("drill", "decks", "--rules", "european", typed=["\u03b1"]).stdout
     assert talk.endswith("To see how you are doing: blackjack progress --rules european\n")
 
 

@@ -45,7 +45,7 @@ def test_the_chips_game_asks_how_many_decks():
         screen.shows("chips · round 1 · 3 decks", "you have 100")
 
 
-def test_a_round_with_a_bad_bet_arrows_a_hint_and_a_reason():
+def test_a_round_with_a_bad_bet_arrows_a_hint_and_a_reason(charts):
     with playing(f"{TWENTY_AGAINST_19} {TWENTY_AGAINST_19}") as screen:
         screen.shows("Your bet:")
         screen.press("2.5" + ENTER)
