@@ -188,6 +188,15 @@ async def test_tips_come_one_at_a_time_and_once_and_a_hint_on_request(phone, cha
         await expect(phone.locator(".coach")).to_have_count(0)
 
 
+async def test_a_hint_leads_with_the_chart_where_these_very_cards_differ(phone, charts):
+    with serving_pages("--rules", "casino", "--cards", "TS 4H 2D 9C") as server:
+        await sit_down(phone, server.page, "Ada")
+        await press(phone, "Place bet", "Hint")
+        await expect(phone.locator(".coach b")).to_contain_text("By the chart: stand.")
+        await shows(phone, "hitting is slightly better")
+        await shows(phone, "hit -1.05, stand -1.06")
+
+
 async def test_help_and_tips_follow_the_game_and_a_shuffle_is_shown(phone):
     with serving_pages("--rules", "classic", "--cards", "TS TH TD TC") as server:
         await sit_down(phone, server.page, "Ada")
