@@ -8,12 +8,13 @@ from upcard_client.session.shuffle_check import Verdict
 from upcard_protocol import events
 from upcard_protocol.cards import Card
 from upcard_protocol.events import DEALER, Event
+from upcard_protocol.lessons import house_rules
 from upcard_protocol.messages import Claim
 from upcard_protocol.record import SeatRecord
 from upcard_protocol.rules import GAMES, Rules
 from upcard_protocol.tally import lead_of
 from upcard_protocol.text import counted
-from upcard_protocol.view import QuestionKind, SeatView
+from upcard_protocol.view import QuestionKind, SeatView, TableView
 from upcard_protocol.words import seat_result
 
 Tone = Literal["plain", "quiet", "good", "bad", "notice", "chat", "alarm"]
@@ -88,6 +89,11 @@ def sitting_out_words(seat: SeatView) -> str:
     """That we are sitting out and, unless we chose to, why."""
     why = {"clock": " Your time ran out.", "host": " The host sat you out."}
     return f"You are sitting out.{why.get(seat.sat_out_by or '', '')}"
+
+
+def rules_words(view: TableView) -> list[str]:
+    """The table's rules in full, a sentence each."""
+    return [f"This table: {view.summary}.", *(house_rules(view.rules) if view.rules.known else ())]
 
 
 def claim_words(claim: Claim) -> str:

@@ -7,7 +7,7 @@ import msgspec
 
 from upcard_client.output.wording import unrecognized
 from upcard_client.session.client import Client
-from upcard_client.session.narration import Remark
+from upcard_client.session.narration import Remark, rules_words
 from upcard_client.session.player_session import PlayerSession
 from upcard_protocol.commands import (
     AnswerClaim,
@@ -121,7 +121,7 @@ def _lessons(session: PlayerSession, _: str) -> str:
 
 def _rules(session: PlayerSession, name: str) -> str | None:
     if not name:
-        return f"This table: {session.client.view.summary}."
+        return " ".join(rules_words(session.client.view))
     if session.hosting is None:
         return "Only the host can change the rules."
     session.control(SetRules(session.hosting.find_rules(name)))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from upcard_client.output.wording import MOVE_KEYS, place_of, rebuys_note, table_facts
+from upcard_client.session.narration import rules_words
 from upcard_client.session.player_session import PlayerSession
 from upcard_client.session.slash import run_slash, slash_help
 from upcard_client.storage.preferences import Preferences
@@ -13,28 +14,18 @@ from upcard_client.terminal.screen.keys import QUIT_KEY
 from upcard_client.terminal.screen.menu import Action, Item, Menu
 from upcard_client.terminal.screen.terminal import Terminal
 from upcard_protocol.chips import signed
+from upcard_protocol.lessons import lessons_for
 from upcard_protocol.rules import PRESET_BLURBS
 from upcard_protocol.view import Standing, TableView
 
 _TO_READ = (("↑↓", "scroll"), ("Esc", "back"))
-_AIMS = {
-    "blackjack": "Beat the dealer's total without going over 21. J, Q and K count 10. An ace "
-    "counts 1 or 11; while it counts 11, the total is called soft.",
-    "duel": "Reach 21, or outlast the dealer, who moves first and draws up to 17.",
-}
-_MOVE_HELP = {
-    "double": "double the bet, and take exactly one card",
-    "split": "split a pair into two hands, for a second bet",
-    "surrender": "surrender, and get half the bet back",
-}
 
 
 def help_menu(view: TableView, is_host: bool) -> Menu:
-    """How to play, and every key."""
-    rules, keys = view.rules, dict[str, str]()
-    if rules.game in _AIMS:
-        keys["h  s"] = "hit: take a card; stand: keep what you have"
-        keys |= {MOVE_KEYS[move]: _MOVE_HELP[move] for move in rules.moves if move in _MOVE_HELP}
+    """How to play, every key, and this table's rules."""
+    rules = view.rules
+    lessons = lessons_for(rules) if rules.known else {}
+    keys = {key: lessons[move] for move, key in MOVE_KEYS.items() if move in lessons}
     if rules.betting:
         keys["0-9 ↑↓"] = "set your bet; Enter places it, and u takes it back"
     if rules.coach and rules.known and rules.game == "blackjack":
@@ -51,8 +42,10 @@ def help_menu(view: TableView, is_host: bool) -> Menu:
         keys["a  v"] = "admin: rules, players, bots, matches; the QR code"
     keys["/  q"] = "list the commands, such as /name; quit"
     items = [Item(key, effect, style="plain") for key, effect in keys.items()]
-    text = [f"{_AIMS.get(rules.game, '')} This table: {view.summary}.".strip()]
-    return Menu("Help", lambda: items, text, _TO_READ)
+    goal = [line for topic, line in lessons.items() if topic in ("goal", "cards")]
+    more = [line for topic, line in lessons.items() if topic not in ("goal", "cards", *MOVE_KEYS)]
+    items += [Item("", line) for line in ("", *more, *rules_words(view))]
+    return Menu("Help", lambda: items, goal, _TO_READ)
 
 
 def commands_menu(session: PlayerSession, terminal: Terminal) -> Menu:

@@ -376,3 +376,12 @@ def test_a_squeezed_seat_keeps_the_whole_of_its_last_result(net, words):
 def test_somebody_who_is_sitting_out_is_told_why(by, why):
     view = view_of(settled(status="sitting_out", sat_out_by=by), 1, phase="waiting")
     assert f"You are sitting out. {why}  " in drawn(scene_of(view))
+
+
+def test_the_help_has_only_the_moves_of_this_table_and_its_rules():
+    def words(rules):
+        menu = help_menu(view_of(to_move("AS 6D"), rules=PRESETS[rules]), is_host=False)
+        return " ".join(item.detail for item in menu.items())
+
+    assert "Split makes" in words("casino") and "You may split to 4 hands" in words("casino")
+    assert "plit" not in words("classic") and "A push" in words("classic")

@@ -139,9 +139,9 @@ def test_a_newcomer_is_taught_and_can_list_the_commands_and_scroll_the_chat():
         screen.press(ESCAPE)
         screen.shows("Your bet:", without="start")
         screen.press("?")
-        screen.shows("surrender, and get half the bet back", "↓ more")
-        screen.press(DOWN * 20)
-        screen.shows("list the commands, such as /name; quit")
+        screen.shows("Hit takes another card", "↓ more")
+        screen.press(DOWN * 80)
+        screen.shows("The cards are shuffled")
 
 
 def test_ctrl_z_suspends_and_any_stop_ends_in_a_whole_screen():

@@ -102,7 +102,7 @@ def test_quitting_with_chips_at_stake_asks_first():
         screen.press("q")
         screen.shows("You have 5 at stake.")
         screen.press(ENTER + "?")
-        screen.shows("Help", "surrender, and get half")
+        screen.shows("Help", "Surrender gives up")
         screen.press(ESCAPE)
         screen.shows("Your turn", without="Help")
         screen.press(CTRL_C + "y")
