@@ -29,7 +29,7 @@ from upcard_client.storage.preferences import Preferences
 from upcard_client.study.review.table_coach import TableCoach
 from upcard_client.terminal.lines.console import Console
 from upcard_client.terminal.lines.dialogue import Dialogue
-from upcard_client.terminal.player import summary
+from upcard_client.terminal.player import leaving
 from upcard_client.terminal.screen import table_screen
 from upcard_protocol.codec import MalformedError, decode_message
 from upcard_protocol.rules import PRESETS
@@ -157,7 +157,7 @@ async def test_line_mode_and_the_journal_survive(session):
     await Dialogue(session, typist).run(feed)
 
     assert feed.shown == count and session.tally.rounds > count / 10
-    assert "\x1b" not in typist.out.getvalue() and summary.leaving_words(session, None)
+    assert "\x1b" not in typist.out.getvalue() and leaving.leaving_words(session, None)
     for report in ("history", "stats", "review"):
         assert run(report, "--name", "ada")
 

@@ -9,7 +9,7 @@ from tests.end_to_end.driving import finish_round, health, play_to_a_move, play_
 from tests.processes import blackjack, serving
 from upcard_client import TableError
 from upcard_client.net.address import Address
-from upcard_client.net.dialing import calling
+from upcard_client.net.dialing import dial
 from upcard_protocol.commands import Hello
 from upcard_protocol.messages import Notice, Welcome
 
@@ -121,7 +121,7 @@ async def test_a_request_for_a_name_is_listed_and_denied_or_allowed():
         async with seated(server) as ada:
             chips = (await finish_round(ada)).seats[0].chips
         assert await admin("requests") == "Nobody is asking.\n"
-        async with calling(Address.parse(server.url)) as phone:
+        async with dial(Address.parse(server.url)) as phone:
             claim = Hello("Ada", "the token of her new phone", claim=True)
             phone.send(claim)
             await phone.expect(Notice)

@@ -1,5 +1,7 @@
 """`admin`: the host's controls for a running server, authorised by the key in its data folder."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import click
@@ -24,13 +26,18 @@ from upcard_protocol.messages import Claims, Notice
 from upcard_protocol.rules import MAX_SEATS, MAX_SECONDS
 from upcard_protocol.text import printable
 
+_NAME_COMMANDS: dict[str, tuple[Callable[[str], commands.Control], str]] = {
+    "skip": (commands.Skip, "Answer for a player as the clock would, and sit them out."),
+    "sit-out": (commands.SitOutPlayer, "Sit a player out, after any hand that they hold."),
+    "remove": (commands.Remove, "Put a player off the server for five minutes."),
+    "release": (commands.Release, "Free a name whose token is lost. It keeps its chips."),
+    "allow": (partial(commands.AnswerClaim, allow=True), "Give a name to the device that asked."),
+    "deny": (partial(commands.AnswerClaim, allow=False), "Turn down a request for a name."),
+}
 _SECONDS = click.IntRange(0, MAX_SECONDS)
 _server_options = stacked(
     click.option("--port", type=int, metavar="N", help="Which server, if several use the folder."),
     json_option,
-)
-_name_argument = click.argument(
-    "name", callback=lambda _context, _param, name: printable(name)[:100]
 )
 _table_options = stacked(table_option("One table; by default, all."), _server_options)
 
@@ -97,22 +104,6 @@ def rules(house_rules: NamedRules, **given: Any) -> None:
     _send(commands.SetRules(house_rules.rules), **given)
 
 
-@command("admin skip ada")
-@_name_argument
-@_server_options
-def skip(name: str, **given: Any) -> None:
-    """Answer for a player as the clock would, and sit them out."""
-    _send(commands.Skip(name), **given)
-
-
-@command("admin sit-out ada", name="sit-out")
-@_name_argument
-@_server_options
-def sit_out(name: str, **given: Any) -> None:
-    """Sit a player out, after any hand that they hold."""
-    _send(commands.SitOutPlayer(name), **given)
-
-
 @command("admin requests")
 @_server_options
 def requests(port: int | None, as_json: bool) -> None:
@@ -127,41 +118,20 @@ def requests(port: int | None, as_json: bool) -> None:
     say("Answer with `blackjack admin allow NAME`, or `deny`." if claims else "Nobody is asking.")
 
 
-@command("admin allow ada")
-@_name_argument
-@_server_options
-def allow(name: str, **given: Any) -> None:
-    """Move a name and its chips to the device that asked."""
-    _send(commands.AnswerClaim(name, allow=True), **given)
+def _add_name_command(word: str, control: Callable[[str], commands.Control], purpose: str) -> None:
+    @click.argument("name")
+    @_server_options
+    def send(name: str, **given: Any) -> None:
+        _send(control(printable(name)[:100]), **given)
+
+    send.__doc__ = purpose
+    admin.add_command(command(f"admin {word} ada", name=word)(send))
 
 
-@command("admin deny ada")
-@_name_argument
-@_server_options
-def deny(name: str, **given: Any) -> None:
-    """Turn down a request for a name."""
-    _send(commands.AnswerClaim(name, allow=False), **given)
-
-
-@command("admin remove bot-2")
-@_name_argument
-@_server_options
-def remove(name: str, **given: Any) -> None:
-    """Put a player off the server for five minutes."""
-    _send(commands.Remove(name), **given)
-
-
-@command("admin release ada")
-@_name_argument
-@_server_options
-def release(name: str, **given: Any) -> None:
-    """Free a name whose token is lost. It keeps its chips."""
-    _send(commands.Release(name), **given)
-
-
-_FOR_TABLES = (pause, resume, clocks, bots, match, rules)
-for _control in (*_FOR_TABLES, skip, sit_out, remove, release, requests, allow, deny):
-    admin.add_command(_control)
+for _command in (pause, resume, clocks, bots, match, rules, requests):
+    admin.add_command(_command)
+for _word, (_control, _purpose) in _NAME_COMMANDS.items():
+    _add_name_command(_word, _control, _purpose)
 
 
 def _send(

@@ -16,14 +16,6 @@ def _set_data_folder(_context: click.Context, _option: click.Parameter, folder: 
         os.environ[DATA_VARIABLE] = folder  # so that worker processes see it too
 
 
-def _print_version(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
-    if wanted and not context.resilient_parsing:
-        from importlib.metadata import version
-
-        print(f"blackjack (Upcard) {version('upcard')}")
-        context.exit()
-
-
 def stacked(*decorators: Decorator) -> Decorator:
     """Several options as one decorator, listed in this order."""
 
@@ -45,14 +37,7 @@ options_everywhere = stacked(
         callback=_set_data_folder,
         help=f"The folder for chips, history and tokens (or {DATA_VARIABLE}).",
     ),
-    click.option(
-        "--version",
-        is_flag=True,
-        expose_value=False,
-        is_eager=True,
-        callback=_print_version,
-        help="Show the version and exit.",
-    ),
+    click.version_option(package_name="upcard", message="blackjack (Upcard) %(version)s"),
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 excel_option = click.option(

@@ -23,7 +23,7 @@ from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import say
 from upcard_client.terminal.player.journal import guest_journal
 from upcard_client.terminal.player.options import PlayerOptions
-from upcard_client.terminal.player.prompts import with_password
+from upcard_client.terminal.player.prompts import until_let_in
 from upcard_client.terminal.player.servers import choose_server
 from upcard_protocol.rules import MAX_SEATS
 from upcard_protocol.text import MAX_NAME_LENGTH
@@ -58,7 +58,7 @@ def bot(address: Address | None, strategy: str, count: int | None, **given: Any)
             raise_file_limit(len(bots) + 100)
         server, scores = choose_server(address), Scorekeeper(out, player.as_json)
 
-        def attempt(password: str | None) -> None:
+        def attempt(password: str | None, _name: object) -> None:
             def sit_down(number: int) -> contextlib.AbstractAsyncContextManager[Connection]:
                 return connect(
                     server,
@@ -75,7 +75,7 @@ def bot(address: Address | None, strategy: str, count: int | None, **given: Any)
 
             run(run_bots(bots, sit_down, scores, bool(player.rounds)), fast_loop=True)
 
-        with_password(player.password, attempt)
+        until_let_in(attempt, player.password)
 
 
 @contextlib.contextmanager

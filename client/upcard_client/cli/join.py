@@ -18,7 +18,7 @@ from upcard_client.terminal.player.options import (
     on_a_terminal,
     preferences_for,
 )
-from upcard_client.terminal.player.prompts import first_choice, with_name, with_password
+from upcard_client.terminal.player.prompts import first_choice, until_let_in
 from upcard_client.terminal.player.servers import choose_server
 
 
@@ -52,13 +52,7 @@ def join_server(address: Address, player: PlayerOptions, watching: bool) -> None
                 preferences.remember(name=driver.client.name)
             await run_front_end(driver, player, preferences)
 
-    def with_this_password(password: str | None) -> None:
-        if name:
-            with_name(name, lambda wanted: run(attempt(password, wanted)))
-        else:
-            run(attempt(password, None))
-
     asks = on_a_terminal() and not (watching or player.as_json)
     name = first_choice(player.name, preferences) if asks else None
     with guest_journal() as journal:
-        with_password(player.password, with_this_password)
+        until_let_in(lambda password, name: run(attempt(password, name)), player.password, name)

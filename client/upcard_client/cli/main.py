@@ -91,18 +91,14 @@ def main() -> None:
 
 
 def _prepare_streams() -> None:
-    """A stream that was closed, as by `>&-`, is None. Any text may be printed to the others."""
+    """Let any text be printed, even if a stream was closed by `>&-` or is not UTF-8."""
+    # Git Bash's window speaks UTF-8 through pipes, where Python would use Windows' code page.
+    encoding = "utf-8" if sys.platform == "win32" and "MSYSTEM" in os.environ else None
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
-    # Git Bash's window speaks UTF-8 through pipes, where Python would use Windows' code page.
-    if sys.platform == "win32" and "MSYSTEM" in os.environ:
-        for stream in (sys.stdin, sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(encoding="utf-8", errors="replace")
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="replace")
 
 
 def run_command(arguments: list[str]) -> int:
@@ -131,7 +127,7 @@ def run_command(arguments: list[str]) -> int:
 
 
 def _drop_unwritable_output() -> None:
-    """Or Python tries it again as it exits, and complains."""
+    """Discard output that cannot be written. Python would try again as it exits, and complain."""
     try:
         sys.stdout.flush()
     except OSError:

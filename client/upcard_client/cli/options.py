@@ -3,6 +3,7 @@
 import glob
 import inspect
 import ipaddress
+from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from typing import Any, TypeVar
 
@@ -11,7 +12,7 @@ from click.shell_completion import CompletionItem
 
 from upcard_client.cli.base import Decorator, stacked
 from upcard_client.cli.plan_options import against_option
-from upcard_client.net.address import Address, AddressError
+from upcard_client.net.address import Address
 from upcard_client.output.errors import WrongUsage
 from upcard_client.storage.folders import typed_path
 from upcard_client.storage.rule_files import NamedRules, load_rules
@@ -64,30 +65,28 @@ class RulesType(click.ParamType):  # type: ignore[type-arg]
         return presets or [CompletionItem(incomplete, type="file")]
 
 
-def _parsed_address(_context: click.Context, _param: click.Parameter, text: str | None) -> Any:
+def _parsed_by(parse: Callable[[str], object], label: str = "") -> Callable[..., object]:
+    """A callback that parses an option's value, or each of them. A `ValueError` is wrong usage."""
+
+    def callback(_context: click.Context, _param: click.Parameter, given: Any) -> object:
+        try:
+            if isinstance(given, tuple):
+                return tuple(map(parse, given))
+            return None if given is None else parse(given)
+        except ValueError as error:
+            raise WrongUsage(f"{label}{error}") from None
+
+    return callback
+
+
+def _ip_address(text: str) -> str:
     try:
-        return None if text is None else Address.parse(text)
-    except AddressError as error:
-        raise WrongUsage(str(error)) from None
-
-
-def _parsed_urls(_context: click.Context, _param: click.Parameter, urls: tuple[str, ...]) -> Any:
-    try:
-        return tuple(map(Address.of_page, urls))
-    except AddressError as error:
-        raise WrongUsage(f"--public-url: {error}") from None
-
-
-def _parsed_proxies(_context: click.Context, _param: click.Parameter, ips: tuple[str, ...]) -> Any:
-    try:
-        return tuple(str(ipaddress.ip_address(ip)) for ip in ips)
+        return str(ipaddress.ip_address(text))
     except ValueError:
-        raise WrongUsage("--trusted-proxy takes an IP address, such as 127.0.0.1.") from None
+        raise ValueError("--trusted-proxy takes an IP address, such as 127.0.0.1.") from None
 
 
-def _parsed_time(_context: click.Context, _param: click.Parameter, text: str | None) -> Any:
-    if text is None:
-        return None
+def _local_time(text: str) -> datetime:
     if (word := text.strip().lower()) in _DAYS_AGO:
         text = str(date.today() - timedelta(days=_DAYS_AGO[word]))
     try:
@@ -95,28 +94,19 @@ def _parsed_time(_context: click.Context, _param: click.Parameter, text: str | N
         # Windows knows no local time before 1970, and no round is older.
         return (moment if moment.year > 1970 else datetime(1971, 1, 1)).astimezone()
     except (ValueError, OverflowError, OSError):
-        raise WrongUsage(
-            f"--since: {text[:40]!r} is not a date. "
-            'Put the year first: 2026-12-24, or "2026-12-24 18:30".'
-        ) from None
+        advice = 'Put the year first: 2026-12-24, or "2026-12-24 18:30".'
+        raise ValueError(f"--since: {text[:40]!r} is not a date. {advice}") from None
 
 
-def _checked_name(_context: click.Context, _param: click.Parameter, name: str | None) -> Any:
-    try:
-        return None if name is None else checked_name(name)
-    except ValueError as error:
-        raise WrongUsage(f"--name: {error}") from None
-
-
-def _checked_table(_context: click.Context, _param: click.Parameter, name: str | None) -> Any:
-    if name is not None and (name != printable(name) or len(name) > _MAX_TABLE_LENGTH):
-        raise WrongUsage("--table: no table has such a name. `blackjack tables` lists them.")
+def _existing_table(name: str) -> str:
+    if name != printable(name) or len(name) > _MAX_TABLE_LENGTH:
+        raise ValueError("--table: no table has such a name. `blackjack tables` lists them.")
     return name
 
 
-def _checked_table_name(_context: click.Context, _param: click.Parameter, name: str | None) -> Any:
-    if name is not None and not (name == printable(name).strip() and 0 < len(name) <= 48):
-        raise WrongUsage("--table-name takes 1 to 48 printable characters.")
+def _new_table(name: str) -> str:
+    if not (name == printable(name).strip() and 0 < len(name) <= 48):
+        raise ValueError("--table-name takes 1 to 48 printable characters.")
     return name
 
 
@@ -134,7 +124,9 @@ def expand_wildcards(
 
 def table_option(help_text: str) -> Decorator:
     """`--table`, which names one table."""
-    return click.option("--table", metavar="NAME", callback=_checked_table, help=help_text)
+    return click.option(
+        "--table", metavar="NAME", callback=_parsed_by(_existing_table), help=help_text
+    )
 
 
 def rules_option(default: str) -> Decorator:
@@ -151,7 +143,7 @@ def _number(flag: str, least: int, most: int, help_text: str, **more: Any) -> De
 LEARNING_FLAGS = ("--rules", "--decks", "--plan", "--name", "--data")
 """What `drill` and `progress` must share, to be about the same learner and game."""
 
-address_argument = click.argument("address", required=False, callback=_parsed_address)
+address_argument = click.argument("address", required=False, callback=_parsed_by(Address.parse))
 decks_option = _number("--decks", 1, 8, "Override the rules' number of decks.")
 selection_options = stacked(
     table_option("Only this table."),
@@ -161,7 +153,7 @@ selection_options = stacked(
     click.option(
         "--since",
         metavar="DATE",
-        callback=_parsed_time,
+        callback=_parsed_by(_local_time),
         help='Only from this local time on: 2026-12-24, "2026-12-24 18:30" or yesterday.',
     ),
 )
@@ -178,7 +170,7 @@ table_options = stacked(
     click.option(
         "--table-name",
         metavar="NAME",
-        callback=_checked_table_name,
+        callback=_parsed_by(_new_table),
         help="Name the first table. Chips belong to a table's name, so this carries them over.",
     ),
     decks_option,
@@ -231,7 +223,7 @@ server_options = stacked(
         "public_urls",
         multiple=True,
         metavar="URL",
-        callback=_parsed_urls,
+        callback=_parsed_by(Address.of_page, "--public-url: "),
         help="Another way in, such as a proxy's. Repeatable; the first goes in the QR code.",
     ),
     click.option(
@@ -239,14 +231,16 @@ server_options = stacked(
         "trusted_proxies",
         multiple=True,
         metavar="IP",
-        callback=_parsed_proxies,
+        callback=_parsed_by(_ip_address),
         help="Believe this proxy's X-Forwarded-For, for the limits by address.",
     ),
 )
 
 
 player_options = stacked(
-    click.option("--name", callback=_checked_name, help="Your name at the table."),
+    click.option(
+        "--name", callback=_parsed_by(checked_name, "--name: "), help="Your name at the table."
+    ),
     table_option("The table; by default, the first with room."),
     _number("--seat", 1, MAX_SEATS, "The seat."),
     _number("--rounds", 1, MAX_ROUNDS, "Leave after N rounds."),

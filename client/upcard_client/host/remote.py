@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from upcard_client.host.admin_keys import AdminKey, admin_keys
 from upcard_client.net.address import Address
-from upcard_client.net.dialing import Socket, calling
+from upcard_client.net.dialing import Socket, dial
 from upcard_client.net.tls import trusting
 from upcard_client.output.errors import Failure, WrongUsage
 from upcard_client.session.updates import TableError
@@ -32,7 +32,7 @@ async def _running_server(
     for key in admin_keys(port):
         tls = trusting(key.certificate, check_hostname=False)
         with contextlib.suppress(TableError):
-            socket = await stack.enter_async_context(calling(Address.parse(key.url), tls))
+            socket = await stack.enter_async_context(dial(Address.parse(key.url), tls))
             if socket.greeting.server_id == key.server_id:
                 running.append((key, socket))
     if not running:

@@ -76,17 +76,12 @@ class Socket:
                 raise TableError(message.code, message.message)
         return message
 
-    async def close(self) -> None:
-        """Close the socket. That alone does not give up a seat."""
-        await self._websocket.close()
 
-
-async def dial(address: Address, tls: ssl.SSLContext | None = None) -> Socket:
-    """Connect, and read the server's greeting."""
+async def _open_websocket(address: Address, tls: ssl.SSLContext | None) -> "ClientConnection":
     from websockets.asyncio.client import connect  # the start screen is up before this is needed
 
     try:
-        websocket = await connect(
+        return await connect(
             address.url,
             # Naming the host makes websockets refuse a redirect to any other.
             host=address.host,
@@ -104,34 +99,29 @@ async def dial(address: Address, tls: ssl.SSLContext | None = None) -> Socket:
     except (OSError, WebSocketException, ValueError) as error:
         # A proxy may know only the path with its slash, and redirect to it by https://.
         if isinstance(error, InvalidStatus | InvalidURI) and address.path[-1:] not in ("", "/"):
-            return await dial(replace(address, path=f"{address.path}/"), tls)
+            return await _open_websocket(replace(address, path=f"{address.path}/"), tls)
         raise _explained(error, address) from None
-    server = Socket(websocket, address)
-    try:
-        if websocket.subprotocol != SUBPROTOCOL:
-            raise _not_upcard(address)
-        server.greeting = await server.expect(Greeting)
-    except BaseException:
-        websocket.transport.abort()
-        raise
-    return server
 
 
 @contextlib.asynccontextmanager
-async def calling(address: Address, tls: ssl.SSLContext | None = None) -> AsyncIterator[Socket]:
-    """A socket for the length of the block."""
-    server = await dial(address, tls)
+async def dial(address: Address, tls: ssl.SSLContext | None = None) -> AsyncIterator[Socket]:
+    """A socket that has read the server's greeting. Closing it does not give up a seat."""
+    websocket = await _open_websocket(address, tls)
     try:
+        if websocket.subprotocol != SUBPROTOCOL:
+            raise _not_upcard(address)
+        server = Socket(websocket, address)
+        server.greeting = await server.expect(Greeting)
         yield server
     finally:
-        await server.close()
+        await websocket.close()
 
 
 async def list_tables(
     address: Address, tls: ssl.SSLContext | None = None
 ) -> tuple[Greeting, Tables]:
     """Who a server is, and its lobby."""
-    async with calling(address, tls) as server:
+    async with dial(address, tls) as server:
         server.send(ListTables())
         return server.greeting, await server.expect(Tables)
 

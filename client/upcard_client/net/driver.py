@@ -11,7 +11,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from upcard_client.net.address import Address
-from upcard_client.net.dialing import calling
+from upcard_client.net.dialing import dial
 from upcard_client.output.printing import say
 from upcard_client.session.client import Client
 from upcard_client.session.updates import TableError, Update
@@ -76,7 +76,7 @@ class Driver:
 
     async def _converse(self, address: Address, tls: ssl.SSLContext | None) -> None:
         client = self.client
-        async with calling(address, tls) as socket:
+        async with dial(address, tls) as socket:
             if not client.hello.token:
                 from upcard_client.storage.tokens import token_for
 

@@ -40,13 +40,9 @@ class Invitation:
         """The addresses that are not on show."""
         return [way for way in self.ways if way != self.chosen]
 
-    def pick(self, way: WayIn) -> None:
-        """Show this address."""
-        self._picked = way
-
     def pick_next(self) -> None:
         """Show the next address, and after the last one the first."""
-        self.pick(self.ways[(self.ways.index(self.chosen) + 1) % len(self.ways)])
+        self._picked = self.ways[(self.ways.index(self.chosen) + 1) % len(self.ways)]
 
     def lines(self) -> list[str]:
         """All of it in words, for where there is no screen to draw on."""

@@ -120,12 +120,6 @@ class PlayerSession:
         return bet if (question.least or 0) <= bet <= (question.most or bet) else None
 
     @property
-    def may_take_back(self) -> bool:
-        """Whether we have a bet down for a round that has not been dealt."""
-        seat = self.client.seat
-        return seat is not None and seat.bet > 0 and self.client.view.phase != "playing"
-
-    @property
     def link_words(self) -> str:
         """What is wrong with the link, if anything."""
         if (outage := self.client.outage) is None:

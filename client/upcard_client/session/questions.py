@@ -62,8 +62,3 @@ def number_from(text: str) -> int | None:
     if any(letter.isnumeric() and not letter.isdecimal() for letter in text):
         return None
     return int(plain) if re.fullmatch(r"[+-]?\d{1,30}", plain) else None
-
-
-def prompt_of(question: Question) -> str:
-    """The server's words for a question, or its kind if the server gave none."""
-    return question.prompt or f"{question.kind.capitalize()}?"

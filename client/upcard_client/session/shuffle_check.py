@@ -6,19 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from upcard_protocol import events
 from upcard_protocol.cards import DECK, Card
-from upcard_protocol.events import (
-    DEALER,
-    Answered,
-    Dealt,
-    Event,
-    HoleShown,
-    PlayerChanged,
-    RoundEnded,
-    RoundStarted,
-    RoundVoided,
-    Shuffled,
-)
+from upcard_protocol.events import DEALER, Event
 from upcard_protocol.messages import State
 from upcard_protocol.shuffle import Shuffle, commitment_to
 from upcard_protocol.view import TableView
@@ -74,7 +64,7 @@ class ShoeCheck:
             self._catch_up(state)
         self._expected_frame = (view.name, state.sequence + 1)
         for event in state.events:
-            if isinstance(event, Shuffled):
+            if isinstance(event, events.Shuffled):
                 self._change_shoe(event, view)
             elif self._shoe:
                 self._follow_event(event, self._shoe, me)
@@ -85,7 +75,9 @@ class ShoeCheck:
     def _catch_up(self, state: State) -> None:
         self._position = self._on_table = None
         self._has_bet = self._shuffled_after_bet = False
-        shuffle = next((event for event in state.events if isinstance(event, Shuffled)), None)
+        shuffle = next(
+            (event for event in state.events if isinstance(event, events.Shuffled)), None
+        )
         if shuffle:
             commitment = commitment_to(shuffle.old_secret) if shuffle.old_secret else None
         else:
@@ -100,32 +92,35 @@ class ShoeCheck:
         )
 
     def _follow_event(self, event: Event, shoe: _Shoe, me: str) -> None:
-        if isinstance(event, RoundStarted):
+        if isinstance(event, events.RoundStarted):
             self._start_round(event, shoe, me)
-        elif isinstance(event, Answered) and event.kind == "bet" and event.name == me:
+        elif isinstance(event, events.Answered) and event.kind == "bet" and event.name == me:
             self._has_bet, self._shuffled_after_bet = True, False
-        elif isinstance(event, PlayerChanged) and (event.name, event.change) == (me, "took_back"):
+        elif isinstance(event, events.PlayerChanged) and (event.name, event.change) == (
+            me,
+            "took_back",
+        ):
             self._has_bet = False
         elif self._position is None or self._on_table is None:
             return
-        elif isinstance(event, Dealt):
+        elif isinstance(event, events.Dealt):
             if event.card:
                 shoe.cards[self._position] = event.card
                 insort(self._on_table[event.seat], event.card)
             else:
                 self._hole_position = self._position
             self._position += 1
-        elif isinstance(event, HoleShown):
+        elif isinstance(event, events.HoleShown):
             shoe.cards[self._hole_position] = event.card
             insort(self._on_table[DEALER], event.card)
-        elif isinstance(event, RoundEnded):
+        elif isinstance(event, events.RoundEnded):
             self._check_cards(DEALER, event.record.dealer.cards)
             for seat in event.record.seats:
                 self._check_cards(seat.seat, (card for hand in seat.hands for card in hand.cards))
-        elif isinstance(event, RoundVoided):
+        elif isinstance(event, events.RoundVoided):
             self._on_table = None
 
-    def _start_round(self, started: RoundStarted, shoe: _Shoe, me: str) -> None:
+    def _start_round(self, started: events.RoundStarted, shoe: _Shoe, me: str) -> None:
         expected = started.position if self._position is None else self._position
         if started.position != expected or not 0 <= expected <= len(DECK) * shoe.decks:
             self._condemn("cards went missing between rounds")
@@ -147,7 +142,7 @@ class ShoeCheck:
         if self._on_table is not None and sorted(map(str, cards)) != self._on_table[seat]:
             self._condemn("a hand does not hold the cards that were dealt to it")
 
-    def _change_shoe(self, shuffled: Shuffled, view: TableView) -> None:
+    def _change_shoe(self, shuffled: events.Shuffled, view: TableView) -> None:
         if self._shoe and not self._shoe.condemned:
             self._report(_verdict_on(self._shoe, shuffled.old_secret))
         elif shuffled.old_secret and not self._shoe:

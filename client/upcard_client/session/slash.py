@@ -9,32 +9,14 @@ from upcard_client.output.wording import unrecognized
 from upcard_client.session.client import Client
 from upcard_client.session.narration import Remark, rules_words
 from upcard_client.session.player_session import PlayerSession
-from upcard_protocol.commands import (
-    AnswerClaim,
-    Control,
-    Join,
-    ListTables,
-    Pause,
-    React,
-    Release,
-    Remove,
-    Rename,
-    SetBots,
-    SetClocks,
-    SetMatch,
-    SetRules,
-    SitOut,
-    SitOutPlayer,
-    Skip,
-    TakeBackBet,
-)
-from upcard_protocol.refusals import Refusal
+from upcard_protocol import commands
+from upcard_protocol.refusals import Code, Refusal
 from upcard_protocol.rules import MAX_SEATS
 from upcard_protocol.text import checked_name, from_keyboard
 from upcard_protocol.words import REACTIONS
 
 _MAX_NAMED = 100
-"""Longer than any name, and short enough for a frame."""
+"""Where a typed name is cut off. No real name is this long, and it still fits in a frame."""
 
 _Run = Callable[[PlayerSession, str], str | None]
 
@@ -69,7 +51,7 @@ def slash_help(session: PlayerSession) -> list[tuple[str, str]]:
     return [(c.usage, c.purpose) for c in COMMANDS.values() if session.hosting or not c.host_only]
 
 
-def _list_commands(session: PlayerSession) -> str:
+def _list_commands(session: PlayerSession, _: str) -> str:
     return " ".join(usage.split()[0] for usage, _ in slash_help(session))
 
 
@@ -77,6 +59,10 @@ def _given(text: str) -> str:
     if not text:
         raise ValueError("nothing was given")
     return text[:_MAX_NAMED]
+
+
+def _sending(command: commands.Command) -> _Run:
+    return lambda session, _: session.client.send(command)
 
 
 def _mute(session: PlayerSession, name: str) -> str:
@@ -90,22 +76,15 @@ def _mute(session: PlayerSession, name: str) -> str:
 def _react(session: PlayerSession, reaction: str) -> None:
     if reaction.lower() not in REACTIONS:
         raise ValueError("no such reaction")
-    session.client.send(React(reaction.lower()))
+    session.client.send(commands.React(reaction.lower()))
 
 
 def _rename(session: PlayerSession, name: str) -> str | None:
     _given(name)
     try:
-        session.client.send(Rename(checked_name(name)))
+        session.client.send(commands.Rename(checked_name(name)))
     except ValueError as problem:
         return str(problem)
-    return None
-
-
-def _take_back(session: PlayerSession, _: str) -> str | None:
-    if not session.may_take_back:
-        return "You have no bet to take back. One can be taken back until the deal."
-    session.client.send(TakeBackBet())
     return None
 
 
@@ -124,14 +103,14 @@ def _rules(session: PlayerSession, name: str) -> str | None:
         return " ".join(rules_words(session.client.view))
     if session.hosting is None:
         return "Only the host can change the rules."
-    session.control(SetRules(session.hosting.find_rules(name)))
+    session.control(commands.SetRules(session.hosting.find_rules(name)))
     return None
 
 
 def _claim(usage: str, purpose: str, allow: bool) -> SlashCommand:
     def run(session: PlayerSession, name: str) -> None:
         if name or session.hosting is None:
-            session.control(AnswerClaim(name[:_MAX_NAMED], allow))
+            session.control(commands.AnswerClaim(name[:_MAX_NAMED], allow))
         else:
             session.answer_claim(allow)
 
@@ -144,14 +123,15 @@ def _sit(session: PlayerSession, number: str) -> None:
     session.client.sit(seat=int(number) if number else None)
 
 
-def _leaving_seat(go: Callable[[Client, str], None]) -> _Run:
-    def run(session: PlayerSession, rest: str) -> str | None:
-        if session.stake_warning():
-            return "You have chips at stake. Finish this round first."
-        go(session.client, rest)
-        return None
+def _unstaked(session: PlayerSession) -> Client:
+    """The client, for a command that leaves the seat. It is refused while chips are at stake."""
+    if session.stake_warning():
+        raise Refusal(Code.NOT_ON_OFFER, "You have chips at stake. Finish this round first.")
+    return session.client
 
-    return run
+
+def _watch(session: PlayerSession, table: str) -> None:
+    _unstaked(session).send(commands.Join(table[:_MAX_NAMED] or None, watch=True))
 
 
 def _toggle(setting: str) -> _Run:
@@ -163,14 +143,14 @@ def _toggle(setting: str) -> _Run:
     return run
 
 
-def _clocks(text: str) -> SetClocks:
+def _clocks(text: str) -> commands.SetClocks:
     turn, *bet = text.split(maxsplit=1)
-    return SetClocks(int(turn), int(bet[0]) if bet else None)
+    return commands.SetClocks(int(turn), int(bet[0]) if bet else None)
 
 
-def _control(usage: str, purpose: str, build: Callable[[str], Control]) -> SlashCommand:
+def _control(usage: str, purpose: str, build: Callable[[str], commands.Control]) -> SlashCommand:
     def run(session: PlayerSession, rest: str) -> None:
-        control = build(rest)
+        control = build(_given(rest) if " " in usage else rest)
         # Constructors check no ranges, and the server hangs up on a frame that is out of range.
         session.control(msgspec.convert(msgspec.to_builtins(control), type(control)))
 
@@ -178,7 +158,7 @@ def _control(usage: str, purpose: str, build: Callable[[str], Control]) -> Slash
 
 
 _ALL = (
-    SlashCommand("/help", "list these commands", lambda s, _: _list_commands(s)),
+    SlashCommand("/help", "list these commands", _list_commands),
     SlashCommand("/say TEXT", "chat to the table", PlayerSession.say),
     SlashCommand("/react WORD", ", ".join(REACTIONS), _react),
     SlashCommand("/mute [NAME]", "mute or unmute one person, or all chat", _mute),
@@ -188,33 +168,29 @@ _ALL = (
     SlashCommand("/bell", "turn the bell on or off", _toggle("bell")),
     SlashCommand("/lessons", "turn the tips for newcomers on or off", _lessons),
     SlashCommand("/name NAME", "change your name, keeping your chips", _rename),
-    SlashCommand("/takeback", "take your bet back before the deal", _take_back),
+    SlashCommand("/takeback", "take your bet back", _sending(commands.TakeBackBet())),
     SlashCommand("/rules [NAME|FILE]", "show the rules; the host may change them", _rules),
-    SlashCommand("/out", "sit out, keeping the seat", lambda s, _: s.client.send(SitOut(True))),
-    SlashCommand("/back", "come back", lambda s, _: s.client.send(SitOut(False))),
+    SlashCommand("/out", "sit out, keeping the seat", _sending(commands.SitOut(True))),
+    SlashCommand("/back", "come back", _sending(commands.SitOut(False))),
     SlashCommand("/sit [SEAT]", "sit down, or change seats", _sit),
+    SlashCommand("/watch [TABLE]", "stand up to watch", _watch),
+    SlashCommand("/tables", "list the tables", _sending(commands.ListTables())),
+    SlashCommand("/table NAME", "move to another table", lambda s, t: _unstaked(s).sit(_given(t))),
     SlashCommand(
-        "/watch [TABLE]",
-        "stand up to watch",
-        _leaving_seat(lambda c, t: c.send(Join(t[:_MAX_NAMED] or None, watch=True))),
+        "/open PRESET", "open a new table", lambda s, p: _unstaked(s).open_table(_given(p))
     ),
-    SlashCommand("/tables", "list the tables", lambda s, _: s.client.send(ListTables())),
-    SlashCommand(
-        "/table NAME", "move to another table", _leaving_seat(lambda c, t: c.sit(_given(t)))
-    ),
-    SlashCommand(
-        "/open PRESET", "open a new table", _leaving_seat(lambda c, p: c.open_table(_given(p)))
-    ),
-    _control("/pause", "stop play and the clocks", lambda _: Pause(True)),
-    _control("/resume", "go on", lambda _: Pause(False)),
+    _control("/pause", "stop play and the clocks", lambda _: commands.Pause(True)),
+    _control("/resume", "go on", lambda _: commands.Pause(False)),
     _control("/clocks TURN [BET]", "set the clocks, in seconds; 0 is none", _clocks),
-    _control("/bots N", "keep 0 to 7 bots", lambda count: SetBots(int(count))),
-    _control("/match N", "play a match of N rounds; 0 ends it", lambda n: SetMatch(int(n))),
-    _control("/skip NAME", "answer for somebody, and sit them out", lambda n: Skip(_given(n))),
-    _control("/sitout NAME", "sit somebody out", lambda name: SitOutPlayer(_given(name))),
+    _control("/bots N", "keep 0 to 7 bots", lambda count: commands.SetBots(int(count))),
+    _control(
+        "/match N", "play a match of N rounds; 0 ends it", lambda n: commands.SetMatch(int(n))
+    ),
+    _control("/skip NAME", "answer for somebody, and sit them out", commands.Skip),
+    _control("/sitout NAME", "sit somebody out", commands.SitOutPlayer),
     _claim("/allow [NAME]", "give somebody their name on a new device", allow=True),
     _claim("/deny [NAME]", "refuse them it", allow=False),
-    _control("/remove NAME", "put somebody off the server", lambda name: Remove(_given(name))),
-    _control("/release NAME", "free a name whose token is lost", lambda n: Release(_given(n))),
+    _control("/remove NAME", "put somebody off the server", commands.Remove),
+    _control("/release NAME", "free a name whose token is lost", commands.Release),
 )
 COMMANDS = {command.usage.split()[0].removeprefix("/"): command for command in _ALL}

@@ -14,7 +14,7 @@ from upcard_client.session.questions import choices, number_from
 from upcard_client.session.slash import COMMANDS, run_slash
 from upcard_client.storage.preferences import Preferences
 from upcard_client.study.review.table_coach import TableCoach
-from upcard_client.terminal.player.summary import leaving_words
+from upcard_client.terminal.player.leaving import leaving_words
 from upcard_protocol import commands
 from upcard_protocol.codec import MAX_COMMAND_BYTES, decode_command, encode
 from upcard_protocol.events import Announced, Reacted, Renamed, RoundEnded, Said, Shuffled
@@ -207,7 +207,6 @@ def test_the_hosts_controls_are_for_the_host_alone(typed, control):
         ("/rules missing.toml", "Cannot read missing.toml"),
         ("/name a\x1bb", "control or invisible"),
         ("/react shrug", "clap, laugh"),
-        ("/takeback", "no bet to take back"),
         ("/allow", "Nobody is asking"),
     ],
 )

@@ -4,11 +4,15 @@ prompt_toolkit spells out an escape sequence that it does not know as Escape and
 and here letters are moves.
 """
 
+import asyncio
+import contextlib
 import itertools
 import re
+import signal
+import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from typing import Any
 
 from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyPress
@@ -31,7 +35,7 @@ _MEANINGS = {
 }
 
 
-class Keyboard(Input):
+class Keyboard:
     """A terminal's input, with each escape sequence and surrogate pair taken whole.
 
     Alt with a key comes as one Escape, whose data ends in that key.
@@ -46,6 +50,23 @@ class Keyboard(Input):
         self._high_surrogate = ""
         self._escaped_alone = False
         self._read_at = 0.0
+
+    @contextlib.contextmanager
+    def resuming(self, redraw: Callable[[], object]) -> Iterator[None]:
+        """Take the terminal back after Ctrl-Z or any other stop, during which a shell resets it."""
+        with contextlib.ExitStack() as undo:
+
+            def take_back() -> None:
+                # A window that closes sends this signal too, and can no longer be written on.
+                with contextlib.suppress(OSError):
+                    undo.enter_context(self.raw_mode())
+                    redraw()
+
+            if sys.platform != "win32":
+                loop = asyncio.get_running_loop()
+                loop.add_signal_handler(signal.SIGCONT, take_back)
+                undo.callback(loop.remove_signal_handler, signal.SIGCONT)
+            yield
 
     def read_keys(self) -> list[KeyPress]:
         """The keys that have arrived."""
@@ -103,36 +124,13 @@ class Keyboard(Input):
         elif sequence == ESCAPE + letter:
             yield KeyPress(Keys.Escape, sequence)
 
-    # The rest is the source's own.
-
-    @property
-    def closed(self) -> bool:
-        """Whether the terminal has gone."""
-        return self._source.closed
-
-    def fileno(self) -> int:
-        """The terminal's file descriptor."""
-        return self._source.fileno()
-
     def typeahead_hash(self) -> str:
         """A name of its own, so that keys left over from one screen never reach the next."""
         return self._name
 
-    def raw_mode(self) -> AbstractContextManager[None]:
-        """Have keys sent one by one."""
-        return self._source.raw_mode()
-
-    def cooked_mode(self) -> AbstractContextManager[None]:
-        """Have keys sent by the line, as a shell expects."""
-        return self._source.cooked_mode()
-
-    def attach(self, input_ready_callback: Callable[[], None]) -> AbstractContextManager[None]:
-        """Call back when there are keys to read."""
-        return self._source.attach(input_ready_callback)
-
-    def detach(self) -> AbstractContextManager[None]:
-        """Stop reading for a while."""
-        return self._source.detach()
+    def __getattr__(self, name: str) -> Any:
+        """The rest of prompt_toolkit's `Input` is the source's own."""
+        return getattr(self._source, name)
 
 
 def _text_of(presses: list[KeyPress]) -> str:

@@ -1,7 +1,7 @@
 """Line mode's questions, and what may be typed in answer."""
 
 from upcard_client.output.wording import MOVE_KEYS, unrecognized
-from upcard_client.session.questions import choices, number_from, prompt_of, takes_number
+from upcard_client.session.questions import choices, number_from, takes_number
 from upcard_client.terminal.keyboard.layouts import layout_advice, plain_key
 from upcard_protocol.rules import GAMES, Rules
 from upcard_protocol.view import YES_OR_NO, Question, SeatView
@@ -32,17 +32,16 @@ def key_lines(rules: Rules) -> list[str]:
 
 def prompt_for(question: Question, seat: SeatView, last_bet: int | None) -> str:
     """The prompt for any question, unless it is a move that the game has its own prompt for."""
-    words = prompt_of(question)
     if question.kind == "bet":
         again = f"Enter for {last_bet}, " if last_bet else ""
         limits = f"{_range_of(question)} ({again}q to quit)"
         return f":bet :> You have {seat.chips} chips. Bet {limits}: "
     if question.options == YES_OR_NO:
-        return f":ask :> {words} (y/n) "
+        return f":ask :> {question.prompt} (y/n) "
     offers = [f"{key} = {label}" if key else label for key, _, label in choices(question)]
     if takes_number(question):
         offers = [_range_of(question), *(choice.label for choice in choices(question))]
-    return f":ask :> {words} ({', '.join(offers)}) "
+    return f":ask :> {question.prompt} ({', '.join(offers)}) "
 
 
 def parse_answer(typed: str, question: Question, last_bet: int | None) -> str | int:

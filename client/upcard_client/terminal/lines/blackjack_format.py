@@ -6,16 +6,9 @@ from upcard_client.output.wording import MOVE_KEYS, long_card, sentence
 from upcard_client.session.narration import Remark
 from upcard_client.session.questions import choices
 from upcard_client.terminal.lines.generic_format import cards_of, remark_line
+from upcard_protocol import events
 from upcard_protocol.cards import Card
-from upcard_protocol.events import (
-    DEALER,
-    Answered,
-    Dealt,
-    Event,
-    HoleShown,
-    RoundEnded,
-    RoundStarted,
-)
+from upcard_protocol.events import DEALER, Event
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.tally import Tally, result_of
 from upcard_protocol.view import SeatView, TableView
@@ -45,17 +38,17 @@ class BlackjackFormat:
     def tell(self, event: Event, remarks: Sequence[Remark], me: str) -> Iterator[str]:
         """The lines for one event, of which the log has these remarks."""
         match event:
-            case RoundStarted():
+            case events.RoundStarted():
                 self._names, self._dealt, self._upcard_told = event.names, {}, False
                 self._hands_told.clear()
-            case Dealt(seat, card, total) if card and not remarks:
+            case events.Dealt(seat, card, total) if card and not remarks:
                 yield from self._first_cards(seat, card, total, me)
-            case RoundEnded(record):
+            case events.RoundEnded(record):
                 yield from self._results(record, remarks, me)
                 return
-            case Answered(name=name, timed_out=False) if name == me:
+            case events.Answered(name=name, timed_out=False) if name == me:
                 return
-            case Dealt() | HoleShown() if self._names == (me,):
+            case events.Dealt() | events.HoleShown() if self._names == (me,):
                 return  # alone, the next prompt or the result shows these cards
         yield from map(remark_line, remarks)
 

@@ -4,16 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from upcard_client.session.narration import Remark
 from upcard_client.terminal.lines.generic_format import remark_line
+from upcard_protocol import events
 from upcard_protocol.cards import VALUE
-from upcard_protocol.events import (
-    DEALER,
-    Answered,
-    DealerStood,
-    Dealt,
-    Event,
-    RoundEnded,
-    TurnStarted,
-)
+from upcard_protocol.events import DEALER, Event
 from upcard_protocol.record import HandRecord, RoundRecord
 from upcard_protocol.view import SeatView, TableView
 
@@ -39,24 +32,24 @@ class DuelFormat:
     def tell(self, event: Event, remarks: Sequence[Remark], me: str) -> Iterator[str]:
         """The lines for one event, of which the log has these remarks."""
         match event:
-            case TurnStarted(turn):
+            case events.TurnStarted(turn):
                 if self._any_turn_told:
                     yield ""
                 yield from (_RULE, f"Turn {turn}", _RULE)
                 self._any_turn_told = True
-            case DealerStood(total):
+            case events.DealerStood(total):
                 yield from (f"The dealer has total {total}", "The dealer STANDS")
-            case Dealt(seat, card, total) if seat == DEALER and card:
+            case events.Dealt(seat, card, total) if seat == DEALER and card:
                 yield f"The dealer has total {total - VALUE[card]}"
                 yield f"The dealer HITS and draws {card}"
-            case Answered(name=name, kind="move", choice=choice) if name == me:
+            case events.Answered(name=name, kind="move", choice=choice) if name == me:
                 self._hitting = choice == "hit"
                 if not self._hitting:
                     yield "You STAND"
-            case Dealt(card=card) if self._hitting:
+            case events.Dealt(card=card) if self._hitting:
                 self._hitting = False
                 yield f"You HIT and draw {card}"
-            case RoundEnded(record):
+            case events.RoundEnded(record):
                 results = zip(record.seats, remarks, strict=True)
                 yield from (remark_line(told) for seat, told in results if seat.name != me)
                 yield from self._ending(record, me)

@@ -70,17 +70,13 @@ class EditingConsole(Console):
     @contextlib.contextmanager
     def reading(self) -> Iterator[None]:
         """Take the keys one by one, for the length of the block."""
-        with contextlib.ExitStack() as undo:
-            undo.enter_context(self._keyboard.raw_mode())
-            undo.enter_context(self._keyboard.attach(self._read_keys))
-            if sys.platform != "win32":
-                loop = asyncio.get_running_loop()
-                # While a process is stopped, its shell resets the terminal.
-                loop.add_signal_handler(signal.SIGCONT, self._resume, undo)
-                undo.callback(loop.remove_signal_handler, signal.SIGCONT)
+        keyboard = self._keyboard
+        with keyboard.raw_mode(), keyboard.attach(self._read_keys), keyboard.resuming(self._resume):
             self._mark_pastes(_MARK_PASTES)
-            undo.callback(self._mark_pastes, _UNMARK_PASTES)
-            yield
+            try:
+                yield
+            finally:
+                self._mark_pastes(_UNMARK_PASTES)
 
     def ask(self, prompt: str | None) -> None:
         """Show the prompt, and after it whatever has been typed so far."""
@@ -165,8 +161,7 @@ class EditingConsole(Console):
         back_to_cursor = "\b" * (cells_in(new) - cells_in(new[: self._cursor]) + len(blanks))
         self.out.write(back_to_change + new[same:] + blanks + back_to_cursor)
 
-    def _resume(self, undo: contextlib.ExitStack) -> None:
-        undo.enter_context(self._keyboard.raw_mode())
+    def _resume(self) -> None:
         self._mark_pastes(_MARK_PASTES)
         self._end_open_line()
         self.ask(self.prompt)

@@ -77,12 +77,13 @@ async def run_front_end(
         with contextlib.suppress(EOFError):
             await until_signal(leaving.show_ending(session, preferences, goodbye))
     review = coach.finish_review() if session.coach.is_wanted else []
-    # One round of the duel ends on its own last line, which a class compares with its programs'.
+    # A class compares a single duel with its own programs' output, so nothing may follow it.
     lone_duel = client.view.rules.game == "duel" and player.rounds == 1 and session.tally.rounds
+    ending = goodbye.ending if goodbye else None
     if full_screen:
-        leaving.leave_full_screen(session, goodbye, review)
+        leaving.leave_full_screen(session, ending, review)
     elif not lone_duel:
-        leaving.leave_line_mode(session, console, goodbye, review)
+        leaving.leave_line_mode(session, console, ending, review)
     console.ask(None)
     if stop.goodbye and (stop.goodbye.code != Code.CLOSED or player.rounds):
         raise Failure(str(stop.goodbye))
@@ -96,12 +97,10 @@ async def _until_stopped(playing: Coroutine[Any, Any, None]) -> _Stop:
         stop = _Stop(signal=await until_signal(playing))
     except TableError as error:
         stop = _Stop(goodbye=error)
-    except EOFError:
-        stop = _Stop(window_closed=True)
-    except OSError:
-        if on_a_terminal() == had_terminal:
+    except (EOFError, OSError) as error:
+        if isinstance(error, OSError) and on_a_terminal() == had_terminal:
             raise
-        stop = _Stop(window_closed=True)
+        return _Stop(window_closed=True)
     return stop if on_a_terminal() == had_terminal else _Stop(window_closed=True)
 
 

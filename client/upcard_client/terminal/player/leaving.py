@@ -1,17 +1,19 @@
 """Sees a person off: the evening's ending, how they did, and the coach's review."""
 
 from upcard_client.output.report import Report
+from upcard_client.output.wording import ordinal, standing_line
+from upcard_client.session.narration import verdict_remark
 from upcard_client.session.player_session import PlayerSession
 from upcard_client.session.updates import TableError
 from upcard_client.storage.preferences import Preferences
 from upcard_client.terminal.lines.console import Console
-from upcard_client.terminal.player import summary
+from upcard_protocol.chips import signed
+from upcard_protocol.text import counted
 from upcard_protocol.view import Ending
 
 
-def shared_ending(session: PlayerSession, goodbye: TableError | None) -> Ending | None:
-    """The ending, unless it is of a host's evening alone, which needs no ceremony."""
-    ending = goodbye.ending if goodbye else None
+def _shared_ending(session: PlayerSession, ending: Ending | None) -> Ending | None:
+    """The ending, unless the host played alone, when there is nobody to compare with."""
     if ending is None or not ending.standings:
         return None
     guests = [s for s in ending.standings if not s.robot and s.name != session.client.name]
@@ -24,31 +26,54 @@ async def show_ending(
     """Keep the final standings on the full screen until they are dismissed."""
     from upcard_client.terminal.screen import ending as screen
 
-    if ending := shared_ending(session, goodbye):
+    if ending := _shared_ending(session, goodbye.ending):
         words = "You have closed the table." if session.hosting else str(goodbye)
         await screen.show_ending(preferences, ending, words, session.client.name)
 
 
-def leave_full_screen(
-    session: PlayerSession, goodbye: TableError | None, review: list[str]
-) -> None:
-    """A few friendly words, which stay in the terminal."""
-    words = summary.leaving_words(session, goodbye.ending if goodbye else None)
-    lines = [*review, words] if session.came_to_play else []
-    Report().show_paragraphs(*lines, *summary.mismatch_lines(session))
+def leave_full_screen(session: PlayerSession, ending: Ending | None, review: list[str]) -> None:
+    """Print the review and how the player did, so that they stay in the terminal."""
+    lines = [*review, leaving_words(session, ending)] if session.came_to_play else []
+    Report().show_paragraphs(*lines, *_mismatch_lines(session))
 
 
 def leave_line_mode(
-    session: PlayerSession, console: Console, goodbye: TableError | None, review: list[str]
+    session: PlayerSession, console: Console, ending: Ending | None, review: list[str]
 ) -> None:
-    """The same facts, and then the statistics in their fixed format."""
-    notes = summary.ending_lines(ending) if (ending := shared_ending(session, goodbye)) else []
+    """Print the final standings, how the player did, and the statistics in their fixed format."""
+    notes, tally = [], session.tally
+    if shared := _shared_ending(session, ending):
+        notes += ["Final standings:", *map(standing_line, shared.standings)]
+        notes += [f"{each.title}: {each.name}, {each.text}" for each in shared.highlights]
     if session.came_to_play:
         if console.interactive:
-            notes.append(summary.leaving_words(session, goodbye.ending if goodbye else None))
-        else:
-            notes += summary.net_lines(session)
+            notes.append(leaving_words(session, ending))
+        elif session.had_chips:
+            notes.append(f"Net for this sitting: {signed(tally.net)} chips.")
         notes += review
-    console.say(*(f":info:> {note}" for note in notes + summary.mismatch_lines(session)))
+    console.say(*(f":info:> {note}" for note in notes + _mismatch_lines(session)))
     if session.came_to_play:
-        console.say(*summary.statistics_lines(session))
+        console.say("Final Statistics")
+        counts = {"WIN ": tally.wins, "LOSE": tally.losses, "PUSH": tally.pushes}
+        for (label, count), percent in zip(counts.items(), tally.percentages(), strict=True):
+            console.say(f":{label}:> Overall: {count}", f"          Percent: {percent} %")
+
+
+def leaving_words(session: PlayerSession, ending: Ending | None) -> str:
+    """`You finish 2nd of 5, 120 chips up. Thanks for playing!`"""
+    view, me = session.client.view, session.client.name
+    people = [s for s in (ending or view).standings if not s.robot]
+    mine = next((standing for standing in people if standing.name == me), None)
+    if mine is None:
+        return "Thanks for coming!"
+    unit = "chip" if view.rules.betting else "hand"
+    lead = f"{counted(abs(mine.score), unit)} {'up' if mine.score > 0 else 'down'}"
+    place = f"{ordinal(mine.place)} of {len(people)}, " if len(people) > 1 else ""
+    wish = "Better luck next time!" if mine.score < 0 else "Thanks for playing!"
+    return f"You {'finish' if ending else 'leave'} {place}{lead if mine.score else 'even'}. {wish}"
+
+
+def _mismatch_lines(session: PlayerSession) -> list[str]:
+    """A shuffle that did not match is worth saying once more."""
+    verdict = session.client.moment.verdict
+    return [verdict_remark(verdict).text] if verdict and verdict.result == "mismatch" else []

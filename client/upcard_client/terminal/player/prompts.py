@@ -20,19 +20,6 @@ PASSWORD_TRIES = 3
 _NAME_TROUBLE = (Code.NAME_TAKEN, Code.BAD_NAME, Code.FORBIDDEN)
 
 
-def with_password(password: str | None, attempt: Callable[[str | None], None]) -> None:
-    """Make the attempt and, if a person is there, again with each password that they type."""
-    for _ in range(PASSWORD_TRIES if sys.stdin.isatty() else 0):
-        try:
-            return attempt(password)
-        except Failure as failure:
-            if _refusal_in(failure) != Code.BAD_PASSWORD:
-                raise
-        prompt = "Wrong password. Try again" if password else "This server's password"
-        password = click.prompt(prompt, hide_input=True, err=True)[:256]
-    return attempt(password)
-
-
 def first_choice(given: str | None, preferences: Preferences) -> NameWanted:
     """The name that was given or remembered. On a person's first `join`, they are asked."""
     usual = preferences.default_name()
@@ -40,24 +27,29 @@ def first_choice(given: str | None, preferences: Preferences) -> NameWanted:
     return NameWanted(name, takes_over=bool(given))
 
 
-def with_name(wanted: NameWanted, attempt: Callable[[NameWanted], None]) -> None:
-    """Make the attempt, and again for as long as only the name is in the way."""
+def until_let_in(
+    attempt: Callable[[str | None, NameWanted | None], None],
+    password: str | None,
+    wanted: NameWanted | None = None,
+) -> None:
+    """Try to join, and try again for as long as a person can mend the password or the name."""
+    tries_left = PASSWORD_TRIES if sys.stdin.isatty() else 0
     while True:
         try:
-            return attempt(wanted)
+            return attempt(password, wanted)
         except Failure as failure:
-            if (code := _refusal_in(failure)) not in _NAME_TROUBLE:
+            code = failure.__cause__.code if isinstance(failure.__cause__, TableError) else None
+            if code == Code.BAD_PASSWORD and tries_left:
+                tries_left -= 1
+                prompt = "Wrong password. Try again" if password else "This server's password"
+                password = click.prompt(prompt, hide_input=True, err=True)[:256]
+            elif wanted is None or code not in _NAME_TROUBLE:
                 raise
-            if code == Code.NAME_TAKEN and not wanted.claims:
+            elif code == Code.NAME_TAKEN and not wanted.claims:
                 wanted = _when_taken(wanted.name)
             else:
                 say(failure.message)
                 wanted = NameWanted(_ask_name(None))
-
-
-def _refusal_in(failure: Failure) -> str | None:
-    """The code with which a server kept us out, if that is what failed."""
-    return failure.__cause__.code if isinstance(failure.__cause__, TableError) else None
 
 
 def _when_taken(name: str) -> NameWanted:

@@ -77,9 +77,8 @@ class Canvas:
             if right > left:
                 self._split_wide(y, left, right)
                 self._letters[y][left:right] = " " * (right - left)
-                self._grounds[y][left:right] = self._styles[y][left:right] = [ground] * (
-                    right - left
-                )
+                self._grounds[y][left:right] = [ground] * (right - left)
+                self._styles[y][left:right] = [ground] * (right - left)
 
     def fade(self, area: Area) -> None:
         """Dim what has been drawn in an area, as a thing of the past."""
@@ -103,11 +102,8 @@ class Canvas:
         spare = room - len(cells)
         x = area.x + {"left": 0, "centre": spare // 2, "right": spare}[align]
         self._split_wide(area.y, x, x + len(cells))
-        letters, grounds, styles = (
-            self._letters[area.y],
-            self._grounds[area.y],
-            self._styles[area.y],
-        )
+        letters, styles = self._letters[area.y], self._styles[area.y]
+        grounds = self._grounds[area.y]
         for column, (style, letter) in enumerate(cells, start=x):
             letters[column], styles[column] = letter, f"{grounds[column]},{style}"
             if len(letter) > 1 or letter >= _FIRST_EMOJI:
@@ -117,6 +113,12 @@ class Canvas:
         """Write a line on each of the area's rows, for as many as there are."""
         for index, spans in zip(range(area.height), rows, strict=False):
             self.write_spans(area.row(index), spans, align)
+
+    def write_lines(
+        self, area: Area, lines: Iterable[str], style: str = "plain", align: Align = "left"
+    ) -> None:
+        """As `write_rows`, for lines that are all in one style."""
+        self.write_rows(area, ([(style, line)] for line in lines), align)
 
     def lines(self) -> list[str]:
         """The plain text of each row."""

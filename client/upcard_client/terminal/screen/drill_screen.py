@@ -129,8 +129,7 @@ class DrillScreen:
             text = f"Card {self._flashed}, at {pace}" if self._flashed else "Ready: start from 0"
         elif question.tray:
             lines = question.tray.lines(min(picture.height - 1, _MAX_TRAY_HEIGHT), self._unicode)
-            for index, line in enumerate(lines, picture.height - len(lines)):
-                canvas.write(picture.row(index), line, align="centre")
+            canvas.write_lines(picture.rows(picture.height - len(lines)), lines, align="centre")
         elif question.hand:
             yours = picture.width * 3 // 5
             self._draw_cards(canvas, picture.columns(0, yours), "You", question.hand)
@@ -184,5 +183,4 @@ def _draw_row(canvas: Canvas, area: Area, row: ChartRow) -> None:
 
 
 def _write_lines(canvas: Canvas, area: Area, text: str, style: str) -> None:
-    for index, line in zip(range(area.height), wrap(text, max(area.width, 20), ""), strict=False):
-        canvas.write(area.row(index), line, style)
+    canvas.write_lines(area, wrap(text, max(area.width, 20), ""), style)

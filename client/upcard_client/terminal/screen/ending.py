@@ -41,9 +41,7 @@ def draw_ending(canvas: Canvas, ending: Ending, closing_words: str, me: str) -> 
         ]
         for each in ending.highlights
     ]
-    words: list[list[Span]] = [
-        [("quiet", line)] for line in wrap(closing_words, screen.width - 2, "")
-    ]
+    words = list(wrap(closing_words, screen.width - 2, ""))
     gap = 1 if screen.height >= 24 else 0
     below = len(highlights) + len(words) + 2 * gap
     felt = screen.rows(0, max(screen.height - 1 - below, min(screen.height // 2, 8)))
@@ -52,6 +50,6 @@ def draw_ending(canvas: Canvas, ending: Ending, closing_words: str, me: str) -> 
     draw_podium(canvas, felt.rows(top), "Final standings", ending.standings, me)
     rest = screen.rows(felt.height + gap, screen.height - felt.height - gap - 1).inset()
     canvas.write_rows(rest.centred(max(map(width_of, highlights), default=0)), highlights)
-    canvas.write_rows(rest.rows(len(highlights) + gap), words, "centre")
+    canvas.write_lines(rest.rows(len(highlights) + gap), words, "quiet", "centre")
     canvas.fill(screen.row(-1), "bar")
     canvas.write_spans(screen.row(-1), key_row([("Enter", "leave")]), "centre")

@@ -1,6 +1,5 @@
 """The host's menus: the controls, the list of players, and the house rules."""
 
-from collections.abc import Callable
 from functools import partial
 
 from upcard_client.session.narration import Remark
@@ -8,7 +7,7 @@ from upcard_client.session.player_session import PlayerSession
 from upcard_client.terminal.screen.menu import Action, Item, Menu
 from upcard_client.terminal.screen.table_menus import TableMenus
 from upcard_client.terminal.screen.terminal import Terminal
-from upcard_protocol.commands import Pause, Release, Remove, SetRules, SitOutPlayer, Skip
+from upcard_protocol.commands import Control, Pause, Release, Remove, SetRules, SitOutPlayer, Skip
 from upcard_protocol.rules import MAX_SEATS, Rules
 from upcard_protocol.view import SeatView, TableView
 
@@ -70,21 +69,13 @@ class HostMenus:
             ]
             if invite is None:
                 return rows
+            ask_remove = menus.asking("Remove whom?", "/remove")
+            ask_release = menus.asking("Which name?", "/release")
             return [
                 *rows,
                 Item("List of players", "skip, sit out, remove, release", self._show_players, "l"),
-                Item(
-                    "Remove by name",
-                    "a spectator too",
-                    menus.asking("Remove whom?", "/remove"),
-                    "r",
-                ),
-                Item(
-                    "Release a name",
-                    "if its token is lost",
-                    menus.asking("Which name?", "/release"),
-                    "n",
-                ),
+                Item("Remove by name", "a spectator too", ask_remove, "r"),
+                Item("Release a name", "if its token is lost", ask_release, "n"),
                 Item("Invite", "the QR code and the address", invite, "v"),
             ]
 
@@ -124,21 +115,17 @@ class HostMenus:
         self._terminal.show(menu)
 
     def _show_player(self, name: str) -> None:
-        def doing(control: Action) -> Action:
-            def act() -> None:
-                control()
-                self._terminal.show(None)
+        def send(control: Control) -> None:
+            self._session.control(control)
+            self._terminal.show(None)
 
-            return act
-
-        controls = self._controls(name)
         items = [
-            Item(word.capitalize(), effect, doing(controls[key]), key)
-            for key, word, effect, _ in _PLAYER_CONTROLS
+            Item(word.capitalize(), effect, partial(send, control(name)), key)
+            for key, word, effect, control in _PLAYER_CONTROLS
         ]
         self._terminal.show(Menu(name, lambda: items, shortcuts={"escape": self._show_players}))
 
-    def _controls(self, name: str) -> dict[str, Callable[[], object]]:
+    def _controls(self, name: str) -> dict[str, Action]:
         send = self._session.control
         return {key: partial(send, control(name)) for key, _, _, control in _PLAYER_CONTROLS}
 

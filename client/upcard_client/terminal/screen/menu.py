@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from upcard_client.output.glyphs import cells_in, wrap
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, width_of
 from upcard_client.terminal.screen.keys import Key, key_row
+from upcard_protocol.rules import PRESET_BLURBS
 
 Action = Callable[[], object]
 
@@ -125,10 +127,8 @@ class Menu:
             keys.pop()
         footer: list[Span] = [("plain", " "), *key_row(keys), ("plain", " ")]
         canvas.write_spans(box.inset().row(-1), footer, "right")
-        for index, line in enumerate(above, start=1):
-            canvas.write(inside.row(index), line)
-        for index, span in enumerate(below, start=-1 - len(below)):
-            canvas.write_spans(inside.row(index), [span])
+        canvas.write_lines(inside.rows(1), above)
+        canvas.write_rows(inside.rows(inside.height - 1 - len(below)), ([span] for span in below))
         self.draw_rows(canvas, rows)
 
     def _layout(self, screen: Area) -> tuple[Area, Area, list[str], list[Span]]:
@@ -176,6 +176,12 @@ class Menu:
         if labels[index : index + 1] != [label] and label in labels:
             return labels.index(label)
         return min(index, len(choices) - 1)
+
+
+def preset_items(choose: Callable[[str], object]) -> list[Item]:
+    """A numbered row for each preset. `choose` is given its name."""
+    presets = enumerate(PRESET_BLURBS.items(), start=1)
+    return [Item(name, blurb, partial(choose, name), str(n)) for n, (name, blurb) in presets]
 
 
 def _label_width(items: Sequence[Item], width: int) -> int:

@@ -14,10 +14,10 @@ from upcard_client.storage.folders import typed_path, write_privately
 from upcard_client.storage.rule_files import format_rules, load_rules, with_key
 from upcard_client.terminal.screen.canvas import Span
 from upcard_client.terminal.screen.house_edge import house_edge
-from upcard_client.terminal.screen.menu import Item, Menu
+from upcard_client.terminal.screen.menu import Item, Menu, preset_items
 from upcard_client.terminal.screen.terminal import Terminal
 from upcard_protocol.rule_checks import KEYS, RulesError, checked_rules, rules_of_play
-from upcard_protocol.rules import PRESET_BLURBS, PRESETS, Rules
+from upcard_protocol.rules import PRESETS, Rules
 
 _WIDTH = 72
 _FEW_VALUES = 12
@@ -148,10 +148,7 @@ class RulesForm:
         )
 
     def _ask_preset(self) -> None:
-        items = [
-            Item(name, blurb, partial(self._change, PRESETS[name]), str(number))
-            for number, (name, blurb) in enumerate(PRESET_BLURBS.items(), start=1)
-        ]
+        items = preset_items(lambda name: self._change(PRESETS[name]))
         menu = Menu("Start from which preset?", lambda: items, shortcuts={"escape": self.show})
         self._terminal.show(menu)
 

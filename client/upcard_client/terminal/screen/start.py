@@ -2,6 +2,7 @@
 
 import contextlib
 from dataclasses import replace
+from functools import partial
 
 from upcard_client.net.address import Address, AddressError
 from upcard_client.net.discovery import Found, browse, discovery_is_on
@@ -16,10 +17,10 @@ from upcard_client.terminal.keyboard.layouts import layout_advice
 from upcard_client.terminal.screen.canvas import Area, Canvas
 from upcard_client.terminal.screen.cards import FACE_DOWN, draw_cards
 from upcard_client.terminal.screen.keys import QUIT_KEY, key_row
-from upcard_client.terminal.screen.menu import Action, Item, Menu
+from upcard_client.terminal.screen.menu import Action, Item, Menu, preset_items
 from upcard_client.terminal.screen.terminal import Terminal
 from upcard_protocol.rule_checks import RulesError
-from upcard_protocol.rules import PRESET_BLURBS, PRESETS, Rules
+from upcard_protocol.rules import PRESETS, Rules
 from upcard_protocol.text import checked_name, counted
 
 MAX_CHIPS_DECKS = 4
@@ -74,23 +75,19 @@ class StartScreen:
         return items + ([Item(""), Item("Tables on your network"), *network] if network else [])
 
     def _preset_items(self, *command: str) -> list[Item]:
-        def start(name: str) -> Action:
+        def start(name: str) -> None:
             if name == "chips":
-                return lambda: self._ask_decks(*command)
-            return self._choosing(*command, "--rules", name)
+                self._ask_decks(*command)
+            else:
+                self._choosing(*command, "--rules", name)()
 
-        return [
-            Item(name, blurb, start(name), str(number))
-            for number, (name, blurb) in enumerate(PRESET_BLURBS.items(), start=1)
-        ]
+        return preset_items(start)
 
     def _table_items(self) -> list[Item]:
         return [
             self._server_item(
                 f"{server.greeting.title}: {table.name}",
-                f"password, {table_facts(table)}"
-                if server.greeting.needs_password
-                else table_facts(table),
+                ("password, " if server.greeting.needs_password else "") + table_facts(table),
                 server.address.url,
                 f"--table={table.name}",
             )
@@ -116,16 +113,11 @@ class StartScreen:
         def items() -> list[Item]:
             asked = "on: you type it next" if self._wants_password else "off"
             command = ("host", "--password") if self._wants_password else ("host",)
-            presets = self._preset_items(*command)
+            edit = partial(self._edit_rules, *command)
             return [
-                *presets,
+                *self._preset_items(*command),
                 Item(""),
-                Item(
-                    "House rules",
-                    "Your own, in a form, or from a file.",
-                    lambda: self._edit_rules(*command),
-                    "r",
-                ),
+                Item("House rules", "Your own, in a form, or from a file.", edit, "r"),
                 Item("Password", asked, toggle_password, "p"),
             ]
 
@@ -174,8 +166,7 @@ class StartScreen:
 
     def _join(self, typed: str) -> None:
         try:
-            # People paste the whole line that the host's screen shows.
-            address = Address.parse(typed.rpartition(" join ")[2])
+            address = Address.parse(typed)
         except AddressError as error:
             self._problem = str(error)
         else:
@@ -204,8 +195,7 @@ class StartScreen:
         body = screen.rows(banner_rows + 1, screen.height - banner_rows - 2).inset().centred(100)
         problem = list(wrap(self._problem, body.width)) if self._problem else []
         self._menu.draw_rows(canvas, body.rows(0, body.height - len(problem)))
-        for index, line in enumerate(problem):
-            canvas.write(body.row(index - len(problem)), line, "bad")
+        canvas.write_lines(body.rows(body.height - len(problem)), problem, "bad")
         canvas.fill(screen.row(-1), "bar")
         keys = [("↑↓", "choose"), ("Enter", "go")]
         if self._found:

@@ -11,11 +11,10 @@ from upcard_client.storage.preferences import Preferences
 from upcard_client.terminal.screen.drawing.outcomes import gain_style
 from upcard_client.terminal.screen.drawing.reactions import REACTION_KEYS
 from upcard_client.terminal.screen.keys import QUIT_KEY
-from upcard_client.terminal.screen.menu import Action, Item, Menu
+from upcard_client.terminal.screen.menu import Action, Item, Menu, preset_items
 from upcard_client.terminal.screen.terminal import Terminal
 from upcard_protocol.chips import signed
 from upcard_protocol.lessons import lessons_for
-from upcard_protocol.rules import PRESET_BLURBS
 from upcard_protocol.view import Standing, TableView
 
 _TO_READ = (("↑↓", "scroll"), ("Esc", "back"))
@@ -175,10 +174,7 @@ class TableMenus:
         return rows
 
     def _show_presets(self) -> None:
-        items = [
-            Item(name, blurb, self.closing(f"/open {name}"), str(number))
-            for number, (name, blurb) in enumerate(PRESET_BLURBS.items(), start=1)
-        ]
+        items = preset_items(lambda name: self.closing(f"/open {name}")())
         self._terminal.show(Menu("Open a new table", lambda: items))
 
 

@@ -3,15 +3,15 @@
 import asyncio
 import contextlib
 import re
-import signal
-import sys
 import time
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
+from typing import cast
 
 from prompt_toolkit.application import Application, get_app_session
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.filters import Condition, FilterOrBool
+from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import BufferControl, FormattedTextControl, Layout, Window
@@ -84,7 +84,7 @@ class Terminal:
             full_screen=True,
             max_render_postpone_time=0,
             after_render=lambda _: self._drawn(),
-            input=self._keyboard,
+            input=cast(Input, self._keyboard),
         )
         self._app.ttimeoutlen = 0.05  # or a lone Escape waits to become part of a sequence
 
@@ -111,7 +111,7 @@ class Terminal:
 
     async def run(self) -> None:
         """Take over the terminal until `close`. It is restored however this ends."""
-        with self._redrawing_after_a_stop():
+        with self._keyboard.resuming(self._draw_afresh):
             await self._app.run_async(handle_sigint=False, set_exception_handler=False)
 
     def close(self) -> None:
@@ -177,24 +177,10 @@ class Terminal:
             if self._app.is_running and not self._app.is_done:
                 self._app.exit(exception=error)
 
-    @contextlib.contextmanager
-    def _redrawing_after_a_stop(self) -> Iterator[None]:
-        """While a process is stopped, its shell resets the terminal and writes on it."""
-        with contextlib.ExitStack() as undo:
-
-            def take_back() -> None:
-                # A window that closes sends this signal too, and can no longer be written on.
-                with contextlib.suppress(OSError):
-                    if self._app.is_running:
-                        undo.enter_context(self._keyboard.raw_mode())
-                        self._app.renderer.clear()
-                        self.redraw()
-
-            if sys.platform != "win32":
-                loop = asyncio.get_running_loop()
-                loop.add_signal_handler(signal.SIGCONT, take_back)
-                undo.callback(loop.remove_signal_handler, signal.SIGCONT)
-            yield
+    def _draw_afresh(self) -> None:
+        if self._app.is_running:
+            self._app.renderer.clear()
+            self.redraw()
 
     def _key(self, key: str, event: KeyPressEvent) -> None:
         """A key, while no line is being typed."""
@@ -274,18 +260,15 @@ class Terminal:
                     self._end_line(accept=True)
                 prompt.on_key(key)
 
-        def letter_in_a_line(event: KeyPressEvent) -> None:
+        def letter_in_a_field(event: KeyPressEvent) -> None:
             if self._prompt and (key := plain_key(event.data)) in self._prompt.ends_on:
                 beside_the_line(key, event)
             elif event.data.isprintable():
                 self._buffer.insert_text(event.data)
 
         bind(Keys.Any, letter, ~typing)
-        bind(
-            Keys.Any,
-            letter_in_a_line,
-            Condition(lambda: bool(self._prompt and self._prompt.ends_on)),
-        )
+        in_a_field = Condition(lambda: bool(self._prompt and self._prompt.ends_on))
+        bind(Keys.Any, letter_in_a_field, in_a_field)
         for sent, key in _NAMED_KEYS.items():
             bind(sent, partial(self._key, key), ~typing)
         for key in _SCROLL_KEYS:
@@ -295,6 +278,6 @@ class Terminal:
         bind(QUIT_KEY, lambda _: self._end_line(accept=False), typing)
         bind("escape", self._escape, True)
         bind(Keys.BracketedPaste, lambda event: self._paste(event.data), True)
-        bind("c-l", lambda event: event.app.renderer.clear(), True)
+        bind("c-l", lambda _: self._draw_afresh(), True)
         bind("c-z", lambda event: event.app.suspend_to_background(), True)
         return bindings

@@ -66,8 +66,9 @@ def draw_dealer(canvas: Canvas, area: Area, scene: Scene) -> None:
     canvas.write(area, dealer_label(scene), "strong", "centre")
     draw_cards(canvas, area.rows(1), dealer_cards(view), scene.four_colour, centre=True)
     if not view.dealer.cards:
-        lines = [[("quiet", line)] for line in _felt_print(view)]
-        canvas.write_rows(area.rows(max((area.height - len(lines) + 1) // 2, 1)), lines, "centre")
+        lines = _felt_print(view)
+        top = max((area.height - len(lines) + 1) // 2, 1)
+        canvas.write_lines(area.rows(top), lines, "quiet", "centre")
     elif scene.between_rounds:
         canvas.fade(area.rows(1))
 

@@ -2,7 +2,7 @@
 
 from upcard_client.output.glyphs import cells_in, wrap
 from upcard_client.session.narration import sitting_out_words
-from upcard_client.session.questions import choices, prompt_of, takes_number
+from upcard_client.session.questions import choices, takes_number
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, first_that_fits, width_of
 from upcard_client.terminal.screen.drawing.outcomes import gain_style, total_words
 from upcard_client.terminal.screen.drawing.scene import Scene
@@ -107,7 +107,7 @@ def _asked(question: Question, seat: SeatView, scene: Scene) -> list[Span]:
         total = total_words(seat.hands[question.hand], scene.view)
         which = f" Hand {question.hand + 1} of {len(seat.hands)}:" if seat.hands[1:] else ""
         return [("active", " Your turn "), ("strong", f"{which} You have {total}.")]
-    return [("key", prompt_of(question))]
+    return [("key", question.prompt)]
 
 
 def _waiting(scene: Scene) -> list[Span]:

@@ -81,14 +81,10 @@ def _draw_chat(canvas: Canvas, area: Area, scene: Scene) -> None:
         scroll: list[Span] = [("plain", " "), *key_row([("PgUp", "earlier")]), ("plain", " ")]
         canvas.write_spans(area.inset(), scroll, "right")
         return
-    reactions = [
-        span
-        for key, name in REACTION_KEYS.items()
-        for span in [
-            ("key", f"[{key}]"),
-            ("plain", f"{shown_reaction(REACTIONS[name], canvas.ascii_only)} "),
-        ]
-    ]
+    reactions: list[Span] = []
+    for key, name in REACTION_KEYS.items():
+        face = shown_reaction(REACTIONS[name], canvas.ascii_only)
+        reactions += [("key", f"[{key}]"), ("plain", f"{face} ")]
     rows = [[("quiet", "Press t to talk, or react:")], reactions]
     if width_of(reactions) > area.width:
         rows = [[("quiet", "Press t to talk.")]]

@@ -72,10 +72,5 @@ class Scene:
 
     def seconds_left(self, seat: SeatView) -> int | None:
         """The seat's countdown, if its clock is running."""
-        if (
-            seat.deadline is None
-            or self.link_trouble
-            or not math.isfinite(seat.deadline - self.now)
-        ):
-            return None
-        return max(math.ceil(seat.deadline - self.now), 0)
+        left = math.inf if seat.deadline is None or self.link_trouble else seat.deadline - self.now
+        return max(math.ceil(left), 0) if math.isfinite(left) else None

@@ -151,8 +151,7 @@ def _draw_spot(canvas: Canvas, area: Area, bet: int) -> None:
     inner = min(max(len(str(bet)) + 2, 5), area.width - 2)
     style = "key" if bet else "quiet"
     ring = [f"╭{'─' * inner}╮", f"│{bet or '':^{inner}}│", f"╰{'─' * inner}╯"]
-    rows = [[(style, row)] for row in ring]
-    canvas.write_rows(area.rows((area.height - 2) // 2), rows, "centre")
+    canvas.write_lines(area.rows((area.height - 2) // 2), ring, style, "centre")
 
 
 def _draw_hand(canvas: Canvas, area: Area, hand: Hand, scene: Scene) -> None:

@@ -61,10 +61,8 @@ def draw_podium(
         step = steps.centred(3 * width).columns(column * width, width).inset()
         _draw_step(canvas, step.rows(drop * (min(max(standing.place, 1), 3) - 1)), standing)
     below = area.rows(area.height - rest_rows + 1).centred(3 * width)
-    rest, half = (
-        [each for each in standings if each not in _on_the_steps(standings)],
-        below.width // 2,
-    )
+    rest = [each for each in standings if each not in _on_the_steps(standings)]
+    half = below.width // 2
     left = min(below.height, (len(rest) + 1) // 2)
     draw_standings(canvas, below.columns(0, half).inset(2), rest[:left], me)
     draw_standings(canvas, below.columns(half).inset(2), rest[left:], me)
@@ -84,6 +82,6 @@ def _draw_step(canvas: Canvas, area: Area, standing: Standing) -> None:
     block = area.rows(1)
     canvas.fill(block, f"step{min(standing.place, 3)}")
     canvas.write(block, f"┌{'─' * (block.width - 2)}┐")
-    canvas.write_rows(block.rows(1), [[("plain", f"│{' ' * (block.width - 2)}│")]] * block.height)
+    canvas.write_lines(block.rows(1), [f"│{' ' * (block.width - 2)}│"] * block.height)
     labels = [f"#{standing.place}", signed(standing.score), rebuys_note(standing).strip()]
-    canvas.write_rows(block.rows(1).inset(), [[("strong", label)] for label in labels], "centre")
+    canvas.write_lines(block.rows(1).inset(), labels, "strong", "centre")
