@@ -9,7 +9,7 @@ from upcard_client.terminal.player.options import PlayerOptions, has_full_screen
 
 
 def start(context: click.Context) -> None:
-    """Offer the choice until one works. Without a full screen, this is `play`."""
+    """Show the start screen, and again if its choice fails. Without a full screen, run `play`."""
     if not has_full_screen(PlayerOptions()):
         _invoke(context, ["play"])
         return

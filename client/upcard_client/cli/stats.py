@@ -23,11 +23,11 @@ def stats(as_json: bool, **given: Any) -> None:
 
     selection = gather(Selection, given)
     found = gather_statistics(selection)
-    if not found.careers:
+    if not found.players:
         say(selection.why_none(), err=as_json)
     if as_json:
         print_json(statistics_facts(found))
-    elif found.careers:
+    elif found.players:
         page = Report()
         page.show(*statistics_lines(page, found))
     selection.sources.tell_what_was_left_out()

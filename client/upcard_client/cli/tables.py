@@ -7,7 +7,7 @@ from upcard_client.cli.base import command, json_option
 from upcard_client.cli.event_loop import run
 from upcard_client.net.address import Address
 from upcard_client.net.dialing import list_tables
-from upcard_client.net.discovery import Found, discovery_is_on
+from upcard_client.net.discovery import FoundServer, discovery_is_on
 from upcard_client.net.tls import trusting
 from upcard_client.output.printing import print_json, say
 from upcard_client.output.wording import table_facts
@@ -23,7 +23,7 @@ def tables(address: Address | None, tls_ca: str | None, as_json: bool) -> None:
     """List a server's tables. With no ADDRESS, all on the network."""
     if address or not discovery_is_on():
         address = address or Address()
-        servers = [Found(address, *run(list_tables(address, trusting(tls_ca))))]
+        servers = [FoundServer(address, *run(list_tables(address, trusting(tls_ca))))]
     else:
         servers = find_servers()
     if as_json:
@@ -35,7 +35,7 @@ def tables(address: Address | None, tls_ca: str | None, as_json: bool) -> None:
         say(*(f"  {table.name}: {table_facts(table)}" for table in server.lobby.tables))
 
 
-def _facts(server: Found, table: TableSummary) -> dict[str, object]:
+def _facts(server: FoundServer, table: TableSummary) -> dict[str, object]:
     return {
         "server": server.greeting.title,
         "address": server.address.url,

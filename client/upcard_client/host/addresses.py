@@ -6,9 +6,9 @@ import socket
 from typing import NoReturn
 
 from upcard_client.host.options import ServerOptions
-from upcard_client.host.server import Running
+from upcard_client.host.server import RunningServer
 from upcard_client.net.address import Address
-from upcard_client.session.invitation import Invitation, WayIn
+from upcard_client.session.invitation import GuestAddress, Invitation
 from upcard_server.hub.limits import is_loopback
 from upcard_server.net.adapters import RECHECK_SECONDS, own_addresses
 
@@ -24,7 +24,7 @@ def machine_names() -> frozenset[str]:
     return frozenset(name.lower() for name in names)
 
 
-def lan_address(running: Running) -> Address:
+def lan_address(running: RunningServer) -> Address:
     """Of the machine's own addresses, the one that others are likeliest to reach."""
     return Address(next(iter(own_addresses(running.sock))), running.server.port, running.tls)
 
@@ -38,7 +38,7 @@ def invitation_to(sock: socket.socket, options: ServerOptions) -> Invitation:
         advice = "Only this machine can join. For others, drop --bind and open the firewall."
     else:
         advice = f"If they cannot connect, let TCP port {port} through this machine's firewall."
-    return Invitation(_ways_in(sock, options), advice)
+    return Invitation(_guest_addresses(sock, options), advice)
 
 
 async def keep_up_to_date(
@@ -47,13 +47,13 @@ async def keep_up_to_date(
     """Follow the machine's addresses: the Wi-Fi may come up, or change, during the evening."""
     while True:
         await asyncio.sleep(RECHECK_SECONDS)
-        invitation.ways = await asyncio.to_thread(_ways_in, sock, options)
+        invitation.ways = await asyncio.to_thread(_guest_addresses, sock, options)
 
 
-def _ways_in(sock: socket.socket, options: ServerOptions) -> list[WayIn]:
-    def way(address: Address, label: str) -> WayIn:
+def _guest_addresses(sock: socket.socket, options: ServerOptions) -> list[GuestAddress]:
+    def way(address: Address, label: str) -> GuestAddress:
         page = None if options.no_web else address.page_url
-        return WayIn(f"blackjack join {address}", page, label)
+        return GuestAddress(f"blackjack join {address}", page, label)
 
     bound, port = sock.getsockname()[:2]
     tls = options.tls_cert is not None

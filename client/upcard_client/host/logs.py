@@ -31,13 +31,13 @@ def log_to(handler: logging.Handler, level: int = logging.INFO) -> None:
 
 
 def log_to_file(name: str, level: int) -> None:
-    """Log to the data folder: a player's screen is no place for it."""
+    """Log to a file in the data folder, so that nothing is written over the player's screen."""
     logging.raiseExceptions = False
     logging.getLogger("asyncio").addFilter(lambda record: not _is_of_a_closed_window(record))
     log_to(_PrivateLog(data_folder() / name, "a", 1_000_000, 1, "utf-8", delay=True), level)
 
 
 def _is_of_a_closed_window(record: logging.LogRecord) -> bool:
-    """Whatever was about to draw on it fails, and that is no fault."""
+    """Whether this error comes from drawing on a terminal that has closed, which is no fault."""
     error = record.exc_info[1] if record.exc_info else None
     return isinstance(error, OSError) and error.errno == errno.EIO and not error.filename

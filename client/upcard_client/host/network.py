@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from upcard_client.host.addresses import invitation_to, keep_up_to_date, machine_name
-from upcard_client.host.admin_keys import AdminKey, published
+from upcard_client.host.admin_keys import AdminKey, key_on_disk
 from upcard_client.host.logs import log
 from upcard_client.host.options import ServerOptions, TableOptions
 from upcard_client.host.other_tables import new_table_warning
-from upcard_client.host.server import Running, bound_socket, configure, open_store, tls_for
+from upcard_client.host.server import RunningServer, bound_socket, configure, open_store, tls_for
 from upcard_client.host.web import site_for
 from upcard_client.net.discovery import discovery_is_on
 from upcard_client.session.invitation import Invitation
@@ -28,7 +28,7 @@ _FILES_BESIDES_CONNECTIONS = 100
 @contextlib.asynccontextmanager
 async def open_to_guests(
     tables: TableOptions, options: ServerOptions
-) -> AsyncIterator[tuple[Running, Invitation]]:
+) -> AsyncIterator[tuple[RunningServer, Invitation]]:
     """Run the server of `host` and `serve`."""
     config = _within_file_limit(configure(tables, options, machine_name()[:24] or "Upcard"))
     tls = tls_for(options)
@@ -42,11 +42,11 @@ async def open_to_guests(
         invitation = invitation_to(sock, options)
         site = site_for(options, invitation)
         server = await stack.enter_async_context(run_server(config, sock, store, tls, site=site))
-        running = Running(server, sock, tls is not None, warning)
+        running = RunningServer(server, sock, tls is not None, warning)
         server_id = server.hub.greeting.server_id
         certificate = str(Path(options.tls_cert).resolve()) if options.tls_cert else None
         key = AdminKey(server_id, running.local_address.url, config.admin_key, certificate)
-        stack.enter_context(published(key, server.port))
+        stack.enter_context(key_on_disk(key, server.port))
         stack.callback(asyncio.create_task(keep_up_to_date(invitation, sock, options)).cancel)
         if discovery_is_on() and not is_loopback(sock.getsockname()[0]):
             await stack.enter_async_context(announced(server_id, sock, running.tls))

@@ -1,6 +1,6 @@
 """Seats a host at their own server, which stops when they leave."""
 
-from upcard_client.host.server import Running
+from upcard_client.host.server import RunningServer
 from upcard_client.net.tls import trusting
 from upcard_client.session.invitation import Invitation
 from upcard_client.session.player_session import Hosting
@@ -13,11 +13,13 @@ from upcard_protocol.rule_checks import RulesError
 from upcard_protocol.rules import Rules
 
 _PRIVATE_TOKEN = "the player at this machine"
-"""A private table's fresh password keeps others out, so there is no token to lose."""
+"""A private table has a new password at each start, so its token need not be a secret."""
 
 
-async def sit_at(running: Running, player: PlayerOptions, invitation: Invitation | None) -> None:
-    """Play to the end. A private table has no invitation."""
+async def sit_at(
+    running: RunningServer, player: PlayerOptions, invitation: Invitation | None
+) -> None:
+    """Play until the host leaves, then stop the server. `invitation` is None at a private table."""
     preferences, hub = preferences_for(player), running.server.hub
     key = hub.config.admin_key
     hosting = Hosting(key, find_rules, invitation, running.count_guests, running.warning)

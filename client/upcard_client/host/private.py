@@ -5,7 +5,7 @@ import secrets
 from collections.abc import AsyncIterator
 
 from upcard_client.host.options import ServerOptions, TableOptions
-from upcard_client.host.server import Running, bound_socket, configure, open_store
+from upcard_client.host.server import RunningServer, bound_socket, configure, open_store
 from upcard_client.output.errors import Failure
 from upcard_client.storage.folders import PLAY_FILE, private_path
 from upcard_server.net.listener import run_server
@@ -13,7 +13,7 @@ from upcard_server.store.store import StoreInUse
 
 
 @contextlib.asynccontextmanager
-async def private_table(tables: TableOptions) -> AsyncIterator[Running]:
+async def private_table(tables: TableOptions) -> AsyncIterator[RunningServer]:
     """Run the server for the length of the block."""
     options = ServerOptions("127.0.0.1", 0, password=secrets.token_urlsafe())
     config = configure(tables, options, "private table")
@@ -29,4 +29,4 @@ async def private_table(tables: TableOptions) -> AsyncIterator[Running]:
             warning = "Another `play` has your chips open, so this game is not saved."
         sock = stack.enter_context(bound_socket(options))
         async with run_server(config, sock, store) as server:
-            yield Running(server, sock, tls=False, warning=warning)
+            yield RunningServer(server, sock, tls=False, warning=warning)

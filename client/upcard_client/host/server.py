@@ -32,7 +32,7 @@ _TV = re.compile(r"TV(-[0-9]+)?")
 
 
 @dataclass(frozen=True)
-class Running:
+class RunningServer:
     """A server that is listening."""
 
     server: Server

@@ -13,7 +13,7 @@ _URL = re.compile(r"(?:https?|wss?)://(?:\[[^\]\s]*\])?[^\s<>\[\]|\"`“”«»]
 _COMMAND = re.compile(r".*\bblackjack(?:\.cmd)? (?:join|watch) ", re.IGNORECASE)
 _FOUR_NUMBERS = re.compile(r"(?:^|(?<=//))([0-9]{1,3})" + r"[.,]([0-9]{1,3})" * 3 + r"(?=$|[:/])")
 _SHORTHAND = re.compile(r"0|127(\.[0-9]+){1,2}")
-"""These mean this machine. Any other short address, such as 192.168.1, is a slip."""
+"""Short forms that mean this machine. Any other short address, such as 192.168.1, is a typo."""
 _WRAPPING = " \"'`<>()*_“”‘’„«»「」"  # noqa: RUF001
 _SENTENCE_ENDS = ".,;!?"
 _LOOK_ALIKES = str.maketrans("。٫‐–—−\\", "..----/")  # noqa: RUF001

@@ -1,4 +1,4 @@
-"""The one way to a table, for people, bots and tests alike."""
+"""`connect` and `Connection`: the public API through which a script plays at a table."""
 
 import contextlib
 import ssl
@@ -21,7 +21,7 @@ from upcard_protocol.view import Question, SeatView, TableView
 class Connection:
     """A place at a table. Iterate over it for each `State`, and `answer` its `question`.
 
-    The properties describe the state that was handed out last. A dropped link is mended unseen.
+    The properties describe the state that was handed out last. It reconnects by itself.
     Iteration ends after the `rounds` given to `connect`, or raises `TableError`.
     """
 
@@ -61,12 +61,12 @@ class Connection:
 
     @property
     def verdicts(self) -> list[Verdict]:
-        """What this state showed of the shuffle's honesty."""
+        """The results of the shuffle checks that this state completed."""
         return self._client.moment.verdicts
 
     @property
     def verdict(self) -> Verdict | None:
-        """What we found of the last shoe. A mismatch is never forgotten."""
+        """The result of checking the last shoe's shuffle, or any earlier mismatch."""
         return self._client.moment.verdict
 
     @property

@@ -62,7 +62,7 @@ class Socket:
         return message
 
     async def reply(self) -> Message:
-        """The next message, which is owed to us and so should not take long."""
+        """The next message, when a reply is due. Raises `TableError` if none comes in time."""
         try:
             async with asyncio.timeout(REPLY_SECONDS):
                 return await self.receive()

@@ -29,7 +29,7 @@ NOTHING_FOUND = (
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundServer:
     """A server that answered just now."""
 
     address: Address
@@ -42,14 +42,14 @@ def discovery_is_on() -> bool:
     return os.environ.get("BLACKJACK_DISCOVERY", "").lower() not in ("off", "0", "no", "false")
 
 
-async def browse(remembered: Iterable[str] = ()) -> AsyncIterator[list[Found]]:
-    """The servers that answer, again at each change, for ever: announced, remembered or local."""
+async def browse(remembered: Iterable[str] = ()) -> AsyncIterator[list[FoundServer]]:
+    """Yield the list of live servers at each change: announced, remembered or on this machine."""
     async with _watching(remembered) as watcher:
         while True:
             yield await watcher.next_change()
 
 
-async def search(remembered: Iterable[str] = ()) -> list[Found]:
+async def search(remembered: Iterable[str] = ()) -> list[FoundServer]:
     """The servers that answer within two seconds; if none does, it waits a little longer."""
     async with _watching(remembered) as watcher:
         with contextlib.suppress(TimeoutError):
@@ -76,13 +76,13 @@ class _Watcher:
         self.listening = asyncio.Event()
         self._changed = asyncio.Event()
         self._polls: dict[str, tuple[_Candidate, asyncio.Task[None]]] = {}
-        self._found: dict[str, Found] = {}
+        self._found: dict[str, FoundServer] = {}
 
-    def servers(self) -> list[Found]:
+    def servers(self) -> list[FoundServer]:
         by_id = {found.greeting.server_id: found for found in reversed(self._found.values())}
         return sorted(by_id.values(), key=lambda found: (found.greeting.title, found.address.url))
 
-    async def next_change(self) -> list[Found]:
+    async def next_change(self) -> list[FoundServer]:
         await self._changed.wait()
         self._changed.clear()
         return self.servers()
@@ -106,7 +106,7 @@ class _Watcher:
             self._note(key, await _first_to_answer(addresses, candidate.server_id))
             await asyncio.sleep(REFRESH_SECONDS)
 
-    def _note(self, key: str, found: Found | None) -> None:
+    def _note(self, key: str, found: FoundServer | None) -> None:
         if found != self._found.get(key):
             self._changed.set()
         if found:
@@ -155,7 +155,9 @@ def _interfaces() -> set[str]:
     return {own.ip for adapter in adapters for own in adapter.ips if isinstance(own.ip, str)}
 
 
-async def _first_to_answer(addresses: Iterable[Address], server_id: str | None) -> Found | None:
+async def _first_to_answer(
+    addresses: Iterable[Address], server_id: str | None
+) -> FoundServer | None:
     """Try all at once: a host with a VPN or several interfaces names some that we cannot reach.
 
     One of them may even lead to another server, as Docker's address leads to this machine.
@@ -164,8 +166,8 @@ async def _first_to_answer(addresses: Iterable[Address], server_id: str | None) 
     any_certificate = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     any_certificate.check_hostname, any_certificate.verify_mode = False, ssl.CERT_NONE
 
-    async def probe(address: Address) -> Found:
-        return Found(address, *await list_tables(address, any_certificate))
+    async def probe(address: Address) -> FoundServer:
+        return FoundServer(address, *await list_tables(address, any_certificate))
 
     probes = [asyncio.create_task(probe(address)) for address in addresses]
     try:

@@ -21,7 +21,7 @@ MAX_UNREAD_UPDATES = 10_000
 
 
 class Driver:
-    """Reads all the time, so that a link is mended even while nobody asks for updates."""
+    """Reads in the background, so that it reconnects even while nobody asks for updates."""
 
     def __init__(self, client: Client, address: Address, tls: ssl.SSLContext | None) -> None:
         self.client = client

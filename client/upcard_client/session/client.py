@@ -34,14 +34,14 @@ _NEW_PASSWORD = "The server has a new password. Ask the host for it, and join ag
 
 
 class Moment(NamedTuple):
-    """A state, and what we made of it."""
+    """A state from the server, with what the client worked out from it."""
 
     state: State
     name: str
-    """Ours, as this state has it."""
+    """Our name in this state."""
     records: list[RoundRecord]
     rules: Rules
-    """Those that its events happened under, which are the earlier view's if the rules changed."""
+    """The rules that its events happened under: the earlier view's, if they have just changed."""
     verdicts: list[Verdict]
     verdict: Verdict | None
     joined: Joined
@@ -49,16 +49,20 @@ class Moment(NamedTuple):
 
 
 class Client:
-    """One place at a server. The properties describe the state that was handed out last.
+    """One player or spectator at a server. The properties describe the state handed out last.
 
-    One that `insists` would rather be refused than be given a numbered form of its name.
+    With `exact_name`, being offered `ada-2` for `ada` raises `TableError`.
     """
 
     greeting: Greeting
     moment: Moment
 
     def __init__(
-        self, hello: Hello, join: Join, journal: JournalHooks | None = None, insists: bool = False
+        self,
+        hello: Hello,
+        join: Join,
+        journal: JournalHooks | None = None,
+        exact_name: bool = False,
     ) -> None:
         self.hello = hello
         self.up = False
@@ -73,17 +77,17 @@ class Client:
         self._join = join
         self._journal = journal or JournalHooks()
         self._renamings: list[Renamed] = []
-        """Those made on another device, which only a welcome tells us of."""
-        self._insists = insists
+        """Changes of our name on another device. No event reports them: only the welcome does."""
+        self._needs_exact_name = exact_name
         self._rounds = RoundCounter(join.rounds, spectator=join.watch)
         self._check = ShoeCheck()
         self._send: Callable[[Command], None] = lambda _command: None
         self._latest: Moment | None = None
-        """The newest, which is ahead of `moment` while updates wait unread."""
+        """The newest state received. It is ahead of `moment` while updates wait unread."""
         self._joined: Joined | None = None
-        """Until the state that follows it."""
+        """The reply to our join, held until the state that it belongs to arrives."""
         self._answer: tuple[str, Answer] | None = None
-        """Our last answer, unless it was refused; with its table, which numbers the questions."""
+        """Our last answer that was not refused, and its table: question ids differ by table."""
 
     @property
     def name(self) -> str:
@@ -114,7 +118,7 @@ class Client:
     def question(self) -> Question | None:
         """What the table is waiting for us to answer."""
         seat = self.seat
-        if seat is None or self.view.paused or self.finished or self._held_for(self.moment):
+        if seat is None or self.view.paused or self.finished or self._answer_given_at(self.moment):
             return None
         return seat.question
 
@@ -171,7 +175,7 @@ class Client:
     # What happens to the socket
 
     def opened(self, greeting: Greeting, send: Callable[[Command], None]) -> None:
-        """A socket has opened. Raises `TableError` if it is of no use to us."""
+        """A socket has opened. Raises `TableError` for another server, or a missing password."""
         if self._latest and greeting.server_id != self.greeting.server_id:
             problem = "The table is gone: a different server is at its address. Join afresh."
             raise TableError(INCOMPATIBLE, problem)
@@ -219,7 +223,7 @@ class Client:
     def closed(self, error: TableError, now: float, chance: random.Random) -> float:
         """The socket has gone, or never opened. Returns the seconds to wait before trying again.
 
-        Raises `TableError` if there is no point.
+        Raises `TableError` if the error is final, or the outage has gone on too long.
         """
         if self._rounds.left != 0 and error.code in (UNREACHABLE, Code.PAUSED):
             self._go_down(now, server_stopped=False)
@@ -232,7 +236,7 @@ class Client:
     def _to_play(self) -> int | None:
         return self._rounds.left or None
 
-    def _held_for(self, moment: Moment) -> Answer | None:
+    def _answer_given_at(self, moment: Moment) -> Answer | None:
         """Our answer to the question that is open at this moment, if we have given one."""
         view = moment.state.view
         if self._answer and (seat := view.seat_of(moment.name)) and seat.question:
@@ -252,10 +256,10 @@ class Client:
         if name_key(name) != name_key(asked.name):
             if asked.suffix is None:
                 self._renamings.append(Renamed(asked.name, name))
-            elif self._insists:
+            elif self._needs_exact_name:
                 raise TableError(Code.NAME_TAKEN, f"Somebody here is called {asked.name} already.")
         self.hello = replace(asked, name=name, suffix=None, claim=False)
-        if self.up:  # a new name, and not a new socket
+        if self.up:  # this welcome answers a change of name, so we are at a table already
             return
         join = self._join
         if self._latest:
@@ -292,7 +296,7 @@ class Client:
         if earlier is None:
             self.moment = moment
         if self.outage:
-            for command in (self._held_for(moment), *map(Say, self.chat.on_their_way)):
+            for command in (self._answer_given_at(moment), *map(Say, self.chat.on_their_way)):
                 if command:
                     self._send(command)
         self._latest, self.up, self.outage = moment, True, None

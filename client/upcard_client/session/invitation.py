@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 
-class WayIn(NamedTuple):
+class GuestAddress(NamedTuple):
     """One address of the server, as each kind of guest needs it."""
 
     command: str
@@ -21,22 +21,22 @@ class WayIn(NamedTuple):
 
 
 class Invitation:
-    """The host's screen and the TV's code both show `chosen`."""
+    """The server's addresses. The host's screen and the TV both show the one that is `chosen`."""
 
-    def __init__(self, ways: Sequence[WayIn], advice: str) -> None:
+    def __init__(self, ways: Sequence[GuestAddress], advice: str) -> None:
         self.ways = ways
         """The likeliest first. They are replaced when the machine's addresses change."""
         self.advice = advice
         """What to do if guests cannot connect."""
-        self._picked: WayIn | None = None
+        self._picked: GuestAddress | None = None
 
     @property
-    def chosen(self) -> WayIn:
+    def chosen(self) -> GuestAddress:
         """The host's pick while the machine still has that address, and otherwise the likeliest."""
         return self._picked if self._picked and self._picked in self.ways else self.ways[0]
 
     @property
-    def others(self) -> list[WayIn]:
+    def others(self) -> list[GuestAddress]:
         """The addresses that are not on show."""
         return [way for way in self.ways if way != self.chosen]
 

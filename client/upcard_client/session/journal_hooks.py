@@ -10,13 +10,13 @@ from upcard_protocol.rules import Rules
 from upcard_protocol.view import TableView
 
 RecordHook = Callable[[str, RoundRecord, Rules], None]
-"""Is given a server's id, a round of ours there, and its rules; perhaps more than once."""
+"""Called with a server's id, a round of ours and its rules. The same round may come twice."""
 EventHook = Callable[[str, TableView, MatchEnded | Renamed], None]
-"""Is given a server's id, a view, and a match's end or a change of name that came with it."""
+"""Called with a server's id, a view, and a match's end or a change of name that came with it."""
 
 
 class JournalHooks(NamedTuple):
-    """Nothing is kept of a server that stores nothing itself."""
+    """The two callbacks. Neither is called for a server that stores nothing itself."""
 
     record: RecordHook | None = None
     event: EventHook | None = None

@@ -10,7 +10,7 @@ from upcard_protocol.lessons import lessons_for, topics_due
 _HOW_TO_STOP = "Tips come one at a time. Type /lessons to turn them off."
 
 
-class Lessons:
+class TipPicker:
     """Holds the tip that is on show, and passes each new one to `tell` for the log."""
 
     def __init__(self, client: Client, settings: Settings, tell: Callable[[Remark], None]) -> None:

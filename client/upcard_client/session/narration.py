@@ -58,11 +58,11 @@ class Remark(NamedTuple):
     text: str
     tone: Tone = "plain"
     has_own_place: bool = False
-    """The full screen shows it elsewhere, as it does chat. Line mode has only the one place."""
+    """True if the full screen shows it outside the log, as it does chat. Line mode prints all."""
 
 
 def verdict_remark(verdict: Verdict) -> Remark:
-    """What we found of a shoe."""
+    """The result of checking a shoe's shuffle, in words."""
     if verdict.result == "mismatch":
         return Remark(f"SHUFFLE MISMATCH: {verdict.detail}. Do not trust this server!", "alarm")
     return Remark(f"Last shoe {verdict.result}: {verdict.detail}.", "quiet")
@@ -111,7 +111,7 @@ def _results(ended: events.RoundEnded, rules: Rules) -> Sequence[str]:
 
 
 class Narrator:
-    """Give it every event, in order. `card_name` is how the front end writes a card."""
+    """Call `tell` with every event, in order. `card_name` is how the front end writes a card."""
 
     def __init__(self, card_name: Callable[[Card], str]) -> None:
         self._me = ""
@@ -154,7 +154,7 @@ class Narrator:
             case events.RoundVoided():
                 yield Remark("The round was voided, and every bet went back.", "notice")
             case events.PlayerChanged(name, "returned") if name == me:
-                pass  # the link's own news has said so
+                pass  # the session has already said "Reconnected."
             case events.PlayerChanged(_, change) if change in _CHANGES:
                 yield from self._change(event)
             case events.MatchStarted(rounds):

@@ -9,11 +9,11 @@ FIRST_RETRY_SECONDS = 0.25
 LONGEST_RETRY_SECONDS = 3
 SCRIPT_GIVES_UP_SECONDS = 120
 PERSON_GIVES_UP_SECONDS = 3600
-"""A person can see what is going on, and quit."""
+"""Longer than a script's, since a person can see what is going on, and quit."""
 
 
 class Outage(NamedTuple):
-    """The time since the link went down."""
+    """A link that is down: since when, and whether the server said that it was stopping."""
 
     since: float
     server_stopped: bool

@@ -10,7 +10,7 @@ from upcard_client.session.chat import Chat
 from upcard_client.session.client import Client
 from upcard_client.session.coaching import Coach, Coaching
 from upcard_client.session.invitation import Invitation
-from upcard_client.session.lessons import Lessons
+from upcard_client.session.lessons import TipPicker
 from upcard_client.session.narration import (
     PRACTICE,
     Narrator,
@@ -49,7 +49,7 @@ class Hosting:
     """A private table has none."""
     count_guests: Callable[[], int] = lambda: 0
     warning: str | None = None
-    """Something to be told on sitting down."""
+    """Something that the host is told on sitting down."""
 
 
 class Cue(NamedTuple):
@@ -61,9 +61,9 @@ class Cue(NamedTuple):
 
 
 class PlayerSession:
-    """Give it each of the client's updates with `absorb`, and answer through it.
+    """A front end passes each of the client's updates to `absorb`, and answers with `answer`.
 
-    One that `recalls_bet` starts from what the player last bet here, before this run.
+    With `recalls_bet`, the usual bet starts as the player's last at this table before this run.
     """
 
     def __init__(
@@ -81,19 +81,19 @@ class PlayerSession:
         self.settings = settings
         self.hosting = hosting
         self.coach = Coaching(client, settings, coach, self._reply, self._highlight)
-        self.lessons = Lessons(client, settings, self.tell)
+        self.lessons = TipPicker(client, settings, self.tell)
         self.chat = Chat()
         self.tally = Tally()
         self.log: deque[Remark] = deque(maxlen=MAX_LOG_LINES)
         self.on_told: Callable[[Event | None, Sequence[Remark]], None] = lambda _event, _told: None
-        """Hears of each event, and of whatever goes in the log, as it happens."""
+        """Called with each event and its remarks, and with whatever else goes in the log."""
         self.on_reply: Callable[[Sequence[Remark]], None] = lambda _remarks: None
-        """Hears of advice that does not go in the log."""
+        """Called with advice that does not go in the log."""
         self.result: Remark | None = None
         """Our last result, until the next deal."""
         self.lobby: Tables | None = None
         self.claims: tuple[Claim, ...] = ()
-        """For a host: those who are asking for their names, oldest first."""
+        """For a host: the requests for a name on a new device, oldest first."""
         self.came_to_play = False
         self.had_chips = False
         self._narrator = Narrator(card_name)
@@ -196,7 +196,7 @@ class PlayerSession:
         return text
 
     def advise(self, *remarks: Remark) -> None:
-        """Replace the advice."""
+        """Show these as the reply to what the player just did, in place of any earlier reply."""
         self._reply(remarks, None)
 
     def tell(self, *remarks: Remark, event: Event | None = None) -> None:

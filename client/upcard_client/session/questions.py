@@ -10,18 +10,18 @@ from upcard_protocol.rules import Rules
 from upcard_protocol.view import Question, SeatView
 
 _SPARE_KEYS = "123456789fjzdhnprsy"
-"""Those with no standing job at a table."""
+"""The keys that an unknown option may get, since they do nothing else at a table."""
 
 
-class Choice(NamedTuple):
-    """An option, and what to call it. Its `key` is empty if every key is taken."""
+class KeyedOption(NamedTuple):
+    """A question's option, with its key and label. `key` is empty if every key is taken."""
 
     key: str
     option: str
     label: str
 
 
-def choices(question: Question) -> list[Choice]:
+def choices(question: Question) -> list[KeyedOption]:
     """The options. One that we do not know gets its initial for a key, or else a digit."""
     usual = {ANSWER_KEYS.get(option) for option in question.options}
     spare = [key for key in _SPARE_KEYS if key not in usual]
@@ -31,7 +31,7 @@ def choices(question: Question) -> list[Choice]:
         if spare and not key:
             initial = label[:1].lower()
             key = spare.pop(spare.index(initial) if initial in spare else 0)
-        found.append(Choice(key, option, label))
+        found.append(KeyedOption(key, option, label))
     return found
 
 
@@ -41,7 +41,7 @@ def takes_number(question: Question) -> bool:
 
 
 def check_choice(choice: str | int, question: Question, seat: SeatView, rules: Rules) -> None:
-    """Raise the `Refusal` that the server would answer this with, to say so sooner."""
+    """Raise the `Refusal` that the server would send for this answer, without asking it."""
     if choice in question.options:
         return
     if question.kind == "bet" and rules.known:

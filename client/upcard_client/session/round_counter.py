@@ -10,7 +10,7 @@ from upcard_protocol.record import RoundRecord
 
 
 def renamed(state: State, old: str, new: str) -> State:
-    """The state as if we had had our new name already in the rounds that it ends."""
+    """The state, with our old name changed to the new one in the records of its rounds."""
     events = list(state.events)
     for index, event in enumerate(events):
         if isinstance(event, RoundEnded) and not event.record.seat_of(new):
@@ -20,7 +20,7 @@ def renamed(state: State, old: str, new: str) -> State:
 
 
 class RoundCounter:
-    """A player counts the rounds that they were dealt into, and a spectator all."""
+    """Counts down `--rounds`: the rounds that a player was dealt into, or all for a spectator."""
 
     def __init__(self, wanted: int | None, spectator: bool) -> None:
         self.left = wanted

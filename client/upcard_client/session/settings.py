@@ -4,7 +4,7 @@ from typing import Protocol
 
 
 class Settings(Protocol):
-    """`storage/preferences.py` has the real ones."""
+    """The part of `storage.preferences.Preferences` that a session uses."""
 
     bell: bool
     training: bool

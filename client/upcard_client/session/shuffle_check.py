@@ -18,7 +18,7 @@ _MAX_CARDS_IN_A_ROUND = 600
 
 @dataclass(frozen=True)
 class Verdict:
-    """What we found of one shoe."""
+    """The result of checking one shoe's shuffle."""
 
     result: Literal["verified", "not checked", "mismatch"]
     detail: str
@@ -33,11 +33,11 @@ class _Shoe:
     last_round_at: int = 0
     interrupted: bool = False
     """Frames were missed, so cards may have been shown that are not in `cards`."""
-    condemned: bool = False
+    has_mismatch: bool = False
 
 
 class ShoeCheck:
-    """Give it every state. It counts the cards itself, and trusts no position that it is told."""
+    """Call `follow` with every state. It counts the cards itself, and trusts no stated position."""
 
     def __init__(self) -> None:
         self.verdict: Verdict | None = None
@@ -51,13 +51,13 @@ class ShoeCheck:
         self._found: list[Verdict] = []
 
     def lose_track(self) -> None:
-        """The next state may not follow on from the last."""
+        """Note that states may be missed before the next one, as when the link goes down."""
         self._expected_frame = None
 
     def follow(self, state: State, me: str) -> list[Verdict]:
         """Take in a state, and return any verdicts that it leads to for the player called `me`."""
         view, self._found = state.view, []
-        if not view.rules.known:  # they may draw cards in some way that would look like cheating
+        if not view.rules.known:  # an unknown rule's draws could look like cheating
             self._shoe = self._expected_frame = None
             return []
         if self._expected_frame != (view.name, state.sequence):
@@ -123,16 +123,16 @@ class ShoeCheck:
     def _start_round(self, started: events.RoundStarted, shoe: _Shoe, me: str) -> None:
         expected = started.position if self._position is None else self._position
         if started.position != expected or not 0 <= expected <= len(DECK) * shoe.decks:
-            self._condemn("cards went missing between rounds")
+            self._report_mismatch("cards went missing between rounds")
         if self._shuffled_after_bet and me in started.names:
-            self._condemn("the shoe was changed after your bet")
+            self._report_mismatch("the shoe was changed after your bet")
         self._position = shoe.last_round_at = started.position
         self._on_table = defaultdict(list)
         self._has_bet = self._shuffled_after_bet = False
 
     def _check_view(self, view: TableView, shoe: _Shoe) -> None:
         if view.shoe is None or view.shoe.commitment != shoe.commitment:
-            self._condemn("the shoe was changed without a shuffle")
+            self._report_mismatch("the shoe was changed without a shuffle")
         if view.phase == "playing":
             self._check_cards(DEALER, view.dealer.cards)
             for seat in view.seats:
@@ -140,10 +140,10 @@ class ShoeCheck:
 
     def _check_cards(self, seat: int, cards: Iterable[object]) -> None:
         if self._on_table is not None and sorted(map(str, cards)) != self._on_table[seat]:
-            self._condemn("a hand does not hold the cards that were dealt to it")
+            self._report_mismatch("a hand does not hold the cards that were dealt to it")
 
     def _change_shoe(self, shuffled: events.Shuffled, view: TableView) -> None:
-        if self._shoe and not self._shoe.condemned:
+        if self._shoe and not self._shoe.has_mismatch:
             self._report(_verdict_on(self._shoe, shuffled.old_secret))
         elif shuffled.old_secret and not self._shoe:
             self._report(Verdict("not checked", "it was dealt before we came"))
@@ -153,9 +153,9 @@ class ShoeCheck:
         # Empty, not None: any card still in play after a shuffle was not dealt from this shoe.
         self._on_table = defaultdict(list)
 
-    def _condemn(self, detail: str) -> None:
-        if self._shoe and not self._shoe.condemned:
-            self._shoe.condemned = True
+    def _report_mismatch(self, detail: str) -> None:
+        if self._shoe and not self._shoe.has_mismatch:
+            self._shoe.has_mismatch = True
             self._report(Verdict("mismatch", detail))
 
     def _report(self, verdict: Verdict) -> None:

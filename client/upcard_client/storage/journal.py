@@ -55,7 +55,7 @@ class JournalError(Exception):
 
 
 class Journal:
-    """Writes each thing once, however many terminals share the file. It never stops a game."""
+    """Writes `guest.db`, which terminals may share. A failure sets `problem` and never raises."""
 
     def __init__(self) -> None:
         self.problem: str | None = None
@@ -94,7 +94,7 @@ class Journal:
 
     def _write(self, *statements: tuple[str, tuple[object, ...]]) -> None:
         try:
-            with explained(self._path):
+            with as_journal_error(self._path):
                 connection = self._connection = self._connection or self._open()
                 with _transaction(connection):
                     for statement in statements:
@@ -108,7 +108,7 @@ class Journal:
             connection = sqlite3.connect(self._path, isolation_level=None)
             undo.callback(connection.close)
             if not version_of(connection, self._path):
-                # This fails at once if another terminal is doing the same, which is as good.
+                # This fails only if another terminal is doing the same at this moment.
                 with contextlib.suppress(sqlite3.OperationalError):
                     connection.execute("PRAGMA journal_mode = WAL")
             # A power cut may cost this copy its last rounds, but no game waits for the disk.
@@ -139,7 +139,7 @@ def version_of(connection: sqlite3.Connection, path: Path) -> int:
 
 
 @contextlib.contextmanager
-def explained(path: Path) -> Iterator[None]:
+def as_journal_error(path: Path) -> Iterator[None]:
     """Turn a failure to use this file into a `JournalError`."""
     try:
         yield

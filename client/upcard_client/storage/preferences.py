@@ -12,7 +12,7 @@ MAX_SERVERS_REMEMBERED = 8
 
 
 class Preferences(msgspec.Struct, omit_defaults=True):
-    """The contents of `preferences.json`. Losing it loses nothing of value."""
+    """The contents of `preferences.json`. If it cannot be read or saved, play goes on."""
 
     name: str | None = None
     ascii: bool = False

@@ -129,7 +129,7 @@ def test_a_link_that_drops_during_a_change_of_name_comes_back_to_play():
 
 
 def test_a_client_that_insists_takes_no_seat_under_a_numbered_name():
-    table = Scripted(Hello("ada", TOKEN, suffix=0), insists=True)
+    table = Scripted(Hello("ada", TOKEN, suffix=0), exact_name=True)
     with pytest.raises(TableError) as refusal:
         table.admit(view_of(), name="ada-2")
     assert refusal.value.code == "name_taken" and len(table.sent) == 1

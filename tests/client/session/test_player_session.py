@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tests.client.session.scripted import BET, MOVE, Scripted, record_of, view_of
 from tests.server.table.room import Room
 from upcard_client.host.own_seat import find_rules
-from upcard_client.session.invitation import Invitation, WayIn
+from upcard_client.session.invitation import GuestAddress, Invitation
 from upcard_client.session.player_session import Hosting, PlayerSession
 from upcard_client.session.questions import choices, number_from
 from upcard_client.session.slash import COMMANDS, run_slash
@@ -24,7 +24,7 @@ from upcard_protocol.rules import PRESETS, Rules
 from upcard_protocol.text import MAX_CHAT_LENGTH
 from upcard_protocol.view import Ending, Question, SeatView, Standing
 
-HOSTING = Hosting("key", find_rules, Invitation([WayIn("blackjack join here", None)], ""))
+HOSTING = Hosting("key", find_rules, Invitation([GuestAddress("blackjack join here", None)], ""))
 
 
 def seated(view=None, hosting=None, settings=None, **joined):

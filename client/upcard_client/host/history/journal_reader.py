@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from upcard_client.storage.journal import explained, version_of
+from upcard_client.storage.journal import as_journal_error, version_of
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.rules import Rules
 from upcard_protocol.view import Standing
@@ -46,7 +46,7 @@ def journalled_matches(path: Path) -> list[tuple[str, float, str, tuple[Standing
     """The server id, time, table and final standings of each match."""
     columns = "CAST(time AS REAL), CAST(table_name AS TEXT), CAST(standings AS BLOB)"
     rows = _rows(f"SELECT server, {columns} FROM matches", path, "matches")
-    with explained(path):
+    with as_journal_error(path):
         return [
             (server, time, table, _STANDINGS.decode(blob)) for server, time, table, blob in rows
         ]
@@ -68,5 +68,5 @@ def _rows(query: str, path: Path, table: str) -> list[Any]:
 
 @contextlib.contextmanager
 def _reading(path: Path) -> Iterator[sqlite3.Connection]:
-    with explained(path), contextlib.closing(connect_read_only(path)) as connection:
+    with as_journal_error(path), contextlib.closing(connect_read_only(path)) as connection:
         yield connection

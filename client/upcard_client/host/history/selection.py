@@ -18,7 +18,7 @@ from upcard_server.table.seating import ROBOT_NAMES
 
 @dataclass(frozen=True)
 class Selection:
-    """Names match whatever their case or Unicode form, and a former name finds its owner."""
+    """A report's filters. Names match in any case or Unicode form, and so do former names."""
 
     table: str | None = None
     name: str | None = None

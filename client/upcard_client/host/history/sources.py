@@ -49,7 +49,7 @@ def stores() -> list[Path]:
 
 
 class Sources:
-    """Everything comes out under the names that the players have now."""
+    """Reads the rounds and matches of every file, under the names that the players have now."""
 
     def __init__(self, last: int | None = None) -> None:
         self._last = last
@@ -71,7 +71,7 @@ class Sources:
         for path in stores():
             with self._guarded(path):
                 server = archive.server_id(path)
-                # The server's own word replaces whatever the journal heard of it.
+                # The server's own aliases replace those that the journal has for that server.
                 self.aliases = {key: new for key, new in self.aliases.items() if key[0] != server}
                 self.aliases |= {(server, old): new for old, new in archive.aliases(path).items()}
                 self.count += archive.round_count(path)
@@ -133,7 +133,7 @@ class Sources:
                         yield PastRound(*row, as_guest=True)
 
     def _is_ours(self, server: str) -> bool:
-        """Whoever joins a server in this same folder keeps a second copy of what it stores."""
+        """Whether the server stores in this folder, so that the journal's rounds are copies."""
         return server in self._servers.values()
 
     def _name_now(self, server: str, name: str) -> str:

@@ -30,7 +30,7 @@ class Timeline:
 
 
 @dataclass
-class Career:
+class PlayerResults:
     """One player's results."""
 
     name: str
@@ -42,7 +42,7 @@ class Career:
     _rebuys_at: dict[tuple[str, str], int] = field(default_factory=dict)
 
     def count_rebuys(self, past: PastRound, seat: SeatRecord, from_the_start: bool) -> None:
-        """A record has the player's running count of rebuys at its table."""
+        """Add this round's new rebuys. A record holds only the running count at its table."""
         table = (past.server, past.record.table)
         counted_so_far = self._rebuys_at.get(table, 0 if from_the_start else seat.rebuys)
         self._rebuys_at[table] = max(seat.rebuys, counted_so_far)
@@ -54,7 +54,7 @@ class Statistics:
     """What the selected rounds come to."""
 
     own_name: str
-    careers: dict[str, Career] = field(default_factory=dict)
+    players: dict[str, PlayerResults] = field(default_factory=dict)
     """By the name key of each one's `label`."""
     matches: list[PastMatch] = field(default_factory=list)
     with_betting: Timeline = field(default_factory=Timeline)
@@ -71,14 +71,14 @@ class Statistics:
             servers.append(guest_of)
         return name if guest_of == servers[0] else f"{name} ({servers.index(guest_of) + 1})"
 
-    def ranked(self) -> list[Career]:
+    def ranked(self) -> list[PlayerResults]:
         """The best first, with the tables' own bots after the people."""
 
-        def standing(career: Career) -> tuple[bool, int, int]:
-            tally = career.tally
-            return not is_robot(career.name), tally.net_tenths, tally.wins - tally.losses
+        def standing(player: PlayerResults) -> tuple[bool, int, int]:
+            tally = player.tally
+            return not is_robot(player.name), tally.net_tenths, tally.wins - tally.losses
 
-        return sorted(self.careers.values(), key=standing, reverse=True)
+        return sorted(self.players.values(), key=standing, reverse=True)
 
     def add(self, past: PastRound, seats: list[SeatRecord], from_the_start: bool) -> None:
         """Count these seats of one round."""
@@ -87,15 +87,15 @@ class Statistics:
         self.rounds_as_guest += past.as_guest
         for seat in seats:
             label = self.label(seat.name, past.server if past.as_guest else None)
-            if (key := name_key(label)) not in self.careers:
-                self.careers[key] = Career(label)
-            career = self.careers[key]
-            career.tally.add(seat)
-            career.count_rebuys(past, seat, from_the_start)
+            if (key := name_key(label)) not in self.players:
+                self.players[key] = PlayerResults(label)
+            player = self.players[key]
+            player.tally.add(seat)
+            player.count_rebuys(past, seat, from_the_start)
             if past.rules.betting:
-                career.chips.add(to_tenths(seat.net), timeline.rounds)
+                player.chips.add(to_tenths(seat.net), timeline.rounds)
             else:
-                career.lead.add(lead_of(seat) * TENTHS_PER_CHIP, timeline.rounds)
+                player.lead.add(lead_of(seat) * TENTHS_PER_CHIP, timeline.rounds)
 
 
 def gather_statistics(selection: Selection) -> Statistics:

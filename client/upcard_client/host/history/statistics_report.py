@@ -4,7 +4,7 @@ from collections import Counter
 
 from upcard_client.host.history.selection import is_robot, local_time, main_player, short_time
 from upcard_client.host.history.sources import PastMatch
-from upcard_client.host.history.statistics import Career, Statistics
+from upcard_client.host.history.statistics import PlayerResults, Statistics
 from upcard_client.output.line_chart import MAX_CURVES, draw
 from upcard_client.output.report import Report
 from upcard_protocol.chips import signed, to_chips
@@ -21,13 +21,13 @@ def statistics_facts(found: Statistics) -> dict[str, object]:
         "matches": [_match_facts(match) for match in found.matches],
         "rounds_as_guest": found.rounds_as_guest,
     }
-    players = [_career_facts(career) for career in found.ranked()]
+    players = [_player_facts(player) for player in found.ranked()]
     return {"players": players} | {key: value for key, value in more.items() if value}
 
 
 def statistics_lines(page: Report, found: Statistics) -> list[str]:
     """The players, the matches and the chart."""
-    lines = page.table(_HEADINGS, [_career_row(page, career) for career in found.ranked()])
+    lines = page.table(_HEADINGS, [_player_row(page, player) for player in found.ranked()])
     if found.matches:
         lines += ["", *_matches(page, found.matches)]
     lines += ["", *_chart(page, found)]
@@ -40,18 +40,18 @@ def statistics_lines(page: Report, found: Statistics) -> list[str]:
     return lines
 
 
-def _career_facts(career: Career) -> dict[str, object]:
-    tally = career.tally
+def _player_facts(player: PlayerResults) -> dict[str, object]:
+    tally = player.tally
     return {
-        "name": career.name,
+        "name": player.name,
         "rounds": tally.rounds,
         "wins": tally.wins,
         "losses": tally.losses,
         "pushes": tally.pushes,
         "net": tally.net,
-        "rebuys": career.rebuys,
-        "net_by_round": [(point.step, to_chips(point.total)) for point in career.chips.points()],
-        "robot": is_robot(career.name),
+        "rebuys": player.rebuys,
+        "net_by_round": [(point.step, to_chips(point.total)) for point in player.chips.points()],
+        "robot": is_robot(player.name),
     }
 
 
@@ -68,14 +68,14 @@ def _winners(match: PastMatch) -> list[Standing]:
     return [standing for standing in match.standings if standing.place == 1]
 
 
-def _career_row(page: Report, career: Career) -> list[str]:
-    tally = career.tally
+def _player_row(page: Report, player: PlayerResults) -> list[str]:
+    tally = player.tally
     return [
-        page.paint(career.name, "quiet" if is_robot(career.name) else ""),
+        page.paint(player.name, "quiet" if is_robot(player.name) else ""),
         *map(str, (tally.rounds, tally.wins, tally.losses, tally.pushes)),
         f"{tally.percentages()[0]}%",
         page.gain(signed(tally.net), tally.net),
-        str(career.rebuys),
+        str(player.rebuys),
     ]
 
 
@@ -96,11 +96,11 @@ def _matches(page: Report, matches: list[PastMatch]) -> list[str]:
 
 
 def _chart(page: Report, found: Statistics) -> list[str]:
-    main = found.careers[main_player({key: c.tally.rounds for key, c in found.careers.items()})]
+    main = found.players[main_player({key: c.tally.rounds for key, c in found.players.items()})]
     has_bet = main.chips.steps > 0
     timeline = found.with_betting if has_bet else found.without_betting
     others = [each for each in found.ranked() if each is not main and not is_robot(each.name)]
-    others.sort(key=lambda career: -career.tally.rounds)
+    others.sort(key=lambda player: -player.tally.rounds)
     curves = {each.name: each.chips if has_bet else each.lead for each in (main, *others)}
     charted = [(name, curve) for name, curve in curves.items() if curve.steps][:MAX_CURVES]
 

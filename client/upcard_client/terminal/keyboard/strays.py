@@ -11,13 +11,13 @@ TOO_LATE = "The question changed just as you answered. Answer again."
 
 
 class StrayKeys:
-    """Tell it of each key, of each question that is shown, and of each answer."""
+    """A front end calls `pressed`, `shown` and `answered`, and checks `is_double` and `is_late`."""
 
     def __init__(self) -> None:
         self.question: Question | None = None
-        """The one that is on show, until it is answered."""
+        """The question that is on show, until it is answered."""
         self.is_double = False
-        """Whether the key in hand is the last one again: pressed twice, or held down."""
+        """Whether the latest key repeats the one before: pressed twice, or held down."""
         self._last_key: str | None = None
         self._doubles_until = self._late_until = 0.0
 
@@ -37,7 +37,7 @@ class StrayKeys:
         self._last_key = None
 
     def interrupted(self) -> None:
-        """An answer may be on its way that has lost its question, or its first digit."""
+        """Refuse answers for a moment: one may be coming that lost its question or first digit."""
         self._late_until = time.monotonic() + REACTION_SECONDS
 
     def shown(self, question: Question | None) -> None:

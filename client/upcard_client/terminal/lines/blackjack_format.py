@@ -22,7 +22,7 @@ def _score(total: int) -> str:
 
 
 class BlackjackFormat:
-    """Our own round in the fixed format, and everything else as the log has it."""
+    """Tells our own round in the fixed format that scripts read, and the rest as the log does."""
 
     def __init__(self, tally: Tally) -> None:
         self._tally = tally

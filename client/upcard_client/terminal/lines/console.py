@@ -26,7 +26,7 @@ def read_line() -> str | None:
 
 
 class Console:
-    """Talks on `out`, and keeps the open prompt as its last line."""
+    """Prints on `out`, and keeps the open prompt as the last line there."""
 
     def __init__(self, out: TextIO) -> None:
         self.interactive = sys.stdin is not None and sys.stdin.isatty()
@@ -58,7 +58,7 @@ class Console:
 
     @property
     def can_edit(self) -> bool:
-        """Whether a person is typing on the terminal that we talk on."""
+        """Whether both input and output are a terminal, so that a line can be edited."""
         return self.interactive and self.out.isatty()
 
     def ring(self) -> None:

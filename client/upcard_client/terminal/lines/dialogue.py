@@ -29,10 +29,10 @@ from upcard_protocol.view import Question, TableView
 
 _COME_BACK = "Press Enter to come back: "
 _SCRIPTS_REMATCH = ":ask :> Play a rematch? (y/n) "
-"""Scripts wait for these words, and their no ends the session whatever the others say."""
+"""A pipe's prompt for a rematch. A pipe that says no leaves, whatever the others vote."""
 
 
-class _Aside(NamedTuple):
+class _OwnQuestion(NamedTuple):
     """A question of the client's own, which comes before the table's."""
 
     prompt: str
@@ -51,7 +51,7 @@ class Dialogue:
             "blackjack": BlackjackFormat(session.tally),
             "duel": DuelFormat(),
         }
-        self._aside: _Aside | None = None
+        self._own_question: _OwnQuestion | None = None
         self._table: str | None = None
         self._coming_back = False
         self._over = False
@@ -144,8 +144,8 @@ class Dialogue:
         sitting_out = seat is not None and seat.status == "sitting_out" and not question
         self._coming_back &= sitting_out
         self._strays.shown(question)
-        if self._aside:
-            return self._aside.prompt
+        if self._own_question:
+            return self._own_question.prompt
         if seat and sitting_out and not self._coming_back:
             return f":ask :> {sitting_out_words(seat)} {_COME_BACK}"
         if question is None or seat is None:
@@ -157,8 +157,8 @@ class Dialogue:
             if cue.ring:
                 self._console.ring()
             if cue.quiz:
-                self._aside = _Aside(f":quiz:> {QUIZ} ", self._session.coach.mark_quiz)
-                return self._aside.prompt
+                self._own_question = _OwnQuestion(f":quiz:> {QUIZ} ", self._session.coach.mark_quiz)
+                return self._own_question.prompt
         if question.kind == "move" and (prompt := self._format.move_prompt()):
             return prompt
         if question.kind == "rematch" and not self._console.interactive:
@@ -166,19 +166,19 @@ class Dialogue:
         return answers.prompt_for(question, seat, self._session.usual_bet)
 
     def _act_on(self, line: str | None) -> None:
-        aside, self._aside = self._aside, None
+        pending, self._own_question = self._own_question, None
         self._strays.pressed("enter")
         if line is None:
             self._over = True
         elif answers.plain(line) in answers.QUIT:
-            self._quit(asked_already=aside is not None and aside.act == self._confirm_quit)
+            self._quit(asked_already=pending is not None and pending.act == self._confirm_quit)
         elif answers.plain(line) in answers.HELP:
             commands = [f"  {usage:21}{purpose}" for usage, purpose in slash_help(self._session)]
             self._console.say(*answers.key_lines(self._client.view.rules), "Commands:", *commands)
         elif answers.plain(line).startswith("/"):
             run_slash(self._session, "/" + line[1:])
-        elif aside:
-            aside.act(line)
+        elif pending:
+            pending.act(line)
         elif (self._console.prompt or "").endswith(_COME_BACK):
             self._coming_back = True
             self._client.send(SitOut(False))
@@ -229,7 +229,7 @@ class Dialogue:
         stake = self._session.stake_warning() if self._console.interactive else None
         warning = self._session.guests_warning() or stake
         if warning and not asked_already:
-            self._aside = _Aside(f":ask :> {warning} Quit? (y/n) ", self._confirm_quit)
+            self._own_question = _OwnQuestion(f":ask :> {warning} Quit? (y/n) ", self._confirm_quit)
         else:
             self._over = True
 

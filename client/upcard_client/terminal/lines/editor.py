@@ -58,7 +58,7 @@ def edited(text: str, cursor: int, key: Keys | str) -> tuple[str, int]:
 
 
 class EditingConsole(Console):
-    """What is half typed survives any news that is printed meanwhile."""
+    """A console that reads key by key. A half-typed line is printed again below any news."""
 
     def __init__(self, out: TextIO) -> None:
         super().__init__(out)
@@ -102,7 +102,7 @@ class EditingConsole(Console):
         super().say(*lines)
 
     def heard(self, line: str | None) -> None:
-        """Its echo was ended when Enter was pressed."""
+        """Do nothing: the line was echoed as it was typed."""
 
     def next_line(self) -> "asyncio.Future[str | None]":
         """The next line that is entered; None at the end of input."""
@@ -112,7 +112,7 @@ class EditingConsole(Console):
         presses = self._keyboard.read_keys()
         if [press.key for press in presses[-2:]] == list(_ENTER):
             del presses[-1]
-        # Nobody types on after Enter faster than a program can read.
+        # Keys that follow an Enter in the same read were pasted: nobody types that fast.
         now = time.monotonic()
         if now < self._pasting_until or any(press.key in _ENTER for press in presses[:-1]):
             self._pasting_until = now + PASTE_SECONDS

@@ -22,7 +22,7 @@ class GenericFormat:
     """The log as it is, and the cards before each question."""
 
     def move_prompt(self) -> str | None:
-        """None, so that the server's is used."""
+        """None, which means that the server's prompt is used."""
         return None
 
     def situation(self, view: TableView, seat: SeatView) -> Iterator[str]:

@@ -28,7 +28,7 @@ def connect_as(
     journal: JournalHooks | None = None,
     wanted: NameWanted | None = None,
 ) -> Driver:
-    """A client with a person's table and seat. With no name `wanted`, any like theirs will do."""
+    """Connect with a person's options. Unless a name is `wanted`, `ada-2` will do for `ada`."""
     usual = NameWanted(player.name or preferences.default_name(), takes_over=bool(player.name))
     name, takes_over, claims = wanted or usual
     hello = Hello(name, token or "", password, None if takes_over else 0, watch, claims)
@@ -38,7 +38,7 @@ def connect_as(
         watch,
         player.rounds,
         lingers=has_full_screen(player),
-        # A private table, which has a token of its own, has no restart to wait for.
+        # Only a private table is given a token, and its server never comes back.
         waits=on_a_terminal() and not player.as_json and token is None,
     )
-    return Driver(Client(hello, join, journal, insists=wanted is not None), address, tls)
+    return Driver(Client(hello, join, journal, exact_name=wanted is not None), address, tls)

@@ -1,4 +1,4 @@
-"""Runs the full screen or line mode for a person who is connected, and sees them off."""
+"""Runs the full screen or line mode for a person who is connected, and then says goodbye."""
 
 import asyncio
 import contextlib
@@ -28,7 +28,7 @@ _HANG_UP = getattr(signal, "SIGHUP", -1)
 
 
 class _Stop(NamedTuple):
-    """Why play ended. With none of these, the player quit or had had their rounds."""
+    """Why play ended. If no field is set, the player quit or finished their `--rounds`."""
 
     goodbye: TableError | None = None
     signal: int | None = None

@@ -1,4 +1,4 @@
-"""Sees a person off: the evening's ending, how they did, and the coach's review."""
+"""What a person is shown on leaving: the final standings, how they did, and the review."""
 
 from upcard_client.output.report import Report
 from upcard_client.output.wording import ordinal, standing_line

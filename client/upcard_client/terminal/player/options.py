@@ -31,11 +31,11 @@ class PlayerOptions:
 
 
 class NameWanted(NamedTuple):
-    """A name, and how hard to ask for it."""
+    """A name to ask the server for, and what to do if it is in use."""
 
     name: str
     takes_over: bool = False
-    """Even from another of our own terminals."""
+    """Take it from another of our own terminals that is connected under it."""
     claims: bool = False
     """Ask the host for it, if it belongs to another device."""
 

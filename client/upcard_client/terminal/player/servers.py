@@ -6,14 +6,14 @@ import sys
 import click
 
 from upcard_client.net.address import Address
-from upcard_client.net.discovery import NOTHING_FOUND, Found, discovery_is_on, search
+from upcard_client.net.discovery import NOTHING_FOUND, FoundServer, discovery_is_on, search
 from upcard_client.output.errors import Failure
 from upcard_client.output.printing import say
 from upcard_client.storage.preferences import Preferences
 
 
-def find_servers() -> list[Found]:
-    """The servers on the network; a `Failure` if there are none."""
+def find_servers() -> list[FoundServer]:
+    """The servers on the network. Raises `Failure` if there are none."""
     if found := asyncio.run(search(Preferences.load().servers)):
         return found
     raise Failure(NOTHING_FOUND)

@@ -7,7 +7,7 @@ _STEPS = {"up": 1, "right": 1, "down": -1, "left": -1}
 
 
 class AmountField:
-    """It shows the usual amount until something is typed over it."""
+    """A field that shows the usual amount until something is typed over it."""
 
     def __init__(self) -> None:
         self._typed = ""

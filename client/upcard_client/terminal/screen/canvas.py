@@ -57,7 +57,7 @@ def first_that_fits(width: int, *texts: str) -> str:
 
 
 class Canvas:
-    """Anything drawn outside the grid is left out, so no size of terminal is an error."""
+    """One screen of cells. What is drawn outside it is left out, so no size is an error."""
 
     def __init__(self, width: int, height: int, ascii_only: bool = False) -> None:
         self.area = Area(0, 0, width, height)
@@ -67,21 +67,21 @@ class Canvas:
         self.uneven_rows: set[int] = set()
         """Rows with a character on whose width terminals disagree, such as an emoji."""
         self._letters = [[" "] * width for _ in range(height)]
-        self._grounds = [["panel"] * width for _ in range(height)]
+        self._backgrounds = [["panel"] * width for _ in range(height)]
         self._styles = [["panel"] * width for _ in range(height)]
 
-    def fill(self, area: Area, ground: str) -> None:
+    def fill(self, area: Area, background: str) -> None:
         """Clear an area to a background."""
         left, right = max(area.x, 0), min(area.x + area.width, self.area.width)
         for y in range(max(area.y, 0), min(area.y + area.height, self.area.height)):
             if right > left:
                 self._split_wide(y, left, right)
                 self._letters[y][left:right] = " " * (right - left)
-                self._grounds[y][left:right] = [ground] * (right - left)
-                self._styles[y][left:right] = [ground] * (right - left)
+                self._backgrounds[y][left:right] = [background] * (right - left)
+                self._styles[y][left:right] = [background] * (right - left)
 
     def fade(self, area: Area) -> None:
-        """Dim what has been drawn in an area, as a thing of the past."""
+        """Dim what has been drawn in an area, such as the last round's cards."""
         for styles in self._styles[max(area.y, 0) : max(area.y + area.height, 0)]:
             columns = slice(max(area.x, 0), max(area.x + area.width, 0))
             styles[columns] = [f"{style},faded" for style in styles[columns]]
@@ -103,9 +103,9 @@ class Canvas:
         x = area.x + {"left": 0, "centre": spare // 2, "right": spare}[align]
         self._split_wide(area.y, x, x + len(cells))
         letters, styles = self._letters[area.y], self._styles[area.y]
-        grounds = self._grounds[area.y]
+        backgrounds = self._backgrounds[area.y]
         for column, (style, letter) in enumerate(cells, start=x):
-            letters[column], styles[column] = letter, f"{grounds[column]},{style}"
+            letters[column], styles[column] = letter, f"{backgrounds[column]},{style}"
             if len(letter) > 1 or letter >= _FIRST_EMOJI:
                 self.uneven_rows.add(area.y)
 

@@ -11,7 +11,7 @@ from upcard_client.terminal.screen.terminal import Terminal
 from upcard_protocol.view import Ending
 
 _MIN_SECONDS = 1.0
-"""A key that was meant for the table must not dismiss the ending."""
+"""Enter is ignored for this long, since it may have been meant for the table."""
 
 
 async def show_ending(

@@ -29,19 +29,19 @@ class HostMenus:
         self._terminal = terminal
         self._menus = menus
         self._applied: dict[tuple[str, int, Rules], Rules] = {}
-        """What was last applied, by the table, round and rules that it is waiting to follow."""
+        """Rules that were applied but are not yet in force, by table, round and old rules."""
         self._are_open = False
-        self._holds_table = False
+        self._has_paused = False
         """Whether it is these menus that have paused the table, and will resume it."""
 
-    def hold_the_table(self, seconds_left: int | None) -> None:
+    def pause_while_open(self, seconds_left: int | None) -> None:
         """Pause before the host's clock runs out under these menus, and resume when they close."""
         self._are_open &= self._terminal.is_covered
         is_urgent = seconds_left is not None and seconds_left <= _LAST_SECONDS
-        should_hold = self._are_open and (self._holds_table or is_urgent)
-        if should_hold != self._holds_table:
-            self._holds_table = should_hold
-            self._session.control(Pause(should_hold))
+        should_pause = self._are_open and (self._has_paused or is_urgent)
+        if should_pause != self._has_paused:
+            self._has_paused = should_pause
+            self._session.control(Pause(should_pause))
 
     def admin(self, invite: Action | None) -> Menu:
         """The controls. `invite` shows the QR code, where there can be guests."""
@@ -49,14 +49,14 @@ class HostMenus:
 
         def set_paused(paused: bool) -> None:
             self._terminal.show(None)
-            self._holds_table = False
+            self._has_paused = False
             self._session.control(Pause(paused))
 
         def items() -> list[Item]:
             view = self._session.client.view
             robots = sum(seat.robot for seat in view.seats)
             clocks = _clocks(view.rules)
-            pauses = self._holds_table or not view.paused
+            pauses = self._has_paused or not view.paused
             ask_clocks = menus.asking("Seconds to move, and to bet (0 is no clock):", "/clocks")
             ask_bots = menus.asking(f"How many bots (0 to {MAX_SEATS})?", "/bots")
             ask_rounds = menus.asking("How many rounds (0 ends a match)?", "/match")

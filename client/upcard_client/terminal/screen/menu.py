@@ -29,7 +29,7 @@ class Item:
     more: Mapping[str, Action] = field(default_factory=dict)
     """What other keys do while this row is the chosen one."""
     style: str = "quiet"
-    """The detail's."""
+    """The style of the detail."""
 
 
 class _Line(NamedTuple):
@@ -40,7 +40,7 @@ class _Line(NamedTuple):
 
 @dataclass
 class Menu:
-    """`items` is asked afresh at each redraw, so a menu can follow a live list."""
+    """A titled list. `items` is called at each redraw, so a menu can follow a live list."""
 
     title: str
     items: Callable[[], Sequence[Item]]
@@ -52,7 +52,7 @@ class Menu:
     notes: Callable[[], Sequence[Span]] = tuple
     """Paragraphs below the rows, each with its style."""
     width: int = 0
-    """The box's, if it is not to follow its rows."""
+    """A fixed width for the box; with 0, it fits the rows."""
     from_the_end: bool = False
     """Whether a list with nothing to choose opens at its last rows, and follows new ones."""
     _chosen: tuple[str, int] = ("", 0)
@@ -170,7 +170,7 @@ class Menu:
         return choices[self._index(choices)] if choices else None
 
     def _index(self, choices: Sequence[Item]) -> int:
-        """The choice follows its row when others come and go above it."""
+        """The chosen row's index. The pointer stays on its label when other rows come and go."""
         label, index = self._chosen
         labels = [item.label for item in choices]
         if labels[index : index + 1] != [label] and label in labels:

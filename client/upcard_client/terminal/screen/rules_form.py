@@ -28,9 +28,9 @@ _ROUND_NUMBERS = [
 
 
 class RulesForm:
-    """`finish` is a word for what is done with the rules, and `on_finish` does it.
+    """The form. `finish` labels its last key, such as `apply`, which calls `on_finish`.
 
-    It is also given the file that holds them, if they were just read from one or saved to one.
+    That gets the rules, and the file that holds them if they were just read from or saved to one.
     """
 
     def __init__(
@@ -102,7 +102,7 @@ class RulesForm:
         return ("good", f"House edge: {edge:.2%}{was}, {whose}.")
 
     async def _work_out_edges(self) -> None:
-        """One at a time, and only for the latest rules, however fast they are changed."""
+        """Work out one edge at a time, and skip any rules that have been changed again since."""
         while rules := self._next_to_work_out():
             self._edges[rules] = await asyncio.to_thread(house_edge, rules)
             self._terminal.redraw()

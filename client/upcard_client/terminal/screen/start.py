@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from upcard_client.net.address import Address, AddressError
-from upcard_client.net.discovery import Found, browse, discovery_is_on
+from upcard_client.net.discovery import FoundServer, browse, discovery_is_on
 from upcard_client.net.tasks import first_of
 from upcard_client.output.glyphs import wrap
 from upcard_client.output.wording import table_facts
@@ -37,7 +37,7 @@ class StartScreen:
             preferences, self._draw, self._press, on_paste=self._ask_address, line_keys="jn"
         )
         self._menu = Menu("", self._items)
-        self._found: list[Found] = []
+        self._found: list[FoundServer] = []
         self._problem = problem
         self._wants_password = False
         self._choice: list[str] | None = None
@@ -125,7 +125,7 @@ class StartScreen:
         self._terminal.show(Menu("Host which game?", items, [more]))
 
     def _edit_rules(self, *command: str) -> None:
-        """The form opens on the rules that it was last used to host, which keep their table."""
+        """Open the form on the rules last hosted from it. Their file names the table and chips."""
         from upcard_client.terminal.screen.rules_form import RulesForm
 
         kept = data_folder() / HOUSE_RULES_FILE

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.data_structures import Point
-from prompt_toolkit.layout import Container, Dimension, Window
+from prompt_toolkit.layout import HSplit, Window
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
 from prompt_toolkit.layout.screen import Char, Screen, WritePosition
 from prompt_toolkit.output.vt100 import Vt100_Output
@@ -22,15 +22,15 @@ def _char(style: str, letter: str) -> Char:
     return Char(letter, f"class:{style}")
 
 
-class Surface(Container):
+class Surface(HSplit):
     """Fills the whole screen with whatever `paint` makes of its width and height.
 
     Only a window can have the focus, so `windows` are here to take it. They are never drawn.
     """
 
     def __init__(self, paint: Callable[[int, int], Canvas], windows: Sequence[Window]) -> None:
+        super().__init__(windows)
         self._paint = paint
-        self._windows = windows
 
     def write_to_screen(
         self,
@@ -52,21 +52,6 @@ class Surface(Container):
         screen.height, screen.show_cursor = write_position.height, canvas.cursor is not None
         if canvas.cursor:
             screen.set_cursor_position(app.layout.current_window, Point(*canvas.cursor))
-
-    def preferred_width(self, max_available_width: int) -> Dimension:
-        """Any."""
-        return Dimension()
-
-    def preferred_height(self, width: int, max_available_height: int) -> Dimension:
-        """Any."""
-        return Dimension()
-
-    def get_children(self) -> list[Container]:
-        """The windows that take the focus."""
-        return list(self._windows)
-
-    def reset(self) -> None:
-        """There is nothing to forget."""
 
 
 def _pin_row(screen: Screen, y: int, cells: list[Span], frame: str) -> None:

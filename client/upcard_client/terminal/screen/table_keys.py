@@ -63,16 +63,16 @@ class TableKeys:
         """Act on a key."""
         question = self._open_question()
         wants_number = question is not None and takes_number(question)
-        if action := self._harmless_keys().get(key):
+        if action := self._viewing_keys().get(key):
             action()
-        elif self._terminal.is_hurried:
+        elif self._terminal.came_with_others:
             if question and wants_number and key != "enter":
                 self._edit_amount(key, question)
             else:
                 self._advise(_NOT_PLAYED)
         elif self._strays.is_double:
             return
-        elif action := self._standing_keys().get(key):
+        elif action := self._seat_keys().get(key):
             action()
         elif question is None:
             if key.isdecimal():  # or 150, typed a moment early, would bet 50
@@ -98,8 +98,8 @@ class TableKeys:
         question = self._client.question
         return question if question == self._strays.question else None
 
-    def _harmless_keys(self) -> _Actions:
-        """Those that only show something, or open something that Escape closes."""
+    def _viewing_keys(self) -> _Actions:
+        """The keys that only show something, or open something that Escape closes."""
         session, terminal, menus = self._session, self._terminal, self.menus
         keys: _Actions = {
             "q": self._quit,
@@ -125,8 +125,8 @@ class TableKeys:
                 keys |= {"escape": keys["v"], "tab": self._invitation.pick_next}
         return keys
 
-    def _standing_keys(self) -> _Actions:
-        """Those that act at the table, and mean the same whatever is being asked."""
+    def _seat_keys(self) -> _Actions:
+        """The keys that act at the table, and mean the same whatever is being asked."""
         session, client = self._session, self._client
         sitting_out = client.seat is not None and client.seat.status == "sitting_out"
         commands = {key: f"/react {reaction}" for key, reaction in REACTION_KEYS.items()} | {
@@ -172,7 +172,7 @@ class TableKeys:
             self.shows_invitation = False
 
     def _say(self, text: str) -> None:
-        """A few commands have a better form on the full screen."""
+        """Chat, or run a command. On the full screen, a few commands open a menu instead."""
         show, is_host = self._terminal.show, self._session.hosting is not None
         match text.lower().split():
             case ["/"] | ["/help"]:
@@ -201,7 +201,7 @@ class TableKeys:
     def _quit(self) -> None:
         session, terminal = self._session, self._terminal
         warnings = [w for w in (session.guests_warning(), session.stake_warning()) if w]
-        if terminal.is_hurried and not warnings:
+        if terminal.came_with_others and not warnings:
             warnings = ["That came with other keys, as a paste does."]
         if warnings:
             terminal.show(quit_menu(warnings, terminal.close, lambda: terminal.show(None)))

@@ -25,7 +25,7 @@ LAST_RESULT_SECONDS = 2.5
 _TICK_SECONDS = 0.25
 _LESSON_SECONDS = 8
 _NEWS_SECONDS = 10
-"""A busy table's log would carry an announcement off before it could be read."""
+"""How long an announcement stays above the footer. A busy log would scroll it away too soon."""
 
 
 class TableScreen:
@@ -50,9 +50,8 @@ class TableScreen:
 
     async def run(self, driver: Driver) -> None:
         """Play until the player quits, or the rounds asked for are over."""
-        await first_of(
-            self._terminal.run(), self._listen(driver), self._consult(), self._tick(), self._teach()
-        )
+        chores = self._run_coach_jobs(), self._tick(), self._show_next_tips()
+        await first_of(self._terminal.run(), self._listen(driver), *chores)
 
     async def _listen(self, driver: Driver) -> None:
         async for update in driver.updates():
@@ -79,14 +78,14 @@ class TableScreen:
         if self._session.claims and self._keys.seen_claim is None and self._preferences.bell:
             self._terminal.ring()
         self._keys.note_what_is_seen()
-        self._spare_the_reader()
+        self._keep_place_under_menus()
         self._redrawn.set()
         self._redrawn = asyncio.Event()
 
-    def _spare_the_reader(self) -> None:
-        """Somebody who is busy in a menu has not left the table, whatever its clock thinks."""
+    def _keep_place_under_menus(self) -> None:
+        """Pause for a host in the admin menus. Bring back anyone who timed out under a menu."""
         seat, is_covered = self._client.seat, self._terminal.is_covered
-        self._keys.host_menus.hold_the_table(self._scene().seconds_left(seat) if seat else None)
+        self._keys.host_menus.pause_while_open(self._scene().seconds_left(seat) if seat else None)
         if not is_covered:
             is_timed_out = seat is not None and seat.sat_out_by == "clock"
             if is_timed_out and self._was_covered and not self._was_timed_out:
@@ -94,15 +93,15 @@ class TableScreen:
             self._was_timed_out = is_timed_out
         self._was_covered = is_covered
 
-    async def _consult(self) -> None:
-        """Every key is followed by a redraw, so that is when the coach may have been asked."""
+    async def _run_coach_jobs(self) -> None:
+        """Run whatever the coach was asked for. Every key causes a redraw, so look after each."""
         while await self._redrawn.wait():
             if self._session.coach.jobs:
                 await run_jobs(self._session.coach.jobs)
                 self._terminal.redraw()
 
     async def _tick(self) -> None:
-        """Keep an open lobby fresh, and whatever changes with the time. Otherwise sleep."""
+        """Refresh an open lobby, and redraw as clocks and reactions change. Otherwise sleep."""
         while True:
             if self._terminal.menu is self._keys.menus.lobby:
                 self._client.send(ListTables())
@@ -114,7 +113,7 @@ class TableScreen:
             else:
                 await self._redrawn.wait()
 
-    async def _teach(self) -> None:
+    async def _show_next_tips(self) -> None:
         """Somebody who is still reading at the same question gets the next lesson."""
         while await self._redrawn.wait():
             if all(shown := self._lesson_on_show()):
@@ -168,7 +167,7 @@ class TableScreen:
         )
 
     def _notes(self) -> list[Span]:
-        """The most pressing last, since the first are left out when room is short."""
+        """The lines above the footer, most urgent last: the first are dropped if room is short."""
         session = self._session
         notes: list[Span] = [("notice", news)] if (news := self._fresh_news()) else []
         if session.lessons.line and not session.advice:
@@ -179,7 +178,7 @@ class TableScreen:
 
 
 def _without_latest(log: Sequence[Remark], on_show: set[str]) -> list[Remark]:
-    """What the notes are showing joins the log only when they have done with it."""
+    """The log without the latest copy of each of these texts, which the notes are showing."""
     kept = []
     for remark in reversed(log):
         if remark.text in on_show:

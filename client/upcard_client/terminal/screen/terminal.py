@@ -42,7 +42,7 @@ PASTE_GAP_SECONDS = 0.012
 
 
 class Terminal:
-    """Keys go to the line being typed, else to the open menu, and only else to `press`.
+    """Keys go to the line being typed if there is one, or to the open menu, or else to `press`.
 
     Not every terminal marks a paste, so text that arrives all at once counts as one too. It goes
     to the line being typed or to `on_paste`, and never to `press`, unless it starts with one of
@@ -94,8 +94,8 @@ class Terminal:
         return self.menu is not None or self._prompt is not None
 
     @property
-    def is_hurried(self) -> bool:
-        """Whether the key in hand came with others, as a short paste does: `ok`, `12:30`."""
+    def came_with_others(self) -> bool:
+        """Whether the latest key arrived with others, as in a short paste: `ok`, `12:30`."""
         return not _KEYS_IN_A_ROW.fullmatch(self._keyboard.burst)
 
     @property
@@ -170,7 +170,7 @@ class Terminal:
 
     @contextlib.contextmanager
     def _ending_on_fault(self) -> Iterator[None]:
-        """Have `run` raise a fault, which the library would otherwise log and play on from."""
+        """Make `run` raise any exception in the block. prompt_toolkit would only log it."""
         try:
             yield
         except Exception as error:
@@ -186,7 +186,7 @@ class Terminal:
         """A key, while no line is being typed."""
         self.strays.pressed(key)
         is_long = sum(map(str.isalpha, self._keyboard.burst)) > _MAX_LETTERS_AT_ONCE
-        is_text = is_long and self.is_hurried and (self.menu or key not in self._line_keys)
+        is_text = is_long and self.came_with_others and (self.menu or key not in self._line_keys)
         follows_a_paste = time.perf_counter() < self._pasting_until and key != "/"
         if (len(key) == 1 or key == "enter") and (is_text or follows_a_paste):
             rest = event.key_processor.empty_queue()
@@ -254,7 +254,7 @@ class Terminal:
             if len(event.data) == 1 and event.data.isprintable():
                 self._key(plain_key(event.data), event)
 
-        def beside_the_line(key: str, _event: KeyPressEvent) -> None:
+        def pass_to_prompt(key: str, _event: KeyPressEvent) -> None:
             if (prompt := self._prompt) and prompt.on_key:
                 if key in prompt.ends_on:
                     self._end_line(accept=True)
@@ -262,7 +262,7 @@ class Terminal:
 
         def letter_in_a_field(event: KeyPressEvent) -> None:
             if self._prompt and (key := plain_key(event.data)) in self._prompt.ends_on:
-                beside_the_line(key, event)
+                pass_to_prompt(key, event)
             elif event.data.isprintable():
                 self._buffer.insert_text(event.data)
 
@@ -272,7 +272,7 @@ class Terminal:
         for sent, key in _NAMED_KEYS.items():
             bind(sent, partial(self._key, key), ~typing)
         for key in _SCROLL_KEYS:
-            bind(key, partial(beside_the_line, key), typing)
+            bind(key, partial(pass_to_prompt, key), typing)
         bind("enter", self._enter, typing)
         bind("c-j", self._enter, typing)
         bind(QUIT_KEY, lambda _: self._end_line(accept=False), typing)

@@ -27,7 +27,7 @@ from tests.client.terminal.screen.scenes import (
 )
 from upcard_client.output.glyphs import TO_ASCII, terminal_has_unicode
 from upcard_client.output.qr import qr_modules, qr_rows
-from upcard_client.session.invitation import Invitation, WayIn
+from upcard_client.session.invitation import GuestAddress, Invitation
 from upcard_client.session.narration import Remark
 from upcard_client.session.player_session import Hosting
 from upcard_client.session.shuffle_check import Verdict
@@ -47,7 +47,8 @@ FOUR_HANDS = ("8S 3S 9D", "8C TD", "8D 2S", "8H")
 CHAT = [Said("bo", "good luck")]
 URL = "http://192.168.1.20:2121/"
 INVITATION = Invitation(
-    [WayIn(label="wlan0", command="blackjack join 192.168.1.20", url=URL)], "Mind the firewall."
+    [GuestAddress(label="wlan0", command="blackjack join 192.168.1.20", url=URL)],
+    "Mind the firewall.",
 )
 HOSTING = Hosting(admin_key="key", find_rules=PRESETS.get, invitation=INVITATION)
 ENDING = Ending(STANDINGS, (Highlight("Biggest win", "bo", "+150 in one round"),))

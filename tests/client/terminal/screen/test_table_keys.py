@@ -4,7 +4,7 @@ import contextlib
 
 from tests.client.session.scripted import BET, MOVE, Scripted, view_of
 from tests.client.terminal.screen.typist import typist
-from upcard_client.session.invitation import Invitation, WayIn
+from upcard_client.session.invitation import GuestAddress, Invitation
 from upcard_client.session.player_session import Hosting, PlayerSession
 from upcard_client.storage.preferences import Preferences
 from upcard_client.study.review.table_coach import TableCoach
@@ -15,7 +15,7 @@ from upcard_protocol.rules import PRESETS, Rules
 from upcard_protocol.view import SeatView
 
 WAYS = [
-    WayIn(label=label, command=f"blackjack join {host}", url=f"http://{host}:2121/")
+    GuestAddress(label=label, command=f"blackjack join {host}", url=f"http://{host}:2121/")
     for label, host in (("wlan0", "192.168.1.20"), ("by name", "den.local"))
 ]
 

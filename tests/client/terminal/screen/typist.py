@@ -48,7 +48,7 @@ class Typist:
 
     def _press(self, key):
         self.keys.append(key)
-        self.hurried.append(self.terminal.is_hurried)
+        self.hurried.append(self.terminal.came_with_others)
         if key in ("t", "/"):
             self.terminal.read_line("Say:", self.lines.append, key.strip("t"))
 

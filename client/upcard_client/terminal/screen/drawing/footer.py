@@ -15,7 +15,7 @@ from upcard_protocol.text import counted
 from upcard_protocol.view import Question, SeatView
 
 USUAL_ROWS = 3
-"""Our figures, the situation, and the keys."""
+"""One row each for our net, the question or what is awaited, and the keys."""
 
 _CLOCK_BAR = 10
 _KNOWN_PHASES = ("waiting", "betting", "playing", "result", "podium")
@@ -39,7 +39,7 @@ def footer_lines(scene: Scene, screen: Area) -> list[list[Span]]:
 
 
 def draw_footer(canvas: Canvas, area: Area, lines: list[list[Span]], scene: Scene) -> None:
-    """Those lines, and under them the keys."""
+    """Draw the lines from `footer_lines`, and under them the keys."""
     canvas.fill(area, "footer")
     canvas.fill(area.row(-1), "bar")
     area = area.inset()
@@ -67,7 +67,7 @@ def _figures(scene: Scene, width: int) -> list[Span]:
 
 
 def _percentages(tally: Tally) -> str:
-    """They say what they count, since the net beside them may go back further, or less far."""
+    """Our hands won, lost and pushed, with their count: the net may cover other rounds."""
     counts = {"won": tally.wins, "lost": tally.losses, "pushed": tally.pushes}
     if not (hands := sum(counts.values())):
         return ""

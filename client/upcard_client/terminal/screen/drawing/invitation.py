@@ -9,7 +9,7 @@ from upcard_client.terminal.screen.keys import key_row
 _MIN_TEXT_WIDTH = 24
 _WIDEST = 130
 _MIN_CODE_ROWS = 17
-"""No code is made, nor its library imported, for a corner with fewer."""
+"""The smallest QR code's height. Checking it first saves importing the slow QR library."""
 
 
 def draw_invitation(
@@ -60,7 +60,7 @@ def _wrapped(text: str, width: int) -> list[str]:
 
 
 def _biggest_code(url: str, room: Area, ascii_only: bool) -> list[list[Span]]:
-    """With two cells to a square, or else two squares to a cell; nothing if neither fits."""
+    """The QR code at two cells to a square, or two squares to a cell; empty if neither fits."""
     modules = qr_modules(url)
     if len(modules) <= min(room.height, room.width // 2):
         squares = {True: ("qr.dark", "##" if ascii_only else "██"), False: ("qr", "  ")}

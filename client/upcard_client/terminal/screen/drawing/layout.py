@@ -15,7 +15,7 @@ _MIN_FELT_WIDTH = 59
 """Windows' classic console counts one column fewer than it has."""
 _MAX_INVITATION_ROWS = 39
 _PANEL_ROWS = {GIANT: 12, HUGE: 9, LARGE: 7, REGULAR: 5, SMALL: 3}
-"""What must be left for the panels before the felt may use cards of each size."""
+"""For each size of card, the rows that must be left over for the log and the chat."""
 
 
 def draw_table(canvas: Canvas, scene: Scene) -> None:

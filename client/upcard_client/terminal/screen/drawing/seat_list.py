@@ -27,8 +27,8 @@ def draw_seat_list(canvas: Canvas, area: Area, scene: Scene) -> int:
     seats, row = list(view.seats), 1
     # Where not every seat fits, ours and the one to move are the last to go.
     for seat in reversed(view.seats):
-        crowded = sum(_rows_of(other, scene) for other in seats) >= area.height
-        if crowded and seat not in (scene.seat, scene.to_move):
+        is_too_tall = sum(_rows_of(other, scene) for other in seats) >= area.height
+        if is_too_tall and seat not in (scene.seat, scene.to_move):
             seats.remove(seat)
     for seat in seats:
         rows = min(_rows_of(seat, scene), area.height - row)

@@ -20,7 +20,7 @@ from upcard_protocol.view import SeatView
 ROWS_BESIDES_CARDS = 4
 """A seat's name, its total, what it is doing, and its chips."""
 SEAT_WIDTH = SMALL.fan_width + 1
-"""The least that is comfortable, with the gap to the next seat."""
+"""The narrowest seat that shows three cards, with the gap to the next seat."""
 
 _SQUEEZED_WIDTH = 9
 _STATUS_WORDS = {"sitting_out": "sits out"}
@@ -69,7 +69,7 @@ def hand_line(seat: SeatView, index: int, width: int, scene: Scene) -> list[Span
 
 
 def activity(seat: SeatView, scene: Scene, width: int) -> Span:
-    """The one thing most worth saying about a seat."""
+    """A seat's status line: its result, its absence, its bet, or what it is being asked."""
     seconds, view = scene.seconds_left(seat), scene.view
     clock = "" if seconds is None else f" {seconds}s"
     if is_settled(seat) and not scene.between_rounds:
@@ -115,7 +115,7 @@ def _draw_seat(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> None
     _draw_name(canvas, area, seat, scene)
     hands = area.rows(1, area.height - 3)
     if scene.view.phase == "betting" and (seat.bet or not seat.hands):
-        _draw_spot(canvas, hands.rows(0, hands.height - 1), seat.bet)
+        _draw_betting_circle(canvas, hands.rows(0, hands.height - 1), seat.bet)
     elif len(seat.hands) > 1:
         _draw_split(canvas, hands, seat, scene)
     elif seat.hands:
@@ -146,7 +146,7 @@ def _draw_name(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> None
     canvas.write(both, reaction, "key", "right")
 
 
-def _draw_spot(canvas: Canvas, area: Area, bet: int) -> None:
+def _draw_betting_circle(canvas: Canvas, area: Area, bet: int) -> None:
     """The ring on the felt where a bet is put."""
     inner = min(max(len(str(bet)) + 2, 5), area.width - 2)
     style = "key" if bet else "quiet"

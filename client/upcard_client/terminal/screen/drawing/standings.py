@@ -69,7 +69,7 @@ def draw_podium(
 
 
 def _on_the_steps(standings: Sequence[Standing]) -> Sequence[Standing]:
-    """The table's own bots get there only if nobody else played."""
+    """The first three people, or the table's own bots if no person played."""
     return ([standing for standing in standings if not standing.robot] or standings)[:3]
 
 
