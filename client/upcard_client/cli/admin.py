@@ -17,7 +17,7 @@ from upcard_client.cli.base import (
 )
 from upcard_client.cli.event_loop import run
 from upcard_client.cli.options import RulesType, table_option
-from upcard_client.host.remote import send_control
+from upcard_client.host.admin_keys import send_control
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json, say
 from upcard_client.storage.rule_files import NamedRules

@@ -45,10 +45,6 @@ def stop_signals() -> Iterator["asyncio.Future[int]"]:
 
 async def until_signal(job: Coroutine[Any, Any, None]) -> int | None:
     """Run the job, and return the signal that cut it short, if one did."""
-
-    async def wait_for_one() -> None:
-        await asyncio.shield(stopped)
-
     with stop_signals() as stopped:
-        await first_of(job, wait_for_one())
+        await first_of(job, asyncio.wait([stopped]))
     return stopped.result() if stopped.done() else None

@@ -53,9 +53,8 @@ class Hosting:
 
 
 class Cue(NamedTuple):
-    """A question has come, and whether to ring the bell or to ask for the count before it."""
+    """What to do as a new question comes: ring the bell, and ask for the count before it."""
 
-    question: Question
     ring: bool
     quiz: bool
 
@@ -153,7 +152,7 @@ class PlayerSession:
                 assert_never(update)
 
     def take_cue(self) -> Cue | None:
-        """The open question, the first time that this is called for it."""
+        """The open question's cue, the first time that this is called for that question."""
         question, view = self.client.question, self.client.view
         if question is None or question == self._cued:
             return None
@@ -164,7 +163,7 @@ class PlayerSession:
         ring &= self.settings.bell and len(view.seats) > 1
         if not self.lessons.line:
             self.lessons.teach_next()
-        return Cue(question, ring, self.coach.take_quiz(self.tally.rounds))
+        return Cue(ring, self.coach.take_quiz(self.tally.rounds))
 
     def answer(self, choice: str | int) -> bool:
         """Answer the open question. If that is not allowed, `advice` says why and this is False."""
@@ -210,12 +209,11 @@ class PlayerSession:
             raise Refusal(Code.FORBIDDEN, "Only the host can do that.")
         self.client.send(Admin(self.hosting.admin_key, control, self.client.view.name))
 
-    def answer_claim(self, allow: bool) -> None:
-        """Allow or refuse the oldest request for a name."""
-        if self.claims:
-            self.control(AnswerClaim(self.claims[0].name, allow))
-        else:
-            self.advise(Remark("Nobody is asking for a name.", "notice"))
+    def answer_claim(self, allow: bool, name: str = "") -> None:
+        """Allow or refuse the request for this name, or else the oldest. Raises `Refusal`."""
+        if self.hosting and not (name or self.claims):
+            raise Refusal(Code.NOT_FOUND, "Nobody is asking for a name.")
+        self.control(AnswerClaim(name or next((c.name for c in self.claims), ""), allow))
 
     def guests_warning(self) -> str | None:
         """Why a host should think twice before quitting."""

@@ -108,13 +108,7 @@ def _rules(session: PlayerSession, name: str) -> str | None:
 
 
 def _claim(usage: str, purpose: str, allow: bool) -> SlashCommand:
-    def run(session: PlayerSession, name: str) -> None:
-        if name or session.hosting is None:
-            session.control(commands.AnswerClaim(name[:_MAX_NAMED], allow))
-        else:
-            session.answer_claim(allow)
-
-    return SlashCommand(usage, purpose, run, host_only=True)
+    return SlashCommand(usage, purpose, lambda s, n: s.answer_claim(allow, n[:_MAX_NAMED]), True)
 
 
 def _sit(session: PlayerSession, number: str) -> None:

@@ -52,8 +52,13 @@ def parse_answer(typed: str, question: Question, last_bet: int | None) -> str | 
     for key, option, label in choices(question):
         if word and word in (key, plain(option), plain(label)):
             return option
+    if question.kind == "bet" and typed:
+        problem = f"That is not a whole number: {typed}. Type how many chips to bet."
+        raise BadAnswer(_with_cause(problem, typed))
     if question.kind == "bet":
-        return _last_bet_or_why_not(typed, last_bet)
+        if last_bet is None:
+            raise BadAnswer("There is no last bet to repeat. Type how many chips to bet.")
+        return last_bet
     move = _MOVES.get(word) if question.kind == "move" else None
     if move and move in question.options:
         return move
@@ -72,12 +77,3 @@ def _with_cause(problem: str, typed: str) -> str:
 def _range_of(question: Question) -> str:
     least = question.least or 0
     return f"{least} or more" if question.most is None else f"{least} to {question.most}"
-
-
-def _last_bet_or_why_not(typed: str, last_bet: int | None) -> int:
-    if typed:
-        problem = f"That is not a whole number: {typed}. Type how many chips to bet."
-        raise BadAnswer(_with_cause(problem, typed))
-    if last_bet is None:
-        raise BadAnswer("There is no last bet to repeat. Type how many chips to bet.")
-    return last_bet

@@ -12,9 +12,8 @@ from upcard_client.storage.preferences import Preferences
 from upcard_client.terminal.keyboard.layouts import layout_advice, plain_key
 from upcard_client.terminal.keyboard.strays import TOO_LATE
 from upcard_client.terminal.screen.amount_field import AmountField
-from upcard_client.terminal.screen.drawing.reactions import REACTION_KEYS
 from upcard_client.terminal.screen.host_menus import HostMenus
-from upcard_client.terminal.screen.keys import ALLOW_KEY, QUIT_KEY, REFUSE_KEY
+from upcard_client.terminal.screen.keys import ALLOW_KEY, QUIT_KEY, REACTION_KEYS, REFUSE_KEY
 from upcard_client.terminal.screen.table_menus import (
     TableMenus,
     commands_menu,

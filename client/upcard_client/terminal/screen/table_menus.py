@@ -9,8 +9,7 @@ from upcard_client.session.player_session import PlayerSession
 from upcard_client.session.slash import run_slash, slash_help
 from upcard_client.storage.preferences import Preferences
 from upcard_client.terminal.screen.drawing.outcomes import gain_style
-from upcard_client.terminal.screen.drawing.reactions import REACTION_KEYS
-from upcard_client.terminal.screen.keys import QUIT_KEY
+from upcard_client.terminal.screen.keys import QUIT_KEY, REACTION_KEYS
 from upcard_client.terminal.screen.menu import Action, Item, Menu, preset_items
 from upcard_client.terminal.screen.terminal import Terminal
 from upcard_protocol.chips import signed

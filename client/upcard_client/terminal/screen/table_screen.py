@@ -9,7 +9,6 @@ from upcard_client.net.tasks import first_of, run_jobs
 from upcard_client.session.coaching import QUIZ
 from upcard_client.session.narration import Remark, claim_words
 from upcard_client.session.player_session import Cue, PlayerSession
-from upcard_client.session.updates import Update
 from upcard_client.storage.preferences import Preferences
 from upcard_client.terminal.screen.canvas import Canvas, Span
 from upcard_client.terminal.screen.drawing.layout import draw_table
@@ -56,16 +55,13 @@ class TableScreen:
     async def _listen(self, driver: Driver) -> None:
         async for update in driver.updates():
             self._session.absorb(update)
-            self._note_news(update)
+            for event in update.events if isinstance(update, State) else ():
+                if isinstance(event, Announced):
+                    self._news, self._news_at = event.text, time.monotonic()
             if cue := self._session.take_cue():
                 self._take_cue(cue)
             self._terminal.redraw()
         await asyncio.sleep(LAST_RESULT_SECONDS)
-
-    def _note_news(self, update: Update) -> None:
-        for event in update.events if isinstance(update, State) else ():
-            if isinstance(event, Announced):
-                self._news, self._news_at = event.text, time.monotonic()
 
     def _take_cue(self, cue: Cue) -> None:
         self._keys.amount.clear()

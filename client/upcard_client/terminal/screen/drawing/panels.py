@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from upcard_client.output.glyphs import wrap
 from upcard_client.session.narration import Remark
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, width_of
-from upcard_client.terminal.screen.drawing.reactions import REACTION_KEYS, shown_reaction
 from upcard_client.terminal.screen.drawing.scene import Scene
-from upcard_client.terminal.screen.keys import key_row
+from upcard_client.terminal.screen.keys import REACTION_KEYS, key_row, shown_reaction
 from upcard_protocol.events import Said
 from upcard_protocol.words import REACTIONS
 

@@ -5,10 +5,10 @@ from upcard_client.terminal.screen.canvas import Area, Canvas, Span, width_of
 from upcard_client.terminal.screen.cards import card_line
 from upcard_client.terminal.screen.drawing import felt
 from upcard_client.terminal.screen.drawing.outcomes import gain_style, is_settled, total_words
-from upcard_client.terminal.screen.drawing.reactions import shown_reaction
 from upcard_client.terminal.screen.drawing.scene import Scene
 from upcard_client.terminal.screen.drawing.seats import activity, hand_line, last_outcome, name_tag
 from upcard_client.terminal.screen.drawing.standings import standings_of
+from upcard_client.terminal.screen.keys import shown_reaction
 from upcard_protocol.chips import signed
 from upcard_protocol.view import SeatView
 

@@ -11,8 +11,8 @@ from upcard_client.terminal.screen.drawing.outcomes import (
     seat_outcome,
     total_words,
 )
-from upcard_client.terminal.screen.drawing.reactions import shown_reaction
 from upcard_client.terminal.screen.drawing.scene import Scene
+from upcard_client.terminal.screen.keys import shown_reaction
 from upcard_protocol.chips import signed
 from upcard_protocol.hands import Hand
 from upcard_protocol.view import SeatView
