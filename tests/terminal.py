@@ -16,6 +16,14 @@ PATIENCE_SECONDS = 60
 ENTER, ESCAPE, CTRL_C, UP, DOWN = "\r", "\x1b", "\x03", "\x1b[A", "\x1b[B"
 
 
+def text_of(screen: pyte.Screen) -> str:
+    """As `screen.display`, which measures every cell and so is slow."""
+    rows = (screen.buffer[y] for y in range(screen.lines))
+    return "\n".join(
+        "".join([row[x].data for x in range(max(row, default=-1) + 1)]).rstrip() for row in rows
+    )
+
+
 class Terminal:
     def __init__(self, process: pexpect.spawn, width: int, height: int) -> None:
         self.process = process
@@ -26,7 +34,7 @@ class Terminal:
 
     @property
     def text(self) -> str:
-        return "\n".join(line.rstrip() for line in self.screen.display)
+        return text_of(self.screen)
 
     def press(self, keys: str) -> None:
         self.process.send(keys)

@@ -5,8 +5,9 @@ import json
 
 import pytest
 
+from tests.client.cli.invoking import in_process
 from tests.end_to_end.driving import finish_round, health, play_to_a_move, play_until, seated, until
-from tests.processes import blackjack, serving
+from tests.processes import serving
 from upcard_client import TableError
 from upcard_client.net.address import Address
 from upcard_client.net.dialing import dial
@@ -18,7 +19,7 @@ TWO_TABLES = ("--rules", "casino", "--rules", "chips")
 
 async def admin(*arguments):
     """On a thread, so that the test's own player goes on answering pings."""
-    result = await asyncio.to_thread(blackjack, "admin", *arguments)
+    result = await asyncio.to_thread(in_process, "admin", *arguments)
     assert result.returncode == 0, result.stderr
     return result.stdout
 
@@ -71,9 +72,9 @@ async def test_a_released_name_goes_to_the_next_token_with_its_chips():
 
 def test_admin_needs_the_folder_of_a_server_that_is_running(tmp_path):
     with serving():
-        elsewhere = blackjack("admin", "pause", "--data", tmp_path / "elsewhere")
-        no_such_table = blackjack("admin", "pause", "--table", "poker")
-    killed = blackjack("admin", "pause")
+        elsewhere = in_process("admin", "pause", "--data", tmp_path / "elsewhere")
+        no_such_table = in_process("admin", "pause", "--table", "poker")
+    killed = in_process("admin", "pause")
     assert no_such_table.returncode == 1 and "Try: classic" in no_such_table.stderr
     for result in (elsewhere, killed):
         assert result.returncode == 1 and "No server is running from" in result.stderr
@@ -82,8 +83,8 @@ def test_admin_needs_the_folder_of_a_server_that_is_running(tmp_path):
 async def test_tables_and_healthz_need_no_password():
     with serving(*TWO_TABLES, "--password", "sesame") as server:
         async with seated(server, password="sesame"):
-            text = (await asyncio.to_thread(blackjack, "tables", server.url)).stdout
-            facts = (await asyncio.to_thread(blackjack, "tables", server.url, "--json")).stdout
+            text = (await asyncio.to_thread(in_process, "tables", server.url)).stdout
+            facts = (await asyncio.to_thread(in_process, "tables", server.url, "--json")).stdout
         assert health(server.port) == (200, "ok\n")
     assert f"(needs a password): blackjack join 127.0.0.1:{server.port}" in text
     assert "casino: 1/7 seats, 6 decks" in text
@@ -100,7 +101,7 @@ async def test_new_rules_keep_the_seat_and_the_chips(tmp_path):
             await play_until(ada, lambda: ada.view.rules.decks == 2)
             assert ada.seat.chips == (ada.records[0].seats[0].chips if ada.records else 1000)
         friday.write_text("decks = 99\n")
-        refused = blackjack("admin", "rules", friday)
+        refused = in_process("admin", "rules", friday)
         assert refused.returncode == 2 and "decks" in refused.stderr
 
 
@@ -113,7 +114,7 @@ async def test_skip_answers_for_a_player_and_sit_out_lets_them_finish():
             await play_to_a_move(lin)
             assert [seat.moves for seat in (await finish_round(lin)).seats] == [("stand",)] * 2
             await until(lin, lambda: {seat.status for seat in lin.view.seats} == {"sitting_out"})
-        assert "nobody" in blackjack("admin", "skip", "nobody").stderr
+        assert "nobody" in (await asyncio.to_thread(in_process, "admin", "skip", "nobody")).stderr
 
 
 async def test_a_request_for_a_name_is_listed_and_denied_or_allowed():

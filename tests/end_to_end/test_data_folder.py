@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from tests.client.cli.invoking import in_process
 from tests.end_to_end.driving import finish_round, health, play_to_a_move, read_until, seated
 from tests.processes import blackjack, records, serving, started
 from upcard_protocol.messages import Notice
@@ -16,7 +17,7 @@ ONE_ROUND = ("play", "--rules", "chips", "--rounds", 1, "--json")
 
 
 def play_one_round():
-    result = blackjack(*ONE_ROUND, typed=["7", "s"])
+    result = in_process(*ONE_ROUND, typed=["7", "s"])
     (record,) = records(result.stdout)
     return record, result.stderr
 
@@ -48,7 +49,7 @@ def test_a_newer_or_corrupt_file_is_refused_and_left_untouched(data, spoil, mess
     Store(path).close()
     spoil(path)
     before = path.read_bytes()
-    result = blackjack(*SERVE)
+    result = in_process(*SERVE)
     assert result.returncode == 1
     assert message in result.stderr and len(result.stderr.splitlines()) == 2
     assert path.read_bytes() == before
@@ -102,12 +103,12 @@ async def test_a_full_disk_pauses_play_until_there_is_room(small_disk):
             assert "Play goes on" in await next_notice(ada)
             assert (await finish_round(ada)).seats[0].moves == ("stand",)
             assert health(server.port) == (200, "ok\n")
-    assert blackjack("verify", "--data", small_disk).returncode == 0
+    assert in_process("verify", "--data", small_disk).returncode == 0
 
 
 def test_no_two_shoes_share_a_secret_even_in_fresh_folders(tmp_path):
     def shoes(folder):
-        played = blackjack("play", "--data", folder, "--rounds", 7, "--json", typed="s" * 7)
+        played = in_process("play", "--data", folder, "--rounds", 7, "--json", typed="s" * 7)
         return {record["shoe"] for record in records(played.stdout)}
 
     assert len(shoes(tmp_path / "one") | shoes(tmp_path / "two")) == 4

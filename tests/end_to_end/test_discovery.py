@@ -13,8 +13,8 @@ from tests.terminal import ENTER, PATIENCE_SECONDS, UP, terminal
 
 SERVER, OTHER, GUEST = "10.21.0.1", "10.21.0.2", "10.21.0.10"
 LOOKS = 5
-# Timers inside zeroconf, in another process: there is no condition to wait for.
-ZEROCONF_ASKS_FOR_SECONDS, ANNOUNCES_FOR_SECONDS = 15, 2
+# A timer inside zeroconf, in another process: there is no condition to wait for.
+ZEROCONF_ASKS_FOR_SECONDS = 15
 
 
 def patiently(look, enough):
@@ -138,12 +138,8 @@ def test_where_multicast_is_blocked_the_address_works_and_is_remembered(network)
         assert listed(ada, 1) == {"classic": f"ws://{SERVER}:2121"}
 
 
-def test_a_guest_who_is_cut_off_mid_hand_comes_back_to_it(network):
-    host, ada = network.host("host", SERVER), network.host("ada", GUEST)
-    with (
-        host.serving("--rules", "chips", "--cards", "5H 9C 6D 8S TS") as server,
-        ada.start("join", SERVER, "--rounds", 1, "--json") as guest,
-    ):
+def come_back_to_a_hand_after_being_cut_off(ada, server):
+    with ada.start("join", SERVER, "--rounds", 1, "--json") as guest:
         type_line(guest, "30")
         read_until(guest.stderr, r": 01 :> ")
         with ada.cut_off():
@@ -155,14 +151,14 @@ def test_a_guest_who_is_cut_off_mid_hand_comes_back_to_it(network):
     assert (seat["hands"][0]["cards"], seat["chips"]) == (["5H", "6D", "TS"], 130)
 
 
-def test_a_guest_who_came_early_and_missed_the_announcement_asks_again(network):
-    host, ada = network.host("host", SERVER), network.host("ada", GUEST)
-    with terminal(within=ada.within) as screen:
+def test_guests_who_were_cut_off_come_back_to_their_hand_and_find_a_table_that_they_missed(network):
+    """Each has to outwait a timer in another process, so they wait side by side."""
+    host, ada, early = map(network.host, ("host", "ada", "early"), (SERVER, GUEST, OTHER))
+    with terminal(within=early.within) as screen, contextlib.ExitStack() as stack:
         screen.shows("None yet")
-        with ada.cut_off():
-            time.sleep(ZEROCONF_ASKS_FOR_SECONDS)
-            stack = contextlib.ExitStack()
-            stack.enter_context(host.serving())
-            time.sleep(ANNOUNCES_FOR_SECONDS)
-        with stack:
-            screen.shows(": classic")
+        stops_asking_at = time.monotonic() + ZEROCONF_ASKS_FOR_SECONDS
+        with early.cut_off():
+            table = ("--rules", "chips", "--cards", "5H 9C 6D 8S TS")
+            come_back_to_a_hand_after_being_cut_off(ada, stack.enter_context(host.serving(*table)))
+            time.sleep(max(stops_asking_at - time.monotonic(), 0))
+        screen.shows(": chips")

@@ -3,15 +3,16 @@
 import os
 import socket
 
+from tests.client.cli.invoking import in_process
 from tests.end_to_end.driving import read_until
-from tests.processes import blackjack, records, serving, started
+from tests.processes import records, serving, started
 
 PASSWORD = "correct horse"
 ONE_ROUND = ("--rounds", 1, "--json")
 
 
-def join(address, *arguments, **options):
-    return blackjack("join", address, *ONE_ROUND, *arguments, typed=["s"], **options)
+def join(address, *arguments):
+    return in_process("join", address, *ONE_ROUND, *arguments, typed=["s"])
 
 
 def assert_fails(result, status, *phrases):
@@ -23,7 +24,7 @@ def assert_fails(result, status, *phrases):
 def test_a_port_in_use_says_how_to_choose_another():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        result = blackjack("serve", "--bind", "127.0.0.1", "--port", port)
+        result = in_process("serve", "--bind", "127.0.0.1", "--port", port)
     assert_fails(result, 1, f"Port {port} is in use", "--port")
 
 
@@ -38,15 +39,16 @@ def test_a_wrong_address_says_how_to_write_one():
     assert_fails(join("127.0.0.1:port"), 2, "is not an address", "HOST:PORT")
 
 
-def test_a_password_lets_in_only_those_who_know_it_and_no_secret_is_logged(data, tmp_path):
+def test_a_password_lets_in_only_those_who_know_it_and_no_secret_is_logged(data, monkeypatch):
     knowing = os.environ | {"BLACKJACK_PASSWORD": PASSWORD}
     with serving(env=knowing) as server:
         assert_fails(join(server.url), 1, "needs a password", "--password")
         assert_fails(join(server.url, "--password", "battery staple"), 1, "Wrong password")
         assert len(records(join(server.url, "--password", PASSWORD).stdout)) == 1
-        assert len(records(join(server.url, env=knowing).stdout)) == 1
+        monkeypatch.setenv("BLACKJACK_PASSWORD", PASSWORD)
+        assert len(records(join(server.url).stdout)) == 1
         key = (data / "admin" / f"{server.port}.json").read_text().split('"key":"')[1][:40]
-        assert blackjack("admin", "pause").returncode == 0
+        assert in_process("admin", "pause").returncode == 0
         server.terminate()
         log = "".join(server.communicate())
     assert log.count("login connected from 127.0.0.1") == 2
@@ -75,9 +77,9 @@ def test_tls_serves_those_who_trust_the_certificate(certificates):
         assert len(records(join(server.url, "--tls-ca", authority).stdout)) == 1
         assert_fails(join(server.url), 1, "is not trusted", "--tls-ca")
         assert_fails(join(f"127.0.0.1:{server.port}"), 1, "try wss://")
-        assert "paused" in blackjack("admin", "pause").stdout
+        assert "paused" in in_process("admin", "pause").stdout
 
 
 def test_a_certificate_without_its_key_is_refused(certificates):
-    result = blackjack("serve", "--bind", "127.0.0.1", "--port", 0, "--tls-cert", certificates[1])
+    result = in_process("serve", "--bind", "127.0.0.1", "--port", 0, "--tls-cert", certificates[1])
     assert_fails(result, 2, "Cannot use", "--tls-key")

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from tests.processes import blackjack, serving, started
+from tests.client.cli.invoking import in_process
+from tests.processes import serving, started
 from tests.terminal import ENTER, terminal
 
 WIDE = {"width": 130, "height": 100}
@@ -64,7 +65,7 @@ def test_a_closed_window_is_a_dropped_link_and_the_hand_waits(front_end):
             window.shows(": 01 :>" if front_end else "Your turn")
             window.process.ptyproc.fileobj.close()
             assert window.process.wait() == 0
-        back = blackjack(*joining, "--rounds", 1, typed=["h"])
+        back = in_process(*joining, "--rounds", 1, typed=["h"])
     assert "Score: 21 vs. Dealer: 17" in back.stdout
 
 

@@ -1,8 +1,9 @@
 """All five less usual rules at once, at a real table that is killed in mid-question."""
 
+from tests.client.cli.invoking import in_process
 from tests.end_to_end.driving import seated, steady_port, until
 from tests.end_to_end.test_restarts import reconnected
-from tests.processes import blackjack, records, serving
+from tests.processes import records, serving
 
 RULES = """
 decks = 1
@@ -47,13 +48,13 @@ async def test_an_early_surrender_survives_a_kill_and_the_shoes_and_books_verify
         ("surrender",),
         -5,
     )
-    assert blackjack("verify").returncode == 0
-    (found,) = records(blackjack("review", "--name", "ada", "--json").stdout)
+    assert in_process("verify").returncode == 0
+    (found,) = records(in_process("review", "--name", "ada", "--json").stdout)
     assert (found["rounds"], found["left_out"]) == (number, 0)
 
 
 def test_line_mode_asks_for_early_surrender_and_names_a_charlie(tmp_path):
     (rules := tmp_path / "ours.toml").write_text(RULES)
     table = ("--rules", rules, "--pace", "instant", "--rounds", 1, "--cards", "2 T 3 2 2 3 9")
-    talk = blackjack("play", *table, typed=["10", "/hint", "n", "h", "h", "h"]).stdout
+    talk = in_process("play", *table, typed=["10", "/hint", "n", "h", "h", "h"]).stdout
     assert "Best: play on." in talk and "5-card Charlie" in talk

@@ -7,6 +7,7 @@ import sys
 import pytest
 from msgspec.structs import replace
 
+from tests.client.cli.invoking import in_process
 from tests.end_to_end import kills
 from tests.end_to_end.driving import (
     finish_round,
@@ -17,7 +18,7 @@ from tests.end_to_end.driving import (
     type_line,
     until,
 )
-from tests.processes import blackjack, records, serving, started
+from tests.processes import records, serving, started
 from upcard_client import TableError
 from upcard_client.session.updates import LinkChanged
 
@@ -80,7 +81,7 @@ async def test_changed_rules_wait_for_the_round_and_keep_the_chips(tmp_path):
                 assert (ada.view.rules.decks, ada.view.shoe.left) == (2, 104)
                 assert ada.view.shoe.commitment != before.shoe.commitment
                 assert ada.seat.chips == record.seats[0].chips
-    assert blackjack("verify").returncode == 0
+    assert in_process("verify").returncode == 0
 
 
 @needs_signals

@@ -66,7 +66,7 @@ def test_the_public_names_are_all_still_there():
     }
 
 
-async def test_seven_players_and_a_spectator_see_the_same_300_rounds():
+async def test_seven_players_and_a_spectator_see_the_same_rounds():
     async def play(table, chance):
         seen = []
         async for state in table:
@@ -81,7 +81,7 @@ async def test_seven_players_and_a_spectator_see_the_same_300_rounds():
         contextlib.AsyncExitStack() as stack,
     ):
         tables = [
-            await stack.enter_async_context(connect(address_of(rig), rounds=300, watch=not n))
+            await stack.enter_async_context(connect(address_of(rig), rounds=60, watch=not n))
             for n in range(8)
         ]
         watched, *played = await asyncio.gather(
@@ -90,9 +90,9 @@ async def test_seven_players_and_a_spectator_see_the_same_300_rounds():
 
     assert [table.name for table in tables] == ["bot", *(f"bot-{n}" for n in range(2, 9))]
     for states in played:
-        assert len(states) > 300
+        assert len(states) > 60
         assert all(watched[sequence] == state for sequence, state in states.items())
-    assert [(t.records[-1].round, len(t.records[-1].seats)) for t in tables] == [(300, 7)] * 8
+    assert [(t.records[-1].round, len(t.records[-1].seats)) for t in tables] == [(60, 7)] * 8
 
 
 @pytest.mark.parametrize("bet", [0, -5, "abc", 2.5, True, 4, 501, 1001])

@@ -13,6 +13,7 @@ from prompt_toolkit.data_structures import Size
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output.vt100 import Vt100_Output
 
+from tests.terminal import text_of
 from upcard_client.storage.preferences import Preferences
 from upcard_client.terminal.screen.terminal import PASTE_GAP_SECONDS, Terminal
 
@@ -30,7 +31,7 @@ class Typist:
 
     @property
     def text(self):
-        return "\n".join(self.screen.display)
+        return text_of(self.screen)
 
     async def types(self, keys):
         """Send these in one burst, after a person's pause, and wait for the next screen."""
