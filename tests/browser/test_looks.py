@@ -19,8 +19,10 @@ from tests.browser.servers import serving_pages
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
-# Resizing and axe are slow, so they see each kind of screen once.
+# Resizing, large text and axe are slow, so they see each kind of screen once.
 TIGHTEST = {"door", "hint", "insurance", "seven-split", "seven-results", "podium"}
+ENLARGED = TIGHTEST | {"second-tap", "even-money", "reacting", "ending"}
+ENLARGED |= {"menu", "tables", "how-to-play", "chat", "players"}
 AUDITED = {"door", "menu", "seven-split", "chat", "ending"}
 AUDITED_ON_TV = {"seven-split"}
 
@@ -79,8 +81,9 @@ async def test_nothing_is_hidden_cut_off_or_inaccessible(evening, tmp_path, phon
         for size in (LAPTOP, SIDEWAYS, PHONE) if scene in TIGHTEST else (PHONE,):
             await phone.set_viewport_size(viewport(size))
             faults[scene, size] = await phone.evaluate(FAULTS, scene in ("ending", "left"))
-        async with large_text(phone):
-            faults[scene, "large text"] = await phone.evaluate(FAULTS, True)
+        if scene in ENLARGED:
+            async with large_text(phone):
+                faults[scene, "large text"] = await phone.evaluate(FAULTS, True)
         for page, audited in ((phone, AUDITED), (tv, AUDITED_ON_TV)):
             if scene in audited and (audit := await Axe().run(page)).violations_count:
                 faults[scene, page.url, "axe"] = audit.generate_report()

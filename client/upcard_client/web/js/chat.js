@@ -1,15 +1,16 @@
-// A table's talk: its lines and reactions, what has been read, and who is muted.
+// A table's chat: its lines and reactions, what has been read, and who is muted.
 
 /** @import { Said, TableEvent } from "./protocol.js" */
 /** @import { Saved } from "./saved.js" */
+/** @typedef {{ id: number, name: string, text: string, at: number }} Line */
 
 const MAX_LINES = 200;
 const REACTION_MS = 3500;
 
 export class Chat {
-  /** Our latest line, and what to do once the server has it. @type {{ text: string, done(): void } | null} */
+  /** Our line that the server does not have yet. @type {{ text: string, done(): void } | null} */
   outgoing = null;
-  /** `at` is when a line was heard live. @type {{ id: number, name: string, text: string, at: number }[]} */
+  /** `at` is -Infinity for a line from before we came. @type {Line[]} */
   #heard = [];
   /** @type {Map<string, { text: string, at: number }>} */
   #reactions = new Map();
@@ -53,10 +54,13 @@ export class Chat {
     return this.#saved.get("muted").includes(name);
   }
 
-  /** @param {string} name */
-  toggleMute(name) {
-    const others = this.#saved.get("muted").filter((muted) => muted !== name);
-    this.#saved.set("muted", this.isMuted(name) ? others : [...others, name]);
+  /**
+   * @param {string} name
+   * @param {boolean} muted
+   */
+  setMuted(name, muted) {
+    const others = this.#saved.get("muted").filter((other) => other !== name);
+    this.#saved.set("muted", muted ? [...others, name] : others);
   }
 
   /** Whether this is a line or a reaction of somebody who is muted. @param {TableEvent} event */
@@ -69,10 +73,11 @@ export class Chat {
     const at = performance.now();
     if (event.type === "said") this.#hear(event, at);
     else if (event.type === "reacted") this.#reactions.set(event.name, { text: event.text, at });
-    else if (event.type === "renamed") this.#rename(event.old, event.new);
+    // Somebody who is muted stays muted under a new name.
+    else if (event.type === "renamed" && this.isMuted(event.old)) this.setMuted(event.new, true);
   }
 
-  /** Add those of the server's last lines that follow what we have heard. @param {Said[]} lines */
+  /** Add the server's recent lines, without those that we already have. @param {Said[]} lines */
   catchUp(lines) {
     const overlapsUpTo = (/** @type {Said} */ _, /** @type {number} */ last) =>
       lines.slice(0, last + 1).every(({ name, text }, index) => {
@@ -88,15 +93,6 @@ export class Chat {
   #isAudible(name) {
     if (name === this.#saved.get("name")) return true;
     return !this.#saved.get("muteAll") && !this.isMuted(name);
-  }
-
-  /**
-   * A new name is no way out of being muted.
-   * @param {string} old
-   * @param {string} name
-   */
-  #rename(old, name) {
-    if (this.isMuted(old) && !this.isMuted(name)) this.toggleMute(name);
   }
 
   /**

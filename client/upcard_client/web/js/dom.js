@@ -6,11 +6,12 @@
  * @typedef {{ tag: string, props: Record<string, unknown>, children: (Shape | string)[] }} Shape
  * @typedef {Shape | string | false | null | undefined} Child
  * @typedef {Child | Child[]} Children
+ * @typedef {{ child: Shape | string, node: ChildNode }} Drawn
  */
 
 const SVG = "http://www.w3.org/2000/svg";
 
-/** What was last drawn in each element. @type {WeakMap<Element, { child: Shape | string, node: ChildNode }[]>} */
+/** What was last drawn in each element. @type {WeakMap<Element, Drawn[]>} */
 const drawn = new WeakMap();
 
 /**

@@ -1,6 +1,6 @@
 // The terminal's keys, on a laptop.
 
-/** @import { Player } from "./player.js" */
+/** @import { App } from "./player.js" */
 
 /** @type {Record<string, string>} */
 const OPTION_KEYS = { split: "p", surrender: "r" };
@@ -8,18 +8,18 @@ const OPTION_KEYS = { split: "p", surrender: "r" };
 /** @type {Record<string, string>} */
 export const REACTION_KEYS = { "+": "clap", "=": "laugh", "!": "wow", "#": "ouch", "*": "luck" };
 
-/** @type {[key: string, purpose: string, action: (player: Player) => void][]} */
+/** @type {[key: string, purpose: string, action: (app: App) => void][]} */
 export const SHORTCUTS = [
-  ["c", "Ask the coach", (player) => player.askForHint()],
-  ["u", "Take your bet back", (player) => player.takeBackBet()],
-  ["t", "Chat", (player) => player.open("chat")],
-  ["i", "Scores", (player) => player.toggle("scores")],
-  ["l", "Tables", (player) => player.toggle("tables")],
-  ["o", "Sit out, or come back", (player) => player.toggleSittingOut()],
-  ["w", "Watch, or sit down", (player) => player.toggleWatching()],
-  ["m", "Menu", (player) => player.toggle("menu")],
-  ["?", "Help", (player) => player.toggle("help")],
-  ["q", "Leave the table", (player) => player.leave()],
+  ["c", "Ask the coach", (app) => app.askForHint()],
+  ["u", "Take your bet back", (app) => app.takeBackBet()],
+  ["t", "Chat", (app) => app.open("chat")],
+  ["i", "Scores", (app) => app.toggle("scores")],
+  ["l", "Tables", (app) => app.toggle("tables")],
+  ["o", "Sit out, or come back", (app) => app.toggleSittingOut()],
+  ["w", "Watch, or sit down", (app) => app.toggleWatching()],
+  ["m", "Menu", (app) => app.toggle("menu")],
+  ["?", "Help", (app) => app.toggle("help")],
+  ["q", "Leave the table", (app) => app.leave()],
 ];
 
 /** An option's key: its first letter, unless the terminal has another. @param {string} option */
@@ -28,26 +28,26 @@ export function keyFor(option) {
 }
 
 /**
- * @param {Player} player
+ * @param {App} app
  * @param {KeyboardEvent} event
  */
-export function onKey(player, event) {
+export function onKey(app, event) {
   const target = /** @type {Element} */ (event.target);
-  if (!player.session.table || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!app.session.table || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.key === "Escape") {
-    player.open(null);
+    app.open(null);
     return;
   }
-  if (target.matches("input[type=text]") || !player.saved.get("shortcuts")) return;
+  if (target.matches("input[type=text]") || !app.saved.get("shortcuts")) return;
   if (["Enter", " "].includes(event.key) && target.matches("button, a, input")) return;
-  if (editStake(player, event.key) || (!event.repeat && act(player, event))) {
+  if (editStake(app, event.key) || (!event.repeat && act(app, event))) {
     event.preventDefault();
-    player.draw();
+    app.draw();
   }
 }
 
 /**
- * @param {Player} player
+ * @param {App} app
  * @param {string} key
  */
 function editStake({ stake }, key) {
@@ -61,10 +61,10 @@ function editStake({ stake }, key) {
 }
 
 /**
- * @param {Player} player
+ * @param {App} app
  * @param {KeyboardEvent} event
  */
-function act(player, event) {
+function act(app, event) {
   // On a Cyrillic or Greek layout, a key goes by its Latin letter.
   const foreign = /^\p{L}$/u.test(event.key) && !/[a-z]/i.test(event.key);
   const key = (foreign ? event.code.replace("Key", "") : event.key).toLowerCase();
@@ -75,8 +75,8 @@ function act(player, event) {
   const shortcut = SHORTCUTS.find(([letter]) => letter === key);
   const reaction = REACTION_KEYS[key];
   if (answer) answer.click();
-  else if (shortcut) shortcut[2](player);
-  else if (reaction) player.react(reaction);
+  else if (shortcut) shortcut[2](app);
+  else if (reaction) app.react(reaction);
   else return false;
   return true;
 }

@@ -1,5 +1,5 @@
-// A websocket that keeps itself open. A phone drops sockets without a close event, so silence is
-// what counts as a failure, and a page that wakes checks at once.
+// A websocket that reconnects by itself. A phone drops sockets without a close event, so a socket
+// that does not answer a ping counts as closed, and a page that wakes sends a ping at once.
 
 /** @import { Command, Message } from "./protocol.js" */
 
@@ -45,7 +45,7 @@ export class Link {
       if (message.type === "state") this.#failures = 0;
       this.trouble = null;
       this.#answersHttp = false;
-      this.#after(QUIET_MS, () => this.#probe(REPLY_MS));
+      this.#after(QUIET_MS, () => this.#ping(REPLY_MS));
       this.#listener.receive(message);
     };
     this.#after(REPLY_MS, () => this.retry());
@@ -87,13 +87,13 @@ export class Link {
     if (!this.#wanted || document.hidden) return;
     this.#failures = 0;
     if (!this.#socket) this.open();
-    else if (this.#socket.readyState !== WebSocket.CONNECTING) this.#probe(REPLY_ON_WAKING_MS);
+    else if (this.#socket.readyState !== WebSocket.CONNECTING) this.#ping(REPLY_ON_WAKING_MS);
   }
 
-  /** @param {number} patience */
-  #probe(patience) {
+  /** @param {number} timeout */
+  #ping(timeout) {
     this.send({ type: "ping" });
-    this.#after(patience, () => this.retry());
+    this.#after(timeout, () => this.retry());
   }
 
   /**

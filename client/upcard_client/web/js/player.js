@@ -1,9 +1,9 @@
-// The player's page: what a tap or a key does, and when it is drawn.
+// The player's page: its state, what each tap or key does, and when it is drawn.
 
-import { Announcer } from "./announcer.js";
+import { announce } from "./announcer.js";
 import { keepAwake } from "./awake.js";
 import { byId, render } from "./dom.js";
-import { playerPage } from "./draw/page.js";
+import { playerPage } from "./draw/player-page.js";
 import { onKey } from "./keys.js";
 import { Saved } from "./saved.js";
 import { Session } from "./session.js";
@@ -11,6 +11,9 @@ import { Sound } from "./sound.js";
 import { Stake } from "./stake.js";
 import { noteButtons } from "./taps.js";
 
+/** @import { Children } from "./dom.js" */
+/** @import { Table } from "./table.js" */
+/** @typedef {(app: App, table: Table) => Children} Part draws a part of the page */
 /** @typedef {"scores" | "chat" | "menu" | "players" | "tables" | "help"} Panel */
 
 const TICK_MS = 1000;
@@ -18,7 +21,7 @@ const REPLY_MS = 120;
 /** From this hard total up, drawing a card is nearly always a slip. */
 const RISKY_TOTAL = 17;
 
-export class Player {
+export class App {
   saved = new Saved("player");
   session = new Session(this.saved);
   sound = new Sound(this.saved);
@@ -28,11 +31,10 @@ export class Player {
   reacting = false;
   /** A risky move that has been tapped once at the open question. @type {string | null} */
   unconfirmedMove = null;
-  /** It outlasts a refusal, so that a mistyped bet can be mended. @type {Stake | null} */
+  /** It is kept when a bet is refused, so that a typo can be mended. @type {Stake | null} */
   #stake = null;
-  /** @type {Element | null} */
+  /** What had the focus when a panel opened. @type {Element | null} */
   #opener = null;
-  #announcer = new Announcer(this.sound);
   /** The key of the question that was last drawn. @type {string | undefined} */
   #shown;
   /** What the lessons were last fetched for. */
@@ -42,7 +44,7 @@ export class Player {
   start() {
     this.session.onchange = (events) => {
       this.draw();
-      this.#announcer.announce(this.session, events);
+      announce(this, events);
     };
     window.addEventListener("keydown", (event) => onKey(this, event));
     window.addEventListener("popstate", () => this.open(null));
@@ -57,9 +59,9 @@ export class Player {
   get tip() {
     const { lessons, table, seat } = this.session;
     if (!seat || !this.saved.get("tips") || table?.view.phase === "podium") return undefined;
-    const game = table?.view.rules.game;
+    const prefix = table?.game === "blackjack" ? "" : `${table?.game} `;
     return lessons?.due
-      ?.map((topic) => ({ id: game ? `${game} ${topic}` : topic, text: lessons.lessons[topic] }))
+      ?.map((topic) => ({ id: prefix + topic, text: lessons.lessons[topic] }))
       .find(({ id }) => !this.saved.get("learnt").includes(id));
   }
 
@@ -82,9 +84,9 @@ export class Player {
       this.saved.set("betAt", this.#tableAndRules);
       this.sound.play("chip");
     }
-    if (!this.session.hint.length) this.learn();
+    if (!this.session.hint.length) this.markTipRead();
     this.session.answer(choice);
-    // The next state is usually quicker than this, and drawing in between would only hold it up.
+    // The server's next state usually comes within this time, and a drawing now would delay it.
     this.#drawIn(REPLY_MS);
   }
 
@@ -144,14 +146,14 @@ export class Player {
     this.open(null);
   }
 
-  /** Count the tip on show as read. */
-  learn() {
+  /** The tip that is on show is never shown again. */
+  markTipRead() {
     const { tip } = this;
     if (tip) this.saved.set("learnt", [...this.saved.get("learnt"), tip.id]);
   }
 
-  /** A handler that makes a change and shows it. @param {() => void} change */
-  changing(change) {
+  /** An event handler that makes this change and then draws the page. @param {() => void} change */
+  thenDraw(change) {
     return () => {
       change();
       this.draw();
@@ -166,7 +168,7 @@ export class Player {
   /** @param {Panel | null} panel */
   open(panel) {
     if (panel === "tables") this.session.send({ type: "list_tables" });
-    // A phone's Back then closes the panel, and not the game.
+    // With this entry in the history, a phone's Back closes the panel and does not leave the page.
     if (panel && !history.state) history.pushState("panel", "");
     if (!this.panel) this.#opener = document.activeElement;
     this.panel = panel;
@@ -192,8 +194,8 @@ export class Player {
     keepAwake(Boolean(table?.hasPlace(name)));
     noteButtons();
 
-    // An answered button goes, and a screen reader would lose its place. Moving the focus first is
-    // cheaper: removing a focused element makes the browser lay out the half-drawn page.
+    // When a focused button goes, the focus moves to the prompt so that a screen reader keeps its
+    // place. Doing that before the drawing spares the browser a layout of the half-drawn page.
     const focused = document.activeElement;
     const keepPlace = () => byId("prompt")?.focus({ preventScroll: true });
     if (questionKey !== this.#shown && focused?.closest(".answers")) keepPlace();
@@ -215,10 +217,8 @@ export class Player {
   #isRisky(choice) {
     const { question, seat, table } = this.session;
     const { total = 0, soft } = seat?.hands?.[question?.hand ?? 0] ?? {};
-    const isBlackjack = table?.view.rules.game === undefined;
-    return (
-      isBlackjack && (choice === "hit" || choice === "double") && total >= RISKY_TOTAL && !soft
-    );
+    const draws = choice === "hit" || choice === "double";
+    return table?.game === "blackjack" && draws && total >= RISKY_TOTAL && !soft;
   }
 
   /** The lessons change with the rules, and which are due changes with our question and result. */
@@ -238,4 +238,4 @@ export class Player {
   }
 }
 
-new Player().start();
+new App().start();

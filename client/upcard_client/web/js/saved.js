@@ -4,7 +4,7 @@ const DEFAULTS = {
   token: "",
   name: "",
   password: "",
-  /** Where a reload goes back to. Null after leaving. */
+  /** The table that a reload goes back to. It is null after leaving. */
   place: /** @type {{ table?: string, watch: boolean } | null} */ (null),
   /** The name that the host is being asked for. */
   claim: "",

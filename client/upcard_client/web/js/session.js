@@ -1,4 +1,4 @@
-// The conversation with the server: getting in, getting back in, and answering. It draws nothing.
+// The conversation with the server: signing in, reconnecting and answering. It draws nothing.
 
 import { Chat } from "./chat.js";
 import { Link } from "./link.js";
@@ -12,22 +12,22 @@ import { newsOf, whySeatWasLost } from "./words.js";
 const NOTICE_MS = 3500;
 const READING_MS_A_LETTER = 60;
 const MAX_NOTICES = 3;
-/** A person's results stay until they have seen them, and their seat outlasts a restart. */
+/** Asks the server to hold each result until we go on, and to keep our seat through a restart. */
 const AS_A_PERSON = { lingers: true, waits: true };
 
 export class Session {
   /**
-   * `door`: nobody has asked to come in, or they were refused. `entering` and `claiming`: hello is
-   * on its way, or waits for the host. `inside`: welcomed. `out`: the server said goodbye.
+   * `door`: the form for a name is on show. `entering`: we have said hello. `claiming`: we have
+   * asked the host for a name. `inside`: the server has welcomed us. `out`: it has said goodbye.
    * @type {"door" | "entering" | "claiming" | "inside" | "out"}
    */
   stage = "door";
   name = "";
-  /** Whether the table on show is the live one. */
+  /** Whether the link is up and the table's state has arrived over it. */
   online = false;
   /** @type {wire.Greeting | null} */
   greeting = null;
-  /** Why we are at the door. @type {wire.Refused | null} */
+  /** Why the server sent us back to the door. @type {wire.Refused | null} */
   refusal = null;
   /** @type {wire.Goodbye | null} */
   goodbye = null;
@@ -41,9 +41,9 @@ export class Session {
   onchange = (/** @type {wire.TableEvent[]} */ _events) => {};
 
   /** An answer that no state has yet confirmed. @type {wire.Answer | null} */
-  #unconfirmed = null;
-  /** The earlier chat of a table whose first state has yet to come. @type {wire.Said[] | null} */
-  #arriving = null;
+  #pendingAnswer = null;
+  /** A table's earlier chat, kept until its first state comes. @type {wire.Said[] | null} */
+  #chatHistory = null;
   #hint = { key: "", lines: /** @type {string[]} */ ([]) };
   /** @type {{ text: string, until: number }[]} */
   #notices = [];
@@ -57,15 +57,15 @@ export class Session {
   #standingUp = false;
   #link = new Link(this);
   #saved;
-  #unattended;
+  #isTv;
 
   /**
    * @param {Saved} saved
-   * @param {{ unattended?: boolean }} [options] a TV takes any free name, and never gives up
+   * @param {{ isTv?: boolean }} [options] a TV takes any free name, and never gives up
    */
-  constructor(saved, { unattended = false } = {}) {
+  constructor(saved, { isTv = false } = {}) {
     this.#saved = saved;
-    this.#unattended = unattended;
+    this.#isTv = isTv;
     this.name = saved.get("name");
     if (!saved.get("token")) saved.set("token", randomToken());
   }
@@ -81,11 +81,11 @@ export class Session {
 
   /** Our open question, until we answer it. */
   get question() {
-    const closed = this.#unconfirmed || this.goodbye || this.table?.view.paused;
+    const closed = this.#pendingAnswer || this.goodbye || this.table?.view.paused;
     return closed ? undefined : this.seat?.question;
   }
 
-  /** Tells our open question from every other. Its id does not: each table counts its own. */
+  /** A unique key for our open question. Its id is unique only at one table. */
   get questionKey() {
     return this.question && this.#keyOf(this.question.id);
   }
@@ -110,7 +110,7 @@ export class Session {
   /**
    * @param {object} request
    * @param {string} request.name
-   * @param {{ table?: string, watch: boolean }} request.place one with a table is a return to it
+   * @param {{ table?: string, watch: boolean }} request.place names a table only on a return
    * @param {string} [request.password]
    * @param {boolean} [request.claim] ask the host for a name that another device has
    */
@@ -134,7 +134,7 @@ export class Session {
     this.#stop("door");
     this.goodbye = null;
     this.refusal = refusal;
-    if (!this.#unattended) this.#saved.set("place", null);
+    if (!this.#isTv) this.#saved.set("place", null);
     if (!this.greeting || this.trouble) this.#link.open();
     this.onchange([]);
   }
@@ -160,8 +160,8 @@ export class Session {
   /** If the link is down, the answer goes once it is back. @param {string | number} choice */
   answer(choice) {
     if (!this.question) return;
-    this.#unconfirmed = { type: "answer", question: this.question.id, choice };
-    if (this.online) this.#link.send(this.#unconfirmed);
+    this.#pendingAnswer = { type: "answer", question: this.question.id, choice };
+    if (this.online) this.#link.send(this.#pendingAnswer);
   }
 
   /**
@@ -203,7 +203,7 @@ export class Session {
         this.#welcomed(message.name);
         break;
       case "joined":
-        this.#arriving = message.chat ?? [];
+        this.#chatHistory = message.chat ?? [];
         break;
       case "state":
         this.#updated(message);
@@ -249,17 +249,17 @@ export class Session {
 
   /** @param {wire.Greeting} greeting */
   #greeted(greeting) {
-    // Another server numbers its questions afresh.
+    // A different server is at this address, so nothing that we know of the table holds.
     if (greeting.server_id !== this.greeting?.server_id) {
-      this.#unconfirmed = null;
+      this.#pendingAnswer = null;
       this.table = null;
     }
     this.greeting = greeting;
     this.online = false;
     if (this.stage === "door") {
       this.#link.close();
-    } else if (!this.#unattended && this.#saved.get("tabs")[this.name] !== this.#tab) {
-      // We slept through the goodbye, and must not take the seat back unasked.
+    } else if (!this.#isTv && this.#saved.get("tabs")[this.name] !== this.#tab) {
+      // Another tab took the name while our link was down. Saying hello would take it back unasked.
       this.#dismissed({ type: "goodbye", code: "replaced", message: "" });
     } else if (greeting.needs_password && !this.#saved.get("password")) {
       this.showDoor();
@@ -267,11 +267,11 @@ export class Session {
       if (this.stage === "inside") this.stage = "entering";
       this.#link.send({
         type: "hello",
-        name: this.#unattended ? "TV" : this.name,
+        name: this.#isTv ? "TV" : this.name,
         token: this.#saved.get("token"),
         password: this.#saved.get("password") || undefined,
         claim: this.stage === "claiming",
-        ...(this.#unattended && { suffix: 0, spectator: true }),
+        ...(this.#isTv && { suffix: 0, spectator: true }),
       });
     }
   }
@@ -283,7 +283,7 @@ export class Session {
     this.#saved.set("claim", "");
     this.#typedPassword = false;
     this.#takeNameFromOtherTabs();
-    if (this.stage === "inside") return; // It answers a rename.
+    if (this.stage === "inside") return; // This welcome is the reply to a rename.
     this.stage = "inside";
     const place = this.#saved.get("place");
     this.#rejoining = Boolean(place?.table);
@@ -298,10 +298,10 @@ export class Session {
     const before = this.table?.view;
     const moved = before?.name !== view.name;
     const table = this.table && !moved ? this.table : new Table(view, new Chat(this.#saved));
-    if (this.#arriving) {
-      table.results.clear(); // Rounds may have passed since.
-      table.chat.catchUp(this.#arriving);
-      this.#arriving = null;
+    if (this.#chatHistory) {
+      table.results.clear(); // Rounds may have passed while we were away.
+      table.chat.catchUp(this.#chatHistory);
+      this.#chatHistory = null;
     }
     this.table = table;
     table.update(state);
@@ -317,12 +317,13 @@ export class Session {
       this.#saved.set("seatLost", "");
     }
     if (!this.seat) this.#standingUp = false;
-    if (moved || this.#unconfirmed?.question !== this.seat?.question?.id) this.#unconfirmed = null;
-    if (this.#unconfirmed && !this.online) this.#link.send(this.#unconfirmed);
+    if (moved || this.#pendingAnswer?.question !== this.seat?.question?.id)
+      this.#pendingAnswer = null;
+    if (this.#pendingAnswer && !this.online) this.#link.send(this.#pendingAnswer);
     this.online = true;
     this.goodbye = null;
     this.#rejoining = false;
-    if (this.#unattended) return;
+    if (this.#isTv) return;
     this.#saved.set("place", { table: view.name, watch: !table.hasPlace(this.name) });
   }
 
@@ -336,14 +337,14 @@ export class Session {
     } else if (outside && refusal.code === "bad_password") {
       const changed = "The table’s password has changed. Ask the host for the new one.";
       this.showDoor(this.#typedPassword ? refusal : { ...refusal, message: changed });
-    } else if (!this.online && (refusal.code === "paused" || this.#unattended)) {
+    } else if (!this.online && (refusal.code === "paused" || this.#isTv)) {
       this.#link.retry();
     } else if (!this.online) {
       this.showDoor(refusal);
     } else {
       this.#saying = false;
-      if (refusal.question === this.#unconfirmed?.question) this.#unconfirmed = null;
-      // A late answer needs no telling off: the table already shows what happened.
+      if (refusal.question === this.#pendingAnswer?.question) this.#pendingAnswer = null;
+      // A late answer needs no notice, because the table already shows what happened.
       if (refusal.code !== "stale" && refusal.code !== "not_asked") this.#post(refusal.message);
     }
   }
@@ -351,7 +352,7 @@ export class Session {
   /** @param {wire.Goodbye} goodbye */
   #dismissed(goodbye) {
     this.goodbye = goodbye;
-    if (goodbye.returns || this.#unattended) {
+    if (goodbye.returns || this.#isTv) {
       this.#link.retry();
       return;
     }
@@ -369,6 +370,6 @@ export class Session {
     this.stage = stage;
     this.online = false;
     this.table = null;
-    this.#unconfirmed = null;
+    this.#pendingAnswer = null;
   }
 }

@@ -1,4 +1,4 @@
-// Sounds, made on the spot so that there is nothing to download, and vibration.
+// Sound and vibration. The sounds are synthesised, so there is nothing to download.
 
 /** @import { Saved } from "./saved.js" */
 

@@ -1,4 +1,4 @@
-// What we know of one table: its latest view, and what its events left behind.
+// What we know of one table: its latest view, and what we remember from its events.
 
 /** @import { Chat } from "./chat.js" */
 /** @import { SeatView, State, TableEvent, TableView } from "./protocol.js" */
@@ -37,6 +37,10 @@ export class Table {
     }
     this.#allowed = allowed;
     for (const event of events) this.#note(event);
+  }
+
+  get game() {
+    return this.view.rules.game ?? "blackjack";
   }
 
   get betting() {

@@ -7,7 +7,7 @@ const REACTION_MS = 400;
 /** A button sinks by a little while it is pressed. */
 const SLACK_PIXELS = 3;
 
-/** Where each button was until each recent drawing. @type {{ until: number, boxes: Map<Element, DOMRect> }[]} */
+/** Where the buttons have lately been. @type {{ until: number, boxes: Map<Element, DOMRect> }[]} */
 let layouts = [];
 /** When the finger or mouse button that is down came down. @type {number | null} */
 let downAt = null;
@@ -20,7 +20,7 @@ export function noteButtons() {
   layouts = [...layoutsSince(downAt ?? until), { until, boxes }];
 }
 
-/** The layouts that somebody whose tap began at this time may have aimed at. @param {number} time */
+/** The layouts at which a tap that began at this time may have been aimed. @param {number} time */
 function layoutsSince(time) {
   return layouts.filter(({ until }) => until > time - REACTION_MS);
 }

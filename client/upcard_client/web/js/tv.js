@@ -2,7 +2,7 @@
 
 import { keepAwake } from "./awake.js";
 import { byId, render } from "./dom.js";
-import { show } from "./draw/show.js";
+import { tvPage } from "./draw/tv-page.js";
 import { Moments } from "./moments.js";
 import { Saved } from "./saved.js";
 import { Session } from "./session.js";
@@ -11,7 +11,7 @@ const TICK_MS = 500;
 const LOOK_AROUND_MS = 5000;
 
 const chosenTable = new URLSearchParams(location.search).get("table") ?? undefined;
-const session = new Session(new Saved("tv"), { unattended: true });
+const session = new Session(new Saved("tv"), { isTv: true });
 const moments = new Moments();
 let address = "";
 
@@ -22,7 +22,7 @@ function enter(password) {
 
 function draw() {
   keepAwake(true);
-  render(byId("app"), show({ session, moment: moments.current, address, enter }));
+  render(byId("app"), tvPage({ session, moment: moments.current, address, enter }));
 }
 
 /** The host may pick another address for the code at any time. */
@@ -30,7 +30,7 @@ async function fetchAddress() {
   try {
     address = (await (await fetch("invitation.json")).json()).url;
   } catch {
-    // The server is away, and the last address is still the best that we have.
+    // The server is away, and the last address stays on show.
   }
 }
 

@@ -8,6 +8,7 @@ const RANKS = { A: "Ace", T: "10", J: "Jack", Q: "Queen", K: "King" };
 /** @type {Record<string, string>} */
 const SUITS = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
 const DEALER = 0;
+const NUMBER = new Intl.NumberFormat("en");
 
 /** `King of spades`. The duel's draws are bare numbers. @param {string | null} card */
 export function cardName(card) {
@@ -18,7 +19,7 @@ export function cardName(card) {
 
 /** `1,007.5`. @param {number} [chips] */
 export function amount(chips = 0) {
-  return String(chips).replace(/\B(?=(\d{3})+\b)/g, ",");
+  return NUMBER.format(chips);
 }
 
 /** `+25`, `−7.5`, `0`. @param {number} [chips] */
@@ -51,7 +52,7 @@ function totalOf({ total = 0, soft }) {
   return soft && total < 21 ? `soft ${total}` : String(total);
 }
 
-/** Whether to call a hand a blackjack before it is paid. @param {Hand} hand */
+/** Whether a hand is a blackjack. The server says so only when it pays. @param {Hand} hand */
 export function isNatural({ cards = [], total, soft, from_split }) {
   return total === 21 && Boolean(soft) && cards.length === 2 && !from_split;
 }

@@ -31,7 +31,7 @@ const PIPS = /** @type {Record<string, [sides: number[], middle: number[]]>} */ 
 const faces = new Map();
 
 /**
- * Cards that overlap, in as many rows as shows them largest: see `.fan` in cards.css.
+ * Overlapping cards. The stylesheet chooses the number of rows: see `.fan` in cards.css.
  * @param {(string | null)[]} cards null is face down
  */
 export function fan(cards) {

@@ -5,18 +5,18 @@ import { CHIPS } from "../stake.js";
 
 const COLOURS = ["#dcd6c4", "#b92b33", "#1f5fae", "#15784a", "#23252b", "#6a3aa3", "#a85a08"];
 const TALLEST_PILE = 7;
+const SHORT = new Intl.NumberFormat("en", { notation: "compact" });
 
 /** A chip that shows its value. @param {number} value one of `CHIPS` */
 export function chip(value) {
-  const thousands = Math.floor((String(value).length - 1) / 3);
-  const label = `${value / 1000 ** thousands}${["", "K", "M", "B"][thousands]}`;
+  const label = SHORT.format(value);
   const props = { "aria-hidden": "true", "--colour": colourOf(value) };
   return h("span.chip", props, h("b", { is: { long: label.length > 3 } }, label));
 }
 
 /**
- * The fewest chips that make this amount, as far as a pile can show them. They bear no figures,
- * since the top one's would be taken for the whole.
+ * The largest chips that make up this amount, as many as fit in a pile. They show no values,
+ * because the top chip's would be mistaken for the total.
  * @param {number} total
  */
 export function pile(total) {
@@ -25,14 +25,8 @@ export function pile(total) {
   let left = total;
   while (left >= 1 && chips.length < TALLEST_PILE) {
     const value = CHIPS.findLast((candidate) => candidate <= left) ?? 1;
-    const height = chips.length;
-    chips.push(
-      h("span.chip", {
-        key: `${value} ${height}`,
-        "--colour": colourOf(value),
-        "--height": height,
-      }),
-    );
+    const look = { "--colour": colourOf(value), "--height": chips.length };
+    chips.push(h("span.chip", { key: `${value} ${chips.length}`, ...look }));
     left -= value;
   }
   return h("span.pile", {}, chips);

@@ -1,4 +1,4 @@
-// The controls under the thumb: the open question, or what there is to do while waiting.
+// The dock, at the foot of the page: the open question, or what there is to do while waiting.
 
 import { h } from "../dom.js";
 import { keyFor } from "../keys.js";
@@ -7,7 +7,7 @@ import { chip } from "./chips.js";
 import { button } from "./controls.js";
 import { withNames } from "./names.js";
 
-/** @import { Player } from "../player.js" */
+/** @import { Part, App } from "../player.js" */
 /** @import { Question } from "../protocol.js" */
 /** @import { Stake } from "../stake.js" */
 /** @import { Table } from "../table.js" */
@@ -19,29 +19,24 @@ const SAT_OUT_BY = {
   host: "The host sat you out.",
 };
 
-/**
- * @param {Player} player
- * @param {Table} table
- */
-export function dockOf(player, table) {
-  const { question, seat } = player.session;
+/** @type {Part} */
+export function dockOf(app, table) {
+  const { question, seat } = app.session;
   const clock = question ? table.clockOf(seat) : table.countdown;
   const hurry = question && clock && clock.seconds <= HURRY_SECONDS;
-  const [title = "", detail = ""] = question
-    ? asking(player, table, question)
-    : waiting(player, table);
-  const toggleReactions = player.changing(() => {
-    player.reacting = !player.reacting;
+  const [title = "", detail = ""] = question ? asking(app, table, question) : waiting(app, table);
+  const toggleReactions = app.thenDraw(() => {
+    app.reacting = !app.reacting;
   });
   return h(
     "section.dock",
     { "aria-label": "Controls", is: { asked: question, hurry } },
     question &&
       clock &&
-      h("div.fuse", { key: `fuse ${question.id}`, "--left": clock.share.toFixed(3) }),
+      h("div.time-bar", { key: `time-bar ${question.id}`, "--left": clock.share.toFixed(3) }),
     h(
       "div.ask",
-      { is: { reacting: player.reacting } },
+      { is: { reacting: app.reacting } },
       h(
         "div.words",
         {},
@@ -49,21 +44,21 @@ export function dockOf(player, table) {
         h("p", {}, withNames(detail, table.names)),
       ),
       clock && h("span.clock", { role: "timer" }, `${clock.seconds}s`),
-      player.mayAskForHint && button("Hint", () => player.askForHint(), "hint"),
+      app.mayAskForHint && button("Hint", () => app.askForHint(), "hint"),
       // Reactions stay in this row, where no move ever appears.
-      player.reacting && reactionsOf(player),
-      seat && !seat.question && button(player.reacting ? "Back" : "React", toggleReactions, "hint"),
+      app.reacting && reactionsOf(app),
+      seat && !seat.question && button(app.reacting ? "Back" : "React", toggleReactions, "hint"),
     ),
-    question ? answers(player, question) : offersWhileWaiting(player, table),
+    question ? answers(app, question) : offersWhileWaiting(app, table),
   );
 }
 
-/** The coach's hint if one was asked for, or else a tip for a beginner. @param {Player} player */
-export function adviceOf(player) {
-  const [lead, ...figures] = player.session.hint;
-  const { tip } = player;
-  const learn = player.changing(() => player.learn());
-  const stop = player.changing(() => player.saved.set("tips", false));
+/** The coach's hint if one was asked for, or else a tip for a beginner. @param {App} app */
+export function adviceOf(app) {
+  const [lead, ...figures] = app.session.hint;
+  const { tip } = app;
+  const learn = app.thenDraw(() => app.markTipRead());
+  const stop = app.thenDraw(() => app.saved.set("tips", false));
   const advice = lead
     ? h(
         "p.coach",
@@ -82,16 +77,16 @@ export function adviceOf(player) {
   return h("div.advice", { role: "status" }, advice);
 }
 
-/** @param {Player} player */
-export function reactionsOf(player) {
-  const offers = Object.entries(player.session.greeting?.reactions ?? {}).map(([name, emoji]) =>
-    h("button", { "aria-label": `React: ${name}`, onclick: () => player.react(name) }, emoji),
+/** @param {App} app */
+export function reactionsOf(app) {
+  const offers = Object.entries(app.session.greeting?.reactions ?? {}).map(([name, emoji]) =>
+    h("button", { "aria-label": `React: ${name}`, onclick: () => app.react(name) }, emoji),
   );
   return h("div.reactions", {}, offers);
 }
 
 /**
- * @param {Player} player
+ * @param {App} app
  * @param {Table} table
  * @param {Question} question
  */
@@ -113,7 +108,8 @@ function asking(
 }
 
 /**
- * @param {Player} player
+ * The title and the small print while we are not being asked anything.
+ * @param {App} app
  * @param {Table} table
  */
 function waiting({ session: { seat, name }, saved }, table) {
@@ -155,21 +151,21 @@ function lastResult({ results }, name) {
 /**
  * A button that takes on a new meaning must be a new element, for taps.js to see that it is new.
  * So each question has its own buttons, and so does a move that waits for its second tap.
- * @param {Player} player
+ * @param {App} app
  * @param {Question} question
  */
-function answers(player, { options = [], labels = [] }) {
-  const key = player.session.questionKey;
-  if (player.stake) return h("div.answers", { key }, staking(player, player.stake));
+function answers(app, { options = [], labels = [] }) {
+  const key = app.session.questionKey;
+  if (app.stake) return h("div.answers", { key }, staking(app, app.stake));
   const buttons = options.map((option, index) => {
-    const label = (labels[index] ?? option) + (option === player.unconfirmedMove ? " anyway" : "");
+    const label = (labels[index] ?? option) + (option === app.unconfirmedMove ? " anyway" : "");
     return h(
-      "button.option",
+      "button.soft.option",
       {
         key: label,
         "data-rank": Math.min(index, 2),
         "aria-keyshortcuts": options.length > 1 ? keyFor(option) : `${keyFor(option)} Enter`,
-        onclick: () => player.answer(option),
+        onclick: () => app.answer(option),
       },
       label,
       h("kbd", { "aria-hidden": "true", translate: "no" }, keyFor(option)),
@@ -184,16 +180,16 @@ function answers(player, { options = [], labels = [] }) {
 }
 
 /**
- * @param {Player} player
+ * @param {App} app
  * @param {Stake} stake
  */
-function staking(player, stake) {
+function staking(app, stake) {
   const editing = (/** @type {() => void} */ change) => ({
     // A click leaves the focus alone, so that Enter still places the bet.
     onmousedown: (/** @type {Event} */ event) => event.preventDefault(),
-    onclick: player.changing(() => {
+    onclick: app.thenDraw(() => {
       change();
-      player.sound.play("chip");
+      app.sound.play("chip");
     }),
   });
   const chips = stake.chips.map((value) => {
@@ -201,7 +197,7 @@ function staking(player, stake) {
     return h("button", { ...props, ...editing(() => stake.add(value)) }, chip(value));
   });
   const clearing = editing(() => stake.clear());
-  const placing = { "aria-keyshortcuts": "Enter", onclick: () => player.answer(stake.choice) };
+  const placing = { "aria-keyshortcuts": "Enter", onclick: () => app.answer(stake.choice) };
   const sum = h("b.sum", { "aria-hidden": "true", translate: "no" }, stake.text);
   return [
     h("div.rack", {}, chips),
@@ -211,21 +207,17 @@ function staking(player, stake) {
       h("button.soft", clearing, "Clear"),
       h("button.primary", placing, "Place bet", sum),
     ),
-    h("output.unseen", {}, `Bet: ${stake.text}`),
+    h("output.visually-hidden", {}, `Bet: ${stake.text}`),
   ];
 }
 
-/**
- * @param {Player} player
- * @param {Table} table
- */
-function offersWhileWaiting(player, table) {
-  const { seat, name } = player.session;
+/** @type {Part} */
+function offersWhileWaiting(app, table) {
+  const { seat, name } = app.session;
   const offers = [
-    Boolean(seat?.bet) && button("Take bet back", () => player.takeBackBet()),
-    seat?.status === "sitting_out" &&
-      button("Come back", () => player.toggleSittingOut(), "primary"),
-    !table.hasPlace(name) && button("Sit down", () => player.toggleWatching(), "primary"),
+    Boolean(seat?.bet) && button("Take bet back", () => app.takeBackBet()),
+    seat?.status === "sitting_out" && button("Come back", () => app.toggleSittingOut(), "primary"),
+    !table.hasPlace(name) && button("Sit down", () => app.toggleWatching(), "primary"),
   ];
   return h("div.answers.idle", {}, h("div.main", {}, offers));
 }

@@ -1,4 +1,4 @@
-// The screens outside the table: coming in, waiting for the host's leave, and being shown out.
+// The screens outside the table: signing in, asking the host for a name, and saying goodbye.
 
 import { h, submitting } from "../dom.js";
 import { finish } from "../words.js";
@@ -27,7 +27,7 @@ export const TROUBLES = {
  * @param {Children[]} children
  */
 export function poster(title, ...children) {
-  const cards = ["JC", "QD", "KH", "AS"].map(card);
+  const cards = ["JC", "QD", "KH", "AS"].map((code, at) => h("div", { "--index": at }, card(code)));
   return h(
     "main.door",
     {},

@@ -7,9 +7,8 @@ import { button, field, toggle } from "./controls.js";
 import { nameOf } from "./names.js";
 
 /** @import { Child } from "../dom.js" */
-/** @import { Player } from "../player.js" */
+/** @import { Part } from "../player.js" */
 /** @import { Rules } from "../protocol.js" */
-/** @import { Table } from "../table.js" */
 
 const SETTINGS = /** @type {const} */ ([
   ["sound", "Sound"],
@@ -19,24 +18,21 @@ const SETTINGS = /** @type {const} */ ([
   ["shortcuts", "Keyboard shortcuts"],
 ]);
 
-/**
- * @param {Player} player
- * @param {Table} table
- */
-export function menuOf(player, table) {
-  const { session, saved } = player;
+/** @type {Part} */
+export function menuOf(app, table) {
+  const { session, saved } = app;
   const { seat, name } = session;
   const sitOut = () => {
-    player.toggleSittingOut();
-    player.open(null);
+    app.toggleSittingOut();
+    app.open(null);
   };
   const rename = submitting((fields) => {
     session.send({ type: "rename", name: fields.name?.trim() ?? "" });
-    player.open(null);
+    app.open(null);
   });
   const settings = SETTINGS.filter(([key]) => key !== "vibration" || "vibrate" in navigator);
   const switches = settings.map(([key, label]) => {
-    const flip = player.changing(() => {
+    const flip = app.thenDraw(() => {
       saved.set(key, !saved.get(key));
       if (key === "tips") saved.set("learnt", []);
     });
@@ -47,11 +43,11 @@ export function menuOf(player, table) {
       "div.grid",
       {},
       seat && button(seat.status === "sitting_out" ? "Play again" : "Sit out", sitOut),
-      table.hasPlace(name) && button("Just watch", () => player.toggleWatching()),
-      button("Players", () => player.open("players")),
-      button("Tables", () => player.open("tables")),
-      button("How to play", () => player.open("help")),
-      button("Leave the table", () => player.leave()),
+      table.hasPlace(name) && button("Just watch", () => app.toggleWatching()),
+      button("Players", () => app.open("players")),
+      button("Tables", () => app.open("tables")),
+      button("How to play", () => app.open("help")),
+      button("Leave the table", () => app.leave()),
     ),
     h("div.switches", {}, switches),
     h(
@@ -65,17 +61,13 @@ export function menuOf(player, table) {
   ];
 }
 
-/**
- * Every seat, to move to or to mute, and then those who talk or queue without one.
- * @param {Player} player
- * @param {Table} table
- */
-export function playersOf(player, { view, chat }) {
-  const { session, saved } = player;
+/** A row for each seat, and then for each person who chats or queues. @type {Part} */
+export function playersOf(app, { view, chat }) {
+  const { session, saved } = app;
   /** @type {(name: string, about: string) => Child} */
   const person = (name, about) => {
     if (name === session.name) return row(name, about, h("small", {}, "You"));
-    const flip = player.changing(() => chat.toggleMute(name));
+    const flip = app.thenDraw(() => chat.setMuted(name, !chat.isMuted(name)));
     return row(name, about, action(chat.isMuted(name) ? "Unmute" : "Mute", name, flip));
   };
   const seats = Array.from({ length: seatsAt(view.rules) }, (_, index) => {
@@ -84,7 +76,7 @@ export function playersOf(player, { view, chat }) {
     if (holder && !holder.robot) return person(holder.name, `Seat ${number}`);
     const sit = () => {
       session.join({ seat: number });
-      player.open(null);
+      app.open(null);
       if (view.phase === "playing") session.tell(`You get seat ${number} for the next round.`);
     };
     return row(holder?.name ?? "Free", `Seat ${number}`, action("Take", `seat ${number}`, sit));
@@ -93,19 +85,16 @@ export function playersOf(player, { view, chat }) {
   const others = [...new Set([...(view.queue ?? []), ...chat.speakers])]
     .filter((name) => !seated.includes(name))
     .map((name) => person(name, view.queue?.includes(name) ? "In line" : "No seat"));
-  const muteAll = player.changing(() => saved.set("muteAll", !saved.get("muteAll")));
+  const muteAll = app.thenDraw(() => saved.set("muteAll", !saved.get("muteAll")));
   return [toggle("Mute everyone", saved.get("muteAll"), muteAll), h("ul.rows", {}, seats, others)];
 }
 
-/**
- * @param {Player} player
- * @param {Table} table
- */
-export function lobbyOf(player, { view }) {
-  const { session } = player;
+/** @type {Part} */
+export function lobbyOf(app, { view }) {
+  const { session } = app;
   const { tables = [], presets = {}, may_open } = session.lobby ?? {};
   /** @type {(verb: string, what: string, go: () => void) => Child} */
-  const going = (verb, what, go) => action(verb, what, () => player.leaveSeat(go));
+  const going = (verb, what, go) => action(verb, what, () => app.leaveSeat(go));
   const open = tables.map(({ name, players, rules, summary }) => {
     const about = `${players} of ${seatsAt(rules)} seats taken; ${summary}`;
     if (name === view.name) return row(name, about, h("small", {}, "You are here"));
@@ -127,10 +116,7 @@ export function lobbyOf(player, { view }) {
   ];
 }
 
-/**
- * @param {Player} player
- * @param {Table} table
- */
+/** @type {Part} */
 export function helpOf({ session }, { view }) {
   const keys = [
     ["h s d p r", "Hit, stand, double, split, surrender"],

@@ -24,7 +24,7 @@ export function withNames(text, names) {
   return [text];
 }
 
-/** A disc with a name's first letter, in a colour that follows from the name. @param {string} name */
+/** A disc with a name's first letter, in a colour made from the name. @param {string} name */
 export function avatar(name) {
   const letters = [...name];
   const hue = letters.reduce((sum, letter) => (sum * 47 + (letter.codePointAt(0) ?? 0)) % 360, 7);

@@ -1,4 +1,4 @@
-// What opens over the felt on a phone, and stands beside it on a laptop.
+// The panels, which open over the felt on a phone and stand beside it on a laptop.
 
 import { byId, h, submitting } from "../dom.js";
 import { counted } from "../words.js";
@@ -9,43 +9,36 @@ import { nameOf, withNames } from "./names.js";
 import { standingsOf } from "./scores.js";
 
 /** @import { Children } from "../dom.js" */
-/** @import { Panel, Player } from "../player.js" */
-/** @import { Table } from "../table.js" */
+/** @import { Panel, Part } from "../player.js" */
 
-/**
- * @param {Player} player
- * @param {Table} table
- */
-export function panelsOf(player, table) {
+/** @type {Part} */
+export function panelsOf(app, table) {
   /** @type {(id: Panel, title: string, ...body: Children[]) => Children} */
   const panel = (id, title, ...body) =>
     h(
       `section.panel.${id}`,
-      { is: { open: player.panel === id }, "aria-labelledby": id },
+      { is: { open: app.panel === id }, "aria-labelledby": id },
       h(
         "div.heading",
         {},
         h("h2", { id, tabindex: -1 }, title),
-        button("Close", () => player.open(null), "close"),
+        button("Close", () => app.open(null), "close"),
       ),
       h("div.body", { tabindex: 0, role: "group", "aria-labelledby": id }, ...body),
     );
   return h(
     "div.panels",
     {},
-    panel("scores", "Scores", scores(player, table)),
-    panel("chat", "Chat", chat(player, table)),
-    player.panel === "menu" && panel("menu", "Menu", menuOf(player, table)),
-    player.panel === "players" && panel("players", "Players", playersOf(player, table)),
-    player.panel === "tables" && panel("tables", "Tables", lobbyOf(player, table)),
-    player.panel === "help" && panel("help", "How to play", helpOf(player, table)),
+    panel("scores", "Scores", scores(app, table)),
+    panel("chat", "Chat", chat(app, table)),
+    app.panel === "menu" && panel("menu", "Menu", menuOf(app, table)),
+    app.panel === "players" && panel("players", "Players", playersOf(app, table)),
+    app.panel === "tables" && panel("tables", "Tables", lobbyOf(app, table)),
+    app.panel === "help" && panel("help", "How to play", helpOf(app, table)),
   );
 }
 
-/**
- * @param {Player} player
- * @param {Table} table
- */
+/** @type {Part} */
 function scores({ session: { name } }, { view, standings }) {
   const { match, queue, watching } = view;
   return [
@@ -58,20 +51,17 @@ function scores({ session: { name } }, { view, standings }) {
   ];
 }
 
-/**
- * @param {Player} player
- * @param {Table} table
- */
-function chat(player, table) {
-  const { session } = player;
-  const say = submitting(() => player.say(/** @type {HTMLInputElement} */ (byId("say"))));
+/** @type {Part} */
+function chat(app, table) {
+  const { session } = app;
+  const say = submitting(() => app.say(/** @type {HTMLInputElement} */ (byId("say"))));
   const lines = table.chat.lines.map(({ id, name, text }) =>
     h("li", { key: id, is: { me: name === session.name } }, nameOf(name), h("bdi", {}, text)),
   );
   const log = lines.length ? h("ol", {}, lines) : h("p.quiet", {}, "Nobody has said anything yet.");
   return [
     h("div.log", { tabindex: 0, role: "group", "aria-label": "Messages" }, log),
-    session.seat && reactionsOf(player),
+    session.seat && reactionsOf(app),
     h(
       "form.inline",
       { onsubmit: say },

@@ -21,7 +21,7 @@ const STATUSES = { away: "Away", sitting_out: "Sitting out", leaving: "Leaving" 
  */
 export function seatOf(table, seat, { mine, staking, bend = 0 }) {
   const bet = staking ?? seat.bet;
-  // A new bet clears the last hands away, but a bot's comes before anyone has seen them.
+  // A person's new bet clears their last hands away. A bot bets too soon for anyone to see them.
   const cleared = table.betweenRounds && bet !== undefined && !seat.robot;
   const hands = cleared ? [] : (seat.hands ?? []);
   const reaction = table.chat.reactionOf(seat.name);
@@ -75,7 +75,7 @@ function verdictOf(hand, insurance, net) {
 /**
  * @param {Hand} hand
  * @param {{ key: string, reason?: string, current: boolean, insurance?: number }} look a seat's
- *   last hand bears what its `insurance` won or lost, so that the tags add up to the seat's result
+ *   last hand includes what its `insurance` won or lost, so that the tags add up to the seat's result
  */
 function handOf(hand, { key, reason, current, insurance = 0 }) {
   const { cards = [], bet } = hand;
@@ -89,7 +89,7 @@ function handOf(hand, { key, reason, current, insurance = 0 }) {
     h("span.outcome", {}, capitalized(outcome ?? "")),
     Boolean(net) && h("span", {}, ` ${signed(net)}`),
   );
-  const stake = bet ? h("span.wager", {}, pile(bet), unseen("bet "), amount(bet)) : null;
+  const stake = bet ? h("span.wager", {}, pile(bet), spoken("bet "), amount(bet)) : null;
   return h(
     "div.hand",
     {
@@ -114,17 +114,17 @@ function handOf(hand, { key, reason, current, insurance = 0 }) {
 /** @param {Hand} hand */
 export function total({ total = 0, soft, outcome }) {
   const prefix = soft && total < 21 && !outcome && h("span.prefix", {}, "soft ");
-  return h("span.total", {}, unseen("total "), prefix, String(total));
+  return h("span.total", {}, spoken("total "), prefix, String(total));
 }
 
 /** Words for a screen reader alone. @param {string} text */
-function unseen(text) {
-  return h("span.unseen", {}, text);
+function spoken(text) {
+  return h("span.visually-hidden", {}, text);
 }
 
 /** The circle on the felt where a bet goes. @param {number} [bet] */
 function spot(bet) {
-  const placed = bet ? [pile(bet), h("span.total", {}, unseen("bet "), amount(bet))] : [];
+  const placed = bet ? [pile(bet), h("span.total", {}, spoken("bet "), amount(bet))] : [];
   return h("div.spot", {}, h("div.circle", {}, placed));
 }
 
@@ -144,7 +144,12 @@ function plate(table, seat, timed) {
     "div.plate",
     {},
     clock ? dial(clock) : avatar(seat.name),
-    h("div.who", {}, nameOf(seat.name), h("span.facts", {}, facts.filter(Boolean).join(" · "))),
+    h(
+      "div.who",
+      {},
+      nameOf(seat.name),
+      h("span.facts.one-line", {}, facts.filter(Boolean).join(" · ")),
+    ),
   );
 }
 

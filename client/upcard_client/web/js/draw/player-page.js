@@ -11,8 +11,7 @@ import { resultsOf } from "./scores.js";
 import { seatOf } from "./seat.js";
 
 /** @import { Child } from "../dom.js" */
-/** @import { Panel, Player } from "../player.js" */
-/** @import { Table } from "../table.js" */
+/** @import { Panel, Part, App } from "../player.js" */
 
 const BUBBLE_MS = 6000;
 const ICONS = {
@@ -21,58 +20,52 @@ const ICONS = {
   menu: "M4 6.5h16M4 12h16M4 17.5h16",
 };
 
-/** @param {Player} player */
-export function playerPage(player) {
-  const { session, saved } = player;
+/** @param {App} app */
+export function playerPage(app) {
+  const { session, saved } = app;
   const { table, goodbye, stage } = session;
   if (goodbye && (stage === "out" || goodbye.ending)) return farewellOf(session, goodbye);
-  if (table) return game(player, table);
+  if (table) return game(app, table);
   const back = stage !== "door" && saved.get("place")?.table;
   return back ? returning(session) : doorOf(session);
 }
 
-/**
- * @param {Player} player
- * @param {Table} table
- */
-function game(player, table) {
-  const { online, notices, goodbye, trouble } = player.session;
+/** @type {Part} */
+function game(app, table) {
+  const { online, notices, goodbye, trouble } = app.session;
   const lost = trouble === "blocked" ? TROUBLES.blocked : "Reconnecting…";
   const away = goodbye ? "The server has stopped. Your seat is kept…" : lost;
   return h(
     "main.game",
-    { "data-panel": player.panel, is: { "four-colour": player.saved.get("fourColour") } },
-    bar(player, table),
-    table.view.phase === "podium" ? podium(player, table) : felt(player, table),
+    { "data-panel": app.panel, is: { "four-colour": app.saved.get("fourColour") } },
+    bar(app, table),
+    table.view.phase === "podium" ? podium(app, table) : felt(app, table),
     h(
       "div.notices",
       { role: "status" },
       !online && h("p.offline", {}, away),
       notices.map((text) => h("p", { key: text }, withNames(text, table.names))),
     ),
-    adviceOf(player),
-    dockOf(player, table),
-    panelsOf(player, table),
+    adviceOf(app),
+    dockOf(app, table),
+    panelsOf(app, table),
   );
 }
 
-/**
- * @param {Player} player
- * @param {Table} table
- */
-function bar(player, { view, chat, standings }) {
-  const mine = standings.find(({ name }) => name === player.session.name);
+/** @type {Part} */
+function bar(app, { view, chat, standings }) {
+  const mine = standings.find(({ name }) => name === app.session.name);
   /** @type {(panel: keyof typeof ICONS & Panel, extra?: Child) => Child} */
   const opener = (panel, extra) =>
     h(
       `button.to-${panel}`,
-      { "aria-expanded": `${player.panel === panel}`, onclick: () => player.toggle(panel) },
+      { "aria-expanded": `${app.panel === panel}`, onclick: () => app.toggle(panel) },
       h(
         "svg.icon",
         { viewBox: "0 0 24 24", "aria-hidden": "true" },
         h("path", { d: ICONS[panel] }),
       ),
-      h("span.unseen", {}, `${capitalized(panel)} `),
+      h("span.visually-hidden", {}, `${capitalized(panel)} `),
       extra,
     );
   return h(
@@ -81,23 +74,20 @@ function bar(player, { view, chat, standings }) {
     h(
       "div.titles",
       {},
-      h("h1", { translate: "no" }, view.name),
-      h("p", {}, roundOf(view), view.practice && " · practice"),
+      h("h1.one-line", { translate: "no" }, view.name),
+      h("p.one-line", {}, roundOf(view), view.practice && " · practice"),
     ),
     h(
       "nav",
       { "aria-label": "Panels" },
       opener("scores", mine && h("span.net", {}, `${ordinal(mine.place)} · ${signed(mine.score)}`)),
-      opener("chat", chat.unread && h("span.dot", {}, h("span.unseen", {}, "unread"))),
+      opener("chat", chat.unread && h("span.dot", {}, h("span.visually-hidden", {}, "unread"))),
       opener("menu"),
     ),
   );
 }
 
-/**
- * @param {Player} player
- * @param {Table} table
- */
+/** @type {Part} */
 function felt({ session: { seat }, stake }, table) {
   const others = table.view.seats.filter((other) => other !== seat);
   const said = table.chat.lines.at(-1);
@@ -122,10 +112,7 @@ function felt({ session: { seat }, stake }, table) {
   );
 }
 
-/**
- * @param {Player} player
- * @param {Table} table
- */
+/** @type {Part} */
 function podium({ session }, { standings }) {
   return h(
     "section.felt.over",

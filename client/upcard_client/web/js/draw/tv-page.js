@@ -24,7 +24,7 @@ const CHAT_SHOWN = 3;
  * @param {string} state.address where guests go
  * @param {(password?: string) => void} state.enter
  */
-export function show({ session, moment, address, enter }) {
+export function tvPage({ session, moment, address, enter }) {
   const { table, goodbye, online, notices, stage, trouble } = session;
   if (stage === "door") {
     const form = h(
@@ -54,7 +54,7 @@ export function show({ session, moment, address, enter }) {
       away && h("p.offline", {}, "Waiting for the server…"),
       notices.map((text) => h("p", { key: text }, withNames(text, table?.names ?? []))),
     ),
-    table && talk(table),
+    table && chatLines(table),
   );
 }
 
@@ -117,7 +117,8 @@ function play(table, moment) {
       { "aria-label": "Scores" },
       h("h1", {}, roundOf(view)),
       standingsOf(standings.slice(0, STANDINGS_SHOWN)),
-      view.queue && h("p.quiet", {}, withNames(`Next up: ${view.queue.join(", ")}`, view.queue)),
+      view.queue &&
+        h("p.quiet.one-line", {}, withNames(`Next up: ${view.queue.join(", ")}`, view.queue)),
     ),
   ];
 }
@@ -148,7 +149,7 @@ function celebration({ kind, title, text, at }, { names }) {
 }
 
 /** @param {Table} table */
-function talk({ chat }) {
+function chatLines({ chat }) {
   const lines = chat.lines
     .slice(-CHAT_SHOWN)
     .map(({ id, name, text }) =>
