@@ -192,9 +192,10 @@ async def test_the_door_goes_on_trying_after_an_ending_is_dismissed(phone):
         await sit_down(phone, server.page, "Ada")
         await shows(phone, "Place your bet")
         wire.refusing = True
+        await phone.route("**/healthz", lambda route: route.abort())
         ending = {"standings": [{"place": 1, "name": "Ada", "score": 5}]}
         wire.inject(type="goodbye", code="closed", message="", returns=True, ending=ending)
         await press(phone, "Done")
-        await shows(phone, "Still trying")
+        await shows(phone, "The host’s computer does not answer")
         wire.refusing = False
         await expect(phone.get_by_role("alert")).to_be_empty()

@@ -22,7 +22,7 @@ export function announce({ session: { table, name, question, questionKey }, soun
   if (question && questionKey !== announced) {
     announced = questionKey;
     lines.push([question.prompt, question.labels?.join(", ")].filter(Boolean).join(" "));
-    cues.add("turn");
+    sound.play("turn");
   }
   for (const cue of cues) if (cue) sound.play(cue);
   const log = byId("spoken");

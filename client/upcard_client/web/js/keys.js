@@ -10,8 +10,6 @@ export const REACTION_KEYS = { "+": "clap", "=": "laugh", "!": "wow", "#": "ouch
 
 /** @type {[key: string, purpose: string, action: (app: App) => void][]} */
 export const SHORTCUTS = [
-  ["c", "Ask the coach", (app) => app.askForHint()],
-  ["u", "Take your bet back", (app) => app.takeBackBet()],
   ["t", "Chat", (app) => app.open("chat")],
   ["i", "Scores", (app) => app.toggle("scores")],
   ["l", "Tables", (app) => app.toggle("tables")],
@@ -68,13 +66,10 @@ function act(app, event) {
   // On a Cyrillic or Greek layout, a key goes by its Latin letter.
   const foreign = /^\p{L}$/u.test(event.key) && !/[a-z]/i.test(event.key);
   const key = (foreign ? event.code.replace("Key", "") : event.key).toLowerCase();
-  const answers = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".answers button")]);
-  const answer = answers.find((button) =>
-    button.getAttribute("aria-keyshortcuts")?.toLowerCase().split(" ").includes(key),
-  );
+  const button = document.querySelector(`[aria-keyshortcuts~="${CSS.escape(key)}" i]`);
   const shortcut = SHORTCUTS.find(([letter]) => letter === key);
   const reaction = REACTION_KEYS[key];
-  if (answer) answer.click();
+  if (button instanceof HTMLElement) button.click();
   else if (shortcut) shortcut[2](app);
   else if (reaction) app.react(reaction);
   else return false;

@@ -65,12 +65,6 @@ export class App {
       .find(({ id }) => !this.saved.get("learnt").includes(id));
   }
 
-  get mayAskForHint() {
-    const { greeting, question, table } = this.session;
-    const coached = greeting?.gives_hints && table?.view.rules.coach !== false;
-    return Boolean(coached && question && table?.view.phase === "playing");
-  }
-
   /** @param {string | number} choice */
   answer(choice) {
     if (!this.session.question) return;
@@ -88,15 +82,6 @@ export class App {
     this.session.answer(choice);
     // The server's next state usually comes within this time, and a drawing now would delay it.
     this.#drawIn(REPLY_MS);
-  }
-
-  askForHint() {
-    const question = this.session.question?.id;
-    if (question && this.mayAskForHint) this.session.send({ type: "get_hint", question });
-  }
-
-  takeBackBet() {
-    if (this.session.seat?.bet) this.session.send({ type: "take_back_bet" });
   }
 
   /**

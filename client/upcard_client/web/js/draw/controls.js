@@ -21,9 +21,11 @@ export function field(label, props) {
  * @param {string} label
  * @param {(event: MouseEvent) => void} onclick
  * @param {string} [look]
+ * @param {string} [shortcut] the key that presses it
  */
-export function button(label, onclick, look = "soft") {
-  return h(`button.${look}`, { key: label, type: "button", onclick }, label);
+export function button(label, onclick, look = "soft", shortcut) {
+  const props = { key: label, type: "button", "aria-keyshortcuts": shortcut, onclick };
+  return h(`button.${look}`, props, label);
 }
 
 /**

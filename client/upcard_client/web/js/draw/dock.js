@@ -21,7 +21,11 @@ const SAT_OUT_BY = {
 
 /** @type {Part} */
 export function dockOf(app, table) {
-  const { question, seat } = app.session;
+  const { question, seat, greeting } = app.session;
+  const { phase, rules } = table.view;
+  const coached = greeting?.gives_hints && rules.coach !== false && phase === "playing";
+  const askForHint = (/** @type {Question} */ { id }) =>
+    app.session.send({ type: "get_hint", question: id });
   const clock = question ? table.clockOf(seat) : table.countdown;
   const hurry = question && clock && clock.seconds <= HURRY_SECONDS;
   const [title = "", detail = ""] = question ? asking(app, table, question) : waiting(app, table);
@@ -44,7 +48,7 @@ export function dockOf(app, table) {
         h("p", {}, withNames(detail, table.names)),
       ),
       clock && h("span.clock", { role: "timer" }, `${clock.seconds}s`),
-      app.mayAskForHint && button("Hint", () => app.askForHint(), "hint"),
+      question && coached && button("Hint", () => askForHint(question), "hint", "c"),
       // Reactions stay in this row, where no move ever appears.
       app.reacting && reactionsOf(app),
       seat && !seat.question && button(app.reacting ? "Back" : "React", toggleReactions, "hint"),
@@ -214,8 +218,9 @@ function staking(app, stake) {
 /** @type {Part} */
 function offersWhileWaiting(app, table) {
   const { seat, name } = app.session;
+  const takeBack = () => app.session.send({ type: "take_back_bet" });
   const offers = [
-    Boolean(seat?.bet) && button("Take bet back", () => app.takeBackBet()),
+    Boolean(seat?.bet) && button("Take bet back", takeBack, "soft", "u"),
     seat?.status === "sitting_out" && button("Come back", () => app.toggleSittingOut(), "primary"),
     !table.hasPlace(name) && button("Sit down", () => app.toggleWatching(), "primary"),
   ];

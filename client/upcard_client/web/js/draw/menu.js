@@ -122,6 +122,7 @@ export function helpOf({ session }, { view }) {
     ["h s d p r", "Hit, stand, double, split, surrender"],
     ["y n", "Yes, no"],
     ["0–9 ↑ ↓", "Set a bet; Enter places it"],
+    ["c u", "Ask the coach; take your bet back"],
     [Object.keys(REACTION_KEYS).join(" "), "React"],
     ...SHORTCUTS.map(([key, purpose]) => [key, purpose]),
   ];
