@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from upcard_protocol.cards import Card, RankCounts
 from upcard_protocol.chips import Chips
@@ -69,3 +70,8 @@ class RoundRecord(Value, frozen=True):
     def seat_of(self, name: str) -> SeatRecord | None:
         """This player's part in the round, if they were dealt in."""
         return next((seat for seat in self.seats if seat.name == name), None)
+
+    def with_name(self, seat: int, name: str) -> "RoundRecord":
+        """The same round, with another name for the player in this seat."""
+        seats = (replace(each, name=name) if each.seat == seat else each for each in self.seats)
+        return replace(self, seats=tuple(seats))

@@ -33,7 +33,7 @@ from upcard_client.terminal.player import leaving
 from upcard_client.terminal.screen import table_screen
 from upcard_protocol.codec import MalformedError, decode_message
 from upcard_protocol.rules import PRESETS
-from upcard_server.table.settings import Setup
+from upcard_server.pit.saved import Setup
 
 PAIRS_AND_AN_ACE = "8S 5H AD 8H 9C 6D 8D"
 NUMBERS = (0, 1, 2, -1, 7, 21, 22, 99, 2**31, 10**18, 2**62, 0.5, -7.5, 1e17)

@@ -8,16 +8,18 @@ import pytest
 
 from tests.client.cli.invoking import in_process
 from tests.processes import records
+from tests.processes import serving as started_serving
 from tests.release.pin import REPORTS, SCRIPTS, token_of
 from tests.server.net.rig import serving
+from tests.server.store.history import query
 from tests.server.table.room import MEEK
 from upcard_client.storage.preferences import Preferences
 from upcard_client.storage.tokens import token_for
-from upcard_protocol.commands import Answer
+from upcard_protocol.commands import Answer, SetMatch
 from upcard_protocol.messages import Welcome
 from upcard_protocol.rules import Rules
+from upcard_server.pit.saved import Setup
 from upcard_server.store.store import Store
-from upcard_server.table.settings import Setup
 
 FRIDAY = Setup(Rules(decks=2, turn_seconds=0, bet_seconds=0), robots=1)
 
@@ -51,10 +53,13 @@ def by_name(value):
 
 
 @contextlib.asynccontextmanager
-async def reopened(data):
+async def reopened(data, seed=1):
     """The server, started as it was when it was killed."""
     with contextlib.closing(Store(data / "server.db")) as store:
-        async with serving(tables={"friday": FRIDAY, "friday-2": FRIDAY}, store=store) as rig:
+        tables = dict.fromkeys(["friday", "friday-2"], FRIDAY)
+        async with serving(
+            tables=tables, copies={"friday-2": "friday"}, store=store, seed=seed
+        ) as rig:
             yield rig
 
 
@@ -109,6 +114,41 @@ async def test_the_rounds_that_a_kill_cut_short_go_on_and_their_matches_end(rele
         await play_out_match(cy)
         assert (ada.view.match.played, cy.view.match.played) == (4, 4)
     assert printed("verify")[0]["ok"]
+
+
+async def test_two_copies_chips_are_added_up_once_their_matches_are_over(release, data):
+    path = data / "server.db"
+    async with reopened(data) as rig:
+        ada, sam, cy = [await back(rig, name) for name in ("ada", "Sam", "cy")]
+        await play_out_match(ada, sam)
+        await play_out_match(cy)
+        await rig.control(SetMatch(0))
+        query_totals = (
+            "SELECT person, sum(chips), sum(net) FROM accounts WHERE person > 0 GROUP BY 1"
+        )
+        apart = query(path, query_totals)
+        adas = query(
+            path, f"SELECT chips FROM accounts WHERE person = {rig.hub.people.called('ada')}"
+        )
+        await rig.pass_time(1)
+        await ada.sees(lambda view: view.phase == "betting" and ada.seat.chips > 1500)
+        assert len(adas) == 2 and ada.seat.chips * 10 == sum(chips for (chips,) in adas)
+        assert query(path, query_totals) == apart
+        await cy.play(len(cy.records) + 1)
+    assert query(path, "SELECT DISTINCT pit FROM accounts") == [("friday",)]
+    async with reopened(data, seed=2) as rig:
+        assert list(rig.hub.lobby.pits) == ["friday"]
+    assert printed("verify")[0]["ok"]
+
+
+def test_copies_that_share_their_chips_cannot_be_given_different_rules(data, tmp_path):
+    with started_serving("--rules", "casino", "--tables", 2) as server:
+        assert in_process("bot", server.url, "--strategy", "dealer", "--rounds", 1).returncode == 0
+    (rules := tmp_path / "casino-2.toml").write_text("decks = 2")
+    refused = in_process(
+        "serve", "--bind", "127.0.0.1", "--port", 0, "--rules", "casino", "--rules", rules
+    )
+    assert refused.returncode == 2 and "need the same rules" in refused.stderr
 
 
 async def test_a_stored_token_still_proves_its_name(release, data):

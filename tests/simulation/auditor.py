@@ -7,6 +7,7 @@ from collections import Counter
 from fractions import Fraction
 
 import msgspec
+from msgspec.structs import replace
 
 from tests.simulation import reference
 from tests.simulation.evenings import Evenings
@@ -23,6 +24,7 @@ from upcard_protocol.events import (
     Refilled,
     Renamed,
     RoundEnded,
+    RoundStarted,
     RoundVoided,
     Shuffled,
 )
@@ -30,7 +32,9 @@ from upcard_protocol.messages import Goodbye, Greeting, Joined, Message, State, 
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.view import TableView
 from upcard_server.game.catalogue import SavedRound
-from upcard_server.table.saved import Snapshot
+from upcard_server.game.round import SavedShoe
+from upcard_server.pit.saved import PitSnapshot
+from upcard_server.table.saved import TableSnapshot
 
 _CARD = re.compile(r'"([A2-9TJQK][SHDC])"')
 _decode = msgspec.msgpack.decode
@@ -49,6 +53,10 @@ def _cards_by_name(shown: TableView | RoundRecord) -> dict[str, Counter]:
     return {**held, "the dealer": Counter(map(str, shown.dealer.cards))}
 
 
+def _unnamed(record: RoundRecord) -> RoundRecord:
+    return replace(record, seats=tuple(replace(s, name=_person(s.name)) for s in record.seats))
+
+
 def _tenths(chips: float) -> Fraction:
     return Fraction(str(chips)) * 10
 
@@ -65,10 +73,13 @@ class Auditor:
         """The rarer things that clients were shown, as proof that a run reached them."""
         self.fingerprint = hashlib.sha256()
         self._states: dict[str, tuple[int, bytes, State]] = {}
-        self._snapshots: dict[str, Snapshot] = {}
+        self._snapshots: dict[str, TableSnapshot] = {}
         self._questions: dict[tuple[str, int], tuple[str, object]] = {}
         self._accepted: set[tuple[str, int]] = set()
         self._revealed: set[bytes] = set()
+        self._stale: set[bytes] = set()
+        self._interrupted: set[SavedShoe] = set()
+        self._merged: set[str] = set()
         self._dry: set[bytes] = set()
         self._won: Counter[tuple[str, str]] = Counter()
         self._last_round_id = 0
@@ -80,6 +91,12 @@ class Auditor:
         self.database = database
         self._states.clear()
         self._accepted.clear()
+        self.check_rounds()
+        for (blob,) in database.execute("SELECT snapshot FROM tables"):
+            snapshot = _decode(blob, type=TableSnapshot)
+            self._stale.add(snapshot.shoe.secret)
+            if snapshot.round:
+                self._interrupted.add(snapshot.round.shoe)
 
     def answer_accepted(self, table: str, question: int) -> None:
         assert (table, question) not in self._accepted, "one question was answered twice"
@@ -104,6 +121,11 @@ class Auditor:
 
     def check_rounds(self) -> None:
         """Check the rounds stored since the last call against the shoe and the payouts."""
+        for pit, into in self.database.execute("SELECT name, merged_into FROM pits").fetchall():
+            if into and pit not in self._merged:
+                self._merged.add(pit)
+                self._evenings.merge(pit, into)
+                self.sights["merges"] += 1
         rows = self.database.execute(
             "SELECT id, record, replay FROM rounds WHERE id > ?", (self._last_round_id,)
         )
@@ -113,7 +135,11 @@ class Auditor:
             self.rounds[record.table] += 1
             assert record.round == self.rounds[record.table], "a round's number was skipped"
             self._evenings.add(
-                record.table, {_person(s.name): _tenths(s.net) for s in record.seats}
+                self._pit_of(record.table), {_person(s.name): _tenths(s.net) for s in record.seats}
+            )
+            assert len(record.seats) == len(saved.entries), "a hand that was dealt did not count"
+            assert saved.shoe.secret not in self._stale or saved.shoe in self._interrupted, (
+                "a new round was dealt from the shoe of before a restart"
             )
             if saved.rules.game == "blackjack":
                 self._check_round(record, saved)
@@ -121,29 +147,58 @@ class Auditor:
     def check_balances(self) -> None:
         """Every account is its buy-ins plus the winnings worked out here, and all add up to 0."""
         self.check_rounds()
-        chips = self._won.copy()
-        for table, name, amount in self.database.execute(
-            "SELECT table_name, player, paid - staked FROM ledger WHERE kind != 'round'"
+        chips = Counter()
+        for (table, person), won in self._won.items():
+            chips[self._pit_of(table), person] += won
+        for table, person, amount in self.database.execute(
+            "SELECT table_name, person, paid - staked FROM ledger WHERE kind != 'round'"
         ):
-            chips[table, _person(name)] += amount
-        rows = self.database.execute("SELECT table_name, player, chips FROM accounts").fetchall()
-        stored = Counter({(table, _person(name)): held for table, name, held in rows})
+            if person:
+                chips[self._pit_of(table), self._who(person)] += amount
+        rows = self.database.execute("SELECT pit, person, chips FROM accounts").fetchall()
+        stored = Counter({(pit, self._who(person)): held for pit, person, held in rows})
         assert stored == chips and len(stored) == len(rows), "chips lost"
-        for table, blob in self.database.execute("SELECT name, snapshot FROM tables"):
-            players = sum(held for (at, _), held in chips.items() if at == table)
-            snapshot = _decode(blob, type=Snapshot)
+        for (pit,) in self.database.execute("SELECT name FROM pits WHERE merged_into IS NULL"):
+            players = sum(held for (at, _), held in chips.items() if at == pit)
+            snapshot = self._pit_snapshot(pit)
             assert snapshot.house == -players, "the house does not balance"
-            if snapshot.match is None or snapshot.match.finished:
-                query = "SELECT 1 FROM accounts WHERE table_name = ? AND (lent OR set_aside)"
-                assert not self._row(query, table), "a loan outlasted its match"
+            holding_cards = self._holding_cards(pit)
+            match = snapshot.match
+            if match is None or match.finished or match.called_off:
+                query = "SELECT person FROM accounts WHERE pit = ? AND (lent OR set_aside)"
+                levelled = {person for (person,) in self.database.execute(query, (pit,))}
+                assert levelled <= holding_cards, "a loan outlasted its match"
+
+    def _holding_cards(self, pit: str) -> set[int]:
+        people = []
+        for name, blob in self.database.execute("SELECT name, snapshot FROM tables").fetchall():
+            if self._pit_of(name) == pit and (live := _decode(blob, type=TableSnapshot).round):
+                people += [entry.person for entry in live.entries]
+        assert len(people) == len(set(people)), "the same chips are in play at two tables"
+        return set(people)
+
+    def _pit_of(self, table: str) -> str:
+        (pit,) = self._row("SELECT pit FROM tables WHERE name = ?", table)
+        while into := self._row("SELECT merged_into FROM pits WHERE name = ?", pit)[0]:
+            pit = into
+        return pit
+
+    def _pit_snapshot(self, pit: str) -> PitSnapshot:
+        return _decode(
+            *self._row("SELECT snapshot FROM pits WHERE name = ?", pit), type=PitSnapshot
+        )
+
+    def _who(self, person: int) -> str:
+        if person < 0:
+            return f"robot{person}"
+        return _person(*self._row("SELECT name FROM people WHERE id = ?", person))
 
     def _check_round(self, record: RoundRecord, saved: SavedRound) -> None:
         rules, start = saved.rules, saved.shoe.position
         cards = sum(_cards_by_name(record).values(), Counter())
         coming = reference.shoe_order(saved.shoe.secret, rules.decks)[start:]
         assert max(cards.values()) <= rules.decks, "a card on the table was dealt twice"
-        if len(record.seats) == len(saved.entries):
-            assert Counter(coming[: cards.total()]) <= cards, "the cards are not the shoe's"
+        assert Counter(coming[: cards.total()]) <= cards, "the cards are not the shoe's"
         for seat in record.seats:
             won = reference.winnings(seat, record.dealer.cards, rules) * 10
             assert _tenths(seat.net) == won, f"wrong payout: {record}"
@@ -169,7 +224,7 @@ class Auditor:
         return message
 
     def _check_owner(self, person: str) -> None:
-        query = "SELECT token_hash FROM players WHERE name = ?1 OR name LIKE ?1 || ' %'"
+        query = "SELECT token_hash FROM people WHERE name = ?1 OR name LIKE ?1 || ' %'"
         owners = self.database.execute(query, (person,)).fetchall()
         assert len(owners) == 1, "a name was given before it was stored"
         (owner,) = owners[0]
@@ -185,7 +240,7 @@ class Auditor:
         self._states[table] = state.sequence, frame, state
         row = self._row("SELECT snapshot FROM tables WHERE name = ?", table)
         assert row, "a table was shown before it was stored"
-        snapshot = _decode(row[0], type=Snapshot)
+        snapshot = _decode(row[0], type=TableSnapshot)
         assert (view.phase == "playing") == bool(snapshot.round), "shown before it was stored"
         for event in state.events:
             assert not isinstance(event, RoundVoided), "a round was voided"
@@ -206,9 +261,15 @@ class Auditor:
             self.sights["matches"] += isinstance(event, MatchEnded)
         self._check_seats(view, snapshot)
         self.check_rounds()
+        pit = self._pit_of(table)
         if view.rules.betting:
             shown = {_person(line.name): _tenths(line.score) for line in view.standings}
-            self._evenings.check(table, snapshot.evening, shown)
+            self._evenings.check(pit, self._pit_snapshot(pit).evening, shown)
+        if view.match and view.match.played < view.match.rounds:
+            self.sights["matches at a copy"] += pit != table
+        if any(isinstance(event, RoundStarted) for event in state.events):
+            self._holding_cards(pit)
+        self.sights["moves in mid-round"] += any(player.moved for player in snapshot.players)
         if view.shoe:
             self._check_shoe(state, snapshot)
         if table in self.views:
@@ -216,9 +277,10 @@ class Auditor:
         self.views[table], self._snapshots[table] = view, snapshot
 
     def _check_stored(self, record: RoundRecord) -> None:
-        assert self._stored(record.table, record.round)[0] == record, "shown before it was stored"
+        stored, _ = self._stored(record.table, record.round)
+        assert stored and _unnamed(stored) == _unnamed(record), "shown before it was stored"
 
-    def _check_seats(self, view: TableView, snapshot: Snapshot) -> None:
+    def _check_seats(self, view: TableView, snapshot: TableSnapshot) -> None:
         numbers = [seat.number for seat in view.seats]
         assert numbers == sorted(set(numbers)), "two players in one seat"
         for seat in view.seats:
@@ -230,12 +292,14 @@ class Auditor:
                 staked = seat.bet
                 if view.phase == "playing":
                     staked = seat.insurance + sum(hand.bet for hand in seat.hands)
-                query = "SELECT chips FROM accounts WHERE table_name = ? AND player = ?"
-                stored = self._row(query, view.name, seat.name)
+                (player,) = (each for each in snapshot.players if each.seat == seat.number)
+                assert self._who(player.person) == _person(seat.name), "somebody else's seat"
+                query = "SELECT chips FROM accounts WHERE pit = ? AND person = ?"
+                stored = self._row(query, self._pit_of(view.name), player.person)
                 assert stored == (round((seat.chips + staked) * 10),), "chips shown are not stored"
                 assert seat.chips >= 0, "more was staked than the player has"
 
-    def _check_shoe(self, state: State, snapshot: Snapshot) -> None:
+    def _check_shoe(self, state: State, snapshot: TableSnapshot) -> None:
         view, live = state.view, snapshot.round
         order = reference.shoe_order(snapshot.shoe.secret, view.rules.decks)
         assert view.shoe.commitment == reference.commitment(snapshot.shoe.secret)
@@ -271,7 +335,7 @@ class Auditor:
         ranks = Counter(card[0] for card in order[burnt:start] + drawn)
         assert view.shoe.seen == tuple(ranks[rank] for rank in "A23456789TJQK"), "the count leaks"
 
-    def _check_nothing_taken_back(self, view: TableView, snapshot: Snapshot) -> None:
+    def _check_nothing_taken_back(self, view: TableView, snapshot: TableSnapshot) -> None:
         before, was = self.views[view.name], self._snapshots[view.name]
         assert snapshot.rounds_played >= was.rounds_played, "a round was taken back"
         if was.round is None:
@@ -280,14 +344,11 @@ class Auditor:
             later, journal = _cards_by_name(view), snapshot.round.journal
         else:
             record, saved = self._stored(view.name, before.round)
-            if saved is None or saved.shoe != was.round.shoe:
-                assert not before.rules.betting, "a round with bets on it vanished"
-                return
+            assert saved and saved.shoe == was.round.shoe, "a round vanished"
             later, journal = _cards_by_name(record), saved.journal
         assert journal[: len(was.round.journal)] == was.round.journal, "an answer was taken back"
-        withdrawn = {_person(e.name) for e in was.round.entries if (e.seat, "withdraw") in journal}
         for name, cards in _cards_by_name(before).items():
-            assert name in withdrawn or cards <= later.get(name, Counter()), "a card was taken back"
+            assert cards <= later.get(name, Counter()), "a card was taken back"
 
     def _stored(self, table: str, number: int) -> tuple[RoundRecord | None, SavedRound | None]:
         query = "SELECT record, replay FROM rounds WHERE table_name = ? AND round = ?"

@@ -8,10 +8,11 @@ from upcard_protocol import commands
 from upcard_protocol.rules import NATURAL_PAYS_TENTHS, PRESETS, Rules
 from upcard_protocol.strategy import Strategy
 from upcard_protocol.view import SeatView
-from upcard_server.table.settings import Setup
+from upcard_server.pit.saved import Setup
 
 NAMES = ("ada", "bo", "cy", "di", "ed", "flo", "gus", "hal", "ivy", "jo")
 TABLES = ("north", "south")
+COPIES = ("north-2", "north-3")
 ADMIN_KEY = "the host's key"
 
 

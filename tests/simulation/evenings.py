@@ -1,4 +1,4 @@
-"""Works each table's standings out again, from the stored rounds alone."""
+"""Works each pit's standings out again, from the stored rounds alone."""
 
 from collections import Counter, defaultdict
 
@@ -6,18 +6,27 @@ from collections import Counter, defaultdict
 class Evenings:
     def __init__(self) -> None:
         self._totals: defaultdict[str, list[Counter]] = defaultdict(lambda: [Counter()])
-        """For each table, everyone's net after each round."""
+        """For each pit, everyone's net after each round."""
         self._began: dict[str, tuple[int, list[int]]] = {}
-        """For each table, its evening's number and the rounds after which that may have begun."""
+        """For each pit, its evening's number and the rounds after which that may have begun."""
+        self._merging: set[str] = set()
 
-    def add(self, table: str, nets: dict) -> None:
-        totals = self._totals[table][-1].copy()
+    def add(self, pit: str, nets: dict) -> None:
+        totals = self._totals[pit][-1].copy()
         totals.update(nets)
-        self._totals[table].append(totals)
+        self._totals[pit].append(totals)
 
-    def check(self, table: str, evening: int, shown: dict) -> None:
-        totals = self._totals[table]
-        known, starts = self._began.get(table, (0, [0]))
+    def merge(self, pit: str, into: str) -> None:
+        """Two evenings become one, whose start is then taken from the next standings shown."""
+        self._totals.pop(pit, None)
+        self._merging.add(into)
+
+    def check(self, pit: str, evening: int, shown: dict) -> None:
+        if pit in self._merging:
+            self._merging.remove(pit)
+            self._totals[pit], self._began[pit] = [Counter(), Counter(shown)], (evening, [0])
+        totals = self._totals[pit]
+        known, starts = self._began.get(pit, (0, [0]))
         if evening != known:
             starts = range(starts[0], len(totals))
         everyone = totals[-1].keys() | shown.keys()
@@ -27,4 +36,4 @@ class Evenings:
             if all(shown.get(who, 0) == totals[-1][who] - totals[start][who] for who in everyone)
         ]
         assert starts, f"the standings are not the evening's winnings: {shown}"
-        self._began[table] = evening, starts
+        self._began[pit] = evening, starts

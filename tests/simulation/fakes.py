@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from upcard_protocol.messages import Message
-from upcard_server.store.batch import Batch, TableFaults
+from upcard_server.store.batch import Batch, PitFaults
 from upcard_server.store.database import open_for_writing
 
 
@@ -38,11 +38,11 @@ class SlowDisk:
     def __init__(self, path: Path) -> None:
         self.connection = open_for_writing(path)
         self.connection.execute("PRAGMA synchronous = OFF")
-        self.pending: tuple[Batch, Callable[[TableFaults | Exception], None]] | None = None
+        self.pending: tuple[Batch, Callable[[PitFaults | Exception], None]] | None = None
         self.connection.create_function("no_room", 0, lambda: 1 / 0)
         self.failures = 0
 
-    def commit(self, batch: Batch, done: Callable[[TableFaults | Exception], None]) -> None:
+    def commit(self, batch: Batch, done: Callable[[PitFaults | Exception], None]) -> None:
         assert self.pending is None, "two commits at once"
         self.pending = batch, done
 

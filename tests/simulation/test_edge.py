@@ -1,15 +1,6 @@
-"""Short runs of the check against the known house edge, and against the coach's."""
+"""The verdict of the soak's check against the known house edge. A short run could not fail it."""
 
-import pytest
-
-from tests.simulation.edge import Measured, measure, verdict
-
-
-@pytest.mark.parametrize(("house", "rounds"), [("casino", 100_000), ("together", 60_000)])
-def test_basic_strategy_has_the_edge_that_was_worked_out(house, rounds):
-    found = measure(house, rounds, jobs=1)
-    assert found.rounds == rounds
-    assert verdict(house, found) == 0
+from tests.simulation.edge import Measured, verdict
 
 
 def test_a_fair_coin_is_told_from_blackjack(capsys):

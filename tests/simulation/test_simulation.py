@@ -15,15 +15,19 @@ from upcard_client.session import shuffle_check
 from upcard_client.session.client import Client
 from upcard_client.session.round_counter import RoundCounter
 from upcard_protocol.messages import Refused
-from upcard_protocol.rules import Rules
 from upcard_protocol.shuffle import Shuffle
 from upcard_server.game import settlement
 from upcard_server.game.shoe import Shoe
+from upcard_server.hub import lobby
 from upcard_server.hub.claims import PendingClaims
+from upcard_server.pit.evening import Evening
+from upcard_server.pit.formats import FreePlay
+from upcard_server.pit.pit import Pit
 from upcard_server.table import flow
 from upcard_server.table.bank import Bank
 from upcard_server.table.dealer import Dealer
 from upcard_server.table.questions import Questions
+from upcard_server.table.settings import Environment
 from upcard_server.table.table import Table
 
 
@@ -34,6 +38,7 @@ def test_nothing_is_lost_leaked_or_stuck():
     assert reached >= {"refusals", "rule changes", "splits", "time-outs"}
     assert reached >= {"reconnects", "shoes verified"}
     assert reached >= {"bets taken back", "names moved", "renames", "early surrenders"}
+    assert reached >= {"matches at a copy", "merges", "moves in mid-round"}
 
 
 def test_a_seed_gives_the_same_frames_in_another_process():
@@ -79,15 +84,14 @@ def pay_for_a_push(patch):
 
 
 def store_no_answers(patch):
-    take_changes = Table.take_changes
+    snapshot_of = Table.snapshot
 
     def forgetful(table):
-        changes = take_changes(table)
-        if changes.snapshot.round:
-            changes.snapshot.round = replace(changes.snapshot.round, journal=())
-        return changes
+        snapshot = snapshot_of(table)
+        snapshot.round = snapshot.round and replace(snapshot.round, journal=())
+        return snapshot
 
-    patch.setattr(Table, "take_changes", forgetful)
+    patch.setattr(Table, "snapshot", forgetful)
 
 
 def reveal_the_live_secret(patch):
@@ -121,23 +125,45 @@ def keep_what_a_match_lent(patch):
     patch.setattr(Bank, "undo_levelling", lambda *_: None)
 
 
-def leave_the_chips_under_the_old_name(patch):
-    patch.setattr(Bank, "rename", lambda bank, old, new: bank.open(new, Rules()))
+def deal_in_at_two_tables(patch):
+    patch.setattr(FreePlay, "dealt_in", lambda format: format.table.seating.in_play())
+
+
+def never_wake_another_table(patch):
+    patch.setattr(Pit, "take_woken", lambda _: [])
+
+
+def lose_the_house_in_a_merge(patch):
+    absorb = Bank.absorb
+
+    def careless(bank, other):
+        absorb(bank, other)
+        bank.house -= other.house
+
+    patch.setattr(Bank, "absorb", careless)
+
+
+def keep_the_shoe_over_a_restart(patch):
+    patch.setattr(Dealer, "shuffle_due", lambda dealer, seats: dealer.game.shuffle_due(seats))
+
+
+def let_anybody_drop_a_hand(patch):
+    patch.setattr(lobby, "Environment", lambda *given: Environment(*given[:-1], private=True))
 
 
 def forget_the_evening_on_a_restart(patch):
-    start = Bank.__init__
+    start = Evening.__init__
 
-    def forgetful(bank, accounts, house, evening):
-        for account in accounts.values():
+    def forgetful(evening, number, bank, names):
+        for account in bank.accounts.values():
             account.evening = None
-        start(bank, accounts, house, evening)
+        start(evening, number, bank, names)
 
-    patch.setattr(Bank, "__init__", forgetful)
+    patch.setattr(Evening, "__init__", forgetful)
 
 
 def allow_every_claim(patch):
-    patch.setattr(PendingClaims, "ask", lambda claims, claim, token, link, decided: decided(None))
+    patch.setattr(PendingClaims, "ask", lambda claims, *asked: asked[-1](None))
 
 
 def fail_to_deal(patch):
@@ -182,7 +208,11 @@ def check_another_order(patch):
         (take_any_answer, "answered twice"),
         (never_clear_a_result, "stuck"),
         (keep_what_a_match_lent, "outlasted its match"),
-        (leave_the_chips_under_the_old_name, "chips lost|chips shown|standings"),
+        (deal_in_at_two_tables, "at two tables|more was staked|chips shown"),
+        (never_wake_another_table, "stuck|before it was stored"),
+        (lose_the_house_in_a_merge, "does not balance"),
+        (keep_the_shoe_over_a_restart, "before a restart"),
+        (let_anybody_drop_a_hand, "did not count|vanished|taken back"),
         (forget_the_evening_on_a_restart, "standings"),
         (allow_every_claim, "without the host"),
         (fail_to_deal, "a contained fault"),

@@ -15,7 +15,7 @@ from tests.simulation.auditor import Auditor
 from tests.simulation.fakes import FakeLink, SlowDisk
 from tests.simulation.visitor import Visitor
 from upcard_protocol.codec import encode
-from upcard_protocol.commands import Admin, AnswerClaim, Pause, TakeBackBet
+from upcard_protocol.commands import Admin, AnswerClaim, Join, Pause, Release, TakeBackBet
 from upcard_server.game.chance import Chance, seeded_secrets
 from upcard_server.hub.config import Config
 from upcard_server.hub.hub import Hub
@@ -74,6 +74,7 @@ class World:
         self._rng = rng = Random(seed)
         self._chance = Chance(seeded_secrets(seed))
         self._setups = {name: choices.any_setup(rng) for name in choices.TABLES}
+        self._copies_share = rng.random() < 0.5
         names = choices.NAMES[: rng.choice((1, 2, 4, 10, 10))]
         self._visitors = [Visitor(name, self.auditor, lambda: self._hub, rng) for name in names]
         usual = {
@@ -82,6 +83,7 @@ class World:
             self._connect: 50,
             self._request: 30,
             self._repeat: 30,
+            self._move: 10,
             self._drop: 10,
             self._wait: 10,
             self._control: 12,
@@ -128,11 +130,15 @@ class World:
         self._offloaded = deque()
         self.auditor.server_started(self.disk.connection)
         pacing = Pacing(rng.choice(("instant", "instant", "fast")), rng.choice((0, 0, 0, 0, 2)))
+        # A copy may start out as a table of its own, and keeps its chips apart until it is merged.
+        self._copies_share |= rng.random() < 0.3
+        copies = choices.COPIES[: rng.choice((0, 1, 1, 2))]
         config = Config(
-            dict(self._setups),
+            self._setups | dict.fromkeys(copies, self._setups["north"]),
             choices.greedy_robot,
-            pacing,
-            lambda _rules: self._chance,
+            copies=dict.fromkeys(copies if self._copies_share else (), "north"),
+            pacing=pacing,
+            chance=lambda _rules: self._chance,
             admin_key=choices.ADMIN_KEY,
             limits=LIMITS,
         )
@@ -190,6 +196,12 @@ class World:
         visitor = self._rng.choice(self._visitors)
         visitor.send(choices.any_request(self._rng, visitor.person, self._tables()))
 
+    def _move(self) -> None:
+        """To another copy of the table, which matters most with cards still in hand."""
+        copies = [name for name in self._tables() if name.startswith("north")]
+        movers = [visitor for visitor in self._visitors if visitor.asked] or self._visitors
+        self._rng.choice(movers).send(Join(self._rng.choice(copies)))
+
     def _repeat(self) -> None:
         visitor = self._rng.choice(self._visitors)
         if visitor.sent:
@@ -214,7 +226,11 @@ class World:
         self._clock.sleep_machine(3600, monotonic_runs=self._rng.random() < 0.5)
 
     def _control(self) -> None:
-        self._administer(choices.any_control(self._rng, self._tables()))
+        admin, people = choices.any_control(self._rng, self._tables()), self._hub.people
+        # The auditor tells people apart by the first word of their names, so that is never freed.
+        name = admin.control.name if isinstance(admin.control, Release) else None
+        if name is None or people.names.get(people.called(name)) == name:
+            self._administer(admin)
 
     def _administer(self, admin: Admin) -> None:
         self.auditor.note_control(admin.control)

@@ -3,6 +3,7 @@
 import contextlib
 import secrets
 from collections.abc import AsyncIterator
+from dataclasses import replace
 
 from upcard_client.host.options import ServerOptions, TableOptions
 from upcard_client.host.server import RunningServer, bound_socket, configure, open_store
@@ -16,7 +17,7 @@ from upcard_server.store.store import StoreInUse
 async def private_table(tables: TableOptions) -> AsyncIterator[RunningServer]:
     """Run the server for the length of the block."""
     options = ServerOptions("127.0.0.1", 0, password=secrets.token_urlsafe())
-    config = configure(tables, options, "private table")
+    config = replace(configure(tables, options, "private table"), private=True)
     store, warning = None, None
     with contextlib.ExitStack() as stack:
         try:

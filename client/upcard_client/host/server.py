@@ -22,9 +22,10 @@ from upcard_server.game.chance import Chance, seeded_secrets
 from upcard_server.hub.config import Config, system_chance
 from upcard_server.net.binding import BindError, bind
 from upcard_server.net.listener import Server
+from upcard_server.pit.saved import Setup
 from upcard_server.store.database import StoreError
 from upcard_server.store.store import Store
-from upcard_server.table.settings import Pacing, Setup
+from upcard_server.table.settings import Pacing
 
 _MIN_FREE_BYTES = 64 * 1024
 _TV = re.compile(r"TV(-[0-9]+)?")
@@ -51,20 +52,29 @@ class RunningServer:
     def count_guests(self) -> int:
         """Those who are connected, but for the host and any TV."""
         hub = self.server.hub
-        tvs = [name for name in hub.guests if _TV.fullmatch(name) and not hub.lobby.seat_of(name)]
+        tvs = [p for p in hub.guests if _TV.fullmatch(hub.names[p]) and not hub.lobby.seat_of(p)]
         return max(len(hub.guests) - len(tvs) - 1, 0)
 
 
 def open_store(path: Path, config: Config) -> Store:
     """The database, or the reason why not as a `Failure`."""
     try:
-        return Store(path, wanted=list(config.tables))
+        store = Store(path, wanted=list(config.tables))
     except StoreError as error:
         # With no room for its index, SQLite reports only an "I/O error".
         if isinstance(error.__context__, sqlite3.OperationalError) and _is_full(path.parent):
             advice = "Free some space, or choose another disk with --data."
             raise Failure(f"Cannot use {path}: the disk is full.\n{advice}") from error
         raise Failure(str(error)) from error
+    first_in: dict[str, str] = {}
+    for name, pit in config.pit_names(store.saved.pit_of).items():
+        if config.tables[first := first_in.setdefault(pit, name)] != config.tables[name]:
+            store.close()
+            raise WrongUsage(
+                f"{first} and {name} have shared their chips as copies, so they need the same "
+                "rules.\nGive one of them another name."
+            )
+    return store
 
 
 def _is_full(folder: Path) -> bool:
@@ -73,12 +83,13 @@ def _is_full(folder: Path) -> bool:
 
 def configure(tables: TableOptions, server: ServerOptions, title: str) -> Config:
     """The server's configuration. Everything that can be wrong with it is found here."""
-    setups = _setups(tables)
+    setups, copies = _setups(tables)
     for setup in setups.values():
         chance_for(setup.rules, tables)
     return Config(
         tables=setups,
         robots=_robot_strategy,
+        copies=copies,
         pacing=Pacing(tables.pace or "normal", tables.wait_for),
         chance=lambda rules: chance_for(rules, tables, strict=False),
         title=title,
@@ -112,8 +123,10 @@ def bound_socket(options: ServerOptions) -> socket.socket:
         raise Failure(str(error)) from error
 
 
-def _setups(tables: TableOptions) -> dict[str, Setup]:
+def _setups(tables: TableOptions) -> tuple[dict[str, Setup], dict[str, str]]:
+    """Each table's setup, and the name of the first table among its copies."""
     setups: dict[str, Setup] = {}
+    copies: dict[str, str] = {}
     taken: set[str] = set()
     first, *others = tables.rules
     for named in (replace(first, name=tables.table_name or first.name), *others):
@@ -123,14 +136,15 @@ def _setups(tables: TableOptions) -> dict[str, Setup]:
                 raise WrongUsage(
                     f"{flag} {wanted}: {named.name} has {rules.seats} seats. Use fewer."
                 )
-        name, number = named.name, 1
+        name, number, original = named.name, 1, ""
         for _ in range(tables.tables):
             while name_key(name) in taken:
                 number += 1
                 name = f"{named.name}-{number}"
             taken.add(name_key(name))
             setups[name] = Setup(rules, tables.bots, tables.match or 0)
-    return setups
+            copies[name] = original = original or name
+    return setups, copies
 
 
 @functools.cache

@@ -28,6 +28,7 @@ _SHUFFLE_REASONS = {
     "emptied": "The shoe ran dry in the last round.",
     "rules": "The table has new rules.",
     "voided": "The last round was voided.",
+    "restart": "The server has restarted.",
     "closed": "The table is closing.",
 }
 _CHANGES = {

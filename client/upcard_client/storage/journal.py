@@ -47,6 +47,7 @@ _TABLES = (
         name TEXT NOT NULL,
         UNIQUE (server, alias)
     )""",
+    "freed_aliases (server TEXT, alias TEXT, name TEXT, until REAL)",
 )
 
 
@@ -65,8 +66,19 @@ class Journal:
 
     def keep(self, server_id: str, record: RoundRecord, rules: Rules) -> None:
         """Store a round, unless it is there already."""
-        row = (server_id, record.table, record.round, time.time(), encode(record), encode(rules))
-        self._write(("INSERT OR IGNORE INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?)", row))
+        now = time.time()
+        key = (server_id, record.table, record.round)
+        names = tuple(seat.name for seat in record.seats)
+        # A former name in a new round is somebody else's: the host has released it.
+        reused = f"""FROM aliases WHERE server = ? AND alias IN ({",".join("?" * len(names))})
+            AND NOT EXISTS (SELECT 1 FROM rounds WHERE (server, table_name, round) = (?, ?, ?))"""
+        which = (server_id, *names, *key)
+        row = (*key, now, encode(record), encode(rules))
+        self._write(
+            (f"INSERT INTO freed_aliases SELECT *, ? {reused}", (now, *which)),
+            (f"DELETE {reused}", which),
+            ("INSERT OR IGNORE INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?)", row),
+        )
 
     def keep_event(self, server_id: str, view: TableView, event: MatchEnded | Renamed) -> None:
         """Store a match's result or a change of name, which came with this view."""
@@ -75,13 +87,12 @@ class Journal:
                 row = (server_id, view.name, view.round, time.time(), encode(standings))
                 self._write(("INSERT OR IGNORE INTO matches VALUES (?, ?, ?, ?, ?)", row))
             case Renamed(old, new):
-                names = (server_id, old, new)
+                names = (new, server_id, old)
+                follow = "SET name = ? WHERE server = ? AND name = ?"
                 self._write(
-                    (
-                        "UPDATE aliases SET name = ? WHERE server = ? AND name = ?",
-                        (new, server_id, old),
-                    ),
-                    ("REPLACE INTO aliases VALUES (?, ?, ?)", names),
+                    (f"UPDATE aliases {follow}", names),
+                    (f"UPDATE freed_aliases {follow}", names),
+                    ("REPLACE INTO aliases VALUES (?, ?, ?)", (server_id, old, new)),
                     ("DELETE FROM aliases WHERE server = ? AND alias = ?", (server_id, new)),
                 )
             case _:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import Literal, NewType
 
 from upcard_protocol.cards import Card, RankCounts
 from upcard_protocol.chips import TENTHS_PER_CHIP, Tenths, to_chips
@@ -24,6 +24,10 @@ from upcard_protocol.wire import Value
 Beat = Literal["card", "hand", "dealer", "ask"]
 """Why a round has stopped: a card was dealt, a hand ended, the dealer moved, or it is asking."""
 
+PersonId = NewType("PersonId", int)
+"""Who somebody is on this server, whatever they call themselves."""
+NOBODY = PersonId(0)
+
 WITHDRAW = "withdraw"
 Answers = Sequence[tuple[int, str]]
 """Each answer given, with its seat, in order. With the shoe, it is all that a replay needs.
@@ -43,6 +47,8 @@ class Entry(Value, frozen=True, array_like=True):
     chips: Tenths = 0
     bet: int = 0
     rebuys: int = 0
+    person: PersonId = NOBODY
+    """Releases 1.0 and 1.1 stored only the name."""
 
 
 class Ask(Value, frozen=True):

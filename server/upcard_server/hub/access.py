@@ -1,4 +1,4 @@
-"""Who gets in: connection counts, and secrets, with wrong tries slowed."""
+"""Who gets in, and how fast: counts by address and by person, and slowing wrong secrets."""
 
 import hashlib
 import hmac
@@ -7,7 +7,8 @@ from collections import Counter
 from typing import TypeVar
 
 from upcard_protocol.refusals import Code, Refusal
-from upcard_server.hub.limits import Allowance, Limits, is_loopback
+from upcard_server.game.round import PersonId
+from upcard_server.hub.limits import Allowance, Limits, Rate, is_loopback
 
 FIRST_PENALTY_SECONDS = 0.5
 LONGEST_PENALTY_SECONDS = 4.0
@@ -20,21 +21,22 @@ def digest(secret: str) -> bytes:
 
 
 class AccessControl:
-    """What the server knows of each address."""
+    """What the server knows of each address, and of how much each person has asked lately."""
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._total = 0
         self._connections: Counter[str] = Counter()
         self._new_names: dict[str, Allowance] = {}
+        self._allowances: dict[tuple[PersonId, str], Allowance] = {}
         self._penalties: dict[str, tuple[float, float]] = {}
 
     def enter(self, address: str) -> None:
         """Count a new connection, or refuse it."""
         if self._total >= self._limits.connections:
             raise Refusal(Code.LIMIT, "The server is full. Try again later.")
-        crowded = self._connections[address] >= self._limits.connections_per_address
-        if crowded and not is_loopback(address):
+        too_many = self._connections[address] >= self._limits.connections_per_address
+        if too_many and not is_loopback(address):
             raise Refusal(Code.LIMIT, "Too many connections from your address. Close some.")
         self._total += 1
         self._connections[address] += 1
@@ -53,6 +55,11 @@ class AccessControl:
         fresh = Allowance(self._limits.new_names_per_address, now)
         if not _bounded(self._new_names).setdefault(address, fresh).take(now):
             raise Refusal(Code.LIMIT, "Too many new names from your address. Use an earlier one.")
+
+    def count_request(self, person: PersonId, doing: str, rate: Rate, now: float) -> None:
+        """Count something that a person does, or refuse it. A new connection earns no more."""
+        if not self._allowances.setdefault((person, doing), Allowance(rate, now)).take(now):
+            raise Refusal(Code.LIMIT, f"You are {doing} too fast. Wait a moment.")
 
     def penalty_left(self, address: str, now: float) -> float:
         """How long this address must wait before any secret of its is looked at."""

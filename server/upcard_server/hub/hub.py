@@ -1,12 +1,15 @@
-"""The whole server, short of its sockets: its tables, its names, and who is connected."""
+"""The whole server, short of its sockets: its tables, its people, and who is connected."""
 
 import logging
+from collections import deque
 from collections.abc import Callable
 
+from upcard_protocol.commands import Admin
 from upcard_protocol.messages import Goodbye, Greeting, Notice
 from upcard_protocol.refusals import Code
 from upcard_protocol.text import printable
 from upcard_protocol.words import REACTIONS
+from upcard_server.game.round import NOBODY, PersonId
 from upcard_server.hub.access import AccessControl
 from upcard_server.hub.claims import PendingClaims
 from upcard_server.hub.config import Config
@@ -14,11 +17,11 @@ from upcard_server.hub.frame import Frame
 from upcard_server.hub.hints import Hints
 from upcard_server.hub.interfaces import Clock, Commit, Link, Offload
 from upcard_server.hub.lobby import Lobby
-from upcard_server.hub.names import Names
 from upcard_server.hub.outbox import Outbox
+from upcard_server.hub.people import People
 from upcard_server.hub.room import Room
-from upcard_server.store.loading import Saved
-from upcard_server.table.saved import SavedTable
+from upcard_server.pit.pit import Pit
+from upcard_server.store.loading import Saved, SavedPerson
 from upcard_server.table.table import Table
 
 HEARTBEAT_SECONDS = 1.0
@@ -32,13 +35,13 @@ log = logging.getLogger(__name__)
 
 
 class Guest:
-    """One connection: its name once it has said hello, and its table once it has joined one."""
+    """One connection: its person once it has said hello, and its table once it has joined one."""
 
-    __slots__ = ("gone", "link", "name", "room")
+    __slots__ = ("gone", "link", "person", "room")
 
     def __init__(self, link: Link) -> None:
         self.link = link
-        self.name = ""
+        self.person = NOBODY
         self.room: Room | None = None
         self.gone = False
 
@@ -60,29 +63,34 @@ class Hub:
             gives_hints=config.adviser is not None,
             reactions=REACTIONS,
         )
-        self.guests: dict[str, Guest] = {}
-        self.stopping = self._returns = False
+        self.guests: dict[PersonId, Guest] = {}
+        self.waiting_controls: deque[tuple[Guest, Admin]] = deque()
+        """The first is being got ready, and the others wait so that all take effect in order."""
+        self.stopping = False
+        self._will_return = False
+        """Whether the server is stopping with its tables kept, so that people may wait for it."""
         self._awake_at = (clock.now(), clock.wall())
-        self.outbox = Outbox(clock, commit, self._on_stall, self._on_table_fault)
+        self.outbox = Outbox(clock, commit, self._on_stall, self._on_pit_fault)
         self.access = AccessControl(config.limits)
-        self.names = Names(saved, lambda: self.outbox.batch)
+        self.people = People(saved.people, self._store_person)
+        self.names = self.people.names
         self.claims = PendingClaims(config.limits, clock, self.outbox)
         self.hints = Hints(config, offload)
-        self.lobby = Lobby(config, saved, self.names.aliases, clock, self._new_room)
+        self.lobby = Lobby(config, saved, self.names, clock, self._new_room)
         self._heartbeat = clock.call_later(HEARTBEAT_SECONDS, self._beat)
 
     def leave_table(self, guest: Guest, keep_seat: bool = False) -> None:
         """Take a connection away from its table."""
         room, guest.room = guest.room, None
         if room and not self.stopping:  # a stopped table's last state still goes to its links
-            room.links.pop(guest.name, None)
+            room.links.pop(guest.person, None)
             leave = room.table.drop if keep_seat else room.table.leave
-            room.act(lambda now: leave(guest.name, now))
+            room.act(lambda now: leave(guest.person, now))
 
-    def give_up_seat(self, name: str, unless_at: Room | None = None) -> None:
+    def give_up_seat(self, person: PersonId, unless_at: Room | None = None) -> None:
         """Free the seat that is being kept for somebody who is not at its table."""
-        if (room := self.lobby.seat_of(name)) and room is not unless_at:
-            room.act(lambda now: room.table.leave(name, now))
+        if (room := self.lobby.seat_of(person)) and room is not unless_at:
+            room.act(lambda now: room.table.leave(person, now))
 
     def forget(self, guest: Guest, why: str, keep_seat: bool) -> None:
         """Stop listening to a connection."""
@@ -94,11 +102,11 @@ class Hub:
             self.claims.withdraw(guest.link)
         if guest.room:
             self.leave_table(guest, keep_seat)
-        elif guest.name and not keep_seat:
-            self.give_up_seat(guest.name)
-        if guest.name:
-            del self.guests[guest.name]
-            log.info("%s (%s) went: %s", guest.name, guest.link.address, why)
+        elif guest.person and not keep_seat:
+            self.give_up_seat(guest.person)
+        if guest.person:
+            del self.guests[guest.person]
+            log.info("%s (%s) went: %s", self.names[guest.person], guest.link.address, why)
 
     def dismiss(self, guest: Guest, code: Code, message: str, keep_seat: bool = False) -> None:
         """Say goodbye to a connection, and close it."""
@@ -106,9 +114,9 @@ class Hub:
             return
         room = guest.room
         self.forget(guest, code, keep_seat)
-        recent = room.recent_rounds(guest.name) if room else ()
-        ending = room.table.ending if room else None
-        returns = self.stopping and self._returns
+        recent = room.recent_rounds(guest.person) if room else ()
+        ending = room.pit.ending if room else None
+        returns = self.stopping and self._will_return
         self.outbox.hang_up(guest.link, Goodbye(code, message, recent, returns, ending))
 
     def stop(self, message: str, close_tables: bool, done: Callable[[], None]) -> None:
@@ -117,31 +125,40 @@ class Hub:
         `close_tables` settles each round. Otherwise it is kept, to go on after a restart.
         """
         self._heartbeat.cancel()
-        for room in self.lobby.rooms.values():
+        rooms = self.lobby.all_rooms
+        for room in rooms.values():
             room.act(room.table.close if close_tables else room.table.suspend)
+        for pit in self.lobby.pits.values() if close_tables else ():
+            rooms[pit.name].act(pit.close)
+        for room in rooms.values():
             room.stop()
-        self.stopping, self._returns = True, self.greeting.stores_rounds and not close_tables
+        self.stopping, self._will_return = True, self.greeting.stores_rounds and not close_tables
         for guest in list(self.guests.values()):
             self.dismiss(guest, Code.CLOSED, message)
         self.outbox.when_drained(done)
 
-    def _new_room(self, table: Table, saved: SavedTable | None) -> Room:
-        return Room(table, saved, self.clock, self.outbox, self._notice_sleep)
+    def _store_person(self, person: SavedPerson) -> None:
+        self.outbox.batch.add_person(person)
 
-    def _on_table_fault(self, table: str, fault: Exception) -> None:
+    def _new_room(self, pit: Pit, table: Table, rooms: dict[str, Room]) -> Room:
+        return Room(pit, table, rooms, self.clock, self.outbox, self._notice_sleep)
+
+    def _on_pit_fault(self, pit: str, fault: Exception) -> list[str]:
         cause = printable(f"{type(fault).__name__}: {fault}")
-        log.error("table %s cannot be saved (%s): closed until a restart", printable(table), cause)
-        if room := self.lobby.take_out_of_order(table):
+        log.error("table %s cannot be saved (%s): closed until a restart", printable(pit), cause)
+        rooms = self.lobby.take_out_of_order(pit)
+        for room in rooms:
             room.stop()
-            self.outbox.forget(room)
-            for guest in [guest for guest in self.guests.values() if guest.room is room]:
-                guest.room = None  # so that the goodbye tells of no unsaved round
-                self.dismiss(guest, Code.CLOSED, OUT_OF_ORDER)
+        for guest in [guest for guest in self.guests.values() if guest.room in rooms]:
+            guest.room = None  # so that the goodbye tells of no unsaved round
+            self.dismiss(guest, Code.CLOSED, OUT_OF_ORDER)
+        return [room.name for room in rooms]
 
     def _beat(self) -> None:
         self._heartbeat = self.clock.call_later(HEARTBEAT_SECONDS, self._beat)
         self._notice_sleep()
-        self.lobby.tidy(self.clock.now())
+        if not self.outbox.stalled:
+            self.lobby.tidy(self.clock.now())
 
     def _notice_sleep(self) -> None:
         before, self._awake_at = self._awake_at, (self.clock.now(), self.clock.wall())

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Protocol
 
-from upcard_server.store.batch import Batch, TableFaults
+from upcard_server.store.batch import Batch, PitFaults
 
 
 class Timer(Protocol):
@@ -46,7 +46,7 @@ class Link(Protocol):
         """Close, after what has been written."""
 
 
-Commit = Callable[[Batch, Callable[[TableFaults | Exception], None]], None]
+Commit = Callable[[Batch, Callable[[PitFaults | Exception], None]], None]
 """Starts to store a batch, and later calls back with the result or what went wrong."""
 
 Offload = Callable[[Callable[[], object], Callable[[], None]], None]

@@ -1,22 +1,25 @@
-"""A server's tables: finding one, opening one, and tidying away those that stand empty."""
+"""A server's tables: finding one, opening one, and putting away those that stand empty."""
 
 import itertools
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from upcard_protocol.messages import Tables
 from upcard_protocol.refusals import Code, Refusal
 from upcard_protocol.rule_checks import RulesError, preset
 from upcard_protocol.rules import PRESET_BLURBS
 from upcard_protocol.text import name_key
+from upcard_server.game.round import PersonId
 from upcard_server.hub.config import Config
 from upcard_server.hub.frame import Frame
 from upcard_server.hub.interfaces import Clock
 from upcard_server.hub.room import Room
+from upcard_server.pit.pit import Pit
+from upcard_server.pit.saved import SavedPit, Setup
 from upcard_server.store.database import StoreError
 from upcard_server.store.loading import Saved
-from upcard_server.table.saved import SavedTable
-from upcard_server.table.settings import Pacing, Setup
+from upcard_server.table.names import Names
+from upcard_server.table.settings import Environment, Pacing
 from upcard_server.table.table import Table
 
 MAX_TABLES_LISTED_AFRESH = 100
@@ -27,37 +30,44 @@ log = logging.getLogger(__name__)
 
 
 class Lobby:
-    """The open tables. One that is tidied away keeps its chips for when it is opened again."""
+    """The pits and their tables. A table that is put away keeps its chips for next time."""
 
     def __init__(
         self,
         config: Config,
         saved: Saved,
-        aliases: Mapping[str, str],
+        names: Names,
         clock: Clock,
-        new_room: Callable[[Table, SavedTable | None], Room],
+        new_room: Callable[[Pit, Table, dict[str, Room]], Room],
     ) -> None:
         self.rooms: dict[str, Room] = {}
-        self._tidied: dict[str, Room] = {}
+        """The tables that are open."""
+        self.all_rooms: dict[str, Room] = {}
+        """Those, and the ones that have been put away."""
+        self.pits: dict[str, Pit] = {}
         self._out_of_order: set[str] = set()
         self._openers: dict[str, bytes] = {}
         """Each open table that is not the host's, and its opener's token hash if that is known."""
+        self._to_merge: dict[Pit, Pit] = {}
+        """Each pit that the host has made a copy of another, and that other."""
         self._spellings: dict[str, str] = {}
-        self._last_tables: dict[str, str] = {}
-        """Where each name last went. Nobody has a place anywhere else."""
+        self._last_tables: dict[PersonId, str] = {}
+        """Where each person last went. Nobody has a place anywhere else."""
         self._listing: tuple[float, Frame | None] = (0.0, None)
         self._config = config
-        self._load_table = saved.load_table
-        self._aliases = aliases
+        self._saved = saved
+        self._names = names
         self._clock = clock
         self._new_room = new_room
-        for name, setup in config.tables.items():
-            stored = self._load_table(name) if name in saved.unread else saved.tables.get(name)
-            self.rooms[name] = self._room(name, setup, config.pacing, stored)
-        for name, table in saved.tables.items():
-            if name not in self.rooms and not all(p.robot for p in table.snapshot.players):
-                self.rooms[name] = self._guests_room(name, table.snapshot.configured, table)
-                self._openers[name] = b""
+        self._open_hosts_tables()
+        for name, stored in saved.pits.items():
+            if name not in self.pits:
+                self._open_pit(name, stored.snapshot.configured, stored, for_guests=True)
+        for name, room in self.all_rooms.items():
+            room.act(room.table.tick)
+            if name not in self.rooms and _is_in_use(room):
+                self.rooms[name], self._openers[name] = room, b""
+        self._merge_copies()
 
     def listing(self) -> Frame:
         """The open tables, as a `Tables` message."""
@@ -78,15 +88,15 @@ class Lobby:
         some = ", ".join(itertools.islice(self.rooms, 8))
         raise Refusal(Code.NOT_FOUND, f"There is no table {name[:40]} here. Try: {some}.")
 
-    def seat_of(self, name: str) -> Room | None:
+    def seat_of(self, person: PersonId) -> Room | None:
         """The table that is keeping a place for this player."""
-        room = self.rooms.get(self._last_tables.get(name, ""))
-        player = room.table.players.get(name) if room else None
+        room = self.rooms.get(self._last_tables.get(person, ""))
+        player = room.table.players.get(person) if room else None
         return room if player and not player.leaving else None
 
-    def note_arrival(self, name: str, room: Room) -> None:
+    def note_arrival(self, person: PersonId, room: Room) -> None:
         """Remember where this player has gone, having given up any other place."""
-        self._last_tables[name] = room.name
+        self._last_tables[person] = room.name
 
     def default_for(self, watch: bool) -> Room:
         """The first table with a free seat or, for a spectator, with anyone to watch."""
@@ -117,72 +127,106 @@ class Lobby:
                 raise Refusal(Code.LIMIT, f"You have opened {' and '.join(own)}. Join one of them.")
             self._put_away(unused)
         room = self._unused_room(preset_name.strip().lower(), setup)
-        room.act(room.table.reopen)
+        room.act(lambda _: room.pit.reopen())
         self.rooms[room.name], self._openers[room.name] = room, opener
         return room
 
     def tidy(self, now: float) -> None:
-        """Put away the guests' tables that nobody has used for a while."""
+        """Put away the guests' tables that nobody has used for a while, and merge what can be."""
         for name in list(self._openers):
             room = self.rooms[name]
             idle = now - room.last_used >= self._config.limits.empty_table_seconds
             if idle and not _is_in_use(room):
                 self._put_away(name)
+        self._merge_copies()
 
-    def take_out_of_order(self, name: str) -> Room | None:
-        """Keep a table closed until the server restarts. Returns its room."""
-        self._out_of_order.add(name)
-        self._openers.pop(name, None)
-        return self.rooms.pop(name, None) or self._tidied.pop(name, None)
+    def take_out_of_order(self, pit: str) -> list[Room]:
+        """Keep a pit's tables closed until the server restarts. Returns their rooms."""
+        tables = list(self.pits.pop(pit).tables) if pit in self.pits else []
+        self._out_of_order.update(tables)
+        self._to_merge = {a: b for a, b in self._to_merge.items() if pit not in (a.name, b.name)}
+        for name in tables:
+            self._openers.pop(name, None)
+            self.rooms.pop(name, None)
+        return [self.all_rooms.pop(name) for name in tables]
 
-    def rename(self, old: str, new: str) -> None:
-        """Put a player's chips and place under a new name, at every table that knows them."""
-        if old in self._last_tables:
-            self._last_tables[new] = self._last_tables.pop(old)
-        for room in [*self.rooms.values(), *self._tidied.values()]:
-            if old in room.table.bank.accounts or old in room.table.players or old in room.links:
-                room.rename(old, new)
+    def relabel(self, person: PersonId, old_name: str) -> None:
+        """Show somebody's new name, wherever they appear."""
+        for pit in self.pits.values():
+            pit.relabel(person, old_name)
+            self.all_rooms[pit.name].wake_others()
+
+    def _open_hosts_tables(self) -> None:
+        config, saved = self._config, self._saved
+        pit_names = config.pit_names(saved.pit_of)
+        for name, setup in config.tables.items():
+            own = pit_names[name]
+            pit = self.pits.get(own) or self._open_pit(own, setup, saved.pits.get(own))
+            self.rooms[name] = self.all_rooms.get(name) or self._add_room(pit, pit.table(name))
+            if (first := pit_names[config.copies.get(name, name)]) != own:
+                self._to_merge[pit] = self.pits[first]
+
+    def _merge_copies(self) -> None:
+        """A table that was played alone keeps its chips apart until no round or match is on."""
+        for other, pit in list(self._to_merge.items()):
+            if pit.is_at_rest and other.is_at_rest and pit not in self._to_merge:
+                del self._to_merge[other], self.pits[other.name]
+                for each in (pit, other):
+                    each.begin_evening_if_due(self._clock.wall())
+                for name in other.tables:
+                    self.all_rooms[name].pit = pit
+                pit.absorb(other)
+                self._to_merge = {a: pit if b is other else b for a, b in self._to_merge.items()}
+                self.all_rooms[pit.name].wake_others()
 
     def _find(self, name: str) -> Room | None:
         return self.rooms.get(name) or self.rooms.get(self._spellings.get(name_key(name), name))
 
     def _put_away(self, name: str) -> None:
-        self._tidied[name] = self.rooms.pop(name)
-        del self._openers[name]
+        del self.rooms[name], self._openers[name]
 
     def _unused_room(self, stem: str, setup: Setup) -> Room:
+        """A table with these rules that is not open, and shares its chips with none that is."""
         for number in itertools.count(1):
             name = stem if number == 1 else f"{stem}-{number}"
             if self._find(name) or name in self._out_of_order:
                 continue
-            if name in self._tidied:
-                if self._tidied[name].table.configured == setup:
-                    return self._tidied.pop(name)
-                continue
-            try:
-                saved = self._load_table(name)
-            except StoreError as error:
-                log.error("table %s cannot be opened: %s", name, str(error).partition("\n")[0])
-                raise Refusal(Code.NOT_FOUND, "That table cannot be read. Tell the host.") from None
-            if saved is None or saved.snapshot.configured == setup:
-                break
-        return self._guests_room(name, setup, saved)
+            if room := self.all_rooms.get(name):
+                if room.pit.configured == setup and not self.rooms.keys() & room.pit.tables:
+                    return room
+            elif self._saved.pit_of.get(name, name) == name:
+                saved = self._load_pit(name)
+                if saved is None or saved.snapshot.configured == setup:
+                    break
+        self._open_pit(name, setup, saved, for_guests=True)
+        return self.all_rooms[name]
 
-    def _guests_room(self, name: str, setup: Setup, saved: SavedTable | None) -> Room:
-        return self._room(name, setup, Pacing(self._config.pacing.pace), saved)
+    def _load_pit(self, name: str) -> SavedPit | None:
+        try:
+            return self._saved.load_pit(name)
+        except StoreError as error:
+            log.error("table %s cannot be opened: %s", name, str(error).partition("\n")[0])
+            raise Refusal(Code.NOT_FOUND, "That table cannot be read. Tell the host.") from None
 
-    def _room(self, name: str, setup: Setup, pacing: Pacing, saved: SavedTable | None) -> Room:
+    def _open_pit(
+        self, name: str, setup: Setup, saved: SavedPit | None, for_guests: bool = False
+    ) -> Pit:
         config = self._config
-        chance = config.chance(setup.rules)
-        if saved:
-            saved.follow_renames(self._aliases)  # the latest may not have been committed yet
-        table = Table(name, setup, pacing, chance, config.robots, self._clock.now(), saved)
-        self._spellings.setdefault(name_key(name), name)
-        room = self._new_room(table, saved)
+        pacing = Pacing(config.pacing.pace) if for_guests else config.pacing
+        environment = Environment(self._names, pacing, config.chance, config.robots, config.private)
+        self.pits[name] = pit = Pit(name, setup, environment, self._clock.now(), saved)
+        pit.table(name)
+        for table in pit.tables.values():
+            room = self._add_room(pit, table)
+            room.remember(saved.recent.get(table.name, []) if saved else [])
+        return pit
+
+    def _add_room(self, pit: Pit, table: Table) -> Room:
+        self._spellings.setdefault(name_key(table.name), table.name)
+        self.all_rooms[table.name] = room = self._new_room(pit, table, self.all_rooms)
         for player in table.players.values():
             if not player.leaving:
-                self.note_arrival(player.name, room)
-        room.act(table.tick)
+                self.note_arrival(player.person, room)
         return room
 
 

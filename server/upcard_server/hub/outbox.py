@@ -10,14 +10,14 @@ from msgspec.structs import replace
 from upcard_protocol.messages import Goodbye, Joined, Message, Refused, State
 from upcard_server.hub.frame import Frame
 from upcard_server.hub.interfaces import Clock, Commit, Link
-from upcard_server.store.batch import Batch, TableFaults
+from upcard_server.store.batch import Batch, PitFaults
 
 RETRY_SECONDS = 1.0
-CROWDED_TABLES = 25
-CROWDED_COMMIT_SECONDS = 0.008
+BUSY_TABLES = 25
+BUSY_COMMIT_SECONDS = 0.008
 """With that many tables changing within a second, commits start at least this far apart.
 
-A commit costs more than a move, so a crowd shares them. A few tables never wait.
+A commit costs more than a move, so many tables share each one. A few tables never wait.
 """
 
 log = logging.getLogger(__name__)
@@ -26,9 +26,12 @@ log = logging.getLogger(__name__)
 class Source(Protocol):
     """Something whose changes are stored and then shown."""
 
+    name: str
+    """Its table's name."""
+
     @property
-    def name(self) -> str:
-        """Its table's name."""
+    def pit_name(self) -> str:
+        """Its pit's name. A pit's tables share their chips, so they are stored together or not."""
 
     def publish(self, batch: Batch | None) -> tuple[State, Iterable[Link], Iterable[Link]]:
         """Add the changes to the batch, and return their state, its players and its spectators."""
@@ -59,7 +62,7 @@ class Outbox:
         clock: Clock,
         commit: Commit | None,
         on_stall: Callable[[bool], None],
-        on_table_fault: Callable[[str, Exception], None],
+        on_pit_fault: Callable[[str, Exception], list[str]],
     ) -> None:
         self.stalled = False
         """The last commit failed, and is being retried."""
@@ -67,24 +70,21 @@ class Outbox:
         self._clock = clock
         self._commit = commit
         self._on_stall = on_stall
-        self._on_table_fault = on_table_fault
+        self._on_pit_fault = on_pit_fault
+        """Closes a pit that cannot be stored, and returns the names of its tables."""
         self._changed: dict[Source, None] = {}
         self._held = _Held()
-        self._busy = False
+        self._committing = False
         self._unsaved_tables: set[str] = set()
         self._lately_changed: set[Source] = set()
         self._counting_since = clock.now()
-        self._crowded = False
+        self._many_tables_busy = False
         self._next_flush_at = 0.0
 
     def changed(self, source: Source) -> None:
         """Have this source publish with the next commit."""
         self._changed[source] = None
         self._schedule()
-
-    def forget(self, source: Source) -> None:
-        """Store and show nothing more of this source's."""
-        self._changed.pop(source, None)
 
     def reply(self, link: Link, message: Message | Frame) -> None:
         """Send one client a message, before the next state."""
@@ -110,35 +110,38 @@ class Outbox:
 
     def probe(self) -> None:
         """Try a commit of nothing, so that play stops at once if the store has gone."""
-        if not self._busy:
-            self._busy = True
+        if not self._committing:
+            self._committing = True
             self._store(Batch(), lambda: self._deliver(_Held()))
 
     def _schedule(self) -> None:
-        if not self._busy:
-            self._busy = True
+        if not self._committing:
+            self._committing = True
             self._clock.call_later(self._next_flush_at - self._clock.now(), self._flush)
 
-    def _space_out(self, changed: Iterable[Source]) -> None:
+    def _plan_next_commit(self, changed: Iterable[Source]) -> None:
         now = self._clock.now()
         self._lately_changed.update(changed)
         if now - self._counting_since >= 1:
-            self._crowded = len(self._lately_changed) >= CROWDED_TABLES
+            self._many_tables_busy = len(self._lately_changed) >= BUSY_TABLES
             self._lately_changed, self._counting_since = set(), now
-        self._next_flush_at = now + CROWDED_COMMIT_SECONDS if self._crowded else now
+        self._next_flush_at = now + BUSY_COMMIT_SECONDS if self._many_tables_busy else now
 
     def _flush(self) -> None:
         batch, changed, held = self.batch, self._changed, self._held
         self.batch, self._changed, self._held = Batch(), {}, _Held()
-        self._space_out(changed)
+        self._plan_next_commit(changed)
         to_spectators = []
         for source in changed:
+            if source.name in self._unsaved_tables:
+                continue
             try:
                 state, players, spectators = source.publish(batch if self._commit else None)
                 frame = Frame(state)
             except Exception as fault:
                 log.exception("a table cannot be shown; the others play on")
-                self._give_up_on(source.name, fault)
+                batch.pits.pop(source.pit_name, None)
+                self._give_up_on(source.pit_name, fault)
                 continue
             held.states.append((source.name, frame, players))
             if spectators:
@@ -150,7 +153,7 @@ class Outbox:
             self._deliver(held)
 
     def _store(self, batch: Batch, then: Callable[[], None]) -> None:
-        def done(result: TableFaults | Exception) -> None:
+        def done(result: PitFaults | Exception) -> None:
             failed = isinstance(result, Exception)
             if self.stalled != failed:
                 self.stalled = failed
@@ -160,8 +163,8 @@ class Outbox:
             if isinstance(result, Exception):
                 self._clock.call_later(RETRY_SECONDS, lambda: self._store(batch, then))
                 return
-            for table, fault in result.items():
-                self._give_up_on(table, fault)
+            for pit, fault in result.items():
+                self._give_up_on(pit, fault)
             then()
 
         if self._commit:
@@ -169,9 +172,8 @@ class Outbox:
         else:
             then()
 
-    def _give_up_on(self, table: str, fault: Exception) -> None:
-        self._unsaved_tables.add(table)
-        self._on_table_fault(table, fault)
+    def _give_up_on(self, pit: str, fault: Exception) -> None:
+        self._unsaved_tables.update(self._on_pit_fault(pit, fault))
 
     def _deliver(self, held: _Held) -> None:
         for link, message in held.replies:
@@ -184,7 +186,7 @@ class Outbox:
             bare = Goodbye(goodbye.code, goodbye.message)
             _send(bare if self._shows_unsaved(goodbye) else goodbye, [link])
             link.hang_up()
-        self._busy = False
+        self._committing = False
         for callback in held.on_drained:
             callback()
         if self._changed or self._held:

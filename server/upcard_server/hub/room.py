@@ -2,28 +2,29 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
+from upcard_protocol.codec import encode
 from upcard_protocol.commands import Join, PlayerControl, TableControl
 from upcard_protocol.events import Said
 from upcard_protocol.messages import Joined, State
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.refusals import Refusal
 from upcard_protocol.text import printable
+from upcard_server.game.round import PersonId
 from upcard_server.hub.interfaces import Clock, Link, Timer
 from upcard_server.hub.outbox import Outbox
+from upcard_server.pit.controls import apply_control
+from upcard_server.pit.pit import Pit
 from upcard_server.store.batch import Batch
 from upcard_server.store.loading import RECENT_ROUNDS
-from upcard_server.table import attendance
-from upcard_server.table.saved import SavedTable
+from upcard_server.table.saved import PlayedRound
 from upcard_server.table.table import Table
 
-MAX_NAMES_WITH_RECENT_ROUNDS = 32
+MAX_PEOPLE_WITH_RECENT_ROUNDS = 32
 CHAT_LINES_KEPT = 30
-SECONDS_BETWEEN_EVENINGS = 6 * 3600
-"""After this long without a round, the standings start afresh."""
 
 log = logging.getLogger(__name__)
 
@@ -33,34 +34,36 @@ class Room:
 
     def __init__(
         self,
+        pit: Pit,
         table: Table,
-        saved: SavedTable | None,
+        rooms: Mapping[str, "Room"],
         clock: Clock,
         outbox: Outbox,
         notice_sleep: Callable[[], None],
     ) -> None:
+        self.name = table.name
+        self.pit = pit
         self.table = table
-        self.links: dict[str, Link] = {}
+        self.links: dict[PersonId, Link] = {}
         self.last_used = clock.now()
+        self._rooms = rooms
         self._clock = clock
         self._outbox = outbox
         self._notice_sleep = notice_sleep
         self._sequence = 0
         self._stored = b""
-        self._recent: dict[str, tuple[RoundRecord, ...]] = {}
+        self._recent: dict[PersonId, tuple[PlayedRound, ...]] = {}
         self._chat: deque[Said] = deque(maxlen=CHAT_LINES_KEPT)
-        self._played_at = saved.played_at if saved else None
+        self._chat_evening = pit.evening.number
         self._stopped = False
         self._timer: Timer | None = None
         self._timer_due = 0.0
         self._due: float | None = None
-        for record in saved.recent if saved else ():
-            self._remember(record)
 
     @property
-    def name(self) -> str:
-        """The table's name."""
-        return self.table.name
+    def pit_name(self) -> str:
+        """The name under which the table's chips are stored."""
+        return self.pit.name
 
     def act(self, change: Callable[[float], object]) -> None:
         """Change the table at the present time. Any fault voids its round and goes no further."""
@@ -78,6 +81,12 @@ class Room:
             self._contain_fault(now)
         self._outbox.changed(self)
         self._wake_by_due(now)
+        self.wake_others()
+
+    def wake_others(self) -> None:
+        """Let each of the pit's tables catch up with what has happened at another."""
+        for table in self.pit.take_woken():
+            self._rooms[table.name].act(table.tick)
 
     def control(self, control: TableControl | PlayerControl) -> str:
         """Carry out a host's control, and return what the table was told."""
@@ -85,39 +94,45 @@ class Room:
 
         def change(now: float) -> None:
             nonlocal news
-            news = self.table.control(control, now)
+            news = apply_control(self.pit, self.table, control, now)
 
         self.act(change)
         log.info("table %s: %s", printable(self.name), news)
         return news
 
-    def rename(self, old: str, new: str) -> None:
-        """Put a player's place, chips and connection under a new name."""
-        if old in self.links:
-            self.links[new] = self.links.pop(old)
-        self._recent.pop(old, None)  # these bear the old name, and were sent before the new
-        self.act(lambda _: attendance.rename(self.table, old, new))
-
-    def join(self, name: str, link: Link, join: Join) -> None:
+    def join(self, person: PersonId, link: Link, join: Join) -> None:
         """Bring a connection to the table, and tell it of rounds that it may have missed."""
-        last = self._played_at
-        if last is not None and self._clock.wall() - last >= SECONDS_BETWEEN_EVENINGS:
-            self._played_at = None
+        self.act(lambda _: self.pit.begin_evening_if_due(self._clock.wall()))
+        if self._chat_evening != self.pit.evening.number:
+            self._chat_evening = self.pit.evening.number
             self._chat.clear()
-            self.act(self.table.begin_evening)
-        recent = self.recent_rounds(name)
+        recent = self.recent_rounds(person)
         if join.rounds and join.since is not None:
             left = join.rounds - sum(record.round > join.since for record in recent)
             join = replace(join, rounds=left) if left > 0 else replace(join, watch=True)
-        if self.links.get(name) is not link:
-            self.links[name] = link
+        if self.links.get(person) is not link:
+            self.links[person] = link
             self._outbox.reply(link, Joined(self.name, recent, tuple(self._chat)))
-        self.act(lambda now: self.table.handle(name, join, now))
+        self.act(lambda now: self.pit.join(self.table, person, join, now))
 
-    def recent_rounds(self, name: str) -> tuple[RoundRecord, ...]:
-        """This player's last few rounds here, oldest first."""
-        latest = (record for record in self.table.unstored_rounds if record.seat_of(name))
-        return (*self._recent.get(name, ()), *latest)
+    def recent_rounds(self, person: PersonId) -> tuple[RoundRecord, ...]:
+        """This player's last few rounds here, oldest first, under the name that they have now."""
+        name = self.table.names[person]
+        return tuple(
+            record.with_name(entry.seat, name)
+            for record, replay in (*self._recent.get(person, ()), *self.table.dealer.finished)
+            for entry in replay.entries
+            if entry.person == person and record.seat_of(entry.name)
+        )
+
+    def remember(self, rounds: list[PlayedRound]) -> None:
+        """Keep these rounds at hand for their players."""
+        recent = self._recent
+        for played in rounds:
+            for entry in played.replay.entries:
+                recent[entry.person] = (*recent.pop(entry.person, ()), played)[-RECENT_ROUNDS:]
+        while len(recent) > MAX_PEOPLE_WITH_RECENT_ROUNDS:
+            del recent[next(iter(recent))]
 
     def publish(self, batch: Batch | None) -> tuple[State, list[Link], list[Link]]:
         """Add the changes to the batch, and return their state, its players and its spectators."""
@@ -127,23 +142,19 @@ class Room:
         except Exception:
             self._contain_fault(now)
             self._wake_by_due(now)
+            self._clock.call_later(0, self.wake_others)
             view = table.view()
         self._sequence += 1
         if table.awaits_frame:
             self._clock.call_later(0, lambda: self.act(table.tick))
         events = table.take_events()
         self._chat.extend([event for event in events if type(event) is Said])
-        changes = table.take_changes()
-        for record, _ in changes.rounds:
-            self._remember(record)
-            self._played_at = self._clock.wall()
-        if batch is not None:
-            self._stored = batch.add_table(table.name, changes, self._stored)
+        self._store(batch)
         state = State(self._sequence, now, view, events)
         if not view.watching:
             return state, list(self.links.values()), []
         spectators = self.links.copy()
-        players = [spectators.pop(name) for name in table.players if name in spectators]
+        players = [spectators.pop(person) for person in table.players if person in spectators]
         return state, players, list(spectators.values())
 
     def stop(self) -> None:
@@ -151,11 +162,18 @@ class Room:
         self._stopped = True
         self._cancel_timer()
 
-    def _remember(self, record: RoundRecord) -> None:
-        for seat in record.seats:
-            self._recent[seat.name] = (*self._recent.pop(seat.name, ()), record)[-RECENT_ROUNDS:]
-        while len(self._recent) > MAX_NAMES_WITH_RECENT_ROUNDS:
-            del self._recent[next(iter(self._recent))]
+    def _store(self, batch: Batch | None) -> None:
+        rounds, changes = self.table.take_rounds(), self.pit.take_changes()
+        if rounds:
+            self.remember(rounds)
+            self.pit.played_at = self._clock.wall()
+        if batch is None:
+            return
+        if changes:
+            batch.add_pit(self.pit.name, changes)
+        if (snapshot := encode(self.table.snapshot())) != self._stored:
+            batch.add_table(self.pit.name, self.name, snapshot, rounds)
+            self._stored = snapshot
 
     def _forgive_lost_time(self, now: float) -> None:
         """A deadline has passed. It must not count if nobody could have met it."""

@@ -27,6 +27,7 @@ from upcard_protocol.lessons import house_rules, lessons_for, topics_due
 from upcard_protocol.messages import Lessons, Message, Pong, Refused
 from upcard_protocol.refusals import Code, Refusal
 from upcard_protocol.text import printable
+from upcard_server.game.round import PersonId
 from upcard_server.hub import identity
 from upcard_server.hub.admin import administer
 from upcard_server.hub.frame import Frame
@@ -44,13 +45,13 @@ log = logging.getLogger(__name__)
 class Session:
     """Feed it each frame with `receive`, and call `closed` when the link has gone."""
 
-    __slots__ = ("_allowances", "_as_json", "_deferred", "_guest", "_hello_timer", "_hub")
+    __slots__ = ("_as_json", "_deferred", "_guest", "_hello_timer", "_hub", "_unasked")
 
     def __init__(self, hub: Hub, link: Link) -> None:
         self._hub = hub
         self._guest = Guest(link)
         self._as_json = link.is_json
-        self._allowances: dict[str, Allowance] = {}
+        self._unasked = Allowance(hub.config.limits.unasked_messages, hub.clock.now())
         self._deferred: Timer | None = None
         self._hello_timer = self._await_hello()
         Frame(hub.greeting).send([link])
@@ -66,7 +67,7 @@ class Session:
             return False
         if self._attempt(command) and isinstance(command, Answer):
             return True
-        if not self._is_within("sending", self._hub.config.limits.unasked_messages):
+        if not self._unasked.take(self._hub.clock.now()):
             self._dismiss(Code.LIMIT, "Too many refused or unasked messages. Slow down.")
         return False
 
@@ -96,11 +97,11 @@ class Session:
         match command:
             case Answer() | SitOut() | TakeBackBet():
                 room = self._room()
-                room.act(lambda now: room.table.handle(guest.name, command, now))
+                room.act(lambda now: room.table.handle(guest.person, command, now))
             case Say() | React():
                 room = self._room()
                 self._limit("chatting", limits.chat)
-                room.act(lambda now: room.table.handle(guest.name, command, now))
+                room.act(lambda now: room.table.handle(guest.person, command, now))
             case Ping():
                 Frame(Pong()).send([guest.link])
             case Hello():
@@ -108,19 +109,18 @@ class Session:
             case Join():
                 self._join(self._room_for(command), command)
             case OpenTable(preset, rounds, lingers, waits):
-                room = hub.lobby.open(preset, hub.names.owner_of(self._name()) or b"")
+                room = hub.lobby.open(preset, hub.people.token_hash_of(self._person()) or b"")
                 self._join(room, Join(rounds=rounds, lingers=lingers, waits=waits))
             case Rename(name):
-                self._name()
                 self._limit("changing your name", limits.renames)
                 identity.rename(hub, guest, name)
             case GetHint(question):
                 view = self._room().table.view()
                 self._limit("asking for hints", limits.hints)
-                hub.hints.give(view, guest.name, question, self._reply)
+                hub.hints.give(view, hub.names[guest.person], question, self._reply)
             case GetLessons():
                 view = self._room().table.view()
-                due = topics_due(view.seat_of(guest.name), view.rules)
+                due = topics_due(view.seat_of(hub.names[guest.person]), view.rules)
                 self._reply(Lessons(lessons_for(view.rules), due, house_rules(view.rules)))
             case ListTables():
                 hub.outbox.reply(guest.link, hub.lobby.listing())
@@ -136,11 +136,11 @@ class Session:
             case _:
                 assert_never(command)
 
-    def _name(self) -> str:
-        """The guest's name; refused before they have one."""
-        if not self._guest.name:
+    def _person(self) -> PersonId:
+        """Who the guest is; refused before they have said hello."""
+        if not self._guest.person:
             raise Refusal(Code.UNEXPECTED, _OUT_OF_TURN)
-        return self._guest.name
+        return self._guest.person
 
     def _room(self) -> Room:
         """The guest's table; refused before they have joined one."""
@@ -148,16 +148,11 @@ class Session:
             raise Refusal(Code.UNEXPECTED, _OUT_OF_TURN)
         return self._guest.room
 
-    def _is_within(self, doing: str, rate: Rate) -> bool:
-        now = self._hub.clock.now()
-        return self._allowances.setdefault(doing, Allowance(rate, now)).take(now)
-
     def _limit(self, doing: str, rate: Rate) -> None:
-        if not self._is_within(doing, rate):
-            raise Refusal(Code.LIMIT, f"You are {doing} too fast. Wait a moment.")
+        self._hub.access.count_request(self._person(), doing, rate, self._hub.clock.now())
 
     def _hello(self, hello: Hello) -> None:
-        if self._guest.name:
+        if self._guest.person:
             raise Refusal(Code.UNEXPECTED, _OUT_OF_TURN)
         password = self._hub.config.password
         wrong = Refused(Code.BAD_PASSWORD, "Wrong password. Ask the host for the right one.")
@@ -188,20 +183,20 @@ class Session:
         self._deferred = self._hub.clock.call_later(seconds, run)
 
     def _room_for(self, join: Join) -> Room:
-        lobby, guest, name = self._hub.lobby, self._guest, self._name()
+        lobby, guest, person = self._hub.lobby, self._guest, self._person()
         if join.table is not None:
             return lobby.named(join.table)
-        return guest.room or lobby.seat_of(name) or lobby.default_for(join.watch)
+        return guest.room or lobby.seat_of(person) or lobby.default_for(join.watch)
 
     def _join(self, room: Room, join: Join) -> None:
         hub, guest = self._hub, self._guest
-        check_join(room.table, guest.name, join)
+        check_join(room.table, guest.person, join)
         if guest.room is not room:
             hub.leave_table(guest)
-            hub.give_up_seat(guest.name, unless_at=room)
+            hub.give_up_seat(guest.person, unless_at=room)
         guest.room = room
-        hub.lobby.note_arrival(guest.name, room)
-        room.join(guest.name, guest.link, join)
+        hub.lobby.note_arrival(guest.person, room)
+        room.join(guest.person, guest.link, join)
 
     def _await_hello(self) -> Timer:
         def too_late() -> None:
@@ -216,6 +211,6 @@ class Session:
         self._hub.outbox.reply(self._guest.link, message)
 
     def _dismiss(self, code: Code, message: str) -> None:
-        if not self._guest.name:
+        if not self._guest.person:
             log.info("dropped %s: %s", self._guest.link.address, code)
         self._hub.dismiss(self._guest, code, printable(message), keep_seat=True)

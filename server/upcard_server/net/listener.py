@@ -20,6 +20,7 @@ from websockets.typing import Subprotocol
 from upcard_protocol import JSON_SUBPROTOCOL, SUBPROTOCOL
 from upcard_protocol.codec import MAX_COMMAND_BYTES
 from upcard_protocol.messages import Goodbye
+from upcard_protocol.rules import Rules
 from upcard_server.hub.config import Config
 from upcard_server.hub.frame import Frame
 from upcard_server.hub.hub import HEARTBEAT_SECONDS, Hub
@@ -151,9 +152,7 @@ async def run_server(
 ) -> AsyncIterator[Server]:
     """Serve on this socket for the length of the block. With no store, nothing is kept."""
     saved = store.saved if store else Saved(secrets.token_hex(16))
-    setups = [*config.tables.values(), *(t.snapshot.setup for t in saved.tables.values())]
-    resumed = [t.snapshot.rules for t in saved.tables.values() if t.snapshot.setup.robots]
-    for rules in {*resumed, *(setup.rules for setup in setups if setup.robots)}:
+    for rules in _rules_for_bots(config, saved):
         await asyncio.to_thread(config.robots, rules)
     with Writer(store) if store else contextlib.nullcontext() as writer, _offloading() as offload:
         commit = writer.commit if writer else None
@@ -164,9 +163,19 @@ async def run_server(
             yield server
 
 
+def _rules_for_bots(config: Config, saved: Saved) -> set[Rules]:
+    """The rules that the tables' own bots will play by as soon as the server starts."""
+    found = {setup.rules for setup in config.tables.values() if setup.robots}
+    for pit in saved.pits.values():
+        for table in pit.tables.values():
+            if table.robots or any(player.robot for player in table.players):
+                found |= {table.rules, pit.snapshot.setup.rules}
+    return found
+
+
 @contextlib.contextmanager
 def _offloading() -> Iterator[Offload]:
-    """One thread for slow work, so that controls take effect in the order in which they came."""
+    """Runs slow work on one thread, which leaves the tables a processor of their own."""
     loop, worker = asyncio.get_running_loop(), ThreadPoolExecutor(1, "offload")
     try:
         yield lambda work, then: loop.run_in_executor(worker, work).add_done_callback(

@@ -3,17 +3,26 @@
 import contextlib
 import sqlite3
 from collections.abc import Callable, Iterator
+from itertools import chain, repeat
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.rules import Rules
-from upcard_protocol.view import MatchView
+from upcard_protocol.view import Standing
 from upcard_protocol.wire import Value
-from upcard_server.store.database import explained, open_for_reading, read_server_id
-from upcard_server.store.loading import read_aliases
+from upcard_server.game.round import NOBODY, Entry, PersonId
+from upcard_server.pit.saved import MatchResult
+from upcard_server.store.database import (
+    explained,
+    open_as_current,
+    open_for_reading,
+    read_server_id,
+)
+from upcard_server.store.loading import read_people
 from upcard_server.store.schema import version_of
 
 # A read that stayed open for a slow pager would keep the server from emptying its write-ahead log.
@@ -22,10 +31,33 @@ _ROUNDS_PER_READ = 200
 _Round = TypeVar("_Round")
 
 
-class _RulesOnly(Value, frozen=True):
+class _Replay(Value, frozen=True):
     """A `SavedRound`, less its secret."""
 
     rules: Rules
+    entries: tuple[Entry, ...]
+
+
+class _NamesNow:
+    """What the people in past rounds and matches are called today, in a file of any version."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        version = version_of(connection)
+        people = read_people(connection) if version >= 3 else []
+        self._by_id = {person.id: person.name for person in people}
+        self.aliases = {old: person.name for person in people for old in person.former_names}
+        """The names that people have given up but still own, and their names now."""
+        if version == 2:
+            rows = connection.execute("SELECT alias, name FROM aliases")
+            self.aliases = msgspec.convert(dict(rows), dict[str, str])
+        self._by_old_name = self.aliases
+        if version >= 3:
+            query = "SELECT old_names.name, people.name FROM old_names JOIN people ON id = person"
+            self._by_old_name = dict(connection.execute(query))
+
+    def of(self, name: str, person: PersonId) -> str:
+        """The name now of somebody who was stored under this one, with or without an id."""
+        return self._by_id.get(person, name) if person else self._by_old_name.get(name, name)
 
 
 def server_id(path: Path) -> str:
@@ -34,37 +66,40 @@ def server_id(path: Path) -> str:
         return read_server_id(connection) if version_of(connection) else ""
 
 
-def tables_with_chips(path: Path) -> list[str]:
-    """The tables at which rounds have been played for chips, the most recently played first."""
-    with contextlib.closing(open_for_reading(path)) as connection, explained(path):
+def pits_with_chips(path: Path) -> list[str]:
+    """The pits in which rounds have been played for chips, the most recently played first."""
+    with contextlib.closing(open_as_current(path)) as connection, explained(path):
         rows = connection.execute(
-            """SELECT CAST(name AS TEXT), (
+            """SELECT CAST(pit AS TEXT), max((
                 SELECT id FROM rounds WHERE table_name = tables.name ORDER BY round DESC LIMIT 1
-            ) AS latest FROM tables
-            WHERE latest
-                AND EXISTS (SELECT 1 FROM accounts WHERE table_name = tables.name AND chips)
-            ORDER BY latest DESC"""
+            )) AS latest FROM tables
+            WHERE EXISTS (SELECT 1 FROM accounts WHERE pit = tables.pit AND has_bet)
+            GROUP BY pit ORDER BY latest DESC"""
         )
         return [name for name, _ in rows]
 
 
 def aliases(path: Path) -> dict[str, str]:
-    """Names that players have had, which past rounds still bear, and their names now."""
+    """The names that people have given up but still own, and their names now."""
     with contextlib.closing(open_for_reading(path)) as connection, explained(path):
-        return read_aliases(connection)
+        return _NamesNow(connection).aliases
 
 
-def stored_matches(path: Path) -> list[tuple[float, str, MatchView]]:
-    """The time, table and result of each match that was played to its end, oldest first."""
+def stored_matches(path: Path) -> list[tuple[float, str, tuple[Standing, ...]]]:
+    """The time, table and final standings of each match, oldest first, under today's names."""
     with contextlib.closing(open_for_reading(path)) as connection, explained(path):
         if version_of(connection) < 2:
             return []
-        rows = connection.execute(
+        names, matches = _NamesNow(connection), []
+        for time, table, blob in connection.execute(
             "SELECT CAST(time AS REAL), CAST(table_name AS TEXT), CAST(result AS BLOB) "
             "FROM matches ORDER BY id"
-        )
-        decode = msgspec.msgpack.Decoder(MatchView).decode
-        return [(time, table, decode(result)) for time, table, result in rows]
+        ):
+            result = msgspec.msgpack.decode(blob, type=MatchResult)
+            lines = zip(result.standings, chain(result.people, repeat(NOBODY)), strict=False)
+            standings = (replace(line, name=names.of(line.name, person)) for line, person in lines)
+            matches.append((time, table, tuple(standings)))
+        return matches
 
 
 def round_count(path: Path) -> int:
@@ -78,16 +113,22 @@ def stored_rounds(
 ) -> Iterator[tuple[float, RoundRecord, Rules]]:
     """The time, record and rules of each round stored by now, or the `last` few, oldest first.
 
-    Raises `StoreError`, while it is being iterated, if the file is damaged or too new.
+    Players have today's names. Raises `StoreError`, while it is being iterated, if the file is
+    damaged or too new.
     """
-    records, replays = msgspec.msgpack.Decoder(RoundRecord), msgspec.msgpack.Decoder(_RulesOnly)
+    records, replays = msgspec.msgpack.Decoder(RoundRecord), msgspec.msgpack.Decoder(_Replay)
 
-    def decode(time: float, record: bytes, replay: bytes) -> tuple[float, RoundRecord, Rules]:
-        return time, records.decode(record), replays.decode(replay).rules
+    def decode(time: float, stored: bytes, replay: bytes) -> tuple[float, RoundRecord, Rules]:
+        record, saved = records.decode(stored), replays.decode(replay)
+        for entry in saved.entries:
+            if (name := names.of(entry.name, entry.person)) != entry.name:
+                record = record.with_name(entry.seat, name)
+        return time, record, saved.rules
 
     columns = "CAST(time AS REAL), CAST(record AS BLOB), CAST(replay AS BLOB)"
     with contextlib.closing(open_for_reading(path)) as connection, explained(path):
         if version_of(connection):
+            names = _NamesNow(connection)
             yield from decoded_rounds(connection, columns, decode, on_damage, last)
 
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import sqlite3
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -15,15 +15,17 @@ from upcard_protocol.text import printable
 from upcard_protocol.wire import Value
 from upcard_server.game.catalogue import SavedRound, open_game
 from upcard_server.game.chance import Chance
-from upcard_server.game.round import Box, SavedShoe
-from upcard_server.store.database import check_pages, explained, open_for_reading
-from upcard_server.store.loading import read_accounts, read_aliases
+from upcard_server.game.round import Box, PersonId, SavedShoe
+from upcard_server.pit.saved import PitSnapshot
+from upcard_server.store.database import check_pages, explained, open_as_current
+from upcard_server.store.loading import read_accounts, with_people
 from upcard_server.store.schema import version_of
 from upcard_server.table.bank import Account, Movement, MovementKind
-from upcard_server.table.saved import Snapshot
+from upcard_server.table.names import Names, is_robot
+from upcard_server.table.saved import TableSnapshot
 
 _Stored = TypeVar("_Stored")
-_LedgerRow = tuple[str, MovementKind, int, int, int]
+_LedgerRow = tuple[str, PersonId, MovementKind, int, int, int]
 _NO_NEW_SHOES = Chance(bytes)
 
 
@@ -45,129 +47,77 @@ class Audit(Value, frozen=True):
 
 
 class _Found(Exception):
-    def __init__(self, fault: Fault) -> None:
-        self.fault = fault
+    def __init__(self, table: str, number: int | None, problem: str) -> None:
+        self.fault = Fault(printable(str(table)), number, printable(problem))
 
 
 def audit(path: Path, on_round: Callable[[], object] = lambda: None) -> Audit:
     """Check the file as it is at this moment. Raises `StoreError` if it cannot be read."""
-    with contextlib.closing(open_for_reading(path)) as connection, explained(path):
+    with contextlib.closing(open_as_current(path)) as connection, explained(path):
         connection.execute("BEGIN")
         if not version_of(connection):
             return Audit(0, 0, 0)
         check_pages(connection, "integrity_check(1)")
         names = connection.execute(
             "SELECT name FROM tables UNION SELECT table_name FROM rounds "
-            "UNION SELECT table_name FROM ledger UNION SELECT table_name FROM accounts"
+            "UNION SELECT table_name FROM ledger UNION SELECT pit FROM accounts"
         )
-        aliases = read_aliases(connection)
-        books = {name: _Books(connection, name, aliases, on_round) for (name,) in names}
-        fault = None
+        books = _Books(connection)
+        tables = {name: _Table(connection, name, books, on_round) for (name,) in names}
+        fault, movements = None, 0
         try:
-            for table, *row in connection.execute(
-                "SELECT table_name, player, kind, round, staked, paid FROM ledger ORDER BY id"
+            for row in connection.execute(
+                "SELECT table_name, person, kind, round, staked, paid FROM ledger ORDER BY id"
             ):
-                books[table].enter(row)
-            for book in books.values():
-                book.close()
+                tables[row[0]].enter(row)
+                movements += 1
+            for table in tables.values():
+                table.close()
+            books.close()
         except _Found as found:
             fault = found.fault
-        return Audit(
-            sum(book.rounds for book in books.values()),
-            sum(book.shoes for book in books.values()),
-            sum(book.movements for book in books.values()),
-            fault,
-        )
+        rounds = sum(table.rounds for table in tables.values())
+        return Audit(rounds, sum(table.shoes for table in tables.values()), movements, fault)
 
 
-def _tells_of(stored: RoundRecord, replayed: RoundRecord) -> bool:
+def _decode(blob: bytes, kind: type[_Stored], table: str, number: int | None, what: str) -> _Stored:
+    try:
+        return msgspec.msgpack.decode(blob, type=kind)
+    except (ValueError, TypeError, RecursionError, msgspec.DecodeError):
+        raise _Found(table, number, f"{what} is missing or cannot be read") from None
+
+
+def _is_record_of(stored: RoundRecord, replayed: RoundRecord) -> bool:
     # Release 1.0 did not record the order of decisions.
     return stored == (replayed if stored.decisions else replace(replayed, decisions=""))
 
 
 class _Books:
-    """One table's history, worked out afresh. Rounds are replayed as the ledger reaches them."""
+    """Every pit's accounts, worked out afresh from the ledger."""
 
-    def __init__(
-        self,
-        connection: sqlite3.Connection,
-        table: str,
-        aliases: dict[str, str],
-        on_round: Callable[[], object],
-    ) -> None:
-        self.rounds = self.shoes = self.movements = 0
+    def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
-        self._table = table
-        self._aliases = aliases
-        self._on_round = on_round
-        self._accounts: dict[str, Account] = {}
-        self._unpaid: deque[Box] = deque()
-        """The last replayed round's seats that the ledger has yet to settle."""
-        self._shoe: SavedShoe | None = None
-        """As the last round left it. None if that had no shoe."""
-        self._hands_may_withdraw = False
+        self._names = Names(connection.execute("SELECT id, name FROM people"))
+        self._pit_of = dict(connection.execute("SELECT name, pit FROM tables"))
+        """As far as the ledger has been read: a merge moves tables to another pit."""
+        self._accounts: defaultdict[str, dict[PersonId, Account]] = defaultdict(dict)
 
-    def enter(self, row: list[object]) -> None:
-        """Check the table's next ledger row, and move its chips."""
-        try:
-            movement = Movement(*msgspec.convert(row, _LedgerRow))
-        except msgspec.ValidationError:
-            number = row[2] if isinstance(row[2], int) and row[2] else None
-            raise self._fault(number, "a ledger entry cannot be read") from None
-        if movement.kind == "round":
-            self._check_settlement(movement)
-        else:
-            self._check_top_up(movement)
-        self._account(movement.name).chips += movement.paid - movement.staked
-        self.movements += 1
+    def name_of(self, person: PersonId) -> str:
+        """What to call somebody in a complaint."""
+        return self._names[person] if person in self._names or is_robot(person) else "somebody"
 
-    def close(self) -> None:
-        """Check the rounds that the ledger did not reach, then the balances."""
-        while not self._unpaid and self._replay_next():
-            pass
-        self._check_paid()
-        row = self._connection.execute(
-            "SELECT snapshot FROM tables WHERE name = ?", (self._table,)
-        ).fetchone()
-        snapshot = self._decode(row and row[0], Snapshot, None, "the table's state")
-        (stored,) = self._connection.execute(
-            "SELECT count(*) FROM rounds WHERE table_name = ?", (self._table,)
-        ).fetchone()
-        if snapshot.rounds_played > self.rounds or stored > self.rounds:
-            raise self._fault(self.rounds + 1, "the round is missing or misnumbered")
-        if snapshot.rounds_played < self.rounds:
-            raise self._fault(snapshot.rounds_played + 1, "the table never played this round")
-        if self._shoe and snapshot.shoe.secret == self._shoe.secret:
-            self._check_position(self._shoe, snapshot.shoe, None)
-        # An evening's score moves no chips, and where an evening began is not recorded.
-        stored_accounts = read_accounts(self._connection, self._table)
-        accounts = {name: row | {"evening": None} for name, row in stored_accounts.items()}
-        expected = {name: asdict(account) for name, account in self._accounts.items()}
-        for name in sorted(accounts.keys() | expected.keys(), key=str):
-            if accounts.get(name) != expected.get(name):
-                raise self._fault(None, f"{name}'s account does not follow from the ledger")
-        if snapshot.house + sum(account.chips for account in self._accounts.values()):
-            raise self._fault(None, "the house's chips and the players' do not balance")
+    def account(self, table: str, person: PersonId) -> Account:
+        """The account from which this person plays at this table."""
+        return self._accounts[self._pit_of.get(table, table)].setdefault(person, Account())
 
-    def _check_settlement(self, movement: Movement) -> None:
-        while self.rounds < movement.round:
-            self._check_paid()
-            if not self._replay_next():
-                raise self._fault(self.rounds + 1, "the round is missing or misnumbered")
-        if movement.round != self.rounds or not self._unpaid:
-            raise self._fault(movement.round, f"the ledger has an extra entry for {movement.name}")
-        box = self._unpaid.popleft()
-        name, account = box.entry.name, self._account(box.entry.name)
-        if movement != Movement(name, "round", self.rounds, box.staked, box.staked + box.net):
-            raise self._fault(self.rounds, f"the ledger does not match {name}'s result")
-        if (account.chips, account.rebuys) != (box.entry.chips, box.entry.rebuys):
-            raise self._fault(self.rounds, f"{name}'s chips do not follow from the ledger")
-
-    def _check_top_up(self, movement: Movement) -> None:
-        name, staked, paid = movement.name, movement.staked, movement.paid
-        known = self._aliases.get(name, name) in self._accounts
-        account = self._account(name)
+    def check_transfer(self, movement: Movement) -> None:
+        """Check a movement that is not a round's, and note what it sets aside or lends."""
+        staked, paid = movement.staked, movement.paid
+        known = movement.person in self._accounts[movement.table]
+        account = self.account(movement.table, movement.person)
         match movement.kind:
+            case "buy_in":
+                sound = not account.has_bet
             case "match":  # in a file from 1.0, also a top-up that was never taken back
                 sound = known and account.set_aside in (0, paid)
                 account.set_aside = staked
@@ -178,14 +128,114 @@ class _Books:
                 sound = account.lent > 0 and (staked, paid) == (min(account.lent, account.chips), 0)
                 account.lent = 0
             case _:
-                sound = known == (movement.kind == "rebuy") and not staked
-                account.rebuys += known
+                sound = known and not staked
+                account.rebuys += 1
         if not sound or movement.round or min(staked, paid) != 0:
-            kind = movement.kind.replace("_", "-")
-            raise self._fault(None, f"{name}'s {kind} entry in the ledger is out of place")
+            entry = f"{self.name_of(movement.person)}'s {movement.kind.replace('_', '-')} entry"
+            raise _Found(movement.table, None, f"{entry} in the ledger is out of place")
 
-    def _account(self, name: str) -> Account:
-        return self._accounts.setdefault(self._aliases.get(name, name), Account())
+    def merge(self, pit: str) -> None:
+        """Add a pit's accounts to those of the pit that took it over."""
+        query = "SELECT merged_into FROM pits WHERE name = ?"
+        (into,) = self._connection.execute(query, (pit,)).fetchone() or (None,)
+        if not into:
+            raise _Found(pit, None, "the ledger has a merge that never happened")
+        for person, theirs in self._accounts.pop(pit, {}).items():
+            if (ours := self._accounts[into].setdefault(person, theirs)) is not theirs:
+                ours.merge(theirs)
+        self._pit_of = {table: into if own == pit else own for table, own in self._pit_of.items()}
+
+    def close(self) -> None:
+        """Check the stored balances against those worked out here."""
+        stored_pits = (pit for (pit,) in self._connection.execute("SELECT pit FROM accounts"))
+        for pit in sorted({*self._pit_of.values(), *self._accounts, *stored_pits}, key=str):
+            # An evening's or a match's score moves no chips, and where it began is not recorded.
+            unscored = {"evening": None, "match": None}
+            stored = {p: row | unscored for p, row in read_accounts(self._connection, pit).items()}
+            expected = {person: asdict(account) for person, account in self._accounts[pit].items()}
+            for person in sorted(stored.keys() | expected.keys(), key=str):
+                if stored.get(person) != expected.get(person):
+                    problem = f"{self.name_of(person)}'s account does not follow from the ledger"
+                    raise _Found(pit, None, problem)
+            query = "SELECT snapshot FROM pits WHERE name = ?"
+            row = self._connection.execute(query, (pit,)).fetchone()
+            house = _decode(row and row[0], PitSnapshot, pit, None, "the table's state").house
+            if house + sum(account.chips for account in self._accounts[pit].values()):
+                raise _Found(pit, None, "the house's chips and the players' do not balance")
+
+
+class _Table:
+    """One table's rounds, which are replayed as the ledger reaches them."""
+
+    def __init__(
+        self,
+        connection: sqlite3.Connection,
+        name: str,
+        books: _Books,
+        on_round: Callable[[], object],
+    ) -> None:
+        self.rounds = self.shoes = 0
+        self._connection = connection
+        self._name = name
+        self._books = books
+        self._on_round = on_round
+        self._unpaid: deque[Box] = deque()
+        """The last replayed round's seats that the ledger has yet to settle."""
+        self._shoe: SavedShoe | None = None
+        """As the last round left it. None if that had no shoe."""
+        self._hands_may_withdraw = False
+
+    def enter(self, row: tuple[object, ...]) -> None:
+        """Check the table's next ledger row, and move its chips."""
+        try:
+            movement = Movement(*msgspec.convert(row, _LedgerRow))
+        except msgspec.ValidationError:
+            number = row[3] if isinstance(row[3], int) and row[3] else None
+            raise self._fault(number, "a ledger entry cannot be read") from None
+        if movement.kind == "merge":
+            self._books.merge(self._name)
+            return
+        if movement.kind == "round":
+            self._check_settlement(movement)
+        else:
+            self._books.check_transfer(movement)
+        self._books.account(self._name, movement.person).chips += movement.paid - movement.staked
+
+    def close(self) -> None:
+        """Check the rounds that the ledger did not reach, and that the table goes on from them."""
+        while not self._unpaid and self._replay_next():
+            pass
+        self._check_paid()
+        row = self._connection.execute(
+            "SELECT snapshot FROM tables WHERE name = ?", (self._name,)
+        ).fetchone()
+        snapshot = _decode(row and row[0], TableSnapshot, self._name, None, "the table's state")
+        (stored,) = self._connection.execute(
+            "SELECT count(*) FROM rounds WHERE table_name = ?", (self._name,)
+        ).fetchone()
+        if snapshot.rounds_played > self.rounds or stored > self.rounds:
+            raise self._fault(self.rounds + 1, "the round is missing or misnumbered")
+        if snapshot.rounds_played < self.rounds:
+            raise self._fault(snapshot.rounds_played + 1, "the table never played this round")
+        if self._shoe and snapshot.shoe.secret == self._shoe.secret:
+            self._check_position(self._shoe, snapshot.shoe, None)
+
+    def _check_settlement(self, movement: Movement) -> None:
+        while self.rounds < movement.round:
+            self._check_paid()
+            if not self._replay_next():
+                raise self._fault(self.rounds + 1, "the round is missing or misnumbered")
+        if movement.round != self.rounds or not self._unpaid:
+            name = self._books.name_of(movement.person)
+            raise self._fault(movement.round, f"the ledger has an extra entry for {name}")
+        box = self._unpaid.popleft()
+        entry, paid = box.entry, box.staked + box.net
+        if movement != Movement(self._name, entry.person, "round", self.rounds, box.staked, paid):
+            raise self._fault(self.rounds, f"the ledger does not match {entry.name}'s result")
+        account = self._books.account(self._name, entry.person)
+        if (account.chips, account.rebuys) != (entry.chips, entry.rebuys):
+            raise self._fault(self.rounds, f"{entry.name}'s chips do not follow from the ledger")
+        account.has_bet = True
 
     def _check_paid(self) -> None:
         if self._unpaid:
@@ -196,24 +246,24 @@ class _Books:
         number = self.rounds + 1
         row = self._connection.execute(
             "SELECT record, replay FROM rounds WHERE table_name = ? AND round = ?",
-            (self._table, number),
+            (self._name, number),
         ).fetchone()
         if row is None:
             return False
-        record = self._decode(row[0], RoundRecord, number, "the record")
-        saved = self._decode(row[1], SavedRound, number, "the replay")
+        record = _decode(row[0], RoundRecord, self._name, number, "the record")
+        saved = _decode(row[1], SavedRound, self._name, number, "the replay")
         try:
-            game, played = saved.replay(_NO_NEW_SHOES, [])
+            game, played = with_people(self._connection, saved).replay(_NO_NEW_SHOES, [])
         except (ValueError, LookupError):
             raise self._fault(number, "the moves do not fit the shoe's cards") from None
         if played.commitment != record.shoe:
             raise self._fault(number, "the shoe's secret does not match its commitment")
         shuffled = self._follow_shoe(saved, game.save() if played.commitment else None, record)
-        if played.asks or not _tells_of(record, played.record(self._table, number, shuffled)):
+        if played.asks or not _is_record_of(record, played.record(self._name, number, shuffled)):
             raise self._fault(number, "the record is not what the shoe and the moves give")
         for box in played.boxes.values():
             if not box.withdrawn:
-                self._account(box.entry.name).add(box)
+                self._books.account(self._name, box.entry.person).add(box)
                 if box.staked:
                     self._unpaid.append(box)
         self.rounds = number
@@ -241,11 +291,5 @@ class _Books:
         if not (in_place or (skipped and self._hands_may_withdraw)):
             raise self._fault(number, "cards were skipped or dealt again from the shoe")
 
-    def _decode(self, blob: bytes, kind: type[_Stored], number: int | None, what: str) -> _Stored:
-        try:
-            return msgspec.msgpack.decode(blob, type=kind)
-        except (ValueError, TypeError, RecursionError, msgspec.DecodeError):
-            raise self._fault(number, f"{what} is missing or cannot be read") from None
-
     def _fault(self, number: int | None, problem: str) -> _Found:
-        return _Found(Fault(printable(str(self._table)), number, printable(problem)))
+        return _Found(self._name, number, problem)

@@ -73,6 +73,18 @@ def open_for_reading(path: Path, migrations: Migrations = MIGRATIONS) -> sqlite3
         return connection
 
 
+def open_as_current(path: Path) -> sqlite3.Connection:
+    """Open a file without changing it. For one of an older version, this is an upgraded copy."""
+    connection = open_for_reading(path)
+    if version_of(connection) in (0, len(MIGRATIONS)):
+        return connection
+    with explained(path), contextlib.closing(connection):
+        copy = sqlite3.connect("", isolation_level=None)  # SQLite deletes it when it is closed
+        connection.backup(copy)
+        migrate(copy, MIGRATIONS)
+        return copy
+
+
 def open_for_writing(path: Path, migrations: Migrations = MIGRATIONS) -> sqlite3.Connection:
     """Open a file, creating or upgrading it. The caller must hold the file's lock."""
     with explained(path):

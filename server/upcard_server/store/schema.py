@@ -1,12 +1,14 @@
 """The database's layout, and the steps that bring an older file up to date."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+
+from upcard_server.store.version_3 import migrate_to_version_3
 
 APPLICATION_ID = 0x55504344
 """`UPCD`, which tells our files from other programs'."""
 
-Migrations = Sequence[Sequence[str]]
+Migrations = Sequence[Sequence[str | Callable[[sqlite3.Connection], None]]]
 
 MIGRATIONS: Migrations = (
     (
@@ -55,11 +57,13 @@ MIGRATIONS: Migrations = (
             result BLOB NOT NULL
         )""",
     ),
+    (migrate_to_version_3,),
 )
 """Entry N takes a file from version N to N + 1. Add to the end; never edit an entry.
 
-Amounts are in tenths of a chip. Blobs are msgpack: `Snapshot`, `RoundRecord`, `SavedRound`,
-`EveningScore` and `MatchView`. Rounds and the ledger keep the names that players had at the time.
+Amounts are in tenths of a chip. Blobs are msgpack: `PitSnapshot`, `TableSnapshot`, `RoundRecord`,
+`SavedRound`, `EveningScore`, `MatchScore`, `MatchResult` and a list of names. Rounds and matches
+keep the names that players had at the time, beside their ids.
 """
 
 
@@ -74,7 +78,10 @@ def migrate(connection: sqlite3.Connection, migrations: Migrations) -> None:
         return
     connection.execute("BEGIN IMMEDIATE")
     with connection:
-        for statements in migrations[version_of(connection) :]:
-            for statement in statements:
-                connection.execute(statement)
+        for steps in migrations[version_of(connection) :]:
+            for step in steps:
+                if callable(step):
+                    step(connection)
+                else:
+                    connection.execute(step)
         connection.execute(f"PRAGMA user_version = {len(migrations)}")

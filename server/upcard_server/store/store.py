@@ -8,11 +8,11 @@ from pathlib import Path
 
 import filelock
 
-from upcard_server.store.batch import Batch, TableFaults
-from upcard_server.store.database import StoreError, explained, open_for_reading, open_for_writing
-from upcard_server.store.loading import Saved, load, load_table
+from upcard_server.pit.saved import SavedPit
+from upcard_server.store.batch import Batch, PitFaults
+from upcard_server.store.database import StoreError, explained, open_as_current, open_for_writing
+from upcard_server.store.loading import Saved, load, load_pit
 from upcard_server.store.schema import version_of
-from upcard_server.table.saved import SavedTable
 
 SECONDS_BETWEEN_CHECKS = 0.1
 """A busy server checks its files this often, which is sooner than another server can start."""
@@ -25,7 +25,7 @@ class StoreInUse(StoreError):
 class Store:
     """The open database. `commit` blocks, so it belongs on a thread of its own.
 
-    If some tables are `wanted`, `saved` has only those and the ones that are in use.
+    If some tables are `wanted`, `saved` has only their pits and the ones that are in use.
     """
 
     def __init__(self, path: Path, wanted: Collection[str] | None = None) -> None:
@@ -40,7 +40,7 @@ class Store:
             self._connection = open_for_writing(path)
             undo.callback(self._connection.close)
             self._file_id, self._taken_over = _identity(path), False
-            self.saved = replace(saved or load(self._connection), load_table=self._load_table)
+            self.saved = replace(saved or load(self._connection), load_pit=self._load_pit)
             self._close = undo.pop_all()
 
     def check(self) -> None:
@@ -57,8 +57,8 @@ class Store:
         if self._taken_over:
             raise OSError(f"another server has taken {self.path} over")
 
-    def commit(self, batch: Batch) -> TableFaults:
-        """Make the batch durable, but for the tables returned. If this raises, none of it is."""
+    def commit(self, batch: Batch) -> PitFaults:
+        """Make the batch durable, but for the pits returned. If this raises, none of it is."""
         if (now := time.monotonic()) >= self._next_check:
             self.check()
             self._next_check = now + SECONDS_BETWEEN_CHECKS
@@ -79,10 +79,10 @@ class Store:
             ) from None
         self._lock, self._lock_id = lock, _identity(self._lock_path)
 
-    def _load_table(self, name: str) -> SavedTable | None:
+    def _load_pit(self, name: str) -> SavedPit | None:
         # The writing connection belongs to another thread.
-        with contextlib.closing(open_for_reading(self.path)) as connection, explained(self.path):
-            return load_table(connection, name)
+        with contextlib.closing(open_as_current(self.path)) as connection, explained(self.path):
+            return load_pit(connection, name)
 
 
 def _identity(path: Path) -> tuple[int, ...]:
@@ -98,5 +98,5 @@ def _load_untouched(path: Path, wanted: Collection[str] | None) -> Saved | None:
     """Load a file before opening it to write. Even closing a writable connection changes it."""
     if not path.exists():
         return None
-    with contextlib.closing(open_for_reading(path)) as connection:
+    with contextlib.closing(open_as_current(path)) as connection:
         return load(connection, wanted) if version_of(connection) else None

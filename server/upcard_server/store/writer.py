@@ -6,12 +6,12 @@ import threading
 from collections.abc import Callable
 from typing import Self
 
-from upcard_server.store.batch import Batch, TableFaults
+from upcard_server.store.batch import Batch, PitFaults
 from upcard_server.store.store import Store
 
 IDLE_CHECK_SECONDS = 1.0
 
-Done = Callable[[TableFaults | Exception], None]
+Done = Callable[[PitFaults | Exception], None]
 
 
 class Writer:

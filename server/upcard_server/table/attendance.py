@@ -1,8 +1,8 @@
 """People coming, going and sitting out, and what is done about those who hold others up."""
 
 from upcard_protocol.commands import Join
-from upcard_protocol.events import PlayerChanged, Renamed
 from upcard_protocol.refusals import Code, Refusal
+from upcard_server.game.round import PersonId
 from upcard_server.table import flow
 from upcard_server.table.questions import default_choice
 from upcard_server.table.seating import Player, SatOutBy
@@ -11,26 +11,24 @@ from upcard_server.table.state import TableState
 TIMEOUTS_BEFORE_SITTING_OUT = 2
 
 
-def check_join(table: TableState, name: str, request: Join) -> None:
+def check_join(table: TableState, person: PersonId, request: Join) -> None:
     """Refuse a request for a seat that cannot be met."""
     if not request.watch:
-        table.seating.check_room(name, request.seat, table.rules.seats)
+        table.seating.check_room(person, request.seat, table.rules.seats)
 
 
-def join(table: TableState, name: str, request: Join, now: float) -> None:
+def join(table: TableState, person: PersonId, request: Join, now: float) -> None:
     """Seat or queue this person, give them their kept seat, or let them watch."""
-    check_join(table, name, request)
-    table.present.add(name)
+    check_join(table, person, request)
+    table.present.add(person)
     if request.watch:
-        give_up_seat(table, name)
+        give_up_seat(table, person)
         return
-    newcomer = name not in table.seating.players
-    if newcomer:
-        table.rematch_votes.pop(name, None)
-    player = table.seating.players.setdefault(name, Player(name))
+    newcomer = person not in table.players
+    player = table.players.setdefault(person, Player(person))
     if player.dropped_at is not None:
-        table.events.append(PlayerChanged(name, "returned", player.seat))
-    player.dropped_at, player.leaving = None, False
+        table.seating.announce(player, "returned")
+    player.dropped_at, player.leaving, player.moved = None, False, False
     player.rounds_left, player.lingers = request.rounds, request.lingers
     player.waits = request.waits
     player.wants_seat = request.seat or player.wants_seat
@@ -38,79 +36,71 @@ def join(table: TableState, name: str, request: Join, now: float) -> None:
         table.seating.sit_out(player, False, now)
     table.arrange()
     if newcomer and not player.seat:
-        table.events.append(PlayerChanged(name, "queued"))
+        table.seating.announce(player, "queued")
 
 
-def drop(table: TableState, name: str, now: float) -> None:
+def drop(table: TableState, person: PersonId, now: float) -> None:
     """This person's link is gone. Any seat is kept for them for a while."""
-    table.present.discard(name)
-    if (player := table.seating.players.get(name)) and not player.leaving:
+    table.present.discard(person)
+    if (player := table.players.get(person)) and not player.leaving:
         player.dropped_at = now
-        table.events.append(PlayerChanged(name, "dropped", player.seat))
+        table.seating.announce(player, "dropped")
 
 
-def give_up_seat(table: TableState, name: str) -> None:
-    """Free this person's seat once any hands of theirs have stood and settled."""
-    player = table.seating.players.get(name)
-    if player is None:
-        return
-    player.leaving = True
-    live = table.dealer.live_round
-    if live and not table.match and live.may_withdraw(player.seat):
+def leave(table: TableState, person: PersonId) -> None:
+    """This person has gone for good.
+
+    A hand that was dealt counts, or anybody could walk away from each bad one. Only at a private
+    table, where there is nobody to beat, is a hand with no bet and no move yet dropped.
+    """
+    table.present.discard(person)
+    live, player = table.dealer.live_round, table.players.get(person)
+    may_drop = table.environment.private and not table.format.is_contest
+    if may_drop and live and player and live.may_withdraw(player.seat):
         live.withdraw(player.seat)
-        table.questions.open.pop(name, None)
-    table.arrange()
+        table.questions.open.pop(person, None)
+    give_up_seat(table, person)
+
+
+def give_up_seat(table: TableState, person: PersonId) -> None:
+    """Free this person's seat once any hands of theirs have stood and settled."""
+    if player := table.players.get(person):
+        player.leaving = True
+        table.arrange()
 
 
 def sit_out(
-    table: TableState, name: str, out: bool, now: float, by: SatOutBy | None = None
+    table: TableState, person: PersonId, out: bool, now: float, by: SatOutBy | None = None
 ) -> None:
     """Keep the seat but miss rounds; with `out` false, come back."""
-    table.seating.sit_out(player_named(table, name), out, now, by)
+    table.seating.sit_out(_player(table, person), out, now, by)
     table.arrange()
 
 
-def take_back_bet(table: TableState, name: str) -> None:
+def take_back_bet(table: TableState, person: PersonId) -> None:
     """Undo a bet that has not been dealt to. The clock that others are waiting on runs on."""
-    player = player_named(table, name)
+    player = _player(table, person)
     if not player.bet:
         raise Refusal(Code.NOT_ON_OFFER, "You have no bet to take back: it stands once dealt to.")
     player.bet = None
-    table.events.append(PlayerChanged(name, "took_back", player.seat))
+    table.seating.announce(player, "took_back")
 
 
-def skip(table: TableState, name: str, now: float) -> None:
+def skip(table: TableState, person: PersonId, now: float) -> None:
     """Answer for this player as the clock would, for the rest of the round, and sit them out."""
-    player = player_named(table, name)
-    if question := table.questions.open.get(name):
+    player = _player(table, person)
+    if question := table.questions.open.get(person):
         flow.answer(table, player, default_choice(question), by="skip")
-    sit_out(table, name, True, now, "host")
+    sit_out(table, person, True, now, "host")
     player.timeouts = TIMEOUTS_BEFORE_SITTING_OUT
-
-
-def rename(table: TableState, old: str, new: str) -> None:
-    """Put everything of this person's under their new name."""
-    if old in table.present:
-        table.present = table.present - {old} | {new}
-    if new in table.present or old in table.seating.players:
-        table.events.append(Renamed(old, new))
-    table.seating.rename(old, new)
-    table.bank.rename(old, new)
-    table.dealer.rename(old, new)
-    if table.match:
-        table.match.rename({old: new})
-    if old in table.questions.open:
-        table.questions.open[new] = table.questions.open.pop(old)
-    if old in table.rematch_votes:
-        table.rematch_votes[new] = table.rematch_votes.pop(old)
 
 
 def run_out_clocks(table: TableState, now: float) -> None:
     """Answer the questions whose time is up, and free the seats that have been kept long enough."""
-    questions, players, rules = table.questions, table.seating.players, table.rules
+    questions, players, rules = table.questions, table.players, table.rules
     while (first := questions.first_deadline(players, rules)) is not None and now >= first:
-        name = next(n for n in questions.open if questions.deadline(players[n], rules) == first)
-        _time_out(table, players[name], now)
+        late = next(p for p in questions.open if questions.deadline(players[p], rules) == first)
+        _time_out(table, players[late], now)
     while (expiry := table.seating.next_expiry(rules.seats)) and now >= expiry[0]:
         give_up_seat(table, expiry[1])
 
@@ -120,17 +110,15 @@ def holds_nobody_up(player: Player) -> bool:
     return player.leaving or player.timeouts >= TIMEOUTS_BEFORE_SITTING_OUT
 
 
-def player_named(table: TableState, name: str) -> Player:
-    """The player who has a seat or is queueing under this name; refused if there is none."""
-    player = table.seating.players.get(name)
-    if player is None:
-        raise Refusal(Code.UNEXPECTED, "You have no seat here. Sit down first.")
-    return player
+def _player(table: TableState, person: PersonId) -> Player:
+    if player := table.players.get(person):
+        return player
+    raise Refusal(Code.UNEXPECTED, "You have no seat here. Sit down first.")
 
 
 def _time_out(table: TableState, player: Player, now: float) -> None:
-    timeouts = player.timeouts + table.questions.had_full_time(player.name)
-    flow.answer(table, player, default_choice(table.questions.open[player.name]), by="clock")
+    timeouts = player.timeouts + table.questions.had_full_time(player.person)
+    flow.answer(table, player, default_choice(table.questions.open[player.person]), by="clock")
     if timeouts >= TIMEOUTS_BEFORE_SITTING_OUT:
         table.seating.sit_out(player, True, now, "clock")
     player.timeouts = timeouts

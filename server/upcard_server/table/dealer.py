@@ -5,26 +5,30 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from upcard_protocol.events import Event, RoundEnded, RoundStarted, RoundVoided, Shuffled
-from upcard_protocol.record import RoundRecord
 from upcard_protocol.words import reason_for, seat_result
 from upcard_server.game.catalogue import SavedRound, open_game
 from upcard_server.game.chance import Chance
-from upcard_server.game.round import Box, Entry, Round, SavedShoe
+from upcard_server.game.round import Box, Entry, PersonId, Round, SavedShoe
 from upcard_server.table.bank import Bank
-from upcard_server.table.saved import Snapshot
+from upcard_server.table.names import Names
+from upcard_server.table.saved import PlayedRound, TableSnapshot
 
 
 class Dealer:
     """Everything about a table that does not depend on who is connected or what time it is."""
 
-    def __init__(self, table: str, saved: Snapshot, chance: Chance, events: list[Event]) -> None:
+    def __init__(
+        self, table: str, saved: TableSnapshot, chance: Chance, events: list[Event]
+    ) -> None:
         self.rules = saved.rules
         self.rounds_played = saved.rounds_played
         self.shuffled = saved.shuffled
         """Whether a shuffle has come since the last recorded round."""
         self.round: Round | None = None
         """The round in play or, once that is settled, still on show."""
-        self.finished: list[tuple[RoundRecord, SavedRound]] = []
+        self.finished: list[PlayedRound] = []
+        self.shoe_is_stale = False
+        """Whether the shoe dates from before a restart, and must go when this round has ended."""
         self._start: SavedRound | None = None
         self._settled_reasons: dict[int, tuple[str, ...]] = {}
         self._table = table
@@ -45,12 +49,20 @@ class Dealer:
             return None
         return replace(self._start, journal=tuple(self.round.journal))
 
+    def people_in_round(self) -> list[PersonId]:
+        """Those who were dealt into the round in play."""
+        return [entry.person for entry in self._start.entries] if self._start else []
+
+    def shuffle_due(self, seats_in_play: int) -> str | None:
+        """The reason for shuffling before a round of this many seats, if there is one."""
+        return "restart" if self.shoe_is_stale else self.game.shuffle_due(seats_in_play)
+
     def shuffle(self, reason: str) -> None:
         """Retire the shoe, give its secret away, and open a new one under `rules`."""
         old_shoe, old_secret = self.game.view(), self.game.save().secret
         shoe = SavedShoe(self._chance.next_secret())
         self.game = open_game(self.rules, shoe, self._chance, self._events)
-        new_shoe = self.game.view()
+        new_shoe, self.shoe_is_stale = self.game.view(), False
         if old_shoe or new_shoe:
             self.shuffled = True
             commitment = new_shoe.commitment if new_shoe else None
@@ -65,18 +77,23 @@ class Dealer:
         self._start = SavedRound(self.rules, shoe, tuple(entries))
         self.round = self.game.deal(entries)
 
-    def settle(self, bank: Bank) -> list[Box]:
+    def settle(self, bank: Bank, names: Names) -> list[Box]:
         """Record the round that has just ended, and pay it. Returns the seats that counted."""
-        ended, saved = self.round, self.saved_round()
-        assert ended is not None and saved is not None
+        ended, start = self.round, self._start
+        assert ended is not None and start is not None
+        for box in ended.boxes.values():  # the record has the names that people have by now
+            if (name := names[box.entry.person]) != box.entry.name:
+                box.entry = replace(box.entry, name=name)
+        entries = tuple([box.entry for box in ended.boxes.values()])
+        replay = replace(start, entries=entries, journal=tuple(ended.journal))
         boxes = [box for box in ended.boxes.values() if not box.withdrawn]
         if boxes:
             record = ended.record(self._table, self.rounds_played + 1, self.shuffled)
             self.rounds_played += 1
             self.shuffled = False
             for box in boxes:
-                bank.settle(box, record.round)
-            self.finished.append((record, saved))
+                bank.settle(box, self._table, record.round)
+            self.finished.append(PlayedRound(record, replay))
             results = tuple([seat_result(seat, record, ended.rules) for seat in record.seats])
             self._events.append(RoundEnded(record, results))
         self._settled_reasons = _reasons_in(ended)
@@ -87,15 +104,6 @@ class Dealer:
         """Why each hand on show ended as it did, for the seats at which any has."""
         live = self.live_round
         return _reasons_in(live) if live else self._settled_reasons
-
-    def rename(self, old: str, new: str) -> None:
-        """Put a player's part in the round on the table under another name."""
-        boxes = self.round.boxes.values() if self.round else ()
-        for box in boxes:
-            if box.entry.name == old:
-                box.entry = replace(box.entry, name=new)
-        if self._start:
-            self._start = replace(self._start, entries=tuple(box.entry for box in boxes))
 
     def void(self) -> None:
         """Abandon the round. No chips have moved yet, so every bet is back with its player."""

@@ -8,7 +8,7 @@ from upcard_protocol.refusals import NOTHING_ASKED, Code, Refusal
 from upcard_protocol.rules import ABSENT_SECONDS, Rules
 from upcard_protocol.view import Question, QuestionKind
 from upcard_protocol.words import labels_for, prompt_for
-from upcard_server.game.round import Ask
+from upcard_server.game.round import Ask, PersonId
 from upcard_server.table.seating import Player
 
 IDS_RESERVED_AT_ONCE = 100
@@ -39,7 +39,7 @@ class Questions:
     """
 
     def __init__(self, asked: int) -> None:
-        self.open: dict[str, Question] = {}
+        self.open: dict[PersonId, Question] = {}
         self.asked = asked
         """The last id used."""
         self.reserved = asked
@@ -47,12 +47,14 @@ class Questions:
         self._clock_started: float | None = None
         self._asked_before_clock = asked
 
-    def ask(self, name: str, ask: Ask, least: int | None = None, most: int | None = None) -> None:
+    def ask(
+        self, person: PersonId, ask: Ask, least: int | None = None, most: int | None = None
+    ) -> None:
         """Put a question to a player. One that takes a number has its range."""
         self.asked += 1
         if self.asked > self.reserved:
             self.reserved += IDS_RESERVED_AT_ONCE
-        self.open[name] = Question(
+        self.open[person] = Question(
             id=self.asked,
             kind=ask.kind,
             options=ask.options,
@@ -63,9 +65,9 @@ class Questions:
             most=most,
         )
 
-    def answered_by(self, name: str, answer: Answer) -> Question:
+    def answered_by(self, person: PersonId, answer: Answer) -> Question:
         """The open question that this answer names; refused if it names any other."""
-        question = self.open.get(name)
+        question = self.open.get(person)
         if question is None:
             raise Refusal(Code.NOT_ASKED, NOTHING_ASKED)
         if question.id != answer.question:
@@ -78,25 +80,25 @@ class Questions:
         """Let the next wait start from the beginning."""
         self._clock_started = None
 
-    def watch(self, players: Iterable[Player], now: float) -> None:
+    def update_clock(self, players: Iterable[Player], now: float) -> None:
         """Run the clock while a connected person is waiting on somebody else, and only then."""
         if self.open:
             for player in players:
-                if player.name not in self.open and player.attentive:
+                if player.person not in self.open and (player.attentive or player.moved):
                     if self._clock_started is None:
                         self._clock_started, self._asked_before_clock = now, self.asked
                     return
         self._clock_started = None
 
-    def had_full_time(self, name: str) -> bool:
+    def had_full_time(self, person: PersonId) -> bool:
         """Whether this player's question was already open when the clock started."""
-        return self.open[name].id <= self._asked_before_clock
+        return self.open[person].id <= self._asked_before_clock
 
-    def first_deadline(self, players: Mapping[str, Player], rules: Rules) -> float | None:
+    def first_deadline(self, players: Mapping[PersonId, Player], rules: Rules) -> float | None:
         """When the first of the open questions runs out."""
         own_clocks = []
-        for name, question in self.open.items():
-            if (deadline := self.deadline(players[name], rules)) is not None:
+        for person, question in self.open.items():
+            if (deadline := self.deadline(players[person], rules)) is not None:
                 if question.seconds_under(rules):  # the shared clock
                     return deadline
                 own_clocks.append(deadline)
@@ -104,7 +106,7 @@ class Questions:
 
     def deadline(self, player: Player, rules: Rules) -> float | None:
         """When this player's open question runs out, if a clock is running on it."""
-        question = self.open.get(player.name)
+        question = self.open.get(player.person)
         if question is None or self._clock_started is None or player.robot:
             return None
         if seconds := question.seconds_under(rules):

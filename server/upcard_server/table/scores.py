@@ -1,20 +1,15 @@
-"""What players are ranked by, and the ranking."""
+"""What is counted for each player: over all time, over an evening, and in a match."""
 
-from collections.abc import Iterable
+from typing import Self
 
 import msgspec
 
 from upcard_protocol.chips import Chips, Tenths, to_chips
-from upcard_protocol.rules import Rules
 from upcard_protocol.tally import RESULT_OF
-from upcard_protocol.view import Standing
 from upcard_server.game.round import Box
-from upcard_server.table.seating import ROBOT_NAMES
-
-MAX_STANDINGS_SHOWN = 50
 
 
-class Score(msgspec.Struct, kw_only=True, omit_defaults=True):
+class Score(msgspec.Struct, kw_only=True):
     """What standings go by."""
 
     net: Tenths = 0
@@ -28,24 +23,60 @@ class Score(msgspec.Struct, kw_only=True, omit_defaults=True):
         for hand in box.hands:
             self.lead += RESULT_OF[hand.outcome or "push"]
 
-    def shown(self, rules: Rules) -> Chips:
+    def absorb(self, other: Self) -> None:
+        """Add what the same player scored elsewhere."""
+        self.net += other.net
+        self.lead += other.lead
+        self.rebuys += other.rebuys
+
+    def shown(self, betting: bool) -> Chips:
         """Net winnings or, without betting, wins less losses."""
-        return to_chips(self.net) if rules.betting else self.lead
+        return to_chips(self.net) if betting else self.lead
 
 
-def ranked(
-    scores: Iterable[tuple[str, Score]], rules: Rules, robots_last: bool
-) -> tuple[Standing, ...]:
-    """The standings, best first. Equal scores share a place."""
-    rows = [
-        (robots_last and name in ROBOT_NAMES, -score.shown(rules), order, name, score.rebuys)
-        for order, (name, score) in enumerate(scores)
-    ]
-    rows.sort()
-    standings = []
-    place, above = 0, None
-    for number, (last, loss, _, name, rebuys) in enumerate(rows[:MAX_STANDINGS_SHOWN], start=1):
-        if (last, loss) != above:
-            place, above = number, (last, loss)
-        standings.append(Standing(place, name, -loss, rebuys, name in ROBOT_NAMES))
-    return tuple(standings)
+class MatchScore(Score, kw_only=True, array_like=True):
+    """One player's match. It is stored after every round, so without its keys."""
+
+    match: int = 0
+    """Which of the pit's matches this is."""
+    rounds: int = 0
+    done: bool = False
+    """They have played their share, and have their own chips again while others finish."""
+
+
+class EveningScore(Score, kw_only=True, array_like=True):
+    """One player's evening. It is stored after every round, so without its keys."""
+
+    evening: int = 0
+    """Which of the pit's evenings this is."""
+    biggest_win: Tenths = 0
+    streak: int = 0
+    longest_streak: int = 0
+    lowest: Tenths = 0
+    comeback: Tenths = 0
+    """The most that they won after being down, if it made up for the loss."""
+    blackjacks: int = 0
+
+    def add(self, box: Box) -> None:
+        """Count a settled round."""
+        lead = self.lead
+        Score.add(self, box)
+        result = box.net if box.staked else self.lead - lead
+        if result > 0:
+            self.streak += 1
+            self.longest_streak = max(self.longest_streak, self.streak)
+            self.biggest_win = max(self.biggest_win, box.net)
+            self.blackjacks += box.hands[0].outcome == "blackjack"
+            if self.lowest < 0 <= self.net:
+                self.comeback = max(self.comeback, self.net - self.lowest)
+        elif result < 0:
+            self.streak = 0
+            self.lowest = min(self.lowest, self.net)
+
+    def absorb(self, other: Self) -> None:
+        """Add the same player's evening at another table."""
+        Score.absorb(self, other)
+        self.biggest_win = max(self.biggest_win, other.biggest_win)
+        self.longest_streak = max(self.longest_streak, other.longest_streak)
+        self.comeback = max(self.comeback, other.comeback)
+        self.blackjacks += other.blackjacks

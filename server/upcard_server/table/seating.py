@@ -8,9 +8,9 @@ import msgspec
 
 from upcard_protocol.events import Event, PlayerChanged
 from upcard_protocol.refusals import Code, Refusal
-from upcard_protocol.rules import MAX_SEATS
+from upcard_server.game.round import PersonId
+from upcard_server.table.names import Names, robots_of_copy
 
-ROBOT_NAMES = tuple(f"robot-{number}" for number in range(1, MAX_SEATS + 1))
 MAX_QUEUED = 50
 SEAT_KEPT_SECONDS = 600
 WANTED_SEAT_KEPT_SECONDS = 60
@@ -22,16 +22,18 @@ SatOutBy = Literal["clock", "host"]
 class Player(msgspec.Struct, omit_defaults=True):
     """Someone who has a seat or is queueing for one."""
 
-    name: str
+    person: PersonId
     seat: int = 0
     """0 while queueing."""
     wants_seat: int = 0
     robot: bool = False
     rounds_left: int | None = None
     lingers: bool = False
+    """When they are alone, each result stays on show until they are ready."""
     dropped_at: float | None = None
     """When the link was lost; None while connected."""
     timeouts: int = 0
+    """How many clocks in a row they have let run out."""
     sitting_out: bool = False
     leaving: bool = False
     bet: int | None = None
@@ -40,6 +42,8 @@ class Player(msgspec.Struct, omit_defaults=True):
     waits: bool = False
     """Keeps the seat through a restart."""
     sat_out_by: SatOutBy | None = None
+    moved: bool = False
+    """They have gone to another table, and cannot play there until their hand here is settled."""
 
     @property
     def in_play(self) -> bool:
@@ -55,12 +59,15 @@ class Player(msgspec.Struct, omit_defaults=True):
 class Seating:
     """The players, in order of arrival, and their seats."""
 
-    def __init__(self, players: Iterable[Player], events: list[Event]) -> None:
-        self.players = {player.name: player for player in players}
+    def __init__(self, players: Iterable[Player], names: Names, events: list[Event]) -> None:
+        self.players = {player.person: player for player in players}
         self.seated: list[Player] = []
         """In seat order."""
         self.queue: list[Player] = []
         """Those waiting for a seat, first in line first."""
+        self.robot_ids = robots_of_copy(0)
+        """The bots that this table may seat."""
+        self._names = names
         self._events = events
         self._sort()
 
@@ -79,45 +86,48 @@ class Seating:
             player.sat_out_at, player.sat_out_by = now if out else None, by
             if out and player.bet:
                 player.bet = None
-            change = "sat_out" if out else "came_back"
-            self._events.append(PlayerChanged(player.name, change, player.seat))
+            self.announce(player, "sat_out" if out else "came_back")
 
-    def next_expiry(self, seats: int) -> tuple[float, str] | None:
+    def announce(self, player: Player, change: str) -> None:
+        """Tell the table what has become of a player."""
+        self._events.append(PlayerChanged(self._names[player.person], change, player.seat))
+
+    def next_expiry(self, seats: int) -> tuple[float, PersonId] | None:
         """When the next place that is not being used will be given up, and whose it is."""
         expiries = []
         for player in self.players.values():
             if (player.dropped_at is None and not player.sitting_out) or player.leaving:
                 continue
             if player.dropped_at is not None:
-                expiries.append((player.dropped_at + SEAT_KEPT_SECONDS, player.name))
+                expiries.append((player.dropped_at + SEAT_KEPT_SECONDS, player.person))
             if player.seat and self._is_short_of_seats(seats):
                 since = [at for at in (player.dropped_at, player.sat_out_at) if at is not None]
-                expiries.append((min(since) + WANTED_SEAT_KEPT_SECONDS, player.name))
+                expiries.append((min(since) + WANTED_SEAT_KEPT_SECONDS, player.person))
         return min(expiries) if expiries else None
 
-    def rename(self, old: str, new: str) -> None:
-        """Call a player by another name, keeping their place in the order of arrival."""
-        if old in self.players:
-            self.players[old].name = new
-            in_order = list(self.players.values())
-            self.players.clear()
-            self.players.update((player.name, player) for player in in_order)
-
-    def check_room(self, name: str, seat: int | None, seats: int) -> None:
+    def check_room(self, person: PersonId, seat: int | None, seats: int) -> None:
         """Refuse a request for a seat that cannot be had, or for a place in a full queue."""
         if seat and seat > seats:
             raise Refusal(Code.NOT_FOUND, f"There is no seat {seat} here. Choose 1 to {seats}.")
         holder = self.at(seat) if seat else None
-        if holder and holder.name != name and not (holder.robot or holder.leaving):
-            raise Refusal(Code.SEAT_TAKEN, f"{holder.name} has seat {seat}. Choose another.")
-        if name not in self.players and len(self.queue) >= MAX_QUEUED:
+        if holder and holder.person != person and not (holder.robot or holder.leaving):
+            name = self._names[holder.person]
+            raise Refusal(Code.SEAT_TAKEN, f"{name} has seat {seat}. Choose another.")
+        if person not in self.players and len(self.queue) >= MAX_QUEUED:
             raise Refusal(Code.LIMIT, "The queue for this table is full. Watch, or try another.")
 
-    def arrange(self, seats: int, robots: int, in_round: Collection[int]) -> None:
-        """Clear out leavers, seat the queue and fill up with bots. Seats `in_round` stay put."""
+    def arrange(self, seats: int, robots: int, in_round: Collection[int]) -> list[PersonId]:
+        """Clear out leavers, seat the queue and fill up with bots. Seats `in_round` stay put.
+
+        Returns those who have lost their place.
+        """
+        before = list(self.players)
         for player in list(self.players.values()):
             if player.seat not in in_round:
-                if player.leaving or (player.robot and player.seat > seats):
+                misplaced = player.robot and (
+                    player.seat > seats or player.person not in self.robot_ids
+                )
+                if player.leaving or misplaced:
                     self._remove(player)
                 elif player.seat > seats:
                     player.seat = 0
@@ -127,6 +137,7 @@ class Seating:
             if unsettled and player.dropped_at is None and player.seat not in in_round:
                 self._find_seat(player, seats, in_round)
         self._balance_robots(seats, robots, in_round)
+        return [person for person in before if person not in self.players]
 
     def _is_short_of_seats(self, seats: int) -> bool:
         held = sum(not (player.robot or player.leaving) for player in self.seated)
@@ -155,10 +166,10 @@ class Seating:
             if robot.seat not in in_round:
                 self._remove(robot)
         # Bots take the last seats, so that people act first and wait least.
-        names = (name for name in ROBOT_NAMES if name not in self.players)
+        unseated = (robot for robot in self.robot_ids if robot not in self.players)
         for seat in itertools.islice(reversed(self._free(seats)), max(wanted - len(robots), 0)):
-            robot = Player(next(names), robot=True)
-            self.players[robot.name] = robot
+            robot = Player(next(unseated), robot=True)
+            self.players[robot.person] = robot
             self._seat(robot, seat)
 
     def _free(self, seats: int) -> list[int]:
@@ -168,12 +179,12 @@ class Seating:
     def _seat(self, player: Player, seat: int) -> None:
         player.seat = seat
         self._sort()
-        self._events.append(PlayerChanged(player.name, "sat", seat))
+        self.announce(player, "sat")
 
     def _remove(self, player: Player) -> None:
-        del self.players[player.name]
+        del self.players[player.person]
         self._sort()
-        self._events.append(PlayerChanged(player.name, "left", player.seat))
+        self.announce(player, "left")
 
     def _sort(self) -> None:
         seated = (player for player in self.players.values() if player.seat)

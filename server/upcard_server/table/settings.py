@@ -1,9 +1,12 @@
-"""How a table is set up."""
+"""What a table is given for one run of the server. None of it is stored."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from upcard_protocol.rules import Rules
-from upcard_protocol.wire import Value
+from upcard_protocol.strategy import Strategy
+from upcard_server.game.chance import Chance
+from upcard_server.table.names import Names
 
 PACES = {"instant": 0.0, "fast": 0.4, "normal": 1.0}
 
@@ -19,17 +22,9 @@ _SECONDS_AT_NORMAL_PACE = {
 }
 
 
-class Setup(Value, frozen=True):
-    """The choices that outlast a restart, and that the host may change during play."""
-
-    rules: Rules
-    robots: int = 0
-    match_rounds: int = 0
-
-
 @dataclass(frozen=True)
 class Pacing:
-    """The choices that last for one run of the server."""
+    """How long the pauses are, and how many seats the first deal waits for."""
 
     pace: str = "normal"
     wait_for: int = 0
@@ -42,3 +37,17 @@ class Pacing:
     def pause_after(self, beat: str) -> float:
         """How many seconds people get to take this in."""
         return PACES[self.pace] * _SECONDS_AT_NORMAL_PACE[beat]
+
+
+@dataclass(frozen=True)
+class Environment:
+    """Everything that a pit and its tables take from the server."""
+
+    names: Names
+    pacing: Pacing
+    chance: Callable[[Rules], Chance]
+    """Gives a table its source of shoes."""
+    robots: Callable[[Rules], Strategy]
+    """Gives the strategy of the tables' own bots. It must not keep the table waiting."""
+    private: bool = False
+    """Only the person who started the server can join it."""

@@ -2,44 +2,49 @@
 
 from upcard_protocol.events import Dealt, Event, RoundEnded, RoundVoided
 from upcard_protocol.rules import Rules
-from upcard_protocol.view import MatchView, Phase
+from upcard_protocol.view import Phase
 from upcard_server.game.chance import Chance
+from upcard_server.game.round import PersonId
 from upcard_server.table.bank import Bank
 from upcard_server.table.dealer import Dealer
+from upcard_server.table.format import Format
 from upcard_server.table.questions import Questions
-from upcard_server.table.saved import Changes, SavedTable, Snapshot
+from upcard_server.table.saved import TableSnapshot
 from upcard_server.table.seating import Seating
-from upcard_server.table.settings import Pacing
+from upcard_server.table.settings import Environment
 
 
 class TableState:
-    """All that a table knows. `flow`, `attendance` and `controls` are functions that change it."""
+    """All that a table knows. `flow` and `attendance` are functions that change it."""
 
-    def __init__(self, name: str, saved: SavedTable, pacing: Pacing, chance: Chance) -> None:
-        snapshot = saved.snapshot
+    format: Format
+    """The pit sets this as soon as the table is made."""
+
+    def __init__(
+        self, name: str, saved: TableSnapshot, bank: Bank, chance: Chance, environment: Environment
+    ) -> None:
         self.name = name
-        self.pacing = pacing
+        self.bank = bank
+        self.environment = environment
+        self.names = environment.names
         self.practice = chance.practice
-        self.configured = snapshot.configured
-        self.setup = snapshot.setup
-        self.paused = snapshot.paused
-        self.present: set[str] = set()
+        self.next_rules = saved.rules
+        """The pit's rules. They come into force here between rounds."""
+        self.robots = saved.robots
+        """How many of its own bots the table keeps."""
+        self.paused = saved.paused
+        self.present: set[PersonId] = set()
         """Everyone connected here, seated or not."""
         self.events: list[Event] = []
-        self.dealer = Dealer(name, snapshot, chance, self.events)
-        self.bank = Bank(saved.accounts, snapshot.house, snapshot.evening)
-        self.seating = Seating(snapshot.players, self.events)
-        self.questions = Questions(snapshot.questions_asked)
-        self.match = snapshot.match
-        self.matches_declined = snapshot.matches_declined
-        self.finished_matches: list[MatchView] = []
-        self.rematch_votes: dict[str, str] = {}
+        self.dealer = Dealer(name, saved, chance, self.events)
+        self.seating = Seating(saved.players, self.names, self.events)
+        self.players = self.seating.players
+        self.questions = Questions(saved.questions_asked)
         self.phase: Phase = "playing" if self.dealer.live_round else "waiting"
-        if self.match and self.match.podium_due:
-            self.phase = "result"
-        people = any(not player.robot for player in snapshot.players)
-        interrupted = snapshot.round or (people and snapshot.rounds_played)
-        self.wait_for = 0 if interrupted else pacing.wait_for
+        bank.in_round.update(dict.fromkeys(self.dealer.people_in_round(), name))
+        people = any(not player.robot for player in saved.players)
+        interrupted = saved.round or (people and saved.rounds_played)
+        self.wait_for = 0 if interrupted else environment.pacing.wait_for
         self.resume_at = 0.0
         """The end of the pause that lets people take in the last step."""
 
@@ -51,11 +56,11 @@ class TableState:
     @property
     def has_new_rules(self) -> bool:
         """Whether the host has set rules that are not yet in force."""
-        return self.setup.rules != self.rules
+        return self.next_rules != self.dealer.rules
 
     @property
     def awaits_frame(self) -> bool:
-        """Whether new rules are waiting for the last round's events to be taken.
+        """Whether new rules are waiting until the last round's events have been sent.
 
         Clients read a frame's events by the rules in its view, so the two must belong together.
         """
@@ -73,27 +78,26 @@ class TableState:
 
     def pause_after(self, beat: str, now: float) -> None:
         """Give people time to take this in."""
-        self.resume_at = now + self.pacing.pause_after(beat)
+        self.resume_at = now + self.environment.pacing.pause_after(beat)
 
     def arrange(self) -> None:
         """Bring the seats up to date, as far as the round on the table allows."""
-        shown, players = self.dealer.round, self.seating.players
+        shown, rules = self.dealer.round, self.rules
         in_round = shown.boxes if shown and self.phase in ("playing", "result") else ()
-        self.seating.arrange(self.rules.seats, self.setup.robots, in_round)
+        for person in self.seating.arrange(rules.seats, self.robots, in_round):
+            self.format.note_departure(person)
         for player in self.seating.seated:
-            self.bank.open(player.name, self.rules)
-        for name, question in list(self.questions.open.items()):
-            asked = players.get(name)
+            if not player.leaving:
+                self.bank.buy_in(player.person, rules)
+        for person, question in list(self.questions.open.items()):
+            asked = self.players.get(person)
             if asked is None or not (asked.in_play or question.is_turn):
-                del self.questions.open[name]
-        if self.match:
-            self.match.strike_off_absent(players, self.bank)
-        if self.matches_declined and all(player.robot for player in players.values()):
-            self.matches_declined = False
+                del self.questions.open[person]
 
     def start_over(self) -> None:
         """Give back the bets for a round that has not been dealt, and close every question."""
-        self._return_bets()
+        for player in self.players.values():
+            player.bet = None
         self.questions.open.clear()
         self.questions.reset_clock()
         self.phase = "waiting"
@@ -102,46 +106,32 @@ class TableState:
         """Between rounds, take up the new rules with a new shoe, unless that `awaits_frame`."""
         self.start_over()
         if not self.awaits_frame:
-            if self.setup.rules.betting != self.rules.betting:
-                self.end_match()  # chips won and hands won cannot be added up, so it starts again
-            self.dealer.rules, self.dealer.round = self.setup.rules, None
+            self.dealer.rules, self.dealer.round = self.next_rules, None
             self.dealer.shuffle("rules")
             self.arrange()
 
-    def end_match(self) -> None:
-        """Between rounds, put any match away and give everyone their own chips again."""
-        if self.match:
-            self.match.undo_levelling(self.bank)
-            self.match = None
-            self._return_bets()  # they may have been made with lent chips
+    def restart_clocks(self, now: float) -> None:
+        """Give everybody their full time again: to answer, to reconnect and to come back."""
+        self.questions.reset_clock()
+        for player in self.players.values():
+            if player.dropped_at is not None:
+                player.dropped_at = now
+            if player.sitting_out:
+                player.sat_out_at = now
 
-    def take_changes(self) -> Changes:
-        """What has to be stored since the last call."""
-        dealer, bank = self.dealer, self.bank
+    def snapshot(self) -> TableSnapshot:
+        """The table as it is stored."""
+        dealer = self.dealer
         live = dealer.saved_round()
-        snapshot = Snapshot(
-            configured=self.configured,
-            setup=self.setup,
+        return TableSnapshot(
             rules=dealer.rules,
             shoe=live.shoe if live else dealer.game.save(),
-            players=tuple(self.seating.players.values()),
+            robots=self.robots,
+            players=tuple(self.players.values()),
             round=live,
-            match=self.match,
+            match=self.format.save(),
             rounds_played=dealer.rounds_played,
             questions_asked=self.questions.reserved,
             shuffled=dealer.shuffled,
             paused=self.paused,
-            house=bank.house,
-            evening=bank.evening,
-            matches_declined=self.matches_declined,
         )
-        accounts = {name: bank.accounts[name] for name in bank.changed}
-        changes = Changes(
-            snapshot, accounts, bank.movements, dealer.finished, self.finished_matches
-        )
-        bank.changed, bank.movements, dealer.finished, self.finished_matches = set(), [], [], []
-        return changes
-
-    def _return_bets(self) -> None:
-        for player in self.seating.players.values():
-            player.bet = None

@@ -22,14 +22,14 @@ def table_view(table: TableState) -> TableView:
         seats=_seat_views(table),
         shoe=dealer.game.view(),
         hole_card=shown.hole_card_down if shown else False,
-        queue=tuple([player.name for player in table.seating.queue]),
+        queue=tuple([table.names[player.person] for player in table.seating.queue]),
         watching=_watching(table),
         wait_for=table.seats_awaited,
         practice=table.practice,
         paused=table.paused,
-        match=table.match.view(rules) if table.match else None,
+        match=table.format.match_view(),
         summary=rules_line(rules),
-        standings=table.bank.standings(rules),
+        standings=table.format.standings(),
     )
 
 
@@ -48,7 +48,7 @@ def table_summary(table: TableState) -> TableSummary:
 
 
 def _watching(table: TableState) -> int:
-    return len(table.present.difference([player.name for player in table.seating.seated]))
+    return len(table.present.difference([player.person for player in table.seating.seated]))
 
 
 def _seat_views(table: TableState) -> tuple[SeatView, ...]:
@@ -58,14 +58,14 @@ def _seat_views(table: TableState) -> tuple[SeatView, ...]:
     boxes = dealer.round.boxes if dealer.round else {}
     views = []
     for player in table.seating.seated:
-        name, seat, bet = player.name, player.seat, player.bet or 0
-        account, question, box = accounts[name], questions.open.get(name), boxes.get(seat)
-        if box and box.entry.name != name:
+        person, seat, bet = player.person, player.seat, player.bet or 0
+        account, question, box = accounts[person], questions.open.get(person), boxes.get(seat)
+        if box and box.entry.person != person:
             box = None
         staked = box.staked if box and playing else bet * TENTHS_PER_CHIP
         view = SeatView(
             number=seat,
-            name=name,
+            name=table.names[person],
             chips=to_chips(account.chips - staked) if rules.betting else 0,
             bet=bet,
             hands=tuple(box.hands) if box else (),

@@ -14,7 +14,7 @@ from upcard_client.bots.seating import play_by
 from upcard_protocol.cards import NO_CARDS
 from upcard_protocol.events import Answered, PlayerChanged, RoundStarted, Shuffled
 from upcard_protocol.view import ShoeView
-from upcard_server.table.settings import Setup
+from upcard_server.pit.saved import Setup
 
 ONE_DECK = {"table": Setup(Rules(decks=1, penetration=0.3))}
 

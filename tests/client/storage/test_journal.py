@@ -159,7 +159,7 @@ def test_a_journal_from_release_1_0_takes_matches_and_new_names(data):
     with contextlib.closing(Journal()) as journal:
         for event in (podium, podium, *renames):
             journal.keep_event("a" * 32, view, event)
-    assert sorted(row[1:] for row in journalled_aliases(path)) == [("Zed", "Z"), ("Zoë", "Z")]
+    assert sorted(row[1:3] for row in journalled_aliases(path)) == [("Zed", "Z"), ("Zoë", "Z")]
     found = facts("stats")
     # The Zoë of the other server has not changed her name.
     assert {player["name"]: player["rounds"] for player in found["players"]} == {"Z": 2, "Zoë": 1}

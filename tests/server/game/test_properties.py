@@ -144,7 +144,7 @@ def audit_chips(record, entries, rules, bank):
         assert exact(seat.net) == won
         assert seat.insurance or sum(exact(hand.net) for hand in seat.hands) == won
         assert exact(seat.chips) == Fraction(entry.chips, 10) + won >= 0
-        assert exact(seat.chips) == Fraction(bank.accounts[seat.name].chips, 10)
+        assert exact(seat.chips) == Fraction(bank.accounts[seat.seat].chips, 10)
         assert exact(seat.insurance) in (0, Fraction(entry.bet, 2))
         assert sum(hand.bet for hand in seat.hands) == entry.bet * stakes
         assert all(hand.total == reference.total(hand.cards) for hand in seat.hands)
@@ -175,16 +175,16 @@ def audit_cards(record, events, rules, shoe):
 def test_every_round_ends_in_turn_order_with_cards_and_chips_accounted_for(rules, purses, rng):
     chance, events = Chance(seeded_secrets(rng.random())), []
     game = open_game(rules, SavedShoe(chance.next_secret()), chance, events)
-    accounts = {str(seat): Account(chips=purse * rules.betting) for seat, purse in purses.items()}
-    bank = Bank(accounts, -sum(account.chips for account in accounts.values()))
+    accounts = {seat: Account(chips=purse * rules.betting) for seat, purse in purses.items()}
+    bank = Bank("table", accounts, -sum(account.chips for account in accounts.values()))
     for number in range(1, 13):
         entries = []
-        for name, account in sorted(accounts.items()):
+        for seat, account in sorted(accounts.items()):
             if rules.betting and account.chips < 10:
-                bank.rebuy(name, rules)
+                bank.rebuy(seat, rules)
             most = max(account.chips // 10 // rng.choice([1, 3, 10]), 1)
             bet = rng.randint(1, most) if rules.betting else 0
-            entries.append(Entry(int(name), name, account.chips, bet))
+            entries.append(Entry(seat, str(seat), account.chips, bet, person=seat))
         if game.shuffle_due(len(entries)):
             game = open_game(rules, SavedShoe(chance.next_secret()), chance, events)
         events.clear()
@@ -194,7 +194,7 @@ def test_every_round_ends_in_turn_order_with_cards_and_chips_accounted_for(rules
 
         record = playing.record("table", number, False)
         for box in playing.boxes.values():
-            bank.settle(box, number)
+            bank.settle(box, "table", number)
         audit_cards(record, events, rules, shoe)
         audit_dealer(record, rules)
         audit_chips(record, entries, rules, bank)

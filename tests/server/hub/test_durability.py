@@ -14,9 +14,10 @@ from upcard_protocol.commands import Answer, Join, Leave, ListTables, Rename, Sa
 from upcard_protocol.events import RoundVoided
 from upcard_protocol.messages import Goodbye, Notice, Refused, State, Welcome
 from upcard_protocol.rules import PRESETS
+from upcard_server.pit.saved import Setup
 from upcard_server.store.audit import Audit, audit
 from upcard_server.store.store import Store
-from upcard_server.table.settings import Pacing, Setup
+from upcard_server.table.settings import Pacing
 
 
 class UnreliableStore(Store):
@@ -142,7 +143,7 @@ async def test_a_fault_voids_that_tables_round_and_returns_its_bets(faults_expec
         assert (await ada.asked()).kind == "bet"
 
 
-@pytest.mark.parametrize("parts", [["view"], ["take_changes"], ["view", "void"], ["deadline"]])
+@pytest.mark.parametrize("parts", [["view"], ["take_rounds"], ["view", "void"], ["deadline"]])
 async def test_a_table_that_is_broken_for_good_stops_no_other(parts, faults_expected):
     async with serving("casino", "chips") as rig:
         ada, elsewhere = await rig.player("ada", "casino"), await rig.player("cy", "chips")
@@ -265,8 +266,9 @@ async def test_a_table_whose_changes_cannot_be_written_out_closes(store, faults_
     async with serving("casino", "chips", store=store) as rig:
         ada, cy = await rig.player("ada", "casino"), await rig.player("cy", "chips")
         bank = rig.hub.lobby.rooms["casino"].table.bank
-        bank.accounts["ada"].evening = object()
-        bank.changed.add("ada")
+        person = rig.hub.people.called("ada")
+        bank.accounts[person].evening = object()
+        bank.changed.add(person)
         bank.house += 1  # would not add up, if a part of the table's rows were stored
         await ada.send(Say("anyone?"))
         assert "cannot be saved" in (await ada.next(Goodbye)).message

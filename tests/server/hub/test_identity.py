@@ -1,13 +1,11 @@
 """You are you: changing a name, moving it to another device, and staying barred."""
 
+import asyncio
 import contextlib
-import sqlite3
 
-import msgpack
 import pytest
 
 from tests.server.net.rig import ADMIN_KEY, TWO_HANDS, mid_round, serving, token_of
-from tests.server.store.history import execute
 from upcard_protocol.commands import (
     Admin,
     AnswerClaim,
@@ -15,13 +13,14 @@ from upcard_protocol.commands import (
     Leave,
     ListClaims,
     OpenTable,
+    Release,
     Remove,
     Rename,
-    SetMatch,
+    Say,
     Skip,
 )
 from upcard_protocol.messages import Claim, Claims, Goodbye, Joined, Notice, Refused, Welcome
-from upcard_server.store.archive import aliases
+from upcard_server.store.archive import aliases, stored_rounds
 from upcard_server.store.audit import audit
 from upcard_server.store.store import Store
 
@@ -61,15 +60,17 @@ async def test_a_new_name_keeps_the_chips_through_a_restart_and_an_audit(tmp_pat
             assert again.seat.chips == chips
             assert (await (await rig.dial()).hello("ada", token=PHONE)).code == "name_taken"
     assert audit(path).fault is None
-    assert aliases(path) == dict.fromkeys({"ada", *names} - {names[-1]}, names[-1])
+    assert aliases(path) == dict.fromkeys(
+        {"ada", *names} - {names[-1], names[-1].lower()}, names[-1]
+    )
 
 
 async def test_a_new_name_reaches_a_table_that_was_not_loaded(tmp_path):
     path = tmp_path / "server.db"
     for name in ("ada", "zoe"):
         with contextlib.closing(Store(path, wanted=["casino"])) as store:
-            assert "chips" not in store.saved.tables
-            async with serving(store=store) as rig:
+            assert "chips" not in store.saved.pits
+            async with serving(store=store, seed=name) as rig:
                 ada = await rig.guest("ada")
                 await rename(ada, name)
                 await ada.send(OpenTable("chips"))
@@ -82,7 +83,13 @@ async def test_a_new_name_reaches_a_table_that_was_not_loaded(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "code"),
-    [("BO", "name_taken"), ("robot-1", "name_taken"), ("b\u043e", "name_taken"), ("", "bad_name")],
+    [
+        ("BO", "name_taken"),
+        ("robot-1", "name_taken"),
+        ("Robot-80", "name_taken"),
+        ("b\u043e", "name_taken"),
+        ("", "bad_name"),
+    ],
 )
 async def test_another_players_name_or_its_lookalike_cannot_be_had(name, code):
     async with serving() as rig:
@@ -160,26 +167,6 @@ async def test_the_host_skips_by_name_wherever_the_player_sits():
             assert (await rig.control(Skip(name))).code == "not_found"
 
 
-async def test_a_new_name_reaches_a_match_that_release_1_0_left_it_in(tmp_path):
-    path = tmp_path / "server.db"
-    with contextlib.closing(Store(path)) as store:
-        async with serving(store=store) as rig:
-            await rig.control(SetMatch(5))
-            await rig.player("ada")
-    with contextlib.closing(sqlite3.connect(path)) as connection:
-        snapshot = msgpack.unpackb(*connection.execute("SELECT snapshot FROM tables").fetchone())
-    snapshot["match"] |= {"scores": {"ada": {}}, "yet_to_play": ["ada"]}  # it struck nobody off
-    execute(path, f"UPDATE tables SET snapshot = x'{msgpack.packb(snapshot).hex()}'")
-    for table in ("chips", "casino"):
-        with contextlib.closing(Store(path, wanted=[table])) as store:
-            async with serving(table, store=store) as rig:
-                zoe = await rig.dial()
-                await zoe.hello("ada")
-                await rename(zoe, "zoe")
-                await zoe.join()
-    assert ([line.name for line in zoe.view.match.standings], audit(path).fault) == (["zoe"], None)
-
-
 @pytest.mark.parametrize("name", ["robot-1", "b\u043e"])
 async def test_a_claim_to_a_name_that_no_person_has_is_told_why_it_is_taken(name):
     async with serving() as rig:
@@ -244,3 +231,61 @@ async def test_a_claim_outlasts_a_dropped_link(allowed_while_away):
             await phone.send(Hello("ada", PHONE, claim=True))
         assert await phone.next(Welcome | Refused) == Welcome("ada")
         assert (await ada.next(Goodbye)).code == "moved"
+
+
+async def test_releasing_a_former_name_frees_only_that_name(tmp_path):
+    path = tmp_path / "server.db"
+    with contextlib.closing(Store(path)) as store:
+        async with serving(store=store) as rig:
+            sam = await rig.player("Sam")
+            await sam.play(1)
+            assert (chips := sam.seat.chips) != 1000
+            await rename(sam, "Samuel")
+            assert "Samuel, who had it, keeps" in (await rig.control(Release("sam"))).text
+            newcomer = await rig.dial()
+            assert await newcomer.hello("Sam", token=PHONE) == Welcome("Sam")
+            await newcomer.join()
+            assert [(s.name, s.chips) for s in newcomer.view.seats] == [
+                ("Samuel", chips),
+                ("Sam", 1000),
+            ]
+            await asyncio.gather(sam.sees(lambda _: sam.seat), newcomer.asked())
+            await asyncio.gather(sam.play(2), newcomer.play(1))
+    names = [[seat.name for seat in record.seats] for _, record, _ in stored_rounds(path)]
+    assert (names, audit(path).fault) == ([["Samuel"], ["Samuel", "Sam"]], None)
+
+
+async def test_a_released_persons_chips_do_not_go_to_whoever_takes_a_former_name_of_theirs():
+    async with serving(cards="TS 7D 9H TD") as rig:
+        sam = await rig.player("Sam")
+        await sam.play(1)
+        await rename(sam, "Samuel")
+        await rig.control(Release("Samuel"))
+        for name, chips in (("Sam", 1000), ("Samuel", 1005)):
+            newcomer = await rig.dial()
+            assert await newcomer.hello(name, token=PHONE) == Welcome(name)
+            await newcomer.join()
+            assert newcomer.seat.chips == chips
+
+
+async def test_a_round_that_was_missed_is_given_under_a_new_name():
+    async with serving(cards="TS 7D 9H TD") as rig:
+        ada = await rig.player("ada")
+        await ada.play(1)
+        again = await rig.guest("ada")
+        await rename(again, "zoe")
+        (record,) = (await again.join()).recent
+        assert record.seat_of("zoe").net == 5
+
+
+@pytest.mark.parametrize("ask", [lambda n: Say(f"line {n}"), lambda n: Rename(f"ada {n}")])
+async def test_limits_follow_the_person_over_a_new_connection(ask):
+    async with serving() as rig:
+        ada = await rig.player("ada")
+        for number in range(5):
+            await ada.send(ask(number))
+        await ada.round_trip()
+        again = await rig.dial()
+        await again.hello("ada")
+        await again.join()
+        assert await again.refusal(ask(5)) == "limit"

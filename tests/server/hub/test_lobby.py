@@ -1,5 +1,6 @@
 """Many tables on one server, and the host's controls over them."""
 
+import contextlib
 import threading
 
 import pytest
@@ -18,11 +19,13 @@ from upcard_protocol.commands import (
     SetClocks,
     SetMatch,
     SetRules,
+    Skip,
 )
 from upcard_protocol.messages import Goodbye, Joined, Notice, Refused, State, Tables, Welcome
 from upcard_protocol.rules import PRESETS, Rules
 from upcard_server.hub.limits import Limits
-from upcard_server.table.settings import Setup
+from upcard_server.pit.saved import Setup
+from upcard_server.store.store import Store
 
 
 async def lobby(rig) -> dict[str, tuple[int, int]]:
@@ -238,5 +241,33 @@ async def test_rules_that_change_while_bots_are_got_ready_are_got_ready_too():
             work, then = slow_work.pop(0)
             work()
             then()
-        assert rig.hub.lobby.rooms["casino"].table.setup == Setup(PRESETS["european"], robots=1)
+        table = rig.hub.lobby.rooms["casino"].table
+        assert (table.rules, table.robots) == (PRESETS["european"], 1)
         assert PRESETS["european"] in prepared
+
+
+async def test_controls_take_effect_in_order_though_the_first_is_slow():
+    slow_work = []
+    async with serving(tables={"casino": Setup(PRESETS["casino"], robots=1)}) as rig:
+        rig.hub.offload = lambda work, then: slow_work.append(then)
+        host = await rig.dial()
+        for control in (SetRules(PRESETS["european"]), Skip("nobody"), SetClocks(7, 8)):
+            await host.send(Admin(ADMIN_KEY, control))
+        await host.round_trip()
+        slow_work.pop()()
+        replies = [await host.next(Notice | Refused) for _ in range(3)]
+        assert [type(reply) for reply in replies] == [Notice, Refused, Notice]
+        rules = rig.hub.lobby.rooms["casino"].table.rules
+        assert (rules.hole_card, rules.turn_seconds, rules.bet_seconds) == (False, 7, 8)
+
+
+async def test_a_guest_cannot_open_a_table_that_is_a_copy_of_another(tmp_path):
+    tables = dict.fromkeys(["casino", "casino-2"], Setup(PRESETS["casino"]))
+    with contextlib.closing(Store(tmp_path / "server.db")) as store:
+        async with serving(tables=tables, copies={"casino-2": "casino"}, store=store) as rig:
+            await rig.player("ada")
+    with contextlib.closing(Store(tmp_path / "server.db", ["casino"])) as store:
+        async with serving(store=store) as rig:
+            bo = await rig.guest("bo")
+            await bo.send(OpenTable("casino"))
+            assert (await bo.next(Joined)).table == "casino-3"

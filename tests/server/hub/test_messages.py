@@ -24,7 +24,7 @@ from upcard_protocol.events import Announced, Dealt, RoundEnded, Said
 from upcard_protocol.messages import Goodbye, Hint, Lessons, Notice, Pong, State
 from upcard_protocol.rules import PRESETS, Rules
 from upcard_protocol.shuffle import commitment_to
-from upcard_server.table.settings import Setup
+from upcard_server.pit.saved import Setup
 
 
 @contextlib.asynccontextmanager

@@ -111,7 +111,7 @@ async def test_a_quiet_client_is_pinged():
         ada = await rig.player("ada")
         for _ in range(3):
             rig.clock.advance(8)
-            link = rig.hub.guests["ada"].link
+            link = rig.connection_of("ada").link
             await eventually(lambda link=link: link.unasked_bytes)  # the library's pong
         await ada.answer(10)
         assert ada.seat.status == "here"
@@ -165,7 +165,7 @@ async def test_commands_out_of_order_or_from_a_later_version_are_refused():
 async def test_frames_are_not_held_back_by_nagles_delay():
     async with serving() as rig:
         await rig.guest("ada")
-        raw = rig.hub.guests["ada"].link.transport.get_extra_info("socket")
+        raw = rig.connection_of("ada").link.transport.get_extra_info("socket")
         assert raw.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
@@ -174,7 +174,8 @@ async def test_closing_the_tables_settles_the_round_and_says_why():
         ada, _ = await mid_round(rig)
         await rig.server.stop("The host has gone to bed.", close_tables=True)
         goodbye = await ada.next(Goodbye)
-        assert (goodbye.code, goodbye.message) == ("closed", "The host has gone to bed.")
+        assert goodbye.code == "closed"
+        assert goodbye.message.startswith("The host has gone to bed. Nothing is kept")
         assert ada.records[0].seat_of("ada").net == 10
 
 

@@ -21,7 +21,8 @@ from upcard_server.game.chance import Chance, seeded_secrets
 from upcard_server.hub.config import Config
 from upcard_server.net.binding import bind
 from upcard_server.net.listener import Server, run_server
-from upcard_server.table.settings import Pacing, Setup
+from upcard_server.pit.saved import Setup
+from upcard_server.table.settings import Pacing
 
 ADMIN_KEY = "key-of-the-host"
 PATIENCE_SECONDS = 30
@@ -178,9 +179,12 @@ class Rig:
             self.clock.advance(min(seconds, 5))
             seconds -= 5
 
+    def connection_of(self, name: str):
+        return self.hub.guests.get(self.hub.people.called(name))
+
     async def drop(self, client: Client) -> None:
         client.cut()
-        await eventually(lambda: client.name not in self.hub.guests)
+        await eventually(lambda: not self.connection_of(client.name))
 
     async def get(self, path: str) -> str:
         reader, writer = await asyncio.open_connection("127.0.0.1", self.server.port)

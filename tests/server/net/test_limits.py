@@ -150,4 +150,4 @@ async def test_a_client_that_stops_reading_is_dropped_and_delays_nobody():
         while ada.view.watching:
             await ada.play(rounds=len(ada.records) + 1)
             assert sum(map(len, ada.frames)) < 1024 * 1024
-        assert "stalled" not in rig.hub.guests
+        assert not rig.connection_of("stalled")

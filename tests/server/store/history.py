@@ -1,19 +1,22 @@
-"""Plays an evening into a database. Run as a module, it writes a new version's fixture."""
+"""Plays an evening into a database."""
 
 import contextlib
 import sqlite3
-import sys
 from pathlib import Path
 
+from upcard_protocol.codec import encode
 from upcard_protocol.commands import Answer, Join
 from upcard_protocol.rules import PRESETS
 from upcard_protocol.strategy import view_for
 from upcard_server.game.chance import Chance, seeded_secrets
 from upcard_server.hub.access import digest
+from upcard_server.pit.pit import Pit
+from upcard_server.pit.saved import Setup
 from upcard_server.store.batch import Batch
+from upcard_server.store.loading import SavedPerson
 from upcard_server.store.store import Store
-from upcard_server.table.settings import Pacing, Setup
-from upcard_server.table.table import Table
+from upcard_server.table.names import Names
+from upcard_server.table.settings import Environment, Pacing
 
 SETUPS = {
     "casino": Setup(PRESETS["casino"], robots=1, match_rounds=8),
@@ -22,6 +25,7 @@ SETUPS = {
     "duel": Setup(PRESETS["duel"]),
 }
 ADAS_TOKEN = "the token that ada keeps"
+PEOPLE = [SavedPerson(1, "ada", digest(ADAS_TOKEN)), SavedPerson(2, "bo", None)]
 
 
 def decide(kind, view):
@@ -36,36 +40,49 @@ def decide(kind, view):
     return next((move for move in wanted if move in view.moves), "stand")
 
 
-def open_table(store: Store, name: str) -> Table:
-    saved = store.saved.tables.get(name)
+def open_table(store: Store, name: str) -> Pit:
+    """The pit of this one table, with ada and bo at it."""
+    saved = store.saved.pits.get(name)
     chance = Chance(seeded_secrets((name, bool(saved))))
-    table = Table(name, SETUPS[name], Pacing("instant", 2), chance, lambda _: decide, 0, saved)
-    for player in ("ada", "bo"):
-        table.handle(player, Join(), 0)
-    return table
+    names = Names({person.id: person.name for person in store.saved.people or PEOPLE})
+    around = Environment(names, Pacing("instant", 2), lambda _: chance, lambda _: decide, True)
+    pit = Pit(name, SETUPS[name], around, 0, saved)
+    for person in list(names)[:2]:
+        pit.join(pit.table(name), person, Join(), 0)
+    return pit
 
 
-def play_until(store: Store, table: Table, rounds: int) -> None:
+def play_until(store: Store, pit: Pit, rounds: int) -> None:
     """Play until this many rounds have ended and the next is waiting for a move."""
+    table = pit.table(pit.name)
     while True:
         view = table.view()
         seat = next(seat for seat in view.seats if seat.question)
         if view.round > rounds and seat.question.kind == "move":
             break
         choice = decide(seat.question.kind, view_for(view, seat))
-        table.handle(seat.name, Answer(seat.question.id, choice), 0)
+        table.handle(table.seating.at(seat.number).person, Answer(seat.question.id, choice), 0)
     batch = Batch()
-    batch.add_table(table.name, table.take_changes())
+    if changes := pit.take_changes():
+        batch.add_pit(pit.name, changes)
+    batch.add_table(pit.name, table.name, encode(table.snapshot()), table.take_rounds())
     store.commit(batch)
+
+
+def batch_of(people) -> Batch:
+    batch = Batch()
+    for person in people:
+        batch.add_person(person)
+    return batch
 
 
 def write_history(path: Path, rounds: int = 12) -> Path:
     with contextlib.closing(Store(path)) as store:
-        store.commit(Batch(players=[("ada", digest(ADAS_TOKEN)), ("bo", None)]))
-        tables = [open_table(store, name) for name in SETUPS]
+        store.commit(batch_of(PEOPLE))
+        pits = [open_table(store, name) for name in SETUPS]
         for so_far in (rounds // 2, rounds):
-            for table in tables:
-                play_until(store, table, so_far)
+            for pit in pits:
+                play_until(store, pit, so_far)
     return path
 
 
@@ -77,7 +94,3 @@ def execute(path: Path, script: str) -> None:
 def query(path: Path, statement: str, *values: object) -> list[tuple]:
     with contextlib.closing(sqlite3.connect(path)) as connection, connection:
         return connection.execute(statement, values).fetchall()
-
-
-if __name__ == "__main__":
-    write_history(Path(sys.argv[1]))

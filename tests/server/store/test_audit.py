@@ -56,14 +56,15 @@ def test_a_file_that_was_only_just_created_passes(tmp_path):
 
 def test_a_round_that_everyone_withdrew_from_leaves_a_gap_that_passes(history):
     with contextlib.closing(Store(history)) as store:
-        table = open_table(store, "classic")
-        play_until(store, table, 18)
+        pit = open_table(store, "classic")
+        table = pit.table("classic")
+        play_until(store, pit, 15)
         position = table.dealer.saved_round().shoe.position
-        for name in ("ada", "bo"):
-            table.leave(name, 0)
-        table.handle("ada", Join(), 0)
+        for person in (1, 2):
+            table.leave(person, 0)
+        table.handle(1, Join(), 0)
         assert table.dealer.saved_round().shoe.position > position
-        play_until(store, table, 20)
+        play_until(store, pit, 20)
     assert audit(history).fault is None
 
 
@@ -105,7 +106,7 @@ def test_the_first_of_two_bad_rounds_is_named_in_every_game(history, table):
 
 
 def copy_of_ledger(where: str) -> str:
-    columns = "table_name, player, kind, round, staked, paid"
+    columns = "table_name, person, kind, round, staked, paid"
     return f"INSERT INTO ledger ({columns}) SELECT {columns} FROM ledger WHERE {where} LIMIT 1"
 
 
@@ -118,24 +119,28 @@ def copy_of_ledger(where: str) -> str:
         (f"UPDATE rounds SET record = 'text' WHERE {ROUND_5}", 5, "cannot be read"),
         (f"UPDATE ledger SET paid = paid + 1 WHERE {ROUND_5}", 5, "does not match ada's"),
         (f"UPDATE ledger SET paid = paid + 1, staked = staked + 1 WHERE {ROUND_5}", 5, "match"),
-        (f"UPDATE ledger SET player = 'cy' WHERE {ROUND_5}", 5, "does not match"),
+        (f"UPDATE ledger SET person = 9 WHERE {ROUND_5}", 5, "does not match"),
         (f"UPDATE ledger SET paid = 'lots' WHERE {ROUND_5}", 5, "cannot be read"),
         (f"DELETE FROM ledger WHERE {ROUND_5}", 5, "no entry for ada"),
-        (f"DELETE FROM ledger WHERE {ROUND_5} AND player = 'bo'", 5, "no entry for bo"),
+        (f"DELETE FROM ledger WHERE {ROUND_5} AND person = 2", 5, "no entry for bo"),
         (copy_of_ledger(ROUND_5), 5, "extra entry"),
         (copy_of_ledger("table_name = 'chips' AND kind = 'buy_in'"), None, "buy-in"),
         (copy_of_ledger("table_name = 'chips' AND kind = 'rebuy'"), None, "account"),
         ("UPDATE ledger SET paid = 9999 WHERE table_name = 'chips' AND round = 0", 1, "follow"),
-        ("UPDATE accounts SET chips = chips + 1 WHERE table_name = 'chips'", None, "ada's account"),
-        ("UPDATE accounts SET set_aside = 5 WHERE table_name = 'chips'", None, "account"),
-        ("UPDATE accounts SET net = net + 1 WHERE table_name = 'chips'", None, "account"),
-        ("UPDATE accounts SET rebuys = 0 WHERE table_name = 'chips'", None, "account"),
-        ("DELETE FROM accounts WHERE table_name = 'chips'", None, "account"),
+        ("UPDATE accounts SET chips = chips + 1 WHERE pit = 'chips'", None, "ada's account"),
+        ("UPDATE accounts SET set_aside = 5 WHERE pit = 'chips'", None, "account"),
+        ("UPDATE accounts SET net = net + 1 WHERE pit = 'chips'", None, "account"),
+        ("UPDATE accounts SET rebuys = 0 WHERE pit = 'chips'", None, "account"),
+        ("DELETE FROM accounts WHERE pit = 'chips'", None, "account"),
         (
-            "INSERT INTO accounts VALUES ('chips', char(27), 5, 0, 0, 0, 0, 0, NULL)",
+            "INSERT INTO people VALUES (9, char(27), NULL, x'90');"
+            "INSERT INTO accounts VALUES ('chips', 9, 5, 0, 0, 0, 0, 0, 0, NULL, NULL)",
             None,
             "?'s account",
         ),
+        ("UPDATE accounts SET has_bet = 0 WHERE pit = 'chips'", None, "account"),
+        ("INSERT INTO ledger VALUES (NULL, 'chips', 0, 'merge', 0, 0, 0)", None, "merge"),
+        ("DELETE FROM pits WHERE name = 'chips'", None, "table's state"),
         ("DELETE FROM tables WHERE name = 'chips'", None, "table's state"),
     ],
 )
@@ -153,14 +158,14 @@ def test_a_missing_last_round_is_named(history, table):
 
 
 @pytest.mark.parametrize(
-    ("path", "change", "number", "problem"),
+    ("rows", "path", "change", "number", "problem"),
     [
-        ("house", lambda house: house + 1, None, "do not balance"),
-        ("rounds_played", lambda _: 10, 11, "never played"),
+        ("pits", "house", lambda house: house + 1, None, "do not balance"),
+        ("tables", "rounds_played", lambda _: 10, 11, "never played"),
     ],
 )
-def test_a_changed_table_is_found(history, path, change, number, problem):
-    edit_blob(history, "tables", "snapshot", "name = 'chips'", path, change)
+def test_a_changed_table_is_found(history, rows, path, change, number, problem):
+    edit_blob(history, rows, "snapshot", "name = 'chips'", path, change)
     assert_fault(history, "chips", number, problem)
 
 
@@ -172,10 +177,10 @@ def test_cards_skipped_before_the_round_in_play_are_found(history):
 def test_rounds_committed_during_an_audit_are_left_for_the_next(history, monkeypatch):
     before = audit(history)
     with contextlib.closing(Store(history)) as store:
-        table, read_accounts = open_table(store, "chips"), audit_module.read_accounts
+        pit, read_accounts = open_table(store, "chips"), audit_module.read_accounts
 
         def play_on_and_read(*arguments):
-            play_until(store, table, table.view().round)
+            play_until(store, pit, pit.table("chips").view().round)
             return read_accounts(*arguments)
 
         with monkeypatch.context() as patch:

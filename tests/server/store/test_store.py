@@ -8,13 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.server.store.history import ADAS_TOKEN, execute, open_table, play_until, query
-from upcard_server.hub.access import digest
+from tests.server.store.history import PEOPLE, batch_of, execute, open_table, play_until, query
 from upcard_server.store.archive import stored_matches
 from upcard_server.store.audit import Audit, audit
-from upcard_server.store.batch import Batch, TableRows
+from upcard_server.store.batch import Batch
 from upcard_server.store.database import StoreError, open_for_reading, open_for_writing
-from upcard_server.store.loading import load
+from upcard_server.store.loading import SavedPerson, load
 from upcard_server.store.schema import MIGRATIONS
 from upcard_server.store.store import Store, StoreInUse
 
@@ -50,7 +49,7 @@ def root_page(path: Path, name: str) -> int:
         ("DROP TABLE ledger", "damaged"),
         ("UPDATE tables SET snapshot = substr(snapshot, 1, 50)", "damaged"),
         ("UPDATE tables SET snapshot = 'text'", "damaged"),
-        ("UPDATE players SET token_hash = 'text'", "damaged"),
+        ("UPDATE people SET token_hash = 'text'", "damaged"),
         ("UPDATE accounts SET net = 'lots'", "damaged"),
         ("UPDATE accounts SET chips = chips + 1", "do not add up"),
         ("UPDATE rounds SET round = 99 WHERE id = 1", "wrong number of rounds"),
@@ -71,7 +70,8 @@ def test_a_cut_or_overwritten_file_is_refused(history, spoil):
 
 
 @pytest.mark.parametrize(
-    "name", ["players", "tables", "accounts", "ledger", "rounds", "sqlite_autoindex_rounds_1"]
+    "name",
+    ["people", "pits", "tables", "accounts", "ledger", "rounds", "sqlite_autoindex_rounds_1"],
 )
 def test_a_bad_page_that_a_commit_would_meet_is_found_at_the_start(history, name):
     overwrite_page(history, root_page(history, name))
@@ -139,13 +139,13 @@ def test_only_the_owner_can_read_the_shoes_secrets(tmp_path):
 
 
 def test_a_batch_is_stored_whole_or_not_at_all(history):
-    players = [(f"player {number}", None) for number in range(300)]
+    batch = batch_of(SavedPerson(number, f"player {number}", None) for number in range(3, 303))
     with contextlib.closing(Store(history)) as store:
         with pytest.raises(sqlite3.OperationalError):
-            store.commit(Batch(players, tables={"t": TableRows(("t", b""), [("too", "few")])}))
-        assert query(history, "SELECT count(*) FROM players") == [(2,)]
-        store.commit(Batch(players))
-        assert query(history, "SELECT count(*) FROM players") == [(302,)]
+            store.commit(Batch(batch.people, {"t": {"accounts": [("too", "few")]}}))
+        assert query(history, "SELECT count(*) FROM people") == [(2,)]
+        store.commit(batch)
+        assert query(history, "SELECT count(*) FROM people") == [(302,)]
 
 
 def test_a_migration_runs_once_and_keeps_the_data(history):
@@ -170,8 +170,9 @@ def test_a_database_of_version_1_opens_whole_and_plays_on(tmp_path):
     path = shutil.copyfile(Path(__file__).with_name("version_1.db"), tmp_path / "server.db")
     with contextlib.closing(Store(path)) as store:
         assert audit(path) == Audit(rounds=48, shoes=7, movements=73, fault=None)
-        assert store.saved.owners == {"ada": digest(ADAS_TOKEN), "bo": None}
-        tables = {name: open_table(store, name) for name in store.saved.tables}
+        assert store.saved.people == PEOPLE
+        pits = {name: open_table(store, name) for name in store.saved.pits}
+        tables = {name: pit.table(name) for name, pit in pits.items()}
         view = tables["casino"].view()
         assert (view.phase, view.round, view.dealer.cards) == ("playing", 13, ("TH",))
         assert [(s.name, s.chips, s.hands[0].cards) for s in view.seats] == [
@@ -186,8 +187,8 @@ def test_a_database_of_version_1_opens_whole_and_plays_on(tmp_path):
             ("robot-1", 80),
         ]
         assert [table.view().phase for table in tables.values()] == ["playing"] * 4
-        for table in tables.values():
-            play_until(store, table, 20)
+        for pit in pits.values():
+            play_until(store, pit, 20)
     result = audit(path)
     assert result.fault is None and result.rounds >= 80
 
@@ -196,11 +197,12 @@ def test_a_database_of_version_2_opens_whole_and_plays_on(tmp_path):
     path = shutil.copyfile(Path(__file__).with_name("version_2.db"), tmp_path / "server.db")
     assert (audit(path).rounds, audit(path).fault) == (48, None)
     with contextlib.closing(Store(path)) as store:
-        table = open_table(store, "casino")
-        assert {line.name for line in table.view().standings} == {"ada", "bo", "robot-1"}
-        play_until(store, table, 20)
+        pit = open_table(store, "casino")
+        standings = pit.table("casino").view().standings
+        assert {line.name for line in standings} == {"ada", "bo", "robot-1"}
+        play_until(store, pit, 20)
     assert audit(path).fault is None
-    assert [(name, match.rounds) for _, name, match in stored_matches(path)] == [("casino", 8)] * 2
+    assert [(name, len(lines)) for _, name, lines in stored_matches(path)] == [("casino", 3)] * 2
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot delete an open file")
@@ -217,18 +219,30 @@ def test_a_server_that_was_taken_over_meanwhile_never_writes_again(history):
     with contextlib.closing(Store(history)) as first:
         Path(f"{history}.lock").unlink()
         with contextlib.closing(Store(history)), pytest.raises(OSError, match="another server"):
-            first.commit(Batch([("cy", None)]))
+            first.commit(batch_of(PEOPLE))
         with pytest.raises(OSError, match="another server"):
-            first.commit(Batch([("cy", None)]))
+            first.commit(batch_of(PEOPLE))
 
 
-def test_names_taken_and_changed_within_one_commit_leave_only_the_last(tmp_path):
-    batch = Batch()
-    batch.add_player("ada", b"token")
-    batch.add_rename("ada", "yan", b"token")
-    batch.add_rename("yan", "zoe", b"token")
-    with contextlib.closing(Store(tmp_path / "server.db")) as store:
-        store.commit(batch)
-    with contextlib.closing(Store(tmp_path / "server.db")) as store:
-        assert store.saved.owners == {"zoe": b"token"}
-        assert store.saved.aliases == {"ada": "zoe", "yan": "zoe"}
+def old_file(tmp_path, script):
+    path = shutil.copyfile(Path(__file__).with_name("version_2.db"), tmp_path / "server.db")
+    execute(path, script)
+    return path
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "UPDATE tables SET snapshot = substr(snapshot, 1, 50)",
+        "UPDATE tables SET snapshot = x'80'",
+        "UPDATE accounts SET chips = chips + 1",
+    ],
+)
+def test_a_damaged_file_of_an_older_version_is_refused_before_it_is_upgraded(tmp_path, script):
+    assert_refused_untouched(old_file(tmp_path, script), "damaged")
+
+
+def test_somebody_with_a_name_that_is_now_a_bots_keeps_it_as_a_former_name(tmp_path):
+    path = old_file(tmp_path, "INSERT INTO players VALUES ('robot-8', x'01')")
+    with contextlib.closing(Store(path)) as store:
+        assert store.saved.people[-1] == SavedPerson(3, "robot-8 (guest)", b"\x01", ("robot-8",))

@@ -199,7 +199,7 @@ def test_a_reconnect_does_not_say_that_the_player_is_back_but_a_fresh_join_does(
 def test_waking_from_sleep_renews_every_deadline():
     room = dealt()
     room.drop("ada")
-    room.now += 5000
+    room.clock.now += 5000
     room.table.renew(room.now)
     assert (room.seat("ada").status, room.seconds_left("ada")) == ("away", 30)
 
@@ -210,7 +210,7 @@ def test_a_latecomer_who_misses_the_end_of_a_bet_clock_has_not_run_out_of_time()
     room.wait(19.5)
     room.join("eve")
     room.wait(0.5)
-    assert {name: p.timeouts for name, p in room.table.players.items()} == {
+    assert {room.table.names[who]: p.timeouts for who, p in room.table.players.items()} == {
         "ada": 0,
         "lin": 1,
         "eve": 0,

@@ -11,8 +11,8 @@ from upcard_protocol.refusals import Code
 
 def restarted(room, **table):
     after = Room(saved=room.save(), seed=99, **table)
-    for name in room.table.present:
-        after.join(name, since=0)
+    for person in sorted(room.table.present):
+        after.join(room.table.names[person], since=0)
     return after
 
 
@@ -55,15 +55,28 @@ def test_seats_are_kept_for_ten_minutes_after_a_restart_and_then_the_round_settl
     assert (after.dealt_in(), after.seated) == (["ada", "bob"], {})
 
 
-def test_a_bet_that_was_placed_stands():
+def test_a_bet_on_the_old_shoe_goes_back_and_is_asked_for_again_on_a_new_one():
     room = Room("ada bob")
     room.answer("ada", 25)
     after = restarted(room)
-    assert (after.seat("ada").bet, after.asked) == (25, {"bob": "bet"})
+    assert (after.seat("ada").chips, after.asked) == (1000, {"ada": "bet", "bob": "bet"})
+    assert after.view.shoe.commitment != room.view.shoe.commitment
+
+
+@pytest.mark.parametrize("base", ["classic", "casino", "duel"])
+@pytest.mark.parametrize("in_mid_round", [False, True])
+def test_a_restored_backup_deals_no_new_round_from_its_old_shoe(base, in_mid_round):
+    room = mid_round(base=base) if in_mid_round else Room(base=base)
+    backup = room.save()
+    known = backup.tables["table"].shoe.secret
+    after = Room("ada bob", saved=backup, seed=99, base=base)
+    after.play(3)
+    secrets = [played.replay.shoe.secret for played in after.table.take_rounds()]
+    assert [secret == known for secret in secrets[:3]] == [in_mid_round, False, False]
 
 
 def test_a_hand_that_was_withdrawn_stays_withdrawn():
-    room = Room("ada bob cy", base="classic")
+    room = Room("ada bob cy", base="classic", private=True)
     room.leave("bob")
     after = restarted(room, base="classic")
     room.play()
@@ -102,7 +115,7 @@ def test_with_fewer_seats_those_left_over_finish_the_round_and_then_queue():
 def test_a_round_that_cannot_be_resumed_is_voided_and_its_bets_go_back():
     room = mid_round()
     saved = room.save()
-    saved.snapshot.round = replace(saved.snapshot.round, journal=((1, "juggle"),))
+    saved.tables["table"].round = replace(saved.tables["table"].round, journal=((1, "juggle"),))
     after = Room(saved=saved)
     assert [seat.chips for seat in after.view.seats] == [s.chips for s in room.records[0].seats]
     assert after.told(RoundVoided) and after.told(Shuffled)[0].reason == "voided"

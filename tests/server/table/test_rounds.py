@@ -61,10 +61,10 @@ def test_declining_a_rebuy_leaves_the_seat_and_sitting_down_again_brings_no_free
 def test_the_ledger_balances_against_the_house():
     room = Room("ada bob", bots=1, starting_chips=20, min_bet=10)
     room.play(30)
-    changes = room.table.take_changes()
+    changes = room.pit.take_changes()
     assert {movement.kind for movement in changes.movements} == {"buy_in", "round", "rebuy"}
-    for name, account in changes.accounts.items():
-        assert account.chips == sum(m.paid - m.staked for m in changes.movements if m.name == name)
+    for who, account in changes.accounts.items():
+        assert account.chips == sum(m.paid - m.staked for m in changes.movements if m.person == who)
     assert changes.snapshot.house == -sum(account.chips for account in changes.accounts.values())
 
 

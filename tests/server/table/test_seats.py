@@ -140,16 +140,25 @@ def test_leaving_before_the_deal_takes_the_bet_back():
 
 
 @pytest.mark.parametrize("base", ["classic", "duel"])
-@pytest.mark.parametrize(("leaver", "stayer"), [("ada", "bob"), ("bob", "ada")])
-def test_without_betting_leaving_before_a_first_move_withdraws_the_hand(base, leaver, stayer):
+@pytest.mark.parametrize("goes", [Room.leave, lambda room, name: room.join(name, watch=True)])
+@pytest.mark.parametrize("leaver", ["ada", "bob"])
+def test_a_hand_that_was_dealt_counts_though_its_player_goes_before_moving(base, goes, leaver):
     room = Room("ada bob", TWO_TWENTIES, base=base)
-    room.leave(leaver)
+    goes(room, leaver)
     room.play()
-    assert room.dealt_in() == [stayer]
+    assert room.dealt_in() == ["ada", "bob"]
 
 
-def test_a_round_that_everyone_withdrew_from_has_no_record_and_uses_no_number():
-    room = Room("ada", "T 9 6 9", base="classic")
+def test_standing_up_on_every_hand_dodges_none_even_at_a_private_table():
+    room = Room("ada", base="classic", private=True)
+    while len(room.told(RoundStarted)) <= 20:
+        room.join("ada", watch=True)
+        room.join("ada")
+    assert len(room.records) >= 20
+
+
+def test_quitting_a_private_table_before_a_first_move_leaves_no_record_and_uses_no_number():
+    room = Room("ada", "T 9 6 9", base="classic", private=True)
     room.leave("ada")
     assert room.records == []
     room.join("ada")
@@ -158,14 +167,14 @@ def test_a_round_that_everyone_withdrew_from_has_no_record_and_uses_no_number():
 
 
 def test_leaving_after_a_first_move_counts():
-    room = Room("ada", "2 9 3 9 4", base="classic")
+    room = Room("ada", "2 9 3 9 4", base="classic", private=True)
     room.answer("ada", "hit")
     room.leave("ada")
     assert room.records[0].seats[0].hands[0].outcome == "lose"
 
 
 def test_in_a_match_nobody_withdraws():
-    room = Room("ada", "2 9 3 9", base="classic", match=3)
+    room = Room("ada", "2 9 3 9", base="classic", match=3, private=True)
     room.leave("ada")
     assert room.records[0].seats[0].hands[0].outcome == "lose"
 

@@ -1,6 +1,7 @@
 """Reads a guest's journal, without changing it or holding up a game that is adding to it."""
 
 import contextlib
+import math
 import sqlite3
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -52,10 +53,12 @@ def journalled_matches(path: Path) -> list[tuple[str, float, str, tuple[Standing
         ]
 
 
-def journalled_aliases(path: Path) -> list[tuple[str, str, str]]:
-    """A server's id, a name that somebody had there, and their name now."""
+def journalled_aliases(path: Path) -> list[tuple[str, str, str, float]]:
+    """A server's id, a name that somebody had there, their name now, and when it was freed."""
     columns = "server, CAST(alias AS TEXT), CAST(name AS TEXT)"
-    return _rows(f"SELECT {columns} FROM aliases", path, "aliases")
+    query = f"SELECT {columns}, CAST(until AS REAL) FROM freed_aliases ORDER BY until"
+    held = _rows(f"SELECT {columns} FROM aliases", path, "aliases")
+    return _rows(query, path, "freed_aliases") + [(*row, math.inf) for row in held]
 
 
 def _rows(query: str, path: Path, table: str) -> list[Any]:

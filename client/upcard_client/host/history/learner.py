@@ -3,13 +3,14 @@
 from collections import Counter
 from dataclasses import replace
 
-from upcard_client.host.history.selection import Selection, is_robot, main_player
+from upcard_client.host.history.selection import Selection, main_player
 from upcard_client.host.history.sources import Sources
 from upcard_client.output.progress import Progress
 from upcard_client.storage.attempts import AttemptLog
 from upcard_client.study.plans.plan import Plan
 from upcard_client.study.trainer.table_play import add_table_play
 from upcard_protocol.text import name_key
+from upcard_server.table.names import is_robot_name
 
 _ROUNDS_READ = 10_000
 """A drill reads only this many of each file's newest rounds, so that it starts at once."""
@@ -35,7 +36,7 @@ def attempts_with_table_play(name: str | None, plan: Plan | None) -> AttemptLog:
     """The learner's attempts, with those at tables since last time added."""
     log, everyone = AttemptLog(), Selection(name=name, sources=Sources(last=_ROUNDS_READ))
     name, rounds = subject_of(everyone)
-    if name and rounds and not is_robot(name):
+    if name and rounds and not is_robot_name(name):
         own = replace(everyone, name=name, last=_MAX_NEW_ROUNDS)
         played = (
             (past.time, past.record, past.rules, own.seats(past.record)[0].name)

@@ -13,7 +13,7 @@ from upcard_client.storage.folders import data_folder
 from upcard_client.storage.preferences import Preferences
 from upcard_protocol.record import RoundRecord, SeatRecord
 from upcard_protocol.text import name_key
-from upcard_server.table.seating import ROBOT_NAMES
+from upcard_server.table.names import is_robot_name
 
 
 @dataclass(frozen=True)
@@ -81,15 +81,12 @@ class Selection:
         return {key, *(name_key(new) for (_, old), new in aliases.items() if name_key(old) == key)}
 
 
-def is_robot(name: str) -> bool:
-    """Whether this is one of a table's own bots. No person can take their names."""
-    return name in ROBOT_NAMES
-
-
 def main_player(rounds_played: Mapping[str, int]) -> str:
     """Of these name keys, the user's own, or else the person with the most rounds."""
     own = name_key(Preferences.load().default_name())
-    return max(rounds_played, key=lambda key: (key == own, not is_robot(key), rounds_played[key]))
+    return max(
+        rounds_played, key=lambda key: (key == own, not is_robot_name(key), rounds_played[key])
+    )
 
 
 def local_time(time: float) -> datetime:

@@ -2,6 +2,7 @@
 
 import contextlib
 import heapq
+import math
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -62,10 +63,13 @@ class Sources:
         self._damaged: Counter[Path] = Counter()
         self._servers: dict[Path, str] = {}
         self._journal: Path | None = None
+        self._heard: dict[tuple[str, str], list[tuple[float, str]]] = {}
         if (journal := data_folder() / JOURNAL_FILE).exists():
             with self._guarded(journal):
-                for server, old, new in journal_reader.journalled_aliases(journal):
-                    self.aliases[server, old] = new
+                for server, old, new, until in journal_reader.journalled_aliases(journal):
+                    self._heard.setdefault((server, old), []).append((until, new))
+                    if until == math.inf:
+                        self.aliases[server, old] = new
                 self.count += journal_reader.journalled_count(journal)
                 self._journal = journal
         for path in stores():
@@ -81,25 +85,20 @@ class Sources:
         """Each round once, oldest first, and one at a time."""
         self._damaged.clear()
         files = [self._stored(path, server) for path, server in self._servers.items()]
-        merged = heapq.merge(*files, self._journalled(), key=lambda past: past.time)
-        return map(self._renamed, merged) if self.aliases else merged
+        return heapq.merge(*files, self._journalled(), key=lambda past: past.time)
 
     def matches(self) -> list[PastMatch]:
         """Each match once, oldest first."""
-        rows = []
-        for path, server in self._servers.items():
-            with self._guarded(path):
-                for time, table, result in archive.stored_matches(path):
-                    rows.append((server, time, table, result.standings))
-        if self._journal:
-            with self._guarded(self._journal):
-                kept = journal_reader.journalled_matches(self._journal)
-                rows += [row for row in kept if not self._is_ours(row[0])]
         found = []
-        for server, time, table, standings in rows:
-            named = (replace(each, name=self._name_now(server, each.name)) for each in standings)
-            guest_of = None if self._is_ours(server) else server
-            found.append(PastMatch(time, table, tuple(named), guest_of))
+        for path in self._servers:
+            with self._guarded(path):
+                found += [PastMatch(*row) for row in archive.stored_matches(path)]
+        if journal := self._journal:
+            with self._guarded(journal):
+                for server, time, table, lines in journal_reader.journalled_matches(journal):
+                    named = (replace(s, name=self._name_now(server, s.name, time)) for s in lines)
+                    if not self._is_ours(server):
+                        found.append(PastMatch(time, table, tuple(named), server))
         return sorted(found, key=lambda match: match.time)
 
     def tell_what_was_left_out(self) -> None:
@@ -126,19 +125,24 @@ class Sources:
     def _journalled(self) -> Iterator[PastRound]:
         if path := self._journal:
             with self._guarded(path):
-                for row in journal_reader.journalled_rounds(
+                for server, time, record, rules in journal_reader.journalled_rounds(
                     path, lambda: self._damaged.update([path]), self._last
                 ):
-                    if not self._is_ours(row[0]):
-                        yield PastRound(*row, as_guest=True)
+                    if not self._is_ours(server):
+                        named = self._renamed(server, time, record)
+                        yield PastRound(server, time, named, rules, as_guest=True)
 
     def _is_ours(self, server: str) -> bool:
         """Whether the server stores in this folder, so that the journal's rounds are copies."""
         return server in self._servers.values()
 
-    def _name_now(self, server: str, name: str) -> str:
-        return self.aliases.get((server, name), name)
+    def _name_now(self, server: str, name: str, time: float) -> str:
+        """What the player who had this name at that time is called, as far as the journal heard."""
+        owners = self._heard.get((server, name), ())
+        return next((now for until, now in owners if time < until), name)
 
-    def _renamed(self, past: PastRound) -> PastRound:
-        seats = (replace(s, name=self._name_now(past.server, s.name)) for s in past.record.seats)
-        return past._replace(record=replace(past.record, seats=tuple(seats)))
+    def _renamed(self, server: str, time: float, record: RoundRecord) -> RoundRecord:
+        for seat in record.seats:
+            if (name := self._name_now(server, seat.name, time)) != seat.name:
+                record = record.with_name(seat.seat, name)
+        return record

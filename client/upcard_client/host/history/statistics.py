@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from upcard_client.host.history.selection import Selection, is_robot
+from upcard_client.host.history.selection import Selection
 from upcard_client.host.history.sources import PastMatch, PastRound
 from upcard_client.output.line_chart import Curve
 from upcard_client.output.progress import progress
@@ -13,6 +13,7 @@ from upcard_protocol.chips import TENTHS_PER_CHIP, to_tenths
 from upcard_protocol.record import SeatRecord
 from upcard_protocol.tally import Tally, lead_of
 from upcard_protocol.text import name_key
+from upcard_server.table.names import is_robot_name
 
 
 @dataclass
@@ -64,7 +65,7 @@ class Statistics:
 
     def label(self, name: str, guest_of: str | None) -> str:
         """`Sam`, or `Sam (2)` at a second server, where the name may be somebody else's."""
-        if is_robot(name) or name_key(name) == name_key(self.own_name):
+        if is_robot_name(name) or name_key(name) == name_key(self.own_name):
             return name
         servers = self._servers_by_name.setdefault(name_key(name), [])
         if guest_of not in servers:
@@ -76,7 +77,7 @@ class Statistics:
 
         def standing(player: PlayerResults) -> tuple[bool, int, int]:
             tally = player.tally
-            return not is_robot(player.name), tally.net_tenths, tally.wins - tally.losses
+            return not is_robot_name(player.name), tally.net_tenths, tally.wins - tally.losses
 
         return sorted(self.players.values(), key=standing, reverse=True)
 

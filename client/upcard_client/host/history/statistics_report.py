@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from upcard_client.host.history.selection import is_robot, local_time, main_player, short_time
+from upcard_client.host.history.selection import local_time, main_player, short_time
 from upcard_client.host.history.sources import PastMatch
 from upcard_client.host.history.statistics import PlayerResults, Statistics
 from upcard_client.output.line_chart import MAX_CURVES, draw
@@ -10,6 +10,7 @@ from upcard_client.output.report import Report
 from upcard_protocol.chips import signed, to_chips
 from upcard_protocol.text import counted, name_key
 from upcard_protocol.view import Standing
+from upcard_server.table.names import is_robot_name
 
 MAX_MATCHES_LISTED = 10
 _HEADINGS = ("Player", "Rounds", "Wins", "Losses", "Pushes", "Won", "Net", "Rebuys")
@@ -51,7 +52,7 @@ def _player_facts(player: PlayerResults) -> dict[str, object]:
         "net": tally.net,
         "rebuys": player.rebuys,
         "net_by_round": [(point.step, to_chips(point.total)) for point in player.chips.points()],
-        "robot": is_robot(player.name),
+        "robot": is_robot_name(player.name),
     }
 
 
@@ -71,7 +72,7 @@ def _winners(match: PastMatch) -> list[Standing]:
 def _player_row(page: Report, player: PlayerResults) -> list[str]:
     tally = player.tally
     return [
-        page.paint(player.name, "quiet" if is_robot(player.name) else ""),
+        page.paint(player.name, "quiet" if is_robot_name(player.name) else ""),
         *map(str, (tally.rounds, tally.wins, tally.losses, tally.pushes)),
         f"{tally.percentages()[0]}%",
         page.gain(signed(tally.net), tally.net),
@@ -99,7 +100,7 @@ def _chart(page: Report, found: Statistics) -> list[str]:
     main = found.players[main_player({key: c.tally.rounds for key, c in found.players.items()})]
     has_bet = main.chips.steps > 0
     timeline = found.with_betting if has_bet else found.without_betting
-    others = [each for each in found.ranked() if each is not main and not is_robot(each.name)]
+    others = [each for each in found.ranked() if each is not main and not is_robot_name(each.name)]
     others.sort(key=lambda player: -player.tally.rounds)
     curves = {each.name: each.chips if has_bet else each.lead for each in (main, *others)}
     charted = [(name, curve) for name, curve in curves.items() if curve.steps][:MAX_CURVES]

@@ -16,6 +16,8 @@ from tests.client.cli.invoking import facts, keep, made_up, run
 from tests.processes import blackjack, records, serving
 from tests.server.store.history import execute
 from upcard_client.cli import main
+from upcard_client.storage.journal import Journal
+from upcard_protocol.events import Renamed
 from upcard_server.store.database import file_uri
 
 READERS = ("history", "stats", "review", "verify")
@@ -206,3 +208,14 @@ def test_a_read_only_backup_is_never_read_without_the_commits_in_its_log(evening
 )
 def test_sqlite_is_given_no_host_and_no_stray_query(path, uri):
     assert file_uri(path) == uri
+
+
+def test_a_guests_history_keeps_a_freed_name_apart_from_its_earlier_owner(data):
+    keep(data, made_up(1, "Sam"), time=1)
+    with contextlib.closing(Journal()) as journal:
+        journal.keep_event("elsewhere", None, Renamed("Sam", "Samuel"))
+        keep(data, made_up(1, "Sam"), made_up(2, "Samuel"), time=2)  # the first is sent again
+        keep(data, made_up(3, "Sam"), time=3)
+        journal.keep_event("elsewhere", None, Renamed("Samuel", "Mule"))
+    found = records(run("history", "--json").stdout)
+    assert [record["seats"][0]["name"] for record in found] == ["Mule", "Mule", "Sam"]

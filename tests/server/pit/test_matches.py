@@ -132,7 +132,7 @@ def test_a_match_that_is_called_off_at_an_idle_table_goes_at_once():
     room.join("ada", watch=True)
     room.leave("bob")
     room.control(SetMatch(0))
-    assert (room.view.match, room.save().accounts["ada"].chips) == (None, 10100)
+    assert (room.view.match, room.save().accounts[room.ids["ada"]].chips) == (None, 10100)
 
 
 def test_a_match_that_is_called_off_mid_round_goes_with_that_round_even_if_nobody_stays():
@@ -212,7 +212,9 @@ def test_passers_by_leave_nothing_in_a_match():
     for number in range(20):
         room.join(f"guest {number}")
         room.leave(f"guest {number}")
-    assert list(room.save().snapshot.match.scores) == ["ada"]
+    assert [person for person, held in room.save().accounts.items() if held.match] == [
+        room.ids["ada"]
+    ]
 
 
 @pytest.mark.parametrize(("people", "winner"), [("ada", "robot-1"), ("ada bob", "ada")])
@@ -255,7 +257,7 @@ def test_a_yes_from_somebody_who_then_goes_unseats_nobody(goes):
 def test_closing_on_a_matchs_last_round_leaves_no_podium_without_its_match():
     room = Room("ada", "T 9 T 9", match=1)
     room.bet()
-    room.table.close(room.now)
+    room.close()
     assert (len(room.told(MatchEnded)), room.view.phase, room.view.match) == (1, "waiting", None)
 
 

@@ -17,7 +17,6 @@ from upcard_protocol.events import Announced, Answered, Reacted, Renamed, RoundE
 from upcard_protocol.refusals import Refusal
 from upcard_protocol.rules import PRESETS
 from upcard_protocol.view import Highlight
-from upcard_server.table import attendance
 
 WIN, LOSE = "T 9 T 9 ", "T T 7 T "
 ADA_WINS = "T T 9 T 7 T "
@@ -146,7 +145,7 @@ def test_a_new_name_in_mid_round_keeps_the_hand_the_chips_and_the_match():
     room = Room("ada bob", ADA_WINS * 2, match=3)
     room.play()
     room.bet()
-    attendance.rename(room.table, "ada", "zoe")
+    room.rename("ada", "zoe")
     assert room.told(Renamed) == [Renamed("ada", "zoe")]
     room = Room(saved=room.save(), match=3)
     for name in ("zoe", "bob"):
@@ -164,7 +163,7 @@ def test_the_evenings_net_survives_leaving_and_a_restart_but_not_closing():
     room.leave("ada")
     room = Room("ada", saved=room.save())
     assert standings(room) == [(1, "ada", 10)]
-    room.table.close(room.now)
+    room.close()
     room = Room("ada", saved=room.save())
     assert (standings(room), room.seat("ada").score) == ([], 10)
 
@@ -179,9 +178,9 @@ def test_the_tables_own_bots_come_after_the_people():
 def test_closing_gives_the_standings_and_highlights():
     room = Room("ada", LOSE + WIN + "A 9 T 9 " * 2 + LOSE)
     room.play(5)
-    room.table.close(room.now)
-    assert [(line.name, line.score) for line in room.table.ending.standings] == [("ada", 20)]
-    assert room.table.ending.highlights == (
+    room.close()
+    assert [(line.name, line.score) for line in room.pit.ending.standings] == [("ada", 20)]
+    assert room.pit.ending.highlights == (
         Highlight("Biggest win", "ada", "+15 in one round"),
         Highlight("Longest streak", "ada", "3 wins in a row"),
         Highlight("Best comeback", "ada", "+40 after being down"),
@@ -192,16 +191,16 @@ def test_closing_gives_the_standings_and_highlights():
 def test_a_win_that_leaves_a_player_down_is_no_comeback():
     room = Room("ada", LOSE * 2 + WIN)
     room.play(3)
-    room.table.close(room.now)
-    assert room.table.ending.highlights == (Highlight("Biggest win", "ada", "+10 in one round"),)
+    room.close()
+    assert room.pit.ending.highlights == (Highlight("Biggest win", "ada", "+10 in one round"),)
 
 
 def test_an_evening_without_a_win_has_no_highlights_and_one_without_a_round_no_ending():
     lost, idle = Room("ada", LOSE), Room("ada")
     lost.play()
     for room in (lost, idle):
-        room.table.close(room.now)
-    assert (lost.table.ending.highlights, idle.table.ending) == ((), None)
+        room.close()
+    assert (lost.pit.ending.highlights, idle.pit.ending) == ((), None)
 
 
 def test_only_people_who_wait_keep_a_seat_through_a_restart():
@@ -230,7 +229,7 @@ def test_a_rematch_vote_follows_its_voter_to_a_new_name():
     room = Room("ada bob", match=1)
     room.play()
     room.answer("ada", "no")
-    attendance.rename(room.table, "ada", "zoe")
+    room.rename("ada", "zoe")
     room.answer("bob", "yes")
     assert room.seated == {2: "bob"}
 
@@ -245,7 +244,7 @@ def test_an_idler_has_a_whole_minute_after_time_that_they_could_not_use(lost_tim
         room.control(Pause(False))
     else:
         saved = room.save()
-        saved.snapshot.players[0].sat_out_at = None  # as release 1.0 left it
+        saved.tables["table"].players[0].sat_out_at = None  # as release 1.0 left it
         room = Room(saved=saved, seats=1)
         room.join("ada", since=0)
     room.join("bob")

@@ -1,11 +1,13 @@
 """What a host may change while a table runs."""
 
+import pytest
 from msgspec.structs import replace
 
 from tests.server.table.room import Room
 from upcard_protocol.commands import Answer, Pause, SetBots, SetClocks, SetMatch, SetRules
 from upcard_protocol.events import Announced, Shuffled
 from upcard_protocol.refusals import Code
+from upcard_protocol.rules import PRESETS
 
 
 def dealt(**table):
@@ -84,7 +86,7 @@ def test_everyone_is_told_what_the_host_changed():
 def test_closing_a_table_settles_the_round_and_reveals_the_shoe_even_when_paused():
     room = dealt(pace="normal")
     room.control(Pause(True))
-    room.table.close(room.now)
+    room.close()
     assert [seat.net for seat in room.records[0].seats] == [10, 10]
     assert [(told.reason, bool(told.old_secret)) for told in room.told(Shuffled)] == [
         ("closed", True)
@@ -95,7 +97,7 @@ def test_a_hosts_controls_end_with_the_sitting():
     room = dealt()
     for control in (SetBots(3), SetMatch(5), SetClocks(7, 7)):
         room.control(control)
-    room.table.close(room.now)
+    room.close()
     again = Room("ada", saved=room.save())
     assert (again.seated, again.view.match, again.view.rules) == ({1: "ada"}, None, room.rules)
 
@@ -127,7 +129,7 @@ def test_a_table_that_is_opened_again_has_no_match_of_the_last_hosts():
     room.control(SetMatch(5))
     room.play(2)
     room.leave("ada")
-    room.table.reopen(room.now)
+    room.act(lambda _: room.pit.reopen())
     room.join("bob")
     assert (room.view.match, room.asked) == (None, {"bob": "bet"})
 
@@ -140,3 +142,20 @@ def test_a_podium_that_is_due_comes_before_a_restarts_new_rules():
     assert (room.view.phase, room.asked) == ("podium", {"ada": "rematch"})
     room.answer("ada", "yes")
     assert room.view.rules.decks == 2
+
+
+@pytest.mark.parametrize("base", ["classic", "casino"])
+def test_somebody_who_has_never_bet_starts_on_the_new_rules_chips(base):
+    room = Room("ada", base=base)
+    room.control(SetRules(PRESETS["chips"]))
+    if base == "classic":
+        room.play()
+    room.join("bob")
+    assert [seat.chips for seat in room.view.seats] == [100, 100]
+
+
+def test_somebody_who_has_bet_keeps_their_chips_under_new_rules():
+    room = Room("ada", "T T T T")
+    room.play()
+    room.control(SetRules(PRESETS["chips"]))
+    assert (room.view.rules.starting_chips, room.seat("ada").chips) == (100, 1000)

@@ -1,0 +1,97 @@
+"""Scores in order. A settlement moves only its own players, so a large party is never sorted."""
+
+import itertools
+from bisect import bisect_left, insort
+from typing import Generic, NamedTuple, TypeVar
+
+from upcard_protocol.chips import Chips
+from upcard_protocol.view import Standing
+from upcard_server.game.round import PersonId
+from upcard_server.table.names import Names, is_robot
+from upcard_server.table.scores import Score
+from upcard_server.table.state import TableState
+
+MAX_STANDINGS_SHOWN = 50
+LEADERS_SHOWN = 3
+"""Past `MAX_STANDINGS_SHOWN` players, a table shows this many leaders and its own seats."""
+
+_Score = TypeVar("_Score", bound=Score)
+
+
+class _Row(NamedTuple):
+    """Rows sort best first. Equal scores keep the order in which the players came."""
+
+    below_people: bool
+    loss: Chips
+    arrival: int
+    person: PersonId
+
+
+class Leaderboard(Generic[_Score]):
+    """Change a score only through `update` or `remove`, so that its place follows."""
+
+    def __init__(self, scores: dict[PersonId, _Score], names: Names) -> None:
+        self.scores = scores
+        self._names = names
+        self._arrivals = itertools.count()
+        self._order: tuple[bool, bool] | None = None
+        self._rows: list[_Row] = []
+        self._row_of: dict[PersonId, _Row] = {}
+        self._moved: dict[PersonId, None] = {}
+        self._top: tuple[Standing, ...] | None = None
+        self._excerpts: dict[str, tuple[object, tuple[Standing, ...]]] = {}
+
+    def update(self, person: PersonId) -> _Score:
+        """This player's score, which the caller is about to change."""
+        self._moved[person] = None
+        return self.scores[person]
+
+    def remove(self, person: PersonId) -> None:
+        """Take a player off the board."""
+        self._moved[person] = None
+        del self.scores[person]
+
+    def relabel(self) -> None:
+        """Somebody's name has changed."""
+        self._top, self._excerpts = None, {}
+
+    def top(self, betting: bool, robots_last: bool) -> tuple[Standing, ...]:
+        """The first places. Equal scores share one."""
+        self._sort(betting, robots_last)
+        if self._top is None:
+            self._top = tuple(map(self._standing, self._rows[:MAX_STANDINGS_SHOWN]))
+        return self._top
+
+    def shown_at(self, table: TableState, robots_last: bool) -> tuple[Standing, ...]:
+        """Everybody or, in a large party, the leaders and this table's own players."""
+        betting = table.rules.betting
+        if len(self.scores) <= MAX_STANDINGS_SHOWN:
+            return self.top(betting, robots_last)
+        # Some table settles all the time, so each looks again only after a round of its own.
+        moment = (table.dealer.rounds_played, betting, *table.players)
+        if (known := self._excerpts.get(table.name)) is None or known[0] != moment:
+            self._sort(betting, robots_last)
+            own = [self._row_of[person] for person in table.players if person in self._row_of]
+            rows = sorted({*self._rows[:LEADERS_SHOWN], *own})
+            known = self._excerpts[table.name] = moment, tuple(map(self._standing, rows))
+        return known[1]
+
+    def _sort(self, betting: bool, robots_last: bool) -> None:
+        if self._order != (betting, robots_last):
+            self._order = betting, robots_last
+            self._moved |= dict.fromkeys(self.scores)
+        for person in self._moved:
+            self._top = None
+            if old := self._row_of.pop(person, None):
+                del self._rows[bisect_left(self._rows, old)]
+            if (score := self.scores.get(person)) is not None:
+                arrival = old.arrival if old else next(self._arrivals)
+                row = _Row(robots_last and is_robot(person), -score.shown(betting), arrival, person)
+                self._row_of[person] = row
+                insort(self._rows, row)
+        self._moved.clear()
+
+    def _standing(self, row: _Row) -> Standing:
+        place, person = bisect_left(self._rows, row[:2]) + 1, row.person
+        rebuys = self.scores[person].rebuys
+        return Standing(place, self._names[person], -row.loss, rebuys, is_robot(person))

@@ -1,0 +1,155 @@
+"""The copies of a table share their chips, rules, evening and match."""
+
+import random
+
+from msgspec.structs import replace
+
+from tests.server.table.room import Room
+from upcard_protocol.commands import Pause, SetBots, SetMatch, SetRules
+from upcard_protocol.events import Announced, MatchEnded
+from upcard_server.pit.leaderboard import Leaderboard
+from upcard_server.table.names import Names
+from upcard_server.table.scores import Score
+
+WIN, LOSE = "T 9 T 9 ", "T T 7 T "
+
+
+def scores(standings):
+    return [(line.place, line.name, line.score) for line in standings]
+
+
+def test_chips_and_the_evening_go_with_a_player_to_another_copy():
+    first = Room("ada", WIN)
+    second = first.copy("second")
+    first.play()
+    first.leave("ada")
+    second.join("ada")
+    assert second.seat("ada").chips == 1010
+    second.play()
+    assert scores(first.view.standings) == scores(second.view.standings) == [(1, "ada", 20)]
+
+
+def test_chips_that_are_at_stake_at_one_copy_cannot_be_bet_at_another():
+    first = Room("ada bob", "T T T 7 9 T", max_bet=0)
+    second = first.copy("second")
+    first.bet(1000)
+    first.leave("ada")
+    assert first.seconds_left("bob") is None
+    second.join("ada")
+    assert (second.asked, first.seconds_left("bob")) == ({}, 30)
+    first.wait(30)
+    assert (second.seat("ada").chips, second.asked) == (0, {"ada": "rebuy"})
+
+
+def test_somebody_who_has_moved_does_not_wait_for_an_absent_player_beyond_the_clock():
+    first = Room("ada bob", "T T T 9 9 T", pace="normal")
+    second = first.copy("second")
+    first.bet()
+    first.drop("bob")
+    first.leave("ada")
+    second.join("ada")
+    first.wait(40)
+    assert second.asked == {"ada": "bet"}
+
+
+def test_each_copy_has_bots_with_names_of_their_own():
+    first = Room(bots=2)
+    second = first.copy("second")
+    assert {*first.seated.values(), *second.seated.values()} == {
+        f"robot-{number}" for number in (1, 2, 8, 9)
+    }
+
+
+def test_rules_reach_every_copy_but_a_pause_and_bots_only_the_one():
+    first = Room("ada")
+    second = first.copy("second", "bob")
+    for control in (SetRules(replace(first.rules, decks=2)), SetBots(1), Pause(True)):
+        first.control(control)
+    assert (second.view.rules.decks, second.view.paused, len(second.seated)) == (2, False, 1)
+    assert len(second.told(Announced)) == 1
+
+
+def test_a_match_has_one_podium_when_the_last_copy_has_finished():
+    first = Room("ada", WIN + LOSE, match=1)
+    second = first.copy("second", "bob")
+    first.bet(50)
+    first.answer("ada", "stand")
+    assert (first.view.match, first.asked, first.told(MatchEnded)) == (None, {"ada": "bet"}, [])
+    first.play()  # this one is free play, and does not count
+    second.play()
+    for table in (first, second):
+        (ended,) = table.told(MatchEnded)
+        assert scores(ended.standings) == [(1, "ada", 50), (2, "bob", 10)]
+        assert (table.view.phase, table.view.match.standings) == ("podium", ended.standings)
+    assert len(first.pit.take_changes().matches) == 1
+
+
+def test_a_match_does_not_wait_for_a_copy_that_everybody_has_left():
+    first = Room("ada", WIN, match=1)
+    second = first.copy("second", "bob")
+    first.play()
+    second.leave("bob")
+    assert (first.view.phase, scores(first.view.match.standings)) == ("podium", [(1, "ada", 10)])
+
+
+def test_changing_tables_gains_no_further_rounds_of_a_match():
+    first = Room("ada cy", "T T 9 T T 9 " * 2, match=2)
+    second = first.copy("second", "bob")
+    first.play()
+    first.leave("ada")
+    second.join("ada")
+    second.play(2)
+    assert ("ada", 20) in [(line.name, line.score) for line in first.view.match.standings]
+    assert first.view.standing_of("ada").score == 30
+
+
+def test_a_yes_at_one_copy_brings_a_rematch_though_another_said_no():
+    first = Room("ada", WIN)
+    second = first.copy("second", "bob")
+    first.control(SetMatch(1))
+    first.play()
+    second.play()
+    first.answer("ada", "no")
+    second.answer("bob", "yes")
+    assert (second.view.match.rounds, second.view.match.played) == (1, 0)
+
+
+def test_a_restart_between_two_copies_last_rounds_keeps_the_match():
+    first = Room("ada", WIN, match=1)
+    first.copy("second", "bob")
+    first.play()
+    after = Room(saved=first.save(), match=1, seed=5)
+    second = after.copy("second", "bob")
+    second.play()
+    assert {line.name for line in second.told(MatchEnded)[0].standings} == {"ada", "bob"}
+
+
+def test_in_a_large_party_a_table_shows_the_leaders_and_its_own_players():
+    first = Room("ada", WIN)
+    for number in range(1, 60):
+        table = first.copy(f"copy {number}", f"p{number}")
+        table.bet(10 + number)
+        table.answer(f"p{number}", "stand")
+    first.play()
+    assert scores(first.view.standings) == [
+        (1, "p59", 69),
+        (2, "p58", 68),
+        (3, "p57", 67),
+        (60, "ada", 10),
+    ]
+
+
+def test_a_leaderboard_that_is_kept_up_agrees_with_sorting_afresh():
+    chance = random.Random(1)
+    board = Leaderboard({}, Names({person: str(person) for person in range(1, 30)}))
+    for _ in range(500):
+        person, betting = chance.choice([*range(1, 30), -1]), chance.random() < 0.9
+        if person in board.scores and chance.random() < 0.1:
+            board.remove(person)
+        else:
+            board.scores.setdefault(person, Score())
+            board.update(person).absorb(Score(net=10 * chance.randint(-2, 2), lead=1))
+        ranks = {p: (p < 0, -score.shown(betting)) for p, score in board.scores.items()}
+        ordered = sorted(ranks.values())
+        expected = [(ordered.index(rank) + 1, -rank[1]) for rank in ordered]
+        assert [(line.place, line.score) for line in board.top(betting, True)] == expected
