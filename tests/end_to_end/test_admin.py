@@ -6,7 +6,15 @@ import json
 import pytest
 
 from tests.client.cli.invoking import in_process
-from tests.end_to_end.driving import finish_round, health, play_to_a_move, play_until, seated, until
+from tests.end_to_end.driving import (
+    finish_round,
+    health,
+    play_to_a_move,
+    play_until,
+    seated,
+    serving_here,
+    until,
+)
 from tests.processes import serving
 from upcard_client import TableError
 from upcard_client.net.address import Address
@@ -25,30 +33,33 @@ async def admin(*arguments):
 
 
 async def test_each_table_control_reaches_the_table_that_it_names():
-    with serving(*TWO_TABLES) as server:
-        async with seated(server) as ada, seated(server, "lin", table="chips") as lin:
-            assert "paused" in await admin("pause", "--table", "casino")
-            await until(ada, lambda: ada.view.paused)
-            assert ada.question is None
-            assert (await finish_round(lin)).round == 1
-            assert "resumed" in json.loads(await admin("resume", "--json"))["result"]
-            await until(ada, lambda: ada.question)
+    async with (
+        serving_here(*TWO_TABLES) as server,
+        seated(server) as ada,
+        seated(server, "lin", table="chips") as lin,
+    ):
+        assert "paused" in await admin("pause", "--table", "casino")
+        await until(ada, lambda: ada.view.paused)
+        assert ada.question is None
+        assert (await finish_round(lin)).round == 1
+        assert "resumed" in json.loads(await admin("resume", "--json"))["result"]
+        await until(ada, lambda: ada.question)
 
-            await admin("clocks", "--turn", 0, "--bet", 900)
-            for table in (ada, lin):
-                await until(table, lambda table=table: table.view.rules.bet_seconds == 900)
-                assert table.view.rules.turn_seconds == 0
+        await admin("clocks", "--turn", 0, "--bet", 900)
+        for table in (ada, lin):
+            await until(table, lambda table=table: table.view.rules.bet_seconds == 900)
+            assert table.view.rules.turn_seconds == 0
 
-            await admin("bots", 2, "--table", "chips")
-            await until(lin, lambda: sum(seat.robot for seat in lin.view.seats) == 2)
+        await admin("bots", 2, "--table", "chips")
+        await until(lin, lambda: sum(seat.robot for seat in lin.view.seats) == 2)
 
-            await admin("match", 2, "--table", "chips")
-            await play_until(lin, lambda: lin.view.phase == "podium")
-            assert (lin.view.match.played, len(lin.view.match.standings)) == (2, 3)
+        await admin("match", 2, "--table", "chips")
+        await play_until(lin, lambda: lin.view.phase == "podium")
+        assert (lin.view.match.played, len(lin.view.match.standings)) == (2, 3)
 
 
 async def test_a_removed_player_is_told_and_kept_out():
-    with serving() as server:
+    async with serving_here() as server:
         async with seated(server) as ada:
             assert await admin("remove", "ADA") == "Removed ada.\n"
             with pytest.raises(TableError, match="The host removed you"):
@@ -59,7 +70,7 @@ async def test_a_removed_player_is_told_and_kept_out():
 
 
 async def test_a_released_name_goes_to_the_next_token_with_its_chips():
-    with serving(*TWO_TABLES) as server:
+    async with serving_here(*TWO_TABLES) as server:
         async with seated(server, token="the token that is lost") as ada:
             chips = (await finish_round(ada)).seats[0].chips
         with pytest.raises(TableError) as refused:
@@ -81,11 +92,11 @@ def test_admin_needs_the_folder_of_a_server_that_is_running(tmp_path):
 
 
 async def test_tables_and_healthz_need_no_password():
-    with serving(*TWO_TABLES, "--password", "sesame") as server:
+    async with serving_here(*TWO_TABLES, "--password", "sesame") as server:
         async with seated(server, password="sesame"):
             text = (await asyncio.to_thread(in_process, "tables", server.url)).stdout
             facts = (await asyncio.to_thread(in_process, "tables", server.url, "--json")).stdout
-        assert health(server.port) == (200, "ok\n")
+        assert await asyncio.to_thread(health, server.port) == (200, "ok\n")
     assert f"(needs a password): blackjack join 127.0.0.1:{server.port}" in text
     assert "casino: 1/7 seats, 6 decks" in text
     listed = [(t["name"], t["players"], t["password"]) for t in json.loads(facts)["tables"]]
@@ -95,7 +106,7 @@ async def test_tables_and_healthz_need_no_password():
 async def test_new_rules_keep_the_seat_and_the_chips(tmp_path):
     friday = tmp_path / "friday.toml"
     friday.write_text("betting = true\ndecks = 2\nstarting_chips = 7\n")
-    with serving(*TWO_TABLES) as server:
+    async with serving_here(*TWO_TABLES) as server:
         async with seated(server) as ada:
             await admin("rules", friday, "--table", "casino")
             await play_until(ada, lambda: ada.view.rules.decks == 2)
@@ -106,7 +117,9 @@ async def test_new_rules_keep_the_seat_and_the_chips(tmp_path):
 
 
 async def test_skip_answers_for_a_player_and_sit_out_lets_them_finish():
-    with serving("--rules", "casino", "--cards", "TS 9S 7D 9H 8C TD", "--wait-for", 2) as server:
+    async with serving_here(
+        "--rules", "casino", "--cards", "TS 9S 7D 9H 8C TD", "--wait-for", 2
+    ) as server:
         async with seated(server) as ada, seated(server, "lin") as lin:
             await asyncio.gather(play_until(lin, lambda: lin.seat.hands), play_to_a_move(ada))
             await admin("sit-out", "lin")
@@ -118,7 +131,7 @@ async def test_skip_answers_for_a_player_and_sit_out_lets_them_finish():
 
 
 async def test_a_request_for_a_name_is_listed_and_denied_or_allowed():
-    with serving("--rules", "casino") as server:
+    async with serving_here("--rules", "casino") as server:
         async with seated(server) as ada:
             chips = (await finish_round(ada)).seats[0].chips
         assert await admin("requests") == "Nobody is asking.\n"

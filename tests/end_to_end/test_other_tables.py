@@ -2,38 +2,32 @@
 
 import re
 
-from tests.end_to_end.driving import finish_round, read_until, seated, until
+from tests.end_to_end.driving import finish_round, read_until, seated, serving_here, until
 from tests.processes import blackjack, serving
-
-
-def log_of(server):
-    server.kill()
-    return server.communicate()[1]
 
 
 async def test_new_rules_are_called_another_table_and_the_advice_carries_the_chips(tmp_path):
     friday = tmp_path / "friday.toml"
     friday.write_text("betting = true\ndecks = 2\nstarting_chips = 777\n")
-    with serving("--rules", "casino") as server:
+    async with serving_here("--rules", "casino") as server:
         async with seated(server) as ada:
             chips = (await finish_round(ada)).seats[0].chips
-        assert "another table" not in log_of(server)
+        assert server.warning is None
 
     told = blackjack("host", "--bind", "127.0.0.1", "--port", 0, "--rules", friday).stdout
     assert "friday is another table than casino, so everyone starts on 777 chips" in told
     advice = re.search(r"--table-name \S+", told)[0].split()
 
-    with serving("--rules", friday, *advice) as server:
+    async with serving_here("--rules", friday, *advice) as server:
         async with seated(server) as ada:
             await until(ada, lambda: ada.question)
             assert (ada.view.rules.decks, ada.seat.chips) == (2, chips)
-        assert "another table" not in log_of(server)
-    with serving("--rules", friday, "--rules", "casino") as server:
+        assert server.warning is None
+    async with serving_here("--rules", friday, "--rules", "casino") as server:
         async with seated(server) as ada:
             await finish_round(ada)
-        assert "another table" not in log_of(server)
-    with serving("--rules", "casino") as server:
-        async with seated(server):
-            assert "another table" not in log_of(server)
+        assert server.warning is None
+    async with serving_here("--rules", "casino") as server:
+        assert server.warning is None
     with serving("--rules", "european") as server:
         assert read_until(server.stderr, r"european is another table than \w+,").endswith("friday,")
