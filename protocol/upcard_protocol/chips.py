@@ -12,12 +12,11 @@ TENTHS_PER_CHIP = 10
 
 
 def to_chips(tenths: Tenths) -> Chips:
-    """75 is 7.5, and 70 is the integer 7."""
+    """A whole number of chips comes out as an integer: 75 tenths are 7.5, and 70 are 7."""
     return tenths / TENTHS_PER_CHIP if tenths % TENTHS_PER_CHIP else tenths // TENTHS_PER_CHIP
 
 
 def to_tenths(chips: Chips) -> Tenths:
-    """The inverse of `to_chips`."""
     return round(chips * TENTHS_PER_CHIP)
 
 

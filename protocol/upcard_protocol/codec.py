@@ -37,11 +37,6 @@ _COMMANDS, _MESSAGES, _EVENTS = _by_tag(Command), _by_tag(Message), _by_tag(Even
 _RULE_KEYS = frozenset(Rules.__struct_fields__)
 
 
-def encode_json(value: object) -> bytes:
-    """A value as the JSON of a text frame."""
-    return msgpack_to_json(encode(value))
-
-
 def msgpack_to_json(frame: bytes) -> bytes:
     """The same maps as JSON, with bytes as hex."""
     return _json_text(msgspec.msgpack.decode(frame)).encode()

@@ -41,7 +41,7 @@ class Decision(Value, frozen=True):
 
 
 def decision_word(seat: int, kind: str, choice: str, forced: bool) -> str:
-    """A decision's word, as far as its cards."""
+    """A decision's word, without the cards that follow it."""
     return f"{seat}{_LETTERS[kind, choice]}{FORCED if forced else ''}"
 
 

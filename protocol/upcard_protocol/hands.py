@@ -47,7 +47,6 @@ class Hand(Value, frozen=True):
 
 
 def hand_of(cards: Iterable[Card], *, bet: int = 0, from_split: bool = False) -> Hand:
-    """The hand that these cards make."""
     hand = Hand(bet=bet, from_split=from_split)
     for card in cards:
         hand = hand.plus(card)

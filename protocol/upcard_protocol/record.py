@@ -72,6 +72,5 @@ class RoundRecord(Value, frozen=True):
         return next((seat for seat in self.seats if seat.name == name), None)
 
     def with_name(self, seat: int, name: str) -> "RoundRecord":
-        """The same round, with another name for the player in this seat."""
         seats = (replace(each, name=name) if each.seat == seat else each for each in self.seats)
         return replace(self, seats=tuple(seats))

@@ -53,7 +53,6 @@ class Shuffle:
         self.discards = len(self.drawn)
 
     def draw(self) -> Card:
-        """Take the next card."""
         pile = self.pile
         if not pile:
             self.refill()

@@ -43,7 +43,6 @@ class Tally:
 
     @property
     def net(self) -> Chips:
-        """Net winnings."""
         return to_chips(self.net_tenths)
 
     def percentages(self) -> tuple[str, str, str]:

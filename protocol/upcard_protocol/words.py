@@ -40,7 +40,6 @@ def rebuy_prompt(chips: Chips, rules: Rules) -> str:
 
 @functools.lru_cache(maxsize=64)
 def labels_for(options: tuple[str, ...]) -> tuple[str, ...]:
-    """What each option's button says."""
     return tuple(option.capitalize() for option in options)
 
 

@@ -14,7 +14,7 @@ from upcard_protocol.codec import (
     decode_command,
     decode_message,
     encode,
-    encode_json,
+    msgpack_to_json,
 )
 from upcard_protocol.commands import Admin, Answer, Hello, Join, Leave, SetClocks
 from upcard_protocol.events import Announced, Dealt, Shuffled
@@ -170,7 +170,7 @@ def test_a_question_about_a_hand_that_is_not_held_is_malformed(hand):
 
 
 def test_json_carries_the_same_values_with_bytes_as_hex():
-    text = encode_json(STATE).decode()
+    text = msgpack_to_json(encode(STATE)).decode()
     assert f'"old_secret":"{"00" * 32}"' in text
     assert decode_message(text, as_json=True) == STATE
 

@@ -32,7 +32,6 @@ class Blackjack(Game):
         self._events = events
 
     def deal(self, entries: Sequence[Entry]) -> Round:
-        """Begin a round for these seats, in this order."""
         shoe = self.shoe
         shoe.rounds += 1
         shoe.begin_round()
@@ -41,15 +40,12 @@ class Blackjack(Game):
         return started
 
     def save(self) -> SavedShoe:
-        """The shoe's secret and position."""
         return SavedShoe(self.shoe.secret, len(self.shoe.drawn), self.shoe.rounds)
 
     def shuffle_due(self, seats_in_play: int) -> str | None:
-        """The reason for shuffling before a round of this many seats, if there is one."""
         return self.shoe.shuffle_due(seats_in_play)
 
     def view(self) -> ShoeView:
-        """How many cards are left, and which have been shown."""
         return ShoeView(len(self.shoe.pile), tuple(self.shoe.seen), self._commitment)
 
 

@@ -45,7 +45,6 @@ def close_hand(box: Box, index: int, outcome: Outcome, rules: Rules) -> None:
 
 
 def settle(box: Box, dealer: Hand, rules: Rules) -> None:
-    """Settle a seat's open hands and its insurance."""
     for index, hand in enumerate(box.hands):
         if hand.outcome is None:
             close_hand(box, index, outcome_of(hand, dealer, rules), rules)
@@ -56,7 +55,6 @@ def settle(box: Box, dealer: Hand, rules: Rules) -> None:
 
 
 def insurance_net(box: Box, dealer: Hand) -> Tenths:
-    """What a seat's insurance wins or loses against this hand."""
     return box.insurance * INSURANCE_PAYS if dealer.natural else -box.insurance
 
 

@@ -54,7 +54,6 @@ class Shoe(Shuffle):
         super().refill()
 
     def shuffle_due(self, seats_in_play: int) -> str | None:
-        """The reason for shuffling before a round of this many seats, if there is one."""
         rules = self._rules
         if self.ran_dry:
             return "emptied"

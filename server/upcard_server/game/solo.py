@@ -15,7 +15,7 @@ from upcard_server.game.round import Entry, SavedShoe
 from upcard_server.game.settlement import paid_per_chip
 
 BANKROLL: Tenths = 10**11 * TENTHS_PER_CHIP
-"""Out of reach of any table's limit. It follows the results, as a player's chips do."""
+"""More than any table's limit can use up. It rises and falls as a player's chips do."""
 
 _SEAT = 1
 _MAX_STAKED_PER_CHIP_BET: Tenths = 85
@@ -40,7 +40,6 @@ class Solo:
         self._seen = self._game.shoe.seen
 
     def shuffle_if_due(self) -> None:
-        """Between rounds, shuffle as a table would."""
         if self._game.shoe.shuffle_due(1):
             self.shuffle()
 
@@ -70,7 +69,6 @@ class Solo:
         return View(self._rules, chips, tuple(self._seen), hands[hand], dealer, moves, len(hands))
 
     def answer(self, choice: str) -> None:
-        """Answer the question with one of its view's moves."""
         self._round.answer(_SEAT, choice)
 
     def play(self, strategy: Strategy) -> None:

@@ -42,7 +42,6 @@ class AccessControl:
         self._connections[address] += 1
 
     def exit(self, address: str) -> None:
-        """Stop counting a connection."""
         self._total -= 1
         self._connections[address] -= 1
         if not self._connections[address]:

@@ -56,7 +56,6 @@ class PendingClaims:
         self._tell_hosts()
 
     def is_waiting(self, link: Link) -> bool:
-        """Whether this link has a claim before the host."""
         return any(pending.link is link for pending in self._pending.values())
 
     def answer(self, person: PersonId, allow: bool) -> bool:
@@ -77,7 +76,6 @@ class PendingClaims:
         self._outbox.reply(link, self._message())
 
     def unsubscribe(self, link: Link) -> None:
-        """Send this link no more of the claims."""
         self._hosts.discard(link)
 
     def withdraw(self, link: Link) -> None:

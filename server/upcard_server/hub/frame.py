@@ -20,7 +20,6 @@ class Frame:
         self._json = b""
 
     def send(self, links: Iterable[Link]) -> None:
-        """Write it to each of these links, now."""
         for link in links:
             if link.is_json:
                 self._json = self._json or msgpack_to_json(self._msgpack)

@@ -92,7 +92,7 @@ class Hub:
         if (room := self.lobby.seat_of(person)) and room is not unless_at:
             room.act(lambda now: room.table.leave(person, now))
 
-    def forget(self, guest: Guest, why: str, keep_seat: bool) -> None:
+    def disconnect(self, guest: Guest, why: str, keep_seat: bool) -> None:
         """Stop listening to a connection."""
         if guest.gone:
             return
@@ -113,7 +113,7 @@ class Hub:
         if guest.gone:
             return
         room = guest.room
-        self.forget(guest, code, keep_seat)
+        self.disconnect(guest, code, keep_seat)
         recent = room.recent_rounds(guest.person) if room else ()
         ending = room.pit.ending if room else None
         returns = self.stopping and self._will_return

@@ -61,15 +61,12 @@ class LoopClock:
         self._start = time.monotonic()
 
     def now(self) -> float:
-        """Seconds since the start."""
         return time.monotonic() - self._start
 
     def wall(self) -> float:
-        """Seconds since the epoch."""
         return time.time()
 
     def call_later(self, seconds: float, callback: Callable[[], object]) -> Timer:
-        """Schedule a call on the loop."""
         if seconds <= 0:
             return self._loop.call_soon(callback)
         return self._loop.call_later(seconds, callback)

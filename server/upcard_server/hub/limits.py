@@ -46,7 +46,7 @@ class Allowance:
         self._updated = now
 
     def take(self, now: float) -> bool:
-        """Use one, if there is one left."""
+        """Take a token. False if there is none left."""
         earned = (now - self._updated) * self._rate.per_second
         self._left, self._updated = min(self._left + earned, self._rate.burst), now
         if self._left < 1:

@@ -70,7 +70,6 @@ class Lobby:
         self._merge_copies()
 
     def listing(self) -> Frame:
-        """The open tables, as a `Tables` message."""
         now = self._clock.now()
         made_at, frame = self._listing
         is_short = len(self.rooms) <= MAX_TABLES_LISTED_AFRESH

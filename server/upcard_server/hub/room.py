@@ -62,7 +62,6 @@ class Room:
 
     @property
     def pit_name(self) -> str:
-        """The name under which the table's chips are stored."""
         return self.pit.name
 
     def act(self, change: Callable[[float], object]) -> None:
@@ -72,7 +71,7 @@ class Room:
         self.last_used = now = self._clock.now()
         try:
             if self._due is not None and now >= self._due:
-                self._forgive_lost_time(now)
+                self._extend_deadline_if_unfair(now)
             change(now)
             self._due = self.table.deadline(now)
         except Refusal:
@@ -126,7 +125,6 @@ class Room:
         )
 
     def remember(self, rounds: list[PlayedRound]) -> None:
-        """Keep these rounds at hand for their players."""
         recent = self._recent
         for played in rounds:
             for entry in played.replay.entries:
@@ -158,7 +156,6 @@ class Room:
         return state, players, list(spectators.values())
 
     def stop(self) -> None:
-        """Let nothing change the table any more."""
         self._stopped = True
         self._cancel_timer()
 
@@ -175,8 +172,8 @@ class Room:
             batch.add_table(self.pit.name, self.name, snapshot, rounds)
             self._stored = snapshot
 
-    def _forgive_lost_time(self, now: float) -> None:
-        """A deadline has passed. It must not count if nobody could have met it."""
+    def _extend_deadline_if_unfair(self, now: float) -> None:
+        """A deadline does not count if the machine slept through it, or could not save."""
         self._notice_sleep()
         if self._outbox.stalled:
             self.table.renew(now)

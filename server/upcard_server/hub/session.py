@@ -76,7 +76,7 @@ class Session:
         self._hello_timer.cancel()
         if self._deferred:
             self._deferred.cancel()
-        self._hub.forget(self._guest, "the link closed", keep_seat=True)
+        self._hub.disconnect(self._guest, "the link closed", keep_seat=True)
 
     def _attempt(self, command: Command | None) -> bool:
         try:
@@ -126,7 +126,7 @@ class Session:
                 hub.outbox.reply(guest.link, hub.lobby.listing())
             case Admin():
                 wrong = Refused(Code.FORBIDDEN, "Only the host can do that.")
-                if self._proves(command, command.key, hub.config.admin_key, wrong):
+                if self._check_secret(command, command.key, hub.config.admin_key, wrong):
                     self._hello_timer.cancel()
                     administer(hub, guest, command)
             case Leave():
@@ -156,11 +156,11 @@ class Session:
             raise Refusal(Code.UNEXPECTED, _OUT_OF_TURN)
         password = self._hub.config.password
         wrong = Refused(Code.BAD_PASSWORD, "Wrong password. Ask the host for the right one.")
-        if password is None or self._proves(hello, hello.password or "", password, wrong):
+        if password is None or self._check_secret(hello, hello.password or "", password, wrong):
             identity.sign_in(self._hub, self._guest, hello, self._await_another_hello)
             self._hello_timer.cancel()
 
-    def _proves(self, command: Command, given: str, secret: str, wrong: Refused) -> bool:
+    def _check_secret(self, command: Command, given: str, secret: str, wrong: Refused) -> bool:
         """Whether the secret is right. After a wrong try, the reply or the next try is delayed."""
         if self._deferred:
             raise Refusal(Code.LIMIT, "Wait for the answer to your last try.")

@@ -53,7 +53,7 @@ def _rank(ip: str, adapter: str) -> tuple[object, ...]:
 
 
 def _is_plugged_in(adapter: ifaddr.Adapter) -> bool:
-    """Linux lists the addresses of an interface that is down, and only it can be asked."""
+    """Linux lists the addresses of an interface that is down. Elsewhere this is always true."""
     try:
         return b"down" not in Path("/sys/class/net", adapter.name, "operstate").read_bytes()
     except OSError:

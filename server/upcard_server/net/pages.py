@@ -27,7 +27,6 @@ class Page:
 
     @functools.cached_property
     def gzipped(self) -> bytes:
-        """The body, compressed once."""
         return gzip.compress(self.body, mtime=0)
 
     @functools.cached_property
@@ -37,7 +36,7 @@ class Page:
 
 
 def page_response(page: Page, request: Request, own_hosts: Iterable[str]) -> Response:
-    """The page, or word that the browser's copy is still good. Its sockets may reach our hosts."""
+    """The page, or a 304 if the browser has it. The page may open sockets to `own_hosts`."""
     # Before 15.4, Safari does not count a websocket as 'self'. A policy cannot name an IPv6 host.
     sockets = [f"ws://{host} wss://{host}" for host in dict.fromkeys(own_hosts) if "[" not in host]
     headers = {
@@ -58,7 +57,6 @@ def page_response(page: Page, request: Request, own_hosts: Iterable[str]) -> Res
 
 
 def text_response(status: HTTPStatus, text: str, headers: dict[str, str] | None = None) -> Response:
-    """A line of plain text."""
     body = f"{text}\n".encode()
     described = {"Content-Type": "text/plain; charset=utf-8", "Content-Length": str(len(body))}
     return _response(status, described | (headers or {}), body)

@@ -49,7 +49,7 @@ def _answer(request: Request, link: SocketLink, site: Site, hub: Hub) -> Respons
     if page := site.pages.get(path):
         public = [urlsplit(url).netloc for url in site.public_urls]
         return page_response(page(), request, [*request.headers.get_all("Host"), *public])
-    return _near_miss(asked, path, site)
+    return _redirect_or_not_found(asked, path, site)
 
 
 def _is_from_us(request: Request, link: SocketLink, site: Site) -> bool:
@@ -73,7 +73,7 @@ def _unknown_version(request: Request) -> Response | None:
     return text_response(HTTPStatus.UPGRADE_REQUIRED, text)
 
 
-def _near_miss(asked: str, path: str, site: Site) -> Response:
+def _redirect_or_not_found(asked: str, path: str, site: Site) -> Response:
     """Correct a slash or a capital. Links are relative, so the page must be at its own URL."""
     meant = path.lower().removesuffix("/")
     if not path and asked:

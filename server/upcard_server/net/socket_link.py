@@ -59,7 +59,6 @@ class Sockets:
         self.add(link)
 
     def remove(self, link: "SocketLink") -> None:
-        """Stop counting a socket that has closed."""
         self.refused.pop(link, None)
         if link in self.admitted:
             self.admitted.remove(link)
@@ -117,7 +116,6 @@ class SocketLink(ServerConnection):
         self.sockets.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        """Stop counting the socket."""
         self.sockets.remove(self)
         super().connection_lost(exc)
 

@@ -49,7 +49,6 @@ class FreePlay(Format):
             flow.ask_for_bet(self.table, player)
 
     def count_rebuy(self, person: PersonId) -> None:
-        """Add a rebuy to the evening."""
         self.pit.evening.update(person).rebuys += 1
 
     def end_round(self, people: list[PersonId], boxes: list[Box]) -> None:
@@ -117,7 +116,6 @@ class MatchPlay(FreePlay):
             super().admit(person)
 
     def count_rebuy(self, person: PersonId) -> None:
-        """Add a rebuy to the evening and the match."""
         super().count_rebuy(person)
         if self.match.score_to_count(person):
             self.match.board.update(person).rebuys += 1
@@ -137,14 +135,12 @@ class MatchPlay(FreePlay):
         super().end_round(people, boxes)
 
     def open_podium(self) -> None:
-        """Ask each person whether they want a rematch."""
         self._podium_shown = True
         for player in self.table.seating.in_play():
             if not player.robot:
                 self.table.questions.ask(player.person, Ask("rematch", YES_OR_NO))
 
     def take_vote(self, person: PersonId, choice: str) -> None:
-        """Keep the vote until all are in."""
         self._votes[person], self._anybody_voted = choice, True
 
     def close_podium(self, now: float) -> None:
@@ -167,7 +163,6 @@ class MatchPlay(FreePlay):
                 table.events.append(Announced(_NO_REMATCH))
 
     def note_departure(self, person: PersonId) -> None:
-        """A vote goes with its voter."""
         super().note_departure(person)
         self._votes.pop(person, None)
 
@@ -188,7 +183,6 @@ class MatchPlay(FreePlay):
         return None
 
     def save(self) -> MatchProgress:
-        """How far this table has got."""
         return MatchProgress(self.match.number, self._played, self._voted)
 
     def holds_match_up(self) -> bool:
@@ -207,7 +201,6 @@ class MatchPlay(FreePlay):
 
 
 def resumed_format(pit: PitState, table: Table, saved: MatchProgress | None) -> Format:
-    """The format that a table was in when it was stored."""
     if saved and pit.match and saved.match == pit.match.number:
         return MatchPlay(pit, table, pit.match, saved.played, saved.voted)
     return FreePlay(pit, table)

@@ -47,7 +47,6 @@ class Leaderboard(Generic[_Score]):
         return self.scores[person]
 
     def remove(self, person: PersonId) -> None:
-        """Take a player off the board."""
         self._moved[person] = None
         del self.scores[person]
 

@@ -27,7 +27,6 @@ class Match:
 
     @property
     def is_running(self) -> bool:
-        """Whether it has rounds to come."""
         return not (self.finished or self.called_off)
 
     def score_to_count(self, person: PersonId) -> MatchScore | None:
@@ -66,15 +65,12 @@ class Match:
             self._bank.changed.add(person)
 
     def result(self, betting: bool) -> MatchView:
-        """The final standings."""
         return MatchView(self.rounds, self.rounds, self.board.top(betting, self._robots_last()))
 
     def standings_at(self, table: TableState) -> tuple[Standing, ...]:
-        """The standings so far, as this table shows them."""
         return self.board.shown_at(table, self._robots_last())
 
     def save(self) -> SavedMatch:
-        """The match as it is stored. Each score is stored with the player's account."""
         return SavedMatch(self.number, self.rounds, self.finished, self.called_off)
 
     def _robots_last(self) -> bool:

@@ -31,11 +31,9 @@ class PitState:
 
     @property
     def running_match(self) -> Match | None:
-        """The match that has rounds to come, if there is one."""
         return self.match if self.match and self.match.is_running else None
 
     def start_match(self) -> Match:
-        """Begin a match of as many rounds as the host has set."""
         saved = SavedMatch(self.match.number + 1 if self.match else 1, self.setup.match_rounds)
         self.match = Match(saved, self.bank, self.names)
         return self.match

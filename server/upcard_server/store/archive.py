@@ -103,7 +103,6 @@ def stored_matches(path: Path) -> list[tuple[float, str, tuple[Standing, ...]]]:
 
 
 def round_count(path: Path) -> int:
-    """How many rounds are stored."""
     with contextlib.closing(open_for_reading(path)) as connection, explained(path):
         return newest_round(connection) if version_of(connection) else 0
 

@@ -103,7 +103,6 @@ class _Books:
         self._accounts: defaultdict[str, dict[PersonId, Account]] = defaultdict(dict)
 
     def name_of(self, person: PersonId) -> str:
-        """What to call somebody in a complaint."""
         return self._names[person] if person in self._names or is_robot(person) else "somebody"
 
     def account(self, table: str, person: PersonId) -> Account:

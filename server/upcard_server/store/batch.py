@@ -51,7 +51,6 @@ class Batch:
         return bool(self.pits or self.people)
 
     def add_person(self, saved: SavedPerson) -> None:
-        """Record somebody's name, token and former names."""
         self.people[saved.id] = (saved.id, saved.name, saved.token_hash, encode(saved.former_names))
 
     def add_table(self, pit: str, table: str, snapshot: bytes, rounds: list[PlayedRound]) -> None:

@@ -63,13 +63,11 @@ def load(connection: sqlite3.Connection, wanted: Collection[str] | None = None) 
 
 
 def load_pit(connection: sqlite3.Connection, name: str) -> SavedPit | None:
-    """One pit; None if there is none of that name."""
     tables = _tables_by_pit(connection).get(name)
     return _saved_pit(connection, name, tables) if tables else None
 
 
 def read_people(connection: sqlite3.Connection) -> list[SavedPerson]:
-    """Everybody who has had a name."""
     rows = connection.execute("SELECT id, name, token_hash, CAST(former_names AS BLOB) FROM people")
     fields = [(*row, msgspec.msgpack.decode(former)) for *row, former in rows]
     return msgspec.convert(fields, list[SavedPerson], builtin_types=(bytes,))

@@ -68,7 +68,6 @@ keep the names that players had at the time, beside their ids.
 
 
 def version_of(connection: sqlite3.Connection) -> int:
-    """How many migrations the file has had."""
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 

@@ -65,7 +65,6 @@ class Store:
         return batch.write(self._connection)
 
     def close(self) -> None:
-        """Close the file, and let another server have it."""
         self._close.close()
 
     def _take_lock(self) -> None:

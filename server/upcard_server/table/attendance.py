@@ -105,7 +105,7 @@ def run_out_clocks(table: TableState, now: float) -> None:
         give_up_seat(table, expiry[1])
 
 
-def holds_nobody_up(player: Player) -> bool:
+def is_answered_for(player: Player) -> bool:
     """Whether this person's questions are answered for them at once."""
     return player.leaving or player.timeouts >= TIMEOUTS_BEFORE_SITTING_OUT
 

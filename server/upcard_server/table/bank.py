@@ -68,7 +68,6 @@ class Bank:
             self._transfer(person, "buy_in", short)
 
     def can_bet(self, person: PersonId, rules: Rules) -> bool:
-        """Whether the player has the minimum bet."""
         return self.accounts[person].chips >= rules.min_bet * TENTHS_PER_CHIP
 
     def rebuy(self, person: PersonId, rules: Rules) -> None:

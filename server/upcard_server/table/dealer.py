@@ -40,21 +40,17 @@ class Dealer:
 
     @property
     def live_round(self) -> Round | None:
-        """The round in play."""
         return self.round if self._start else None
 
     def saved_round(self) -> SavedRound | None:
-        """The round in play, as it is stored."""
         if self._start is None or self.round is None:
             return None
         return replace(self._start, journal=tuple(self.round.journal))
 
     def people_in_round(self) -> list[PersonId]:
-        """Those who were dealt into the round in play."""
         return [entry.person for entry in self._start.entries] if self._start else []
 
     def shuffle_due(self, seats_in_play: int) -> str | None:
-        """The reason for shuffling before a round of this many seats, if there is one."""
         return "restart" if self.shoe_is_stale else self.game.shuffle_due(seats_in_play)
 
     def shuffle(self, reason: str) -> None:
@@ -70,7 +66,6 @@ class Dealer:
             self._events.append(Shuffled(reason, commitment, revealed))
 
     def deal(self, entries: Sequence[Entry]) -> None:
-        """Begin a round for these seats."""
         shoe = self.game.save()
         names = tuple(entry.name for entry in entries)
         self._events.append(RoundStarted(self.rounds_played + 1, names, shoe.position))

@@ -18,12 +18,10 @@ class Names(dict[PersonId, str]):
 
 
 def is_robot(person: PersonId) -> bool:
-    """Whether this is one of the tables' own bots."""
     return person < 0
 
 
 def is_robot_name(name: str) -> bool:
-    """Whether this name is kept for the tables' own bots."""
     return bool(_ROBOT_NAME.fullmatch(name))
 
 

@@ -18,7 +18,6 @@ class Score(msgspec.Struct, kw_only=True):
     rebuys: int = 0
 
     def add(self, box: Box) -> None:
-        """Count a settled round."""
         self.net += box.net
         for hand in box.hands:
             self.lead += RESULT_OF[hand.outcome or "push"]
@@ -58,7 +57,6 @@ class EveningScore(Score, kw_only=True, array_like=True):
     blackjacks: int = 0
 
     def add(self, box: Box) -> None:
-        """Count a settled round."""
         lead = self.lead
         Score.add(self, box)
         result = box.net if box.staked else self.lead - lead

@@ -72,7 +72,6 @@ class Seating:
         self._sort()
 
     def at(self, seat: int) -> Player | None:
-        """Whoever is in this seat."""
         return next((player for player in self.seated if player.seat == seat), None)
 
     def in_play(self) -> list[Player]:
@@ -89,7 +88,6 @@ class Seating:
             self.announce(player, "sat_out" if out else "came_back")
 
     def announce(self, player: Player, change: str) -> None:
-        """Tell the table what has become of a player."""
         self._events.append(PlayerChanged(self._names[player.person], change, player.seat))
 
     def next_expiry(self, seats: int) -> tuple[float, PersonId] | None:

@@ -31,7 +31,6 @@ class Pacing:
 
     @property
     def is_instant(self) -> bool:
-        """Whether there are no pauses at all."""
         return self.pace == "instant"
 
     def pause_after(self, beat: str) -> float:

@@ -50,7 +50,6 @@ class TableState:
 
     @property
     def rules(self) -> Rules:
-        """The rules in force."""
         return self.dealer.rules
 
     @property
@@ -120,7 +119,6 @@ class TableState:
                 player.sat_out_at = now
 
     def snapshot(self) -> TableSnapshot:
-        """The table as it is stored."""
         dealer = self.dealer
         live = dealer.saved_round()
         return TableSnapshot(

@@ -28,7 +28,6 @@ class Table(TableState):
     """
 
     def handle(self, person: PersonId, command: Join | TableCommand, now: float) -> None:
-        """Carry out this person's command."""
         match command:
             case Answer():
                 self._take_answer(person, command, now)
@@ -52,12 +51,10 @@ class Table(TableState):
         self.tick(now)
 
     def drop(self, person: PersonId, now: float) -> None:
-        """This person's link is gone. Any seat is kept for them for a while."""
         attendance.drop(self, person, now)
         self.tick(now)
 
     def leave(self, person: PersonId, now: float) -> None:
-        """This person has gone for good. Any hands of theirs stand, and settle as usual."""
         attendance.leave(self, person)
         self.tick(now)
 
@@ -139,7 +136,6 @@ class Table(TableState):
         return viewing.table_view(self)
 
     def summary(self) -> TableSummary:
-        """The table's line in the lobby."""
         return viewing.table_summary(self)
 
     def take_events(self) -> tuple[Event, ...]:
@@ -208,7 +204,7 @@ class Table(TableState):
                     # A fault of the table's, not a refusal of whoever's command led here.
                     raise ValueError(f"{name} bet {choice!r}: {refusal}") from None
                 return True
-            if attendance.holds_nobody_up(player):
+            if attendance.is_answered_for(player):
                 by: flow.AnsweredBy = "player" if player.leaving else "skip"
                 flow.answer(self, player, default_choice(question), by)
                 return True

@@ -11,7 +11,6 @@ from upcard_server.table.state import TableState
 
 
 def table_view(table: TableState) -> TableView:
-    """The table as everyone may see it."""
     dealer, rules, shown = table.dealer, table.rules, table.dealer.round
     return TableView(
         name=table.name,
@@ -34,7 +33,6 @@ def table_view(table: TableState) -> TableView:
 
 
 def table_summary(table: TableState) -> TableSummary:
-    """The table's line in the lobby."""
     robots = sum(player.robot for player in table.seating.seated)
     return TableSummary(
         name=table.name,

@@ -15,7 +15,7 @@ from websockets.exceptions import ConnectionClosed
 from tests.budgets import examples
 from tests.server.net.rig import ADMIN_KEY, TWO_HANDS, mid_round, serving, token_of
 from upcard_protocol import commands
-from upcard_protocol.codec import MAX_COMMAND_BYTES, decode_message, encode, encode_json
+from upcard_protocol.codec import MAX_COMMAND_BYTES, decode_message, encode, msgpack_to_json
 from upcard_protocol.messages import Goodbye
 from upcard_protocol.rules import Rules
 
@@ -102,7 +102,7 @@ def test_no_frame_breaks_the_server_or_touches_anothers_hand(speaks, after_hello
     opening = [commands.Hello("pest", token_of("pest")), commands.Join(watch=True)]
 
     def write(command):
-        return encode_json(command).decode() if is_json else encode(command)
+        return msgpack_to_json(encode(command)).decode() if is_json else encode(command)
 
     async def converse(frame: bytes | str) -> str:
         url = f"ws://127.0.0.1:{rig.server.port}"
