@@ -39,6 +39,8 @@ _UNHURRIED = """for (const type of ["pointerdown", "click"]) addEventListener(ty
     if (type === "click") event.target.closest(".option")?.setAttribute("aria-disabled", "true");
 }, true);"""
 
+_TRANSPARENT = "addEventListener('DOMContentLoaded', () => document.body.style.opacity = 0)"
+
 _BRIGHTNESS_RANGE = """async (png) => {
     const bytes = Uint8Array.from(atob(png), (letter) => letter.charCodeAt(0));
     const picture = await createImageBitmap(new Blob([bytes]));
@@ -81,8 +83,11 @@ def private_data():
 
 
 @contextlib.asynccontextmanager
-async def device(browser, size=PHONE, unhurried=True, **options):
-    """A blank tab on a device of its own. A script's error, or a breach of policy, fails it."""
+async def device(browser, size=PHONE, unhurried=True, painted=True, **options):
+    """A blank tab on a device of its own. A script's error, or a breach of policy, fails it.
+
+    A page that is not `painted` is transparent. It is laid out and used as ever, at less cost.
+    """
     handheld = size in (PHONE, SIDEWAYS)
     usual = {"viewport": viewport(size), "has_touch": handheld, "reduced_motion": "reduce"}
     faults = []
@@ -90,10 +95,20 @@ async def device(browser, size=PHONE, unhurried=True, **options):
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda fault: faults.append(fault.error))
         context.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
+        if not painted:
+            await context.add_init_script(_TRANSPARENT)
         if unhurried:
             await context.add_init_script(_UNHURRIED)
         yield await context.new_page()
     assert not faults
+
+
+@contextlib.asynccontextmanager
+async def painting(page):
+    """Paint a transparent page for a while, for a screenshot or a check of its colours."""
+    await page.evaluate("document.body.style.opacity = 1")
+    yield
+    await page.evaluate("document.body.style.opacity = 0")
 
 
 @contextlib.asynccontextmanager

@@ -7,9 +7,6 @@ import pytest_asyncio
 
 from tests.browser.browsers import LAPTOP, NoBrowserError, chromium, device
 
-COARSE = 0.25
-"""Device pixels for each of the page's. The layout is the same, and there is far less to paint."""
-
 
 @pytest.fixture(scope="session")
 def without_browser():
@@ -28,12 +25,12 @@ async def browser(without_browser):
 
 @pytest_asyncio.fixture(loop_scope="session")
 async def phone(browser):
-    async with device(browser, device_scale_factor=COARSE) as page:
+    async with device(browser, painted=False) as page:
         yield page
 
 
 @pytest_asyncio.fixture(loop_scope="session")
 async def tv(browser):
     """The smallest that is promised. The layout only scales from there."""
-    async with device(browser, LAPTOP, device_scale_factor=COARSE) as page:
+    async with device(browser, LAPTOP, painted=False) as page:
         yield page

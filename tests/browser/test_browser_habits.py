@@ -3,7 +3,16 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.browsers import HOST, brightness_range, button, press, seat, shows, sit_down
+from tests.browser.browsers import (
+    HOST,
+    brightness_range,
+    button,
+    painting,
+    press,
+    seat,
+    shows,
+    sit_down,
+)
 from tests.browser.guests import guest
 from tests.browser.servers import serving_pages
 from tests.browser.wires import tapped
@@ -52,7 +61,8 @@ async def test_a_translated_page_stays_right_and_a_darkened_one_readable(phone, 
         await devtools.send("Emulation.setAutoDarkModeOverride", {"enabled": True})
         light = {"name": "prefers-color-scheme", "value": "light"}
         await devtools.send("Emulation.setEmulatedMedia", {"features": [light]})
-        card = await phone.get_by_role("img", name="8 of clubs").screenshot()
+        async with painting(phone):
+            card = await phone.get_by_role("img", name="8 of clubs").screenshot()
         pips, paper = await brightness_range(phone, card)
         assert pips < 60 and paper > 200
 

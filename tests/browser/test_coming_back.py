@@ -151,7 +151,7 @@ async def test_a_name_is_changed_and_then_moved_to_another_device(phone, browser
         await shows(seat(phone, "Ada (you)"), "1,150")
         await phone.reload()
         await shows(seat(phone, "Ada (you)"), "1,150")
-        async with device(browser) as other:
+        async with device(browser, painted=False) as other:
             await sit_down(other, server.page, "robot-1")
             await shows(other, "That name is taken")
             await other.get_by_label("Your name").fill("ada")

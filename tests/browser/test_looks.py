@@ -8,8 +8,8 @@ from tests.browser.browsers import (
     PHONE,
     SIDEWAYS,
     brightness_range,
-    device,
     large_text,
+    painting,
     press,
     sit_down,
     viewport,
@@ -25,6 +25,9 @@ ENLARGED = TIGHTEST | {"second-tap", "even-money", "reacting", "ending"}
 ENLARGED |= {"menu", "tables", "how-to-play", "chat", "players"}
 AUDITED = {"door", "menu", "seven-split", "chat", "ending"}
 AUDITED_ON_TV = {"seven-split"}
+
+AXE = """axe.run({ resultTypes: ["violations"] }).then(({ violations }) =>
+    violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)))"""
 
 FAULTS = """(mayScroll) => {
     const faults = [], root = document.documentElement;
@@ -71,6 +74,13 @@ FAULTS = """(mayScroll) => {
 }"""
 
 
+async def axe_violations(page):
+    if not await page.evaluate("'axe' in window"):
+        await page.evaluate(Axe().axe_script)
+    async with painting(page):
+        return await page.evaluate(AXE)
+
+
 @pytest.mark.parametrize("evening", EVENINGS)
 async def test_nothing_is_hidden_cut_off_or_inaccessible(evening, tmp_path, phone, tv):
     faults = {}
@@ -85,27 +95,27 @@ async def test_nothing_is_hidden_cut_off_or_inaccessible(evening, tmp_path, phon
             async with large_text(phone):
                 faults[scene, "large text"] = await phone.evaluate(FAULTS, True)
         for page, audited in ((phone, AUDITED), (tv, AUDITED_ON_TV)):
-            if scene in audited and (audit := await Axe().run(page)).violations_count:
-                faults[scene, page.url, "axe"] = audit.generate_report()
+            if scene in audited:
+                faults[scene, page.url, "axe"] = await axe_violations(page)
 
     await evening(tmp_path, phone, tv, look)
     report = "\n".join(f"{where}: {found}" for where, found in faults.items() if found)
     assert not report, report
 
 
-async def test_a_panel_shows_an_arrow_until_it_is_scrolled_to_its_end(browser):
-    async with device(browser) as phone:
-        with serving_pages() as server:
-            await sit_down(phone, server.page, "Ada")
-            await press(phone, "Tips off", "Menu")
-            body = phone.get_by_role("group", name="Menu")
+async def test_a_panel_shows_an_arrow_until_it_is_scrolled_to_its_end(phone):
+    body = phone.get_by_role("group", name="Menu")
 
-            async def has_arrow():
-                box = await body.bounding_box()
-                foot = {"x": 175, "y": box["y"] + box["height"] - 20, "width": 10, "height": 12}
-                _, lightest = await brightness_range(phone, await phone.screenshot(clip=foot))
-                return lightest > 150
+    async def has_arrow():
+        box = await body.bounding_box()
+        foot = {"x": 175, "y": box["y"] + box["height"] - 20, "width": 10, "height": 12}
+        _, lightest = await brightness_range(phone, await phone.screenshot(clip=foot))
+        return lightest > 150
 
+    with serving_pages() as server:
+        await sit_down(phone, server.page, "Ada")
+        await press(phone, "Tips off", "Menu")
+        async with painting(phone):
             assert await has_arrow()
             await body.evaluate("(body) => body.scrollTo(0, body.scrollHeight)")
             assert not await has_arrow()

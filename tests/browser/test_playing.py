@@ -56,7 +56,7 @@ async def test_a_phone_a_terminal_and_the_tv_share_a_table(phone, tv):
 
 async def test_the_terminals_keys_play_and_typing_in_chat_does_not(browser):
     with serving_pages("--rules", "casino", "--cards", "8S 7H 8D KC 3C 9S TD") as server:
-        async with device(browser, LAPTOP) as page:
+        async with device(browser, LAPTOP, painted=False) as page:
             await sit_down(page, server.page, "Ada")
 
             async def key(offered, *keys):
@@ -100,16 +100,6 @@ async def test_every_preset_plays_from_the_lobby(phone):
                 await onward.click()
                 await expect(over.or_(onward)).to_be_visible()
             await expect(seat(phone, "Ada").locator(".result")).to_be_visible()
-
-
-async def test_early_surrender_is_played_from_the_servers_words(phone, tmp_path):
-    (rules := tmp_path / "early.toml").write_text('base = "casino"\nearly_surrender = "any"\n')
-    with serving_pages("--rules", rules, "--cards", "KS AH 6D KC") as server:
-        await sit_down(phone, server.page, "Ada")
-        await press(phone, "Place bet")
-        await shows(phone, "before the dealer checks for blackjack?")
-        await press(phone, "Yes")
-        await shows(phone, "surrendered: -2.5")
 
 
 def asking(number, *options, **more):
@@ -216,16 +206,22 @@ async def test_help_and_tips_follow_the_game_and_a_shuffle_is_shown(phone):
         await shows(phone, "Race the dealer to 21")
 
 
-async def test_a_table_without_a_coach_offers_no_hint_and_cues_can_be_felt(phone, tmp_path):
-    (rules := tmp_path / "strict.toml").write_text('base = "casino"\ncoach = false')
+async def test_early_surrender_no_coach_and_cues_that_can_be_felt(phone, tmp_path):
+    (rules := tmp_path / "strict.toml").write_text(
+        'base = "casino"\ncoach = false\nearly_surrender = "any"'
+    )
     await phone.add_init_script("""
         window.cues = [];
         navigator.vibrate = () => cues.push("buzz");
         OscillatorNode.prototype.start = () => cues.push("tone");
         OscillatorNode.prototype.stop = () => {};
     """)
-    with serving_pages("--rules", rules, "--cards", "2S 9H 3D KC 2C") as server:
+    with serving_pages("--rules", rules, "--cards", "KS AH 6D KC  2S 9H 3D KC 2C") as server:
         await sit_down(phone, server.page, "Ada")
+        await press(phone, "Place bet")
+        await shows(phone, "before the dealer checks for blackjack?")
+        await press(phone, "Yes")
+        await shows(phone, "surrendered: -2.5")
         await press(phone, "Place bet")
         await expect(button(phone, "Hit")).to_be_visible()
         await expect(button(phone, "Hint")).to_have_count(0)

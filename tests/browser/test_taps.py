@@ -131,7 +131,7 @@ def server():
 @pytest_asyncio.fixture(loop_scope="session")
 async def phone(browser, server):
     """Ada's, seated. Its time stands still."""
-    async with device(browser, unhurried=False) as page:
+    async with device(browser, unhurried=False, painted=False) as page:
         await page.add_init_script(RIG)
         await page.goto(server.page)
         await page.get_by_label("Your name").fill("Ada")

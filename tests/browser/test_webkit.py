@@ -7,7 +7,10 @@ import subprocess
 
 import pytest
 from selenium import webdriver
-from selenium.common.exceptions import StaleElementReferenceException
+from selenium.common.exceptions import (
+    ElementNotInteractableException,
+    StaleElementReferenceException,
+)
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -33,6 +36,7 @@ def test_webkit_plays_a_round_and_comes_back_after_a_reload(without_browser):
         without_browser("needs WebKit: `apt-get install webkit2gtk-driver xvfb`")
     with serving("--rules", "casino", "--cards", "KS 9H 7D JC 4H") as server, webkit() as driver:
         wait = WebDriverWait(driver, 60, 0.05, [StaleElementReferenceException])
+        again = WebDriverWait(driver, 60, 0.2, [ElementNotInteractableException])
 
         def find(path):
             return wait.until(lambda _: driver.find_element(By.XPATH, path))
@@ -41,7 +45,7 @@ def test_webkit_plays_a_round_and_comes_back_after_a_reload(without_browser):
             """Click until the button goes, since the page ignores a click that comes too soon."""
             button = find(f"//button[starts-with(., '{name}')]")
             with contextlib.suppress(StaleElementReferenceException):
-                WebDriverWait(driver, 60, 0.2).until(lambda _: button.click())
+                again.until(lambda _: button.click())
 
         driver.get(f"http://127.0.0.1:{server.port}/")
         find("//input").send_keys("Ada")
