@@ -6,9 +6,10 @@ import time
 
 from benchmarks import report
 from benchmarks.processes import scratch_folder
-from tests.browser.browsers import button, chromium, device, press, sit_down
-from tests.browser.servers import serving_pages
+from tests.browser.browsers import HOST, button, chromium, device, press, sit_down
 from tests.browser.wires import tapped
+from tests.processes import serving
+from tests.proxy import free_port
 
 LOADS, TAPS, WAKINGS = 7, 50, 3
 SLOW_PHONE = {
@@ -104,17 +105,20 @@ def row(what, milliseconds):
 
 async def main():
     report.heading("The page")
+    port = free_port()
+    address = f"http://{HOST}:{port}/"
+    table = ("--rules", "casino", "--public-url", address)
     async with chromium() as browser:
-        with scratch_folder() as data, serving_pages("--rules", "casino", "--data", data) as server:
+        with scratch_folder() as data, serving(*table, "--data", data, port=port):
             async with device(browser, reduced_motion="no-preference") as page:
                 await page.add_init_script(DRAWN)
-                await sit_down(page, server.page, "Ada")
+                await sit_down(page, address, "Ada")
                 row("from a tap to its cards, on loopback", await taps(page))
                 wire = await tapped(page)
                 await page.reload()
                 row("back after waking", [await waking(page, wire) for _ in range(WAKINGS)])
                 await leave(page)
-            visits = [await first_visit(browser, server.page) for _ in range(LOADS)]
+            visits = [await first_visit(browser, address) for _ in range(LOADS)]
     doors, seats, sizes = zip(*visits, strict=True)
     row("slow phone, first request to the name's field", doors)
     row("slow phone, first request to a seat and its first bet", seats)

@@ -207,9 +207,7 @@ async def test_help_and_tips_follow_the_game_and_a_shuffle_is_shown(phone):
 
 
 async def test_early_surrender_no_coach_and_cues_that_can_be_felt(phone, tmp_path):
-    (rules := tmp_path / "strict.toml").write_text(
-        'base = "casino"\ncoach = false\nearly_surrender = "any"'
-    )
+    (rules := tmp_path / "strict.toml").write_text('coach = false\nearly_surrender = "any"')
     await phone.add_init_script("""
         window.cues = [];
         navigator.vibrate = () => cues.push("buzz");

@@ -15,8 +15,8 @@ export class Link {
    * @type {"away" | "blocked" | null}
    */
   trouble = null;
-  /** Whether the server has answered over plain HTTP since a socket last worked. */
-  #answersHttp = false;
+  /** Whether the server has answered over HTTP since a socket last worked. It sent this page. */
+  #answersHttp = true;
   /** @type {WebSocket | null} */
   #socket = null;
   #wanted = false;
