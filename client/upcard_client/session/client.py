@@ -296,9 +296,10 @@ class Client:
         if earlier is None:
             self.moment = moment
         if self.outage:
-            for command in (self._answer_given_at(moment), *map(Say, self.chat.on_their_way)):
-                if command:
-                    self._send(command)
+            if answer := self._answer_given_at(moment):
+                self._send(answer)
+            for line in self.chat.on_their_way:
+                self._send(Say(line))
         self._latest, self.up, self.outage = moment, True, None
 
     def _hand_out(self, update: Update) -> None:

@@ -14,11 +14,6 @@ _SHOE_BAR = 10
 _WIDEST_CORNER = 36
 
 
-def rule_phrases(view: TableView) -> list[str]:
-    """The rules in short phrases, in the server's words."""
-    return view.summary.split(", ") if view.summary else []
-
-
 def draw_title_bar(canvas: Canvas, area: Area, scene: Scene) -> None:
     """The table, the round, the match, as many of the rules as fit, and the shoe."""
     view = scene.view
@@ -33,7 +28,7 @@ def draw_title_bar(canvas: Canvas, area: Area, scene: Scene) -> None:
     if match := view.match:
         title.append(("key", f" · Match: {match.played} of {match.rounds} played"))
     room = area.width - width_of(shoe) - 1
-    for phrase in rule_phrases(view):
+    for phrase in view.summary.split(", "):
         if width_of(longer := [*title, ("quiet", f" · {phrase}")]) <= room:
             title = longer
     canvas.write_spans(area.columns(0, room), title)
@@ -76,7 +71,9 @@ def draw_dealer(canvas: Canvas, area: Area, scene: Scene) -> None:
 def draw_motto(canvas: Canvas, area: Area, view: TableView) -> None:
     """The rules in one line across the felt, when the dealer's cards have taken their place."""
     if view.dealer.cards:
-        canvas.write(area.inset(_corner_width(area) + 2), _motto(view, area), "quiet", "centre")
+        area, phrases = area.inset(_corner_width(area) + 2), _felt_print(view)
+        wordings = ["  ·  ".join(phrases[:count]) for count in range(len(phrases), -1, -1)]
+        canvas.write(area, first_that_fits(area.width, *wordings), "quiet", "centre")
 
 
 def draw_corners(canvas: Canvas, area: Area, scene: Scene) -> None:
@@ -102,17 +99,11 @@ def _corner_width(area: Area) -> int:
 
 
 def _felt_print(view: TableView) -> list[str]:
-    rules, phrases = view.rules, rule_phrases(view)
+    rules, phrases = view.rules, view.summary.split(", ")
     if rules.known and rules.betting:
         limits = f"bets {rules.min_bet} to {rules.max_bet}" if rules.max_bet else "no table limit"
         phrases = [*phrases[1:3], limits, *phrases[3:]]
     return [phrase.upper() for phrase in phrases]
-
-
-def _motto(view: TableView, area: Area) -> str:
-    phrases = _felt_print(view)
-    wordings = ["  ·  ".join(phrases[:count]) for count in range(len(phrases), -1, -1)]
-    return first_that_fits(area.width - 2 * _corner_width(area) - 4, *wordings)
 
 
 def _small_print(scene: Scene, width: int) -> list[Span]:

@@ -18,7 +18,9 @@ _MIN_HEIGHT_FOR_BOTH = 5
 def draw_panels(canvas: Canvas, area: Area, scene: Scene) -> None:
     """Side by side, or else one above the other. Where only one fits, any chat comes first."""
     if area.height < 2:  # no room for a heading
-        canvas.write_rows(area.inset(), [_chat_row(said) for said in list(scene.chat)[-1:]])
+        for said in list(scene.chat)[-1:]:
+            row = [("strong", f"<{said.name}>"), ("chat", f" {said.text}")]
+            canvas.write_spans(area.inset(), row)
         return
     has_chat = bool(scene.chat) or not scene.is_private
     if has_chat and area.width >= _MIN_WIDTH_FOR_BOTH:
@@ -31,8 +33,8 @@ def draw_panels(canvas: Canvas, area: Area, scene: Scene) -> None:
     elif area.height < _MIN_HEIGHT_FOR_BOTH:
         _draw_chat(canvas, area, scene)
     else:
-        said = itertools.islice(_chat_lines(scene.chat, area.width - 2), area.height // 2)
-        log_rows = area.height - 1 - len(list(said))
+        latest = itertools.islice(_chat_lines(scene.chat, area.width - 2), area.height // 2)
+        log_rows = area.height - 1 - len(list(latest))
         _draw_log(canvas, area.rows(0, log_rows), scene)
         _draw_chat(canvas, area.rows(log_rows), scene)
 
@@ -64,10 +66,6 @@ def _chat_lines(chat: Sequence[Said], width: int) -> Iterator[list[Span]]:
         first, *rest = wrap(f"{name} {said.text}", width)
         yield from ([("chat", line)] for line in reversed(rest))
         yield [("strong", first[: len(name)]), ("chat", first[len(name) :])]
-
-
-def _chat_row(said: Said) -> list[Span]:
-    return [("strong", f"<{said.name}>"), ("chat", f" {said.text}")]
 
 
 def _draw_log(canvas: Canvas, area: Area, scene: Scene) -> None:

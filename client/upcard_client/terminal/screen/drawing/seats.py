@@ -176,7 +176,8 @@ def _draw_split(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> Non
         rows = []
         for index, hand in enumerate(seat.hands):
             cards = card_line(hand.cards, scene.four_colour, "")
-            rows.append(cards if width_of(cards) <= area.width else [_card_count(hand)])
+            fits = width_of(cards) <= area.width
+            rows.append(cards if fits else [("quiet", f"{len(hand.cards)} cards")])
             rows.append(_marked_label(seat, index, area.width, scene))
     canvas.write_rows(area.centred(max(map(width_of, rows))), rows)
 
@@ -200,10 +201,6 @@ def _hand_label(hand: Hand, width: int, scene: Scene) -> list[Span]:
         total = first_that_fits(width - cells_in(word) - 1, total, str(hand.total))
         return [("strong", f"{total} "), (style, word)]
     return [("strong", first_that_fits(width, f"{total} ×2", total) if hand.doubled else total)]
-
-
-def _card_count(hand: Hand) -> Span:
-    return ("quiet", f"{len(hand.cards)} cards")
 
 
 def _total_or_reason(seat: SeatView, width: int, scene: Scene) -> str:
