@@ -15,6 +15,7 @@ import pyte
 
 from benchmarks import report
 from benchmarks.processes import BLACKJACK, cpu_seconds, environment, scratch_folder, upcard
+from upcard_client.terminal.keyboard.strays import DOUBLE_PRESS_SECONDS
 
 IMPORTS = "import prompt_toolkit, websockets, msgpack"
 STARTS = 25
@@ -102,7 +103,7 @@ def time_first_screens(data: Path, url: str) -> None:
 
 def time_keys(terminal: Terminal) -> None:
     """Bet and stand. Each key goes to the server, is committed, and comes back as a new state."""
-    waits = []
+    waits, last = [], ""
     for _ in range(KEYS):
         keys = terminal.text.splitlines()[-1]
         key = (
@@ -112,7 +113,9 @@ def time_keys(terminal: Terminal) -> None:
             if "[n]o" in keys and "nsur" in terminal.text
             else "\r"
         )
-        waits.append(1000 * terminal.press(key))
+        if key == last:
+            terminal.rest(DOUBLE_PRESS_SECONDS)
+        waits.append(1000 * terminal.press(last := key))
     report.row("key to redrawn screen, median", f"{median(waits):.1f} ms")
     report.row("the same, 99th percentile", f"{report.percentile(waits, 99):.1f} ms")
 

@@ -108,9 +108,10 @@ async def test_new_rules_keep_the_seat_and_the_chips(tmp_path):
     friday.write_text("betting = true\ndecks = 2\nstarting_chips = 7\n")
     async with serving_here(*TWO_TABLES) as server:
         async with seated(server) as ada:
+            chips = (await finish_round(ada)).seats[0].chips
             await admin("rules", friday, "--table", "casino")
-            await play_until(ada, lambda: ada.view.rules.decks == 2)
-            assert ada.seat.chips == (ada.records[0].seats[0].chips if ada.records else 1000)
+            await until(ada, lambda: ada.view.rules.decks == 2)
+            assert ada.seat.chips == chips
         friday.write_text("decks = 99\n")
         refused = in_process("admin", "rules", friday)
         assert refused.returncode == 2 and "decks" in refused.stderr

@@ -42,6 +42,8 @@ def test_guests_wait_out_a_closed_window_and_leave_when_the_host_quits(front_end
                 lin.shows("Reconnected")
                 second.shows("Table ours")
                 second.press("10" + ENTER)
+                lin.shows("ada bet 10")
+                lin.press("25" + ENTER)  # a restart opens a new shoe, so her bet went back
                 second.shows("lin", ":of ")
                 second.press(CTRL_C)
                 assert (second.exit_status(), lin.exit_status()) == (0, 0)
