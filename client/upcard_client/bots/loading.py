@@ -9,7 +9,8 @@ from upcard_client.bots.built_in import BUILT_IN, basic, by_plan
 from upcard_client.bots.tracebacks import describe_error
 from upcard_client.bots.workspace import Workspace, is_found_from, source_of
 from upcard_client.storage.folders import typed_path
-from upcard_client.study.plans.cells import PlanError, Row
+from upcard_client.study.coach.chart import Row
+from upcard_client.study.plans.cells import PlanError
 from upcard_client.study.plans.loading import SUFFIXES, load_plan
 
 

@@ -14,11 +14,10 @@ from upcard_client.output.printing import print_json
 from upcard_client.output.progress import progress
 from upcard_client.output.report import Report
 from upcard_client.storage.rule_files import NamedRules
-from upcard_client.study.coach.chart import HARD_TOTALS, SOFT_TOTALS, UP_CARDS, Chart
+from upcard_client.study.coach.chart import ROWS, UP_CARDS, Cells, Chart, Row, Spot, rank_of
 from upcard_client.study.coach.chart_cache import chart_for
 from upcard_client.study.coach.shoe import OddsError
-from upcard_client.study.plans.cells import Row, rank_of
-from upcard_client.study.plans.chart_file import HEADER, Cells, Spot, chart_rows
+from upcard_client.study.plans.chart_file import HEADER, chart_rows
 from upcard_client.study.plans.drawing import brief, chart_lines, long_hands
 from upcard_client.study.plans.loading import plan_named
 from upcard_client.study.plans.plan import Plan, play_name
@@ -106,10 +105,10 @@ def _by_number(cells: Cells, rows: Iterable[Row]) -> dict[int, list[str]]:
 
 
 def _grid_facts(cells: Cells) -> dict[str, Any]:
-    pairs = _by_number(cells, (Row("pair", value) for value in UP_CARDS))
+    hard, soft, pairs = (_by_number(cells, rows) for rows in ROWS.values())
     return {
-        "hard": _by_number(cells, (Row("hard", total) for total in HARD_TOTALS)),
-        "soft": _by_number(cells, (Row("soft", total) for total in SOFT_TOTALS)),
+        "hard": hard,
+        "soft": soft,
         "pairs": {rank_of(value): row for value, row in pairs.items()},
         "dealer": [rank_of(up) for up in UP_CARDS],
     }

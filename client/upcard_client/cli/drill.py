@@ -11,7 +11,7 @@ from upcard_client.cli.base import command, suggested
 from upcard_client.cli.plan_options import plan_option
 from upcard_client.output.printing import print_json, say
 from upcard_client.storage.rule_files import NamedRules
-from upcard_client.study.trainer import KINDS, Kind
+from upcard_client.study.trainer import KINDS
 
 if TYPE_CHECKING:
     from upcard_client.study.plans.plan import Plan
@@ -41,7 +41,7 @@ _HELP = "Practise strategy or counting, a key at a time.\n\n\b\nKIND is one of:\
 @click.option("--json", "as_json", is_flag=True, help="Print a line for each question answered.")
 def drill(
     *,
-    kind: Kind,
+    kind: str,
     rules: NamedRules,
     decks: int | None,
     plan: "Plan | None",
@@ -56,8 +56,7 @@ def drill(
     from upcard_client.host.history.learner import attempts_with_table_play
     from upcard_client.output.progress import progress
     from upcard_client.output.report import Report
-    from upcard_client.study.trainer.drills import open_drill
-    from upcard_client.study.trainer.practice import Practice
+    from upcard_client.study.trainer.practice import Practice, open_drill
 
     with progress("Working out the chart"):
         chosen = open_drill(kind, rules.with_decks(decks), plan, only)

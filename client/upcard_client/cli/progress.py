@@ -1,7 +1,6 @@
 """`progress`: how the drills are going."""
 
 import time
-from typing import TYPE_CHECKING
 
 import click
 import msgspec
@@ -12,11 +11,9 @@ from upcard_client.cli.plan_options import plan_option
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json, say
 from upcard_client.storage.rule_files import NamedRules
+from upcard_client.study.plans.plan import Plan
 from upcard_protocol.rules import MAX_CHIPS
 from upcard_protocol.text import counted
-
-if TYPE_CHECKING:
-    from upcard_client.study.plans.plan import Plan
 
 
 @command("progress", "progress --bet 25", "progress --csv > days.csv")
@@ -37,7 +34,7 @@ def progress(
     *,
     rules: NamedRules,
     decks: int | None,
-    plan: "Plan | None",
+    plan: Plan | None,
     bet: int | None,
     name: str | None,
     as_json: bool,
@@ -49,14 +46,16 @@ def progress(
     from upcard_client.output import progress as bars
     from upcard_client.output.csv_output import print_csv, spreadsheet_text
     from upcard_client.output.report import Report
-    from upcard_client.study.trainer.drills import strategy_drill
+    from upcard_client.study.trainer.flashcards import flashcards
+    from upcard_client.study.trainer.practice import refuse_duel
     from upcard_client.study.trainer.progress import Day, progress_of
     from upcard_client.study.trainer.progress_report import progress_page
 
     if as_json and (as_csv or excel):
         raise WrongUsage("Choose one of --json and --csv.")
+    refuse_duel(rules.rules)
     with bars.progress("Working out the chart"):
-        cards = strategy_drill(rules.with_decks(decks), plan).cards
+        cards = flashcards(rules.with_decks(decks), plan or Plan())
         log = attempts_with_table_play(name, plan)
         found = progress_of(log.attempts, cards, bet or rules.rules.min_bet, time.time())
     found = msgspec.structs.replace(found, next=suggested(found.next, *options.LEARNING_FLAGS))

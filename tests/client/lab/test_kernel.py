@@ -12,10 +12,9 @@ from tests.budgets import examples
 from upcard_client.lab.kernel import compiled
 from upcard_client.lab.kernel.records import COUNTS, TALLY_SHAPE
 from upcard_client.lab.kernel.tables import game_for, new_table
-from upcard_client.study.coach.chart import UP_CARDS
+from upcard_client.study.coach.chart import NUMBERS, UP_CARDS, Row
 from upcard_client.study.coach.chart_cache import chart_for
 from upcard_client.study.plans.built_in import HI_LO
-from upcard_client.study.plans.cells import NUMBERS, Row
 from upcard_client.study.plans.chart_file import ChartFile
 from upcard_client.study.plans.counts import SYSTEMS, system_with
 from upcard_client.study.plans.plan import Plan, Steps

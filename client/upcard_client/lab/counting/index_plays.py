@@ -19,10 +19,8 @@ from upcard_client.lab.kernel.batches import KernelRun, batches
 from upcard_client.lab.kernel.compiled import Array, Record
 from upcard_client.lab.kernel.records import COUNTS, STUDY
 from upcard_client.lab.kernel.tables import decisions, game_for
-from upcard_client.study.coach.chart import LETTERS, UP_CARDS
+from upcard_client.study.coach.chart import LETTERS, NUMBERS, UP_CARDS, Row, Spot, first_on_offer
 from upcard_client.study.coach.shoe import MOVES
-from upcard_client.study.plans.cells import NUMBERS, Row, first_on_offer
-from upcard_client.study.plans.chart_file import Spot
 from upcard_client.study.plans.counts import CountingSystem
 from upcard_client.study.plans.plan import Plan, Steps
 from upcard_client.study.plans.player import PlanPlayer

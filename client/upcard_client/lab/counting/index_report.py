@@ -5,7 +5,7 @@ from typing import Any
 
 from upcard_client.lab.counting.index_plays import Indices
 from upcard_client.output.report import Report
-from upcard_client.study.plans.cells import moves_of
+from upcard_client.study.coach.chart import moves_of
 from upcard_client.study.plans.counts import signed_count
 from upcard_client.study.plans.plan import Steps, play_name
 

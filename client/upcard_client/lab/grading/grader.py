@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from upcard_client.bots.built_in import basic
 from upcard_client.lab.simulator.referee import ExamAnswer
-from upcard_client.study.coach.chart import row_name
+from upcard_client.study.coach.chart import row_of
 from upcard_client.study.coach.chart_cache import chart_for
-from upcard_client.study.coach.full_shoe_values import FullShoeValues
+from upcard_client.study.coach.charting import FullShoeValues
 from upcard_client.study.coach.shoe import SURRENDERED, insurance_gain
 from upcard_protocol.cards import DECK, RANKS
 from upcard_protocol.hands import hand_of, moves_on_offer
@@ -104,7 +104,7 @@ class Grader:
         values = self._values(decision, view)
         words = _WORDS_FOR.get(decision.kind, {})
         choice = CellMove(
-            hand=ANY_HAND if decision.kind == "insurance" else row_name(hand),
+            hand=ANY_HAND if decision.kind == "insurance" else row_of(hand).name,
             dealer=RANKS[decision.up - 1],
             chose=words.get(chose, chose),
             best=words.get(best, best),

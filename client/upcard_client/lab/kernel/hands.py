@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from upcard_client.lab.kernel.compiled import BUST, CHARLIE, LOST, NATURAL
+from upcard_client.study.coach.chart import pair_row
 from upcard_client.study.coach.shoe import VALUES
-from upcard_client.study.plans.cells import pair_row
 from upcard_protocol.cards import DECK
 from upcard_protocol.hands import Hand, hand_of, is_charlie, moves_on_offer
 from upcard_protocol.rules import Rules

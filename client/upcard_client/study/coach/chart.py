@@ -1,23 +1,24 @@
-"""Basic strategy as a chart, in which to look a hand up. `chart_cache.chart_for` gives one."""
+"""A chart's rows and cells, and basic strategy as a chart. `chart_cache.chart_for` gives one."""
+
+from collections.abc import Mapping
+from itertools import combinations_with_replacement
+from typing import Literal, NamedTuple
 
 from msgspec import field
 
-from upcard_client.study.coach.shoe import ACE, VALUES
+from upcard_client.study.coach.shoe import ACE, TEN, VALUES
 from upcard_protocol.cards import DECK, RANKS, VALUE
-from upcard_protocol.hands import Hand
+from upcard_protocol.hands import Hand, hand_of
 from upcard_protocol.strategy import View
 from upcard_protocol.wire import Value
 
+Kind = Literal["hard", "soft", "pair"]
+
+NUMBERS: dict[Kind, range] = {"hard": range(4, 22), "soft": range(12, 22), "pair": VALUES}
 UP_CARDS = (*VALUES[1:], ACE)
 """The values of the dealer's cards, in the order of a row's cells."""
-HARD_TOTALS = range(5, 22)
-SOFT_TOTALS = range(13, 22)
-ROW_NAMES = (
-    *(f"hard {total}" for total in HARD_TOTALS),
-    *(f"soft {total}" for total in SOFT_TOTALS),
-    *(f"pair {RANKS[value - 1]}" for value in UP_CARDS),
-)
-"""Every row, in the order of a printed chart."""
+FIRST_HANDS = tuple(map(hand_of, combinations_with_replacement(DECK[:TEN], 2)))
+"""One two-card hand for each combination of values."""
 LETTERS = {"stand": "S", "hit": "H", "double": "D", "split": "P", "surrender": "R"}
 
 _MOVE_OF = {letter: move for move, letter in LETTERS.items()}
@@ -26,18 +27,91 @@ CELLS = {
     for first in ("", "D", "P", "R", "RP")
     for last in "HS"
 }
-"""Each cell that a chart can hold, and its moves in order of preference."""
-
+"""Each cell that a computed chart can hold, and its moves in order of preference."""
 _COLUMN = {card: UP_CARDS.index(VALUE[card]) for card in DECK}
 
+
+def rank_of(value: int) -> str:
+    """`A` for 1, and `T` for 10."""
+    return RANKS[value - 1]
+
+
+class Row(NamedTuple):
+    """The hands that share a row of a chart."""
+
+    kind: Kind
+    number: int
+    """The total or, for a pair, the value of one card, an ace being 1."""
+    cards: int = 0
+    """If not 0, the row is only for hands of this many cards. Charlie calls for such rows."""
+
+    def __str__(self) -> str:
+        if self.kind == "pair":
+            return f"{rank_of(self.number)},{rank_of(self.number)}"
+        return f"{self.kind} {self.number}" + (f" with {self.cards} cards" if self.cards else "")
+
+    @property
+    def name(self) -> str:
+        """`hard 16` or `pair T`, which no spreadsheet takes for a date or cuts at a comma."""
+        return f"pair {rank_of(self.number)}" if self.kind == "pair" else str(self)
+
+    @property
+    def label(self) -> str:
+        """As at the side of a printed chart: `16`, `A,7` or `10,10`."""
+        if self.kind == "pair":
+            return str(self).replace("T", "10")
+        return f"A,{self.number - 11}" if self.kind == "soft" else str(self.number)
+
+    @property
+    def can_occur(self) -> bool:
+        """False for a row that no hand is played by, such as hard 3, soft 11 or hard 22."""
+        return self.number in NUMBERS[self.kind]
+
+    @property
+    def by_total(self) -> "Row":
+        """The hard or soft row that these hands also belong to."""
+        if self.kind != "pair":
+            return Row(self.kind, self.number)
+        return Row("soft", 12) if self.number == ACE else Row("hard", 2 * self.number)
+
+
+Spot = tuple[Row, int]
+"""A cell's place: its row, and the value of the up card."""
+Cells = Mapping[Spot, str]
 Rows = dict[int, tuple[str, ...]]
 
+ROWS: dict[Kind, list[Row]] = {
+    "hard": [Row("hard", total) for total in range(5, 22)],
+    "soft": [Row("soft", total) for total in range(13, 22)],
+    "pair": [Row("pair", value) for value in UP_CARDS],
+}
+"""The rows of a printed chart, in order."""
+ROW_NAMES = tuple(row.name for rows in ROWS.values() for row in rows)
 
-class LongHands(Value, frozen=True):
-    """The rows in which hands of a certain number of cards are played differently."""
 
-    hard: Rows
-    soft: Rows
+def total_row(hand: Hand, cards: int = 0) -> Row:
+    return Row("soft" if hand.soft else "hard", hand.total, cards)
+
+
+def pair_row(hand: Hand) -> Row | None:
+    cards = hand.cards
+    if len(cards) == 2 and VALUE[cards[0]] == VALUE[cards[1]]:
+        return Row("pair", VALUE[cards[0]])
+    return None
+
+
+def row_of(hand: Hand) -> Row:
+    return pair_row(hand) or total_row(hand)
+
+
+def moves_of(cell: str) -> tuple[str, ...]:
+    """A cell's moves in order of preference."""
+    return tuple(_MOVE_OF[letter] for letter in cell.upper())
+
+
+def first_on_offer(cell: str, moves: tuple[str, ...]) -> str:
+    """The cell's first move that is on offer, or else stand: split aces may not hit."""
+    return next((move for move in moves_of(cell) if move in moves), "stand")
 
 
 class Chart(Value, frozen=True):
@@ -49,10 +123,10 @@ class Chart(Value, frozen=True):
     soft: Rows
     pairs: Rows
     """By the value of one card, an ace being 1. These rows also serve when no split is on offer."""
-    by_cards: dict[int, LongHands] = field(default_factory=dict)
-    """Under Charlie, by the number of cards held, from three up."""
+    by_cards: dict[int, dict[Kind, Rows]] = field(default_factory=dict)
+    """Under Charlie, the rows that are played differently with three cards, four, and so on."""
     early_surrender: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """Against `T` and `A`, the hands to give up before the peek, as `row_name` has them."""
+    """Against `T` and `A`, the hands to give up before the peek, by their rows' names."""
 
     def row(self, hand: Hand) -> tuple[str, ...]:
         """This hand's cells, in the order of `UP_CARDS`."""
@@ -60,7 +134,7 @@ class Chart(Value, frozen=True):
         if len(cards) == 2 and (value := VALUE[cards[0]]) == VALUE[cards[1]]:
             return self.pairs[value]
         long = self.by_cards.get(len(cards))
-        if long and (row := (long.soft if hand.soft else long.hard).get(hand.total)):
+        if long and (row := long["soft" if hand.soft else "hard"].get(hand.total)):
             return row
         return (self.soft if hand.soft else self.hard)[hand.total]
 
@@ -75,12 +149,5 @@ class Chart(Value, frozen=True):
 
     def surrender_early(self, view: View) -> bool:
         """Whether to give this hand up before the peek."""
-        up = RANKS[VALUE[view.dealer.cards[0]] - 1]
-        return row_name(view.hand) in self.early_surrender.get(up, ())
-
-
-def row_name(hand: Hand) -> str:
-    """Where a hand is in a chart: `hard 16`, `soft 18`, `pair 8`, `pair T` or `pair A`."""
-    if len(hand.cards) == 2 and (value := VALUE[hand.cards[0]]) == VALUE[hand.cards[1]]:
-        return f"pair {RANKS[value - 1]}"
-    return f"{'soft' if hand.soft else 'hard'} {hand.total}"
+        rows = self.early_surrender.get(rank_of(VALUE[view.dealer.cards[0]]), ())
+        return row_of(view.hand).name in rows

@@ -1,34 +1,73 @@
-"""Computing a chart and its edge, from the exact values of every first hand of a full shoe."""
+"""The exact value of each move in a full shoe's first round, and the chart and edge from those."""
 
+import functools
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations_with_replacement
+from collections.abc import Collection, Mapping
 from math import comb, prod
 
+from msgspec.structs import replace
+
 from upcard_client.study.coach.chart import (
-    HARD_TOTALS,
+    FIRST_HANDS,
     LETTERS,
     ROW_NAMES,
-    SOFT_TOTALS,
+    ROWS,
     UP_CARDS,
     Chart,
-    LongHands,
+    Kind,
+    Row,
     Rows,
-    row_name,
+    rank_of,
+    row_of,
 )
-from upcard_client.study.coach.full_shoe_values import FullShoeValues
 from upcard_client.study.coach.shoe import (
     SURRENDERED,
-    VALUES,
+    TEN,
     Composition,
+    as_if_peeking,
+    deal_chance,
     full_shoe,
+    natural_chance,
     values_of,
     without,
 )
-from upcard_client.study.coach.solver import COUNTS, HARD, SIZES, TOTALS
-from upcard_protocol.cards import DECK, RANKS
-from upcard_protocol.hands import Hand, hand_of, moves_on_offer
+from upcard_client.study.coach.solver import COUNTS, HARD, SIZES, TOTALS, Solution
+from upcard_client.study.coach.splits import max_hands, split_value
+from upcard_protocol.hands import moves_on_offer
 from upcard_protocol.rules import NATURAL_PAYS_TENTHS, Rules
+
+_split_value = functools.lru_cache(maxsize=2000)(split_value)
+
+
+class FullShoeValues:
+    """Every hand against one up card, solved once. Cards are given by value, an ace being 1.
+
+    `shoe` is what the round is dealt from, if that is not the rules' own decks.
+    """
+
+    def __init__(self, rules: Rules, up: int, shoe: Composition | None = None) -> None:
+        self._rules, self._up = as_if_peeking(rules), up
+        self.shoe = without(shoe or full_shoe(rules.decks), up)
+        """The cards from which a hand is dealt."""
+        self.solution = Solution(self._rules, up, self.shoe, ())
+
+    def natural_chance(self, cards: tuple[int, ...]) -> float:
+        """The chance that the dealer has a natural against this hand."""
+        return natural_chance(without(self.shoe, *cards), self._up)
+
+    def before_peek(
+        self, cards: tuple[int, ...], moves: Collection[str], hands_held: int = 1
+    ) -> dict[str, float]:
+        """Each move's value in first bets, including the chance of losing to the dealer's peek."""
+        lost_to_peek = self.natural_chance(cards) if self._rules.hole_card else 0.0
+        joint = self.solution.values(*cards)
+        joint["surrender"] = SURRENDERED * (1 - lost_to_peek)
+        if "split" in moves:
+            hands = max_hands(self._rules, cards[0]) - hands_held + 1
+            # Surrender cannot change a split's value, so charts with and without it share that.
+            rules = replace(self._rules, surrender=False, early_surrender="never")
+            joint["split"] = _split_value(rules, self._up, self.shoe, cards[0], hands)
+        return {move: joint[move] - lost_to_peek for move in moves}
 
 
 def compute_chart(rules: Rules) -> Chart:
@@ -36,27 +75,28 @@ def compute_chart(rules: Rules) -> Chart:
     shoe = full_shoe(rules.decks)
     columns = [_Column(rules, up) for up in UP_CARDS]
 
-    def row(name: str) -> tuple[str, ...]:
-        # Only a pair makes a hard 20 of two cards, and a 21 has no choice.
-        name = "pair T" if name == "hard 20" else name
-        return tuple(best_cell(one.rows[name]) if name in one.rows else "S" for one in columns)
+    def rows(kind: Kind) -> Rows:
+        return {row.number: tuple(one.cell(row) for one in columns) for row in ROWS[kind]}
 
-    hard = {total: row(f"hard {total}") for total in HARD_TOTALS}
-    soft = {total: row(f"soft {total}") for total in SOFT_TOTALS}
+    def changed_rows(kind: Kind, size: int) -> Rows:
+        """Those in which a hand of this many cards hits or stands against the usual advice."""
+        return {
+            row.number: tuple(one.long_cell(row, size) for one in columns)
+            for row in ROWS[kind]
+            if any(one.long_cell(row, size) != one.cell(row)[-1].upper() for one in columns)
+        }
+
     return Chart(
         edge=sum(shoe[column.up - 1] / sum(shoe) * column.value for column in columns),
-        hard=hard,
-        soft=soft,
-        pairs={value: row(f"pair {RANKS[value - 1]}") for value in UP_CARDS},
+        hard=rows("hard"),
+        soft=rows("soft"),
+        pairs=rows("pair"),
         by_cards={
-            size: LongHands(
-                hard=_changed_rows(columns, size, "hard", hard),
-                soft=_changed_rows(columns, size, "soft", soft),
-            )
+            size: {"hard": changed_rows("hard", size), "soft": changed_rows("soft", size)}
             for size in range(3, rules.charlie)
         },
         early_surrender={
-            RANKS[column.up - 1]: column.surrendered_early()
+            rank_of(column.up): column.surrendered_early()
             for column in columns
             if rules.surrenders_early(column.up)
         },
@@ -69,68 +109,51 @@ class _Column:
     def __init__(self, rules: Rules, up: int) -> None:
         self.up = up
         self.value = 0.0
-        self.rows: defaultdict[str, defaultdict[str, float]] = defaultdict(
-            lambda: defaultdict(float)
-        )
+        self._sums: dict[Row, dict[str, float]] = defaultdict(lambda: defaultdict(float))
         """Each move's value before the peek, summed over a row's hands by their chances."""
-        self._chances: defaultdict[str, float] = defaultdict(float)
-        self._values = FullShoeValues(rules, up)
-        for hand, chance in _first_hands(self._values.shoe):
-            cards = values_of(hand.cards)
+        self._chances: dict[Row, float] = defaultdict(float)
+        solved = FullShoeValues(rules, up)
+        for hand in FIRST_HANDS:
+            cards, row = values_of(hand.cards), row_of(hand)
+            chance = deal_chance(solved.shoe, cards)
             if hand.natural:
                 payout = NATURAL_PAYS_TENTHS[rules.blackjack_pays] / 10
-                self.value += chance * (1 - self._values.natural_chance(cards)) * payout
+                self.value += chance * (1 - solved.natural_chance(cards)) * payout
                 continue
-            values = self._values.before_peek(cards, moves_on_offer(rules, hand, up=up))
+            values = solved.before_peek(cards, moves_on_offer(rules, hand, up=up))
             best = max(values.values())
             self.value += chance * (max(best, SURRENDERED) if rules.surrenders_early(up) else best)
-            self._chances[name := row_name(hand)] += chance
+            self._chances[row] += chance
             for move, value in values.items():
-                self.rows[name][move] += chance * value
+                self._sums[row][move] += chance * value
+
+        self._hit_gains: dict[Row, float] = defaultdict(float)
+        """Under Charlie, what a hit gains over a stand, summed likewise for each size of hand."""
+        solution = solved.solution
+        for long in solution.hands[SIZES[solution.hands] < rules.charlie]:
+            ways = prod(map(comb, solved.shoe, COUNTS[long].tolist()))
+            row = Row("hard" if TOTALS[long] == HARD[long] else "soft", TOTALS[long], SIZES[long])
+            self._hit_gains[row] += ways * (solution.hit[long] - solution.stand[long])
+
+    def cell(self, row: Row) -> str:
+        # Only a pair makes a hard 20 of two cards, and a 21 has no choice.
+        row = Row("pair", TEN) if row == Row("hard", 20) else row
+        return best_cell(self._sums[row]) if row in self._sums else "S"
+
+    def long_cell(self, row: Row, size: int) -> str:
+        """Hit or stand, for the row's hands of this many cards."""
+        if (gain := self._hit_gains.get(row._replace(cards=size))) is None:
+            return self.cell(row)[-1].upper()
+        return "H" if gain > 0 else "S"
 
     def surrendered_early(self) -> tuple[str, ...]:
-        """The rows that are worth less than half a bet before the peek."""
-        return tuple(
-            name
-            for name in ROW_NAMES
-            if name in self.rows
-            and max(self.rows[name].values()) < SURRENDERED * self._chances[name]
-        )
-
-    def gains_from_hitting(self, size: int) -> dict[str, float]:
-        """By row, what a hit gains over a stand on hands of this many cards, each by its chance."""
-        solution = self._values.solution
-        gains: defaultdict[str, float] = defaultdict(float)
-        for hand in solution.hands[SIZES[solution.hands] == size]:
-            ways = prod(map(comb, self._values.shoe, COUNTS[hand].tolist()))
-            name = f"{'hard' if TOTALS[hand] == HARD[hand] else 'soft'} {TOTALS[hand]}"
-            gains[name] += ways * (solution.hit[hand] - solution.stand[hand])
-        return dict(gains)
-
-
-def _changed_rows(columns: Sequence[_Column], size: int, kind: str, usual: Rows) -> Rows:
-    """The rows in which a hand of this many cards hits or stands against the usual rows' advice."""
-    gains = [column.gains_from_hitting(size) for column in columns]
-    changed = {}
-    for total, cells in usual.items():
-        name = f"{kind} {total}"
-        plain = tuple(cell[-1].upper() for cell in cells)
-        row = tuple(
-            letter if name not in column else "H" if column[name] > 0 else "S"
-            for letter, column in zip(plain, gains, strict=True)
-        )
-        if row != plain:
-            changed[total] = row
-    return changed
-
-
-def _first_hands(shoe: Composition) -> Iterator[tuple[Hand, float]]:
-    """Each two-card hand, with its chance of being dealt."""
-    deals = sum(shoe) * (sum(shoe) - 1)
-    for cards in combinations_with_replacement(DECK[: len(VALUES)], 2):
-        first, second = values_of(cards)
-        ways = shoe[first - 1] * without(shoe, first)[second - 1]
-        yield hand_of(cards), (ways if first == second else 2 * ways) / deals
+        """The names of the rows that are worth less than half a bet before the peek."""
+        names = [
+            row.name
+            for row, sums in self._sums.items()
+            if max(sums.values()) < SURRENDERED * self._chances[row]
+        ]
+        return tuple(sorted(names, key=ROW_NAMES.index))
 
 
 def best_cell(values: Mapping[str, float]) -> str:

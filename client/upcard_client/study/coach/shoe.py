@@ -1,6 +1,7 @@
 """Cards counted by value, which is all that the odds depend on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from math import comb, prod
 
 from msgspec.structs import replace
 
@@ -118,3 +119,8 @@ def blackjack_rules(rules: Rules) -> Rules:
             "Choose blackjack rules, such as casino."
         )
     return rules
+
+
+def deal_chance(shoe: Composition, cards: Sequence[int]) -> float:
+    """The chance that a hand of this many cards holds these values, in any order."""
+    return prod(map(comb, shoe, map(cards.count, VALUES))) / comb(sum(shoe), len(cards))

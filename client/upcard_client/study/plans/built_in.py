@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
+from upcard_client.study.coach.chart import Row, Spot
 from upcard_client.study.coach.shoe import ACE, TEN, as_if_peeking, blackjack_rules
-from upcard_client.study.plans.cells import Row
-from upcard_client.study.plans.chart_file import Spot
 from upcard_client.study.plans.plan import Plan, Steps
 from upcard_protocol.rules import Rules
 

@@ -2,81 +2,16 @@
 
 import re
 from functools import lru_cache
-from itertools import combinations_with_replacement
-from typing import Literal, NamedTuple
 
-from upcard_client.study.coach.chart import LETTERS
+from upcard_client.study.coach.chart import LETTERS, NUMBERS, Kind, Row
 from upcard_client.study.coach.shoe import ACE, TEN
-from upcard_protocol.cards import DECK, RANKS, VALUE
-from upcard_protocol.hands import Hand, hand_of
 
-Kind = Literal["hard", "soft", "pair"]
-
-NUMBERS: dict[Kind, range] = {"hard": range(4, 22), "soft": range(12, 22), "pair": range(1, 11)}
-FIRST_HANDS = tuple(map(hand_of, combinations_with_replacement(DECK[:TEN], 2)))
-"""One two-card hand for each combination of values."""
-MOVE_OF = {letter: move for move, letter in LETTERS.items()}
 NO_SPLIT, SPLIT_IF_DOUBLING = "N", "Y/N"
 """The two cells of a pair's row that are not a list of moves."""
 
 
 class PlanError(ValueError):
     """A chart or a plan cannot be used. The message names the file, the place and the cause."""
-
-
-class Row(NamedTuple):
-    """The hands that share a row of a chart."""
-
-    kind: Kind
-    number: int
-    """The total or, for a pair, the value of one card, an ace being 1."""
-    cards: int = 0
-    """If not 0, the row is only for hands of this many cards. Charlie calls for such rows."""
-
-    def __str__(self) -> str:
-        if self.kind == "pair":
-            return f"{rank_of(self.number)},{rank_of(self.number)}"
-        return f"{self.kind} {self.number}" + (f" with {self.cards} cards" if self.cards else "")
-
-    @property
-    def can_occur(self) -> bool:
-        """False for a row that no hand is played by, such as hard 3, soft 11 or hard 22."""
-        return self.number in NUMBERS[self.kind]
-
-    @property
-    def by_total(self) -> "Row":
-        """The hard or soft row that these hands also belong to."""
-        if self.kind != "pair":
-            return Row(self.kind, self.number)
-        return Row("soft", 12) if self.number == ACE else Row("hard", 2 * self.number)
-
-
-def total_row(hand: Hand, cards: int = 0) -> Row:
-    """A hand's hard or soft row."""
-    return Row("soft" if hand.soft else "hard", hand.total, cards)
-
-
-def pair_row(hand: Hand) -> Row | None:
-    """A hand's row among the pairs, if it is one."""
-    cards = hand.cards
-    if len(cards) == 2 and VALUE[cards[0]] == VALUE[cards[1]]:
-        return Row("pair", VALUE[cards[0]])
-    return None
-
-
-def rank_of(value: int) -> str:
-    """`A` for 1, and `T` for 10."""
-    return RANKS[value - 1]
-
-
-def moves_of(cell: str) -> tuple[str, ...]:
-    """A cell's moves in order of preference."""
-    return tuple(MOVE_OF[letter] for letter in cell.upper())
-
-
-def first_on_offer(cell: str, moves: tuple[str, ...]) -> str:
-    """The cell's first move that is on offer, or else stand: split aces may not hit."""
-    return next((move for move in moves_of(cell) if move in moves), "stand")
 
 
 _NUMBER_WORDS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -160,8 +95,8 @@ def _one_row(text: str, kind: Kind) -> Row | None:
 
 
 _LETTER_OF = {
-    **{move: letter for letter, move in MOVE_OF.items()},
-    **{letter.lower(): letter for letter in MOVE_OF},
+    **LETTERS,
+    **{letter.lower(): letter for letter in LETTERS.values()},
     **dict.fromkeys(("stay", "stick"), "S"),
     **dict.fromkeys(("doubledown", "dbl", "dd"), "D"),
     "sp": "P",

@@ -4,23 +4,28 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from upcard_client.study.coach.chart import UP_CARDS, Chart
+from upcard_client.study.coach.chart import (
+    FIRST_HANDS,
+    NUMBERS,
+    ROWS,
+    UP_CARDS,
+    Cells,
+    Kind,
+    Row,
+    Rows,
+    Spot,
+    first_on_offer,
+    rank_of,
+    row_of,
+)
 from upcard_client.study.coach.chart_cache import chart_for
 from upcard_client.study.plans.cells import (
-    FIRST_HANDS,
     NO_SPLIT,
-    NUMBERS,
     SPLIT_IF_DOUBLING,
-    Kind,
     PlanError,
-    Row,
     cell_advice,
-    first_on_offer,
-    pair_row,
     parse_cell,
     parse_rows,
-    rank_of,
-    total_row,
 )
 from upcard_client.study.plans.grid import (
     SURRENDER_PREFIX,
@@ -32,19 +37,11 @@ from upcard_client.study.plans.grid import (
 from upcard_protocol.hands import moves_on_offer
 from upcard_protocol.rules import PRESETS, Rules
 
-Spot = tuple[Row, int]
-"""A cell's place: its row, and the value of the up card."""
-Cells = Mapping[Spot, str]
-
 CHART_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 HEADER = ("hand", *map(rank_of, UP_CARDS))
 
 _SECTION_KINDS: dict[str, Kind] = {"soft": "soft", "pair": "pair"}
-_EXPECTED = (
-    *(Row("hard", total) for total in range(5, 21)),
-    *(Row("soft", total) for total in range(13, 21)),
-    *(Row("pair", value) for value in NUMBERS["pair"]),
-)
+_EXPECTED = (*ROWS["hard"][:-1], *ROWS["soft"][:-1], *sorted(ROWS["pair"]))
 """The rows of a whole chart. Only a pair makes hard 4 or soft 12, and 21 has no choice."""
 
 
@@ -77,7 +74,7 @@ class ChartFile:
 
     def under(self, rules: Rules) -> Cells:
         """The cells that the file has, each spelt out as moves that end in hit or stand."""
-        known = {**basic_cells(chart_for(rules)), **self.cells}
+        known = {**_basic_cells(rules), **self.cells}
         cells = dict(self.cells)
         for spot, surrender in self.surrenders.items():
             cell = known.get(spot) or known[spot[0].by_total, spot[1]]
@@ -95,13 +92,13 @@ class ChartFile:
         # The file's row for a total also replaces basic strategy's rows for 3 or more cards.
         return {
             (row, up): cell
-            for (row, up), cell in basic_cells(chart_for(rules)).items()
+            for (row, up), cell in _basic_cells(rules).items()
             if not (row.cards and (row.by_total, up) in written)
         } | dict(written)
 
     def departures(self, rules: Rules) -> list[Spot]:
         """The cells whose hands are not played as basic strategy plays them under these rules."""
-        basic = basic_cells(chart_for(rules))
+        basic = _basic_cells(rules)
         return [
             (row, up)
             for (row, up), cell in self.under(rules).items()
@@ -125,7 +122,7 @@ def describe_rows(rows: Sequence[Row]) -> str:
 
 def _offers(row: Row, up: int, rules: Rules) -> list[tuple[str, ...]]:
     """Each set of moves that a row's hands can be offered: with two cards, and with more."""
-    hands = [hand for hand in FIRST_HANDS if row == (pair_row(hand) or total_row(hand))]
+    hands = [hand for hand in FIRST_HANDS if row == row_of(hand)]
     offers: list[tuple[str, ...]] = [moves_on_offer(rules, hand, up=up) for hand in hands[:1]]
     if row.kind != "pair" and (row.cards or row in _EXPECTED):
         offers.append(("hit", "stand"))
@@ -144,24 +141,20 @@ def spelt_out(cell: str, total_cell: str, rules: Rules) -> str:
     return "".join(dict.fromkeys(letters)).capitalize()
 
 
-def basic_cells(chart: Chart) -> dict[Spot, str]:
-    """A computed chart's cells."""
-    rows = {
-        **{Row("hard", total): cells for total, cells in chart.hard.items()},
-        **{Row("soft", total): cells for total, cells in chart.soft.items()},
-        **{Row("pair", value): cells for value, cells in chart.pairs.items()},
+def _basic_cells(rules: Rules) -> dict[Spot, str]:
+    chart = chart_for(rules)
+    usual: dict[Kind, Rows] = {"hard": chart.hard, "soft": chart.soft, "pair": chart.pairs}
+    cells = {
+        (Row(kind, number, cards), up): cell
+        for cards, kinds in {0: usual, **chart.by_cards}.items()
+        for kind, rows in kinds.items()
+        for number, row in rows.items()
+        for up, cell in zip(UP_CARDS, row, strict=True)
     }
-    for cards, long in chart.by_cards.items():
-        rows |= {Row("hard", total, cards): cells for total, cells in long.hard.items()}
-        rows |= {Row("soft", total, cards): cells for total, cells in long.soft.items()}
     # Only a pair makes a hard 4 or a soft 12.
     for pair in (Row("pair", 2), Row("pair", 1)):
-        rows[pair.by_total] = tuple(cell[-1].upper() for cell in rows[pair])
-    return {
-        (row, up): cell
-        for row, cells in rows.items()
-        for up, cell in zip(UP_CARDS, cells, strict=True)
-    }
+        cells |= {(pair.by_total, up): cells[pair, up][-1].upper() for up in UP_CARDS}
+    return cells
 
 
 def parse_chart(content: str | Mapping[str, str], path: Path | None = None) -> ChartFile:
@@ -262,8 +255,7 @@ def _fault(written: WrittenCell, message: str) -> PlanError:
 
 
 def chart_rows(cells: Cells) -> Iterator[list[str]]:
-    """A chart file's rows, under `HEADER`, with labels that no spreadsheet takes for dates."""
+    """A chart file's rows, which go under `HEADER`."""
     rows = {row for row, _ in cells}
     for row in sorted(rows, key=lambda row: (row.cards, list(NUMBERS).index(row.kind), row.number)):
-        label = f"pair {rank_of(row.number)}" if row.kind == "pair" else str(row)
-        yield [label, *(cells[row, up] for up in UP_CARDS)]
+        yield [row.name, *(cells[row, up] for up in UP_CARDS)]

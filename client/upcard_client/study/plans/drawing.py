@@ -2,13 +2,12 @@
 
 import itertools
 from collections.abc import Collection, Sequence
+from functools import partial
 
 from upcard_client.output.report import Report, padded
-from upcard_client.study.coach.chart import HARD_TOTALS, SOFT_TOTALS, UP_CARDS
-from upcard_client.study.plans.cells import Row, moves_of
-from upcard_client.study.plans.chart_file import Cells, Spot
+from upcard_client.study.coach.chart import ROWS, UP_CARDS, Cells, Row, Spot, moves_of
 
-_LABEL_WIDTH, _COLUMN_WIDTH, _BOTH_WIDTH = 6, 40, 76
+LABEL_WIDTH, _COLUMN_WIDTH, _BOTH_WIDTH = 6, 40, 76
 
 MEANINGS = {
     "H": "hit",
@@ -21,34 +20,32 @@ MEANINGS = {
     "Rp": "surrender, or else split",
 }
 
-_Line = tuple[str, ...]
-"""A row's cells as they are printed, each after a space or a star."""
+_Grid = dict[str, list[str]]
+"""Each row's painted cells, by its label."""
 
 
 def chart_lines(page: Report, cells: Cells, marked: Collection[Spot] = ()) -> list[str]:
     """The grids and their legend. `cells` has every row, and those in `marked` get a star."""
 
-    def line(row: Row) -> _Line:
-        return tuple(
-            ("*" if (row, up) in marked else " ") + short_cell(cells[row, up]) for up in UP_CARDS
-        )
+    def line(row: Row) -> list[str]:
+        stars = {up: "*" if (row, up) in marked else " " for up in UP_CARDS}
+        return [_painted(page, star + short_cell(cells[row, up])) for up, star in stars.items()]
 
-    hard = _merged_ends({total: line(Row("hard", total)) for total in HARD_TOTALS})
-    beside_ace = _merged_ends({total - 11: line(Row("soft", total)) for total in SOFT_TOTALS})
-    soft = {f"A,{label}": row for label, row in beside_ace.items()}
-    pairs = {
-        f"{value_name(value)},{value_name(value)}": line(Row("pair", value)) for value in UP_CARDS
-    }
-    left = [*_grid(page, "Hard", hard), "", *_grid(page, "Soft", soft)]
-    right = [*_grid(page, "Pairs", pairs), "", *_legend(page, cells)]
-    if page.width < _BOTH_WIDTH:
-        lines = [*left, "", *right]
-    else:
-        beside = itertools.zip_longest(left, right, fillvalue="")
-        lines = [padded(first, _COLUMN_WIDTH) + second for first, second in beside]
+    grid = partial(grid_lines, page)
+    used = set(map(short_cell, cells.values()))
+    legend = [
+        f"{'':{LABEL_WIDTH}}{_painted(page, ' ' + short)} {meaning}"
+        for short, meaning in MEANINGS.items()
+        if short in used
+    ]
+
+    hard, soft, pairs = ({row.label: line(row) for row in rows} for rows in ROWS.values())
+    left = [*grid("Hard", _merged_ends(hard)), "", *grid("Soft", _merged_ends(soft))]
+    right = [*grid("Pairs", pairs), "", *legend]
+    lines = side_by_side(page, left, right) or [*left, "", *right]
     for size, rows in long_hands(cells).items():
         long = {f"{'s' if row.kind == 'soft' else ''}{row.number}": line(row) for row in rows}
-        lines += ["", f"With {size} cards, play these instead (s is soft):", *_grid(page, "", long)]
+        lines += ["", f"With {size} cards, play these instead (s is soft):", *grid("", long)]
     return lines
 
 
@@ -59,41 +56,30 @@ def long_hands(cells: Cells) -> dict[int, Sequence[Row]]:
     return {size: [row for row in rows if row.cards == size] for size in sizes}
 
 
-def _merged_ends(rows: dict[int, _Line]) -> dict[str, _Line]:
-    """The rows by label, with identical rows at either end merged: `5-8`, `17+`."""
-    first, last = min(rows), max(rows)
-    if len(set(rows.values())) == 1:
-        return {f"{first}+": rows[first]}
-    low = next(total for total in rows if rows[total + 1] != rows[first])
-    high = next(total for total in reversed(rows) if rows[total - 1] != rows[last])
-    return {
-        f"{first}-{low}" if low > first else str(first): rows[first],
-        **{str(total): rows[total] for total in range(low + 1, high)},
-        f"{high}+": rows[last],
-    }
+def _merged_ends(rows: _Grid) -> _Grid:
+    """The rows, with identical ones at either end merged: `5-8`, `A,2-3`, `17+`."""
+    *runs, last = (list(run) for _, run in itertools.groupby(rows, rows.get))
+    names = {label: label for run in runs for label in run}
+    if runs and runs[0][1:]:
+        names |= dict.fromkeys(runs[0], f"{runs[0][0]}-{runs[0][-1].removeprefix('A,')}")
+    return {names.get(label, f"{last[0]}+"): cells for label, cells in rows.items()}
 
 
-def _grid(page: Report, title: str, rows: dict[str, _Line]) -> list[str]:
-    heading = f"{title:{_LABEL_WIDTH}}" + "".join(f"{value_name(up):>2} " for up in UP_CARDS)
-    return [
-        page.paint(heading, "strong"),
-        *(
-            f"{label:>{_LABEL_WIDTH - 1}} " + "".join(_cell(page, cell) for cell in row)
-            for label, row in rows.items()
-        ),
-    ]
+def grid_lines(page: Report, title: str, rows: _Grid) -> list[str]:
+    heading = f"{title:{LABEL_WIDTH}}" + "".join(f"{value_name(up):>2} " for up in UP_CARDS)
+    lines = (f"{label:>{LABEL_WIDTH - 1}} " + "".join(cells) for label, cells in rows.items())
+    return [page.paint(heading, "strong"), *lines]
 
 
-def _legend(page: Report, cells: Cells) -> list[str]:
-    used = set(map(short_cell, cells.values()))
-    return [
-        f"{'':{_LABEL_WIDTH}}{_cell(page, ' ' + short)} {meaning}"
-        for short, meaning in MEANINGS.items()
-        if short in used
-    ]
+def side_by_side(page: Report, left: list[str], right: list[str]) -> list[str] | None:
+    """Two columns of grids; None if the page is too narrow for both."""
+    if page.width < _BOTH_WIDTH:
+        return None
+    beside = itertools.zip_longest(left, right, fillvalue="")
+    return [padded(first, _COLUMN_WIDTH) + second for first, second in beside]
 
 
-def _cell(page: Report, printed: str) -> str:
+def _painted(page: Report, printed: str) -> str:
     return page.paint(f"{printed:3}", moves_of(printed[1])[0])
 
 

@@ -8,16 +8,13 @@ lab, where `blackjack indices` deals rounds and serves any count.
 from collections.abc import Callable, Collection
 from functools import cache
 from itertools import combinations_with_replacement
-from math import comb, prod
 
 import numpy as np
 from msgspec.structs import replace
 
-from upcard_client.study.coach.charting import best_cell
-from upcard_client.study.coach.full_shoe_values import FullShoeValues
-from upcard_client.study.coach.shoe import TEN, VALUES, full_shoe, values_of, without
-from upcard_client.study.plans.cells import Row, pair_row, total_row
-from upcard_client.study.plans.chart_file import Spot
+from upcard_client.study.coach.chart import Row, Spot, row_of
+from upcard_client.study.coach.charting import FullShoeValues, best_cell
+from upcard_client.study.coach.shoe import TEN, deal_chance, full_shoe, values_of, without
 from upcard_client.study.plans.counts import SYSTEMS
 from upcard_client.study.plans.plan import Steps
 from upcard_protocol.cards import DECK
@@ -65,7 +62,7 @@ def _steps(every_move: _ValuesAt, hit_and_stand: _ValuesAt) -> Steps[str]:
 @cache
 def _hands(row: Row, *sizes: int) -> list[Hand]:
     cards = (each for size in sizes for each in combinations_with_replacement(DECK[:TEN], size))
-    return [hand for hand in map(hand_of, cards) if (pair_row(hand) or total_row(hand)) == row]
+    return [hand for hand in map(hand_of, cards) if row_of(hand) == row]
 
 
 def _values_by_count(
@@ -78,11 +75,11 @@ def _values_by_count(
     for values in solved:
         rows, chances = [], []
         for cards in (values_of(hand.cards) for hand in hands):
-            if ways := prod(map(comb, values.shoe, map(cards.count, VALUES))):
+            if chance := deal_chance(values.shoe, cards):
                 unseen = without(values.shoe, *cards)
                 true_count = -(_TAGS @ unseen) * len(DECK) / sum(unseen)
                 rows.append([true_count, *values.before_peek(cards, moves).values()])
-                chances.append(ways / comb(sum(values.shoe), len(cards)))
+                chances.append(chance)
         points.append(np.average(rows, axis=0, weights=chances))
     means = np.array(points)
     parabolas = np.polyfit(means[:, 0], means[:, 1:], 2)

@@ -8,15 +8,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from upcard_client.storage.text_files import plain_punctuation
-from upcard_client.study.coach.chart import UP_CARDS
-from upcard_client.study.plans.cells import (
-    PlanError,
-    Row,
-    parse_cell,
-    parse_rows,
-    parse_up_card,
-    rank_of,
-)
+from upcard_client.study.coach.chart import UP_CARDS, Row, rank_of
+from upcard_client.study.plans.cells import PlanError, parse_cell, parse_rows, parse_up_card
 
 _SPACES = " "
 _SEPARATORS = ("\t", ";", ",", "|", _SPACES)

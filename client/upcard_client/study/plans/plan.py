@@ -7,8 +7,8 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Generic, Self, TypeVar
 
-from upcard_client.study.plans.cells import rank_of
-from upcard_client.study.plans.chart_file import ChartFile, Spot
+from upcard_client.study.coach.chart import Spot, rank_of
+from upcard_client.study.plans.chart_file import ChartFile
 from upcard_client.study.plans.counts import SYSTEMS, CountingSystem
 from upcard_protocol.rules import Rules
 

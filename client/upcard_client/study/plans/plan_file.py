@@ -9,15 +9,15 @@ from functools import partial
 from typing import Any, TypeVar
 
 from upcard_client.storage.toml_files import as_shown, folded_key, folded_value, parse_settings
+from upcard_client.study.coach.chart import Row, Spot
 from upcard_client.study.plans.cells import (
     PlanError,
-    Row,
     cell_advice,
     parse_cell,
     parse_rows,
     parse_up_card,
 )
-from upcard_client.study.plans.chart_file import CHART_SUFFIXES, ChartFile, Spot
+from upcard_client.study.plans.chart_file import CHART_SUFFIXES, ChartFile
 from upcard_client.study.plans.counts import SYSTEMS, CountingSystem, system_with
 from upcard_client.study.plans.plan import FLAT, MAX_COUNT, Plan, Steps, play_name
 from upcard_protocol.rules import Rules

@@ -4,10 +4,17 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from upcard_client.study.coach.chart import Chart
+from upcard_client.study.coach.chart import (
+    Cells,
+    Chart,
+    Row,
+    Spot,
+    first_on_offer,
+    pair_row,
+    total_row,
+)
 from upcard_client.study.coach.chart_cache import chart_for
-from upcard_client.study.plans.cells import Row, first_on_offer, pair_row, total_row
-from upcard_client.study.plans.chart_file import Cells, Spot, spelt_out
+from upcard_client.study.plans.chart_file import spelt_out
 from upcard_client.study.plans.plan import Plan, Steps
 from upcard_protocol.cards import VALUE
 from upcard_protocol.hands import moves_on_offer

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from upcard_client.study.coach.chart import row_name
+from upcard_client.study.coach.chart import row_of
 from upcard_client.study.coach.chart_cache import chart_for
 from upcard_client.study.review.replay import PastChoice, choices
 from upcard_client.study.review.solver_cache import Solver, solve
@@ -192,7 +192,7 @@ def _situation(choice: PastChoice, judged: Judgement) -> _Situation:
         return _Situation(kind)
     if kind == "insurance":
         return _Situation(kind, judged.right)
-    return _Situation(kind, judged.right, row_name(view.hand), VALUE[view.dealer.cards[0]])
+    return _Situation(kind, judged.right, row_of(view.hand).name, VALUE[view.dealer.cards[0]])
 
 
 def _winnings(seat: SeatRecord, rules: Rules) -> Tenths:

@@ -1,10 +1,6 @@
 """Drills, the schedule that picks their questions, and progress."""
 
-from typing import Literal
-
-Kind = Literal["strategy", "count", "true-count", "decks", "indices", "bets"]
-
-KINDS: dict[Kind, str] = {
+KINDS = {
     "strategy": "flash cards for the chart",
     "count": "keep the count as the cards speed up",
     "true-count": "turn a running count into a true count",

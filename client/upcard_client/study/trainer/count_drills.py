@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from random import Random
 
 from upcard_client.output.errors import WrongUsage
-from upcard_client.study.plans.counts import POINTS_PER_TAG, CountingSystem, signed_count
+from upcard_client.study.plans.counts import POINTS_PER_TAG, signed_count
 from upcard_client.study.plans.plan import Plan
 from upcard_client.study.plans.player import PlanPlayer
 from upcard_client.study.review.wording import ranks_of, tags_of
@@ -35,11 +35,11 @@ class CountDrill(Drill):
 
     name = "count"
 
-    def __init__(self, system: CountingSystem) -> None:
-        self.instructions = f"Start each run from 0. {tags_of(system)}"
-        self.weights = {system.name: 1.0}
+    def __init__(self, _rules: Rules, plan: Plan) -> None:
+        self.instructions = f"Start each run from 0. {tags_of(plan.count)}"
+        self.weights = {plan.count.name: 1.0}
         self.seconds_a_card = FIRST_SECONDS_A_CARD
-        self._system = system
+        self._system = plan.count
 
     def mark(self, right: bool) -> None:
         """Change the pace."""
@@ -89,8 +89,8 @@ class TrueCountDrill(Drill):
     name = "true-count"
     instructions = "Divide the running count by the decks left, and round down: -1.5 becomes -2."
 
-    def __init__(self, rules: Rules, system: CountingSystem) -> None:
-        if not system.balanced:
+    def __init__(self, rules: Rules, plan: Plan) -> None:
+        if not (system := plan.count).balanced:
             raise WrongUsage(f"{system.name} goes by the running count, so it has no true count.")
         self._items = {
             f"{name} count, {_decks(decks)} left": (sign, decks)
@@ -121,7 +121,7 @@ class DecksDrill(Drill):
     name = "decks"
     instructions = "The tray holds the used cards, and is full when the shoe is empty."
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, _plan: Plan) -> None:
         self._decks, self._amounts = rules.decks, _decks_left(rules)
         self._items = {f"{left:g} of {_decks(rules.decks)} left": left for left in self._amounts}
         self.weights = dict.fromkeys(self._items, 1.0)

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from upcard_client.study.coach.chart import UP_CARDS, row_name
-from upcard_client.study.coach.shoe import VALUES, full_shoe
-from upcard_client.study.plans.cells import FIRST_HANDS, rank_of
-from upcard_client.study.review.solver_cache import Solver, Values
+from upcard_client.study.coach.chart import FIRST_HANDS, UP_CARDS, rank_of, row_of, total_row
+from upcard_client.study.coach.shoe import VALUES, full_shoe, values_of
+from upcard_client.study.plans.plan import Plan
+from upcard_client.study.review.solver_cache import Values, caching_solver
 from upcard_client.study.review.standards import Standard, from_a_full_shoe
 from upcard_protocol.cards import DECK, VALUE
 from upcard_protocol.hands import Hand, dealer_hits, hand_of, moves_on_offer
@@ -63,10 +63,10 @@ class Flashcard:
 
 def spot_name(kind: str, view: View) -> str:
     """Where a decision is in the chart. A pair that cannot be split goes by its total."""
-    hand = view.hand
-    by_total = kind == "move" and "split" not in view.moves
-    row = f"{'soft' if hand.soft else 'hard'} {hand.total}" if by_total else row_name(hand)
-    spot = f"{row} v {rank_of(VALUE[view.dealer.cards[0]])}"
+    row = (
+        total_row(view.hand) if kind == "move" and "split" not in view.moves else row_of(view.hand)
+    )
+    spot = f"{row.name} v {rank_of(VALUE[view.dealer.cards[0]])}"
     return spot if kind == "move" else f"early surrender, {spot}"
 
 
@@ -75,23 +75,25 @@ def item_for(kind: str, view: View, right: str) -> str:
     return f"{spot_name(kind, view)} = {right}"
 
 
-def flashcards(standard: Standard, rules: Rules, solver: Solver) -> dict[str, Flashcard]:
-    """Every flash card of a chart under these rules, by item."""
+def flashcards(rules: Rules, plan: Plan) -> dict[str, Flashcard]:
+    """Every flash card of a plan's chart under these rules, by item."""
     cards: dict[str, Flashcard] = {}
-    for kind, view, right, chance in decisions_met(standard, rules):
+    for kind, view, right, chance in decisions_met(rules, plan):
         card = cards.setdefault(item_for(kind, view, right), Flashcard(kind, right))
         card.frequency += chance
         if not card.views or len(view.cards) == len(card.views[0].cards):
             card.views.append(view)
-    for card in cards.values():
-        # Tens are the commonest cards, so a row's likeliest hand has its highest card.
-        typical = max(card.views, key=lambda view: max(map(VALUE.__getitem__, view.cards)))
-        card.values = solver(card.kind, from_a_full_shoe(typical))
+    with caching_solver() as solver:
+        for card in cards.values():
+            # Tens are the commonest cards, so a row's likeliest hand has its highest card.
+            typical = max(card.views, key=lambda view: max(values_of(view.cards)))
+            card.values = solver(card.kind, from_a_full_shoe(typical))
     return cards
 
 
-def decisions_met(standard: Standard, rules: Rules) -> Iterator[tuple[str, View, str, float]]:
+def decisions_met(rules: Rules, plan: Plan) -> Iterator[tuple[str, View, str, float]]:
     """Each decision that following the chart leads to, with its answer and its chance."""
+    standard = Standard(plan=plan).chart
     for up in UP_CARDS:
         dealer = hand_of([DECK[up - 1]])
         hands = [(hand, chance * _CHANCE_OF[DECK[up - 1]]) for hand, chance in _first_hands()]

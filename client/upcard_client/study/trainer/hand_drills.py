@@ -6,15 +6,12 @@ from random import Random
 
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.wording import ANSWER_KEYS, sentence, total_of
-from upcard_client.study.coach.chart import UP_CARDS
+from upcard_client.study.coach.chart import UP_CARDS, Cells, Spot, pair_row, total_row
 from upcard_client.study.coach.reasons import reason_to
-from upcard_client.study.plans.cells import pair_row, total_row
-from upcard_client.study.plans.chart_file import Cells, Spot
 from upcard_client.study.plans.counts import signed_count
 from upcard_client.study.plans.drawing import short_cell
 from upcard_client.study.plans.plan import Plan, play_name
-from upcard_client.study.review.solver_cache import Solver
-from upcard_client.study.review.standards import Standard
+from upcard_client.study.plans.player import PlanPlayer
 from upcard_client.study.review.wording import (
     CLOSE,
     NOTICEABLE,
@@ -46,8 +43,8 @@ class StrategyDrill(Drill):
     name = "strategy"
     instructions = "Choose the best play. Guess if you must: a miss shows the answer, and why."
 
-    def __init__(self, rules: Rules, plan: Plan, solver: Solver, only: str | None = None) -> None:
-        every = flashcards(Standard(plan=plan).chart, rules, solver)
+    def __init__(self, rules: Rules, plan: Plan, only: str | None) -> None:
+        every = flashcards(rules, plan)
         self.cards = {item: card for item, card in every.items() if _is_among(card, only)}
         if not self.cards:
             raise WrongUsage(f"These rules leave nothing to drill in {only}. Try --rules casino.")
@@ -96,11 +93,12 @@ class IndexDrill(Drill):
     instructions = "A counter leaves the chart when the count is high or low enough. What now?"
 
     def __init__(self, rules: Rules, plan: Plan) -> None:
-        self._plan, self._player = plan, Standard(plan=plan).player(rules)
+        plan = plan.under(rules)
+        self._plan, self._player = plan, PlanPlayer(plan)
         self._cells = plan.chart.completed(rules)
         self._views_by_index: dict[str, dict[int, list[View]]] = {}
         """By play and index, the hands of the fewest cards whose move changes there."""
-        for kind, view, _, _ in decisions_met(Standard(plan=plan).chart, rules):
+        for kind, view, _, _ in decisions_met(rules, plan):
             if kind == "move" and (spot := self._player.play_for(view)):
                 self._add_indices(spot, view)
         items = list(self._views_by_index)

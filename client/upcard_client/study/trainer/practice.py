@@ -6,11 +6,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
+from upcard_client.output.errors import WrongUsage
 from upcard_client.storage.attempts import AttemptLog, PracticeAttempt
+from upcard_client.study.plans.built_in import HI_LO
+from upcard_client.study.plans.plan import Plan
 from upcard_client.study.review.wording import ranks_of
+from upcard_client.study.trainer.count_drills import (
+    BetDrill,
+    CountDrill,
+    DecksDrill,
+    TrueCountDrill,
+)
+from upcard_client.study.trainer.hand_drills import IndexDrill, StrategyDrill
 from upcard_client.study.trainer.questions import Drill, DrillQuestion
 from upcard_client.study.trainer.schedule import Schedule
 from upcard_protocol.cards import DECK
+from upcard_protocol.rules import Rules
 
 
 @dataclass(frozen=True)
@@ -128,3 +139,19 @@ class Practice:
     def _next_question(self) -> DrillQuestion:
         item = self._schedule.next_item(self.drill.weights, self._clock(), self._rng)
         return self.drill.question(item, self._rng)
+
+
+def open_drill(kind: str, rules: Rules, plan: Plan | None, only: str | None = None) -> Drill:
+    """One of `KINDS`, on a plan or else the built-in `hi-lo`. Raises `WrongUsage`."""
+    refuse_duel(rules)
+    if kind == "strategy":
+        return StrategyDrill(rules, plan or Plan(), only)
+    if only:
+        raise WrongUsage("--only is for the strategy drill.")
+    drills = (CountDrill, TrueCountDrill, DecksDrill, IndexDrill, BetDrill)
+    return {drill.name: drill for drill in drills}[kind](rules, plan or HI_LO)
+
+
+def refuse_duel(rules: Rules) -> None:
+    if rules.game != "blackjack":
+        raise WrongUsage("The duel has no chart and no count. Try --rules casino.")

@@ -1,13 +1,11 @@
 """A learner's progress as a page."""
 
-import itertools
 from collections import Counter
 from collections.abc import Mapping
 
-from upcard_client.output.report import Report, padded
-from upcard_client.study.coach.chart import LETTERS, ROW_NAMES, UP_CARDS
-from upcard_client.study.plans.cells import rank_of
-from upcard_client.study.plans.drawing import value_name
+from upcard_client.output.report import Report
+from upcard_client.study.coach.chart import LETTERS, ROWS, UP_CARDS, Kind, rank_of
+from upcard_client.study.plans.drawing import LABEL_WIDTH, grid_lines, side_by_side
 from upcard_client.study.trainer.flashcards import Flashcard
 from upcard_client.study.trainer.progress import ROUNDS_AN_HOUR, LearnerProgress
 from upcard_client.study.trainer.schedule import Mastery
@@ -22,7 +20,6 @@ _MARKS: dict[Mastery, tuple[str, str, str]] = {
 """Each level's sign, its style (the chart's green, yellow and red), and its name."""
 _MOVES = ", ".join(f"{letter} {move}" for move, letter in LETTERS.items())
 _DAYS_SHOWN, _WEAKEST_SHOWN = 14, 5
-_COLUMN_WIDTH, _BOTH_WIDTH = 40, 76
 
 
 def progress_page(
@@ -64,15 +61,13 @@ def _chart(page: Report, found: LearnerProgress, cards: Mapping[str, Flashcard])
     for item, card in cards.items():
         in_cell.setdefault(card.name, []).append(item)
 
-    def grid(family: str, title: str) -> list[str]:
-        lines = [
-            page.paint(f"{title:6}" + "".join(f"{value_name(up):>2} " for up in UP_CARDS), "strong")
-        ]
-        for row in (row for row in ROW_NAMES if row.startswith(family)):
-            cells = [in_cell.get(f"{row} v {rank_of(up)}") for up in UP_CARDS]
+    def grid(kind: Kind, title: str) -> list[str]:
+        rows = {}
+        for row in ROWS[kind]:
+            cells = [in_cell.get(f"{row.name} v {rank_of(up)}", []) for up in UP_CARDS]
             if all(cells):
-                lines.append(f"{_label(row):>5} " + "".join(map(cell, filter(None, cells))))
-        return lines if lines[1:] else []
+                rows[row.label] = list(map(cell, cells))
+        return grid_lines(page, title, rows) if rows else []
 
     def cell(items: list[str]) -> str:
         levels = [found.cells[item] for item in items]
@@ -81,22 +76,12 @@ def _chart(page: Report, found: LearnerProgress, cards: Mapping[str, Flashcard])
 
     counts = Counter(found.cells.values())
     legend = [
-        f"{'':6}{page.paint(f' {sign} ', style)} {name}: {counts[level]}"
+        f"{'':{LABEL_WIDTH}}{page.paint(f' {sign} ', style)} {name}: {counts[level]}"
         for level, (sign, style, name) in _MARKS.items()
     ]
     left = [*grid("hard", "Hard"), "", *legend]
     right = [*grid("soft", "Soft"), "", *grid("pair", "Pairs")]
-    if page.width < _BOTH_WIDTH:
-        return [*right, "", *left]
-    beside = itertools.zip_longest(left, right, fillvalue="")
-    return [padded(first, _COLUMN_WIDTH) + second for first, second in beside]
-
-
-def _label(row: str) -> str:
-    family, number = row.replace("T", "10").split()
-    if family == "hard":
-        return number
-    return f"A,{int(number) - 11}" if family == "soft" else f"{number},{number}"
+    return side_by_side(page, left, right) or [*right, "", *left]
 
 
 def _costs(page: Report, found: LearnerProgress) -> list[str]:

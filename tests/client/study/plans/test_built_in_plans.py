@@ -7,15 +7,15 @@ from msgspec.structs import replace
 
 from tests.client.study.plans.views import CASINO, facing
 from upcard_client.bots.built_in import BUILT_IN
+from upcard_client.study.coach.chart import rank_of
 from upcard_client.study.coach.odds import answer_values, insurance_value
 from upcard_client.study.coach.positions import position
 from upcard_client.study.plans.built_in import HI_LO
-from upcard_client.study.plans.cells import rank_of
 from upcard_client.study.plans.exact_indices import hi_lo_plays
 from upcard_client.study.plans.plan import Plan, play_name
 from upcard_client.study.plans.player import PlanPlayer
 from upcard_client.study.review.standards import Standard
-from upcard_client.study.trainer.drills import open_drill
+from upcard_client.study.trainer.practice import open_drill
 from upcard_protocol.rules import PRESETS, Rules
 
 pytestmark = pytest.mark.usefixtures("charts")

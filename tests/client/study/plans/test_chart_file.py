@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from tests.client.study.plans.views import CASINO
-from upcard_client.study.plans.cells import PlanError, Row, parse_cell, parse_rows
+from upcard_client.study.coach.chart import Row
+from upcard_client.study.plans.cells import PlanError, parse_cell, parse_rows
 from upcard_client.study.plans.chart_file import ChartFile, chart_rows, describe_rows, parse_chart
 
 HEADER = "Hand,2,3,4,5,6,7,8,9,10,A"

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from upcard_client.study.coach.chart import Row
 from upcard_client.study.plans.built_in import HI_LO
-from upcard_client.study.plans.cells import PlanError, Row
+from upcard_client.study.plans.cells import PlanError
 from upcard_client.study.plans.counts import SYSTEMS
 from upcard_client.study.plans.loading import MAX_BYTES, load_plan, looks_like_strategy, save_plan
 from upcard_client.study.plans.plan import Plan, Steps

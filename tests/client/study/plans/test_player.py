@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from tests.client.study.plans.views import CASINO, facing, seen
+from upcard_client.study.coach.chart import Row
 from upcard_client.study.plans.built_in import HI_LO
-from upcard_client.study.plans.cells import Row
 from upcard_client.study.plans.chart_file import parse_chart
 from upcard_client.study.plans.counts import SYSTEMS, system_with
 from upcard_client.study.plans.plan import Plan, Steps

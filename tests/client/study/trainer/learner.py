@@ -10,7 +10,7 @@ import statistics
 from random import Random
 
 from upcard_client.storage.attempts import PracticeAttempt
-from upcard_client.study.trainer.drills import strategy_drill
+from upcard_client.study.trainer.practice import open_drill
 from upcard_client.study.trainer.schedule import Schedule
 from upcard_protocol.rules import Rules
 
@@ -85,7 +85,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--learners", type=int, default=20)
     seeds = range(parser.parse_args().learners)
-    drill = strategy_drill(Rules(), None)
+    drill = open_drill("strategy", Rules(), None)
     print(f"{len(drill.cards)} flash cards; questions to mastery for {len(seeds)} learners")
     for method, name in METHODS.items():
         needed = [questions_to_mastery(drill, method, seed) for seed in seeds]

@@ -12,8 +12,7 @@ from upcard_client.output.errors import WrongUsage
 from upcard_client.study.plans.chart_file import parse_chart
 from upcard_client.study.plans.counts import SYSTEMS
 from upcard_client.study.plans.plan import Plan, Steps
-from upcard_client.study.trainer.drills import open_drill
-from upcard_client.study.trainer.practice import Mark
+from upcard_client.study.trainer.practice import Mark, open_drill
 from upcard_protocol.cards import VALUE
 from upcard_protocol.hands import hand_of
 from upcard_protocol.rules import PRESETS, Rules

@@ -10,7 +10,7 @@ import pytest
 
 from tests.client.study.trainer.learner import questions_to_mastery
 from upcard_client.storage.attempts import AttemptLog, PracticeAttempt
-from upcard_client.study.trainer.drills import strategy_drill
+from upcard_client.study.trainer.practice import open_drill
 from upcard_client.study.trainer.schedule import Schedule
 from upcard_protocol.rules import Rules
 
@@ -115,7 +115,7 @@ def test_a_drill_of_one_item_goes_on_and_a_clock_that_is_put_back_does_no_harm()
 
 
 def test_a_simulated_learner_masters_the_chart_in_under_half_the_questions_of_any_random_deal():
-    drill = strategy_drill(Rules(), None)
+    drill = open_drill("strategy", Rules(), None)
     scheduled, even, dealt = (
         questions_to_mastery(drill, way, 1) for way in ("scheduled", "even", "dealt")
     )
