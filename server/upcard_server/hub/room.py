@@ -166,11 +166,11 @@ class Room:
             self.pit.played_at = self._clock.wall()
         if batch is None:
             return
-        if changes:
-            batch.add_pit(self.pit.name, changes)
         if (snapshot := encode(self.table.snapshot())) != self._stored:
             batch.add_table(self.pit.name, self.name, snapshot, rounds)
             self._stored = snapshot
+        if changes:  # after the rounds, so that a match is not stored as older than its last one
+            batch.add_pit(self.pit.name, changes)
 
     def _extend_deadline_if_unfair(self, now: float) -> None:
         """A deadline does not count if the machine slept through it, or could not save."""

@@ -16,7 +16,11 @@ from upcard_protocol.commands import Rename
 
 def test_totals_agree_with_the_servers_accounts_and_the_history(evening):
     players = facts("stats")["players"]
-    accounts = query(evening, "SELECT player, sum(net), sum(lead) FROM accounts GROUP BY player")
+    accounts = query(
+        evening,
+        "SELECT coalesce(name, 'robot-1') AS who, sum(net), sum(lead) "
+        "FROM accounts LEFT JOIN people ON id = person GROUP BY who",
+    )
     assert sorted((p["name"], p["net"] * 10, p["wins"] - p["losses"]) for p in players) == accounts
     nets = [p["net"] for p in players if not p["robot"]]
     assert nets == sorted(nets, reverse=True) and len(nets) == 2

@@ -39,5 +39,5 @@ def test_a_bad_file_does_not_hide_the_verdict_on_another(evening, data):
 
 
 def test_an_altered_balance_is_placed_at_its_table(evening):
-    execute(evening, "UPDATE accounts SET chips = chips + 1 WHERE table_name = 'chips'")
+    execute(evening, "UPDATE accounts SET chips = chips + 1 WHERE pit = 'chips'")
     assert "table chips: ada's account does not follow" in run("verify", status=1).stderr
