@@ -8,8 +8,9 @@ async with connect("localhost", name="ada", rounds=10) as table:
 ```
 """
 
+from typing import TYPE_CHECKING
+
 from upcard_client.net.address import AddressError
-from upcard_client.net.connection import Connection, connect
 from upcard_client.session.shuffle_check import Verdict
 from upcard_client.session.updates import LinkChanged, TableError
 from upcard_protocol.hands import Hand
@@ -20,6 +21,9 @@ from upcard_protocol.rule_checks import RulesError
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 from upcard_protocol.view import Question, SeatView, TableView
+
+if TYPE_CHECKING:
+    from upcard_client.net.connection import Connection, connect
 
 __all__ = [
     "AddressError",
@@ -42,3 +46,12 @@ __all__ = [
     "View",
     "connect",
 ]
+
+
+def __getattr__(name: str) -> object:
+    # The sockets are slow to import, and the simulator's many processes have no use for them.
+    if name not in ("Connection", "connect"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from upcard_client.net import connection
+
+    return getattr(connection, name)

@@ -28,3 +28,9 @@ def test_a_command_loads_nothing_slow_before_its_first_screen(command, also):
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "prompt_toolkit" in loaded
     assert SLOW.union(also).intersection(loaded) == set()
+
+
+def test_a_simulators_process_loads_no_sockets():
+    code = "import sys, upcard_client.lab.simulator.worker; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"asyncio", "websockets"}.intersection(loaded) == set()
