@@ -13,11 +13,12 @@ import msgspec
 
 from benchmarks import report
 from benchmarks.peers import PeerError, python_with
-from upcard_client.lab.simulator.batch import play_batch
 from upcard_client.lab.simulator.entrant import Entrant
 from upcard_client.lab.simulator.pool import play_batches
 from upcard_client.lab.simulator.simulation import BATCH_ROUNDS, Simulation
+from upcard_client.lab.simulator.worker import play_batch
 from upcard_client.lab.submissions.submission import Submission
+from upcard_client.output.progress import Progress
 from upcard_client.study.coach.chart import CELLS
 from upcard_client.study.coach.chart_cache import chart_for
 from upcard_protocol.rules import PRESETS
@@ -120,7 +121,7 @@ def timed_simulation(jobs: int) -> tuple[float, float]:
     """Rounds a second, and rounds a CPU second of all the processes, start-up included."""
     rounds = jobs * ROUNDS_PER_JOB
     start, cpu_start = time.perf_counter(), sum(os.times()[:4])
-    play_batches([Entrant(BASIC)], Simulation(RULES, rounds, seed=1), jobs)
+    play_batches([Entrant(BASIC)], Simulation(RULES, rounds, seed=1), jobs, Progress("Playing"))
     return rounds / (time.perf_counter() - start), rounds / (sum(os.times()[:4]) - cpu_start)
 
 

@@ -1,16 +1,11 @@
 """`analyse`: what a chart or a plan wins, and what it risks."""
 
-import random
 from pathlib import Path
 
 import click
 
-from upcard_client.cli import counting_options, counting_run
-from upcard_client.cli.base import command, json_option
-from upcard_client.cli.counting_options import DEFAULT_SPREAD
-from upcard_client.cli.number_options import Amount
-from upcard_client.cli.options import expand_wildcards
-from upcard_client.lab.cores import cores
+from upcard_client.cli import counting, lab_options
+from upcard_client.cli.base import command
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json
 from upcard_client.output.report import Report
@@ -26,17 +21,12 @@ from upcard_protocol.text import counted
     "analyse --rules mine.toml --strategy plan.toml --others 2 --rounds 1e9",
     "analyse --strategy hi-lo --fit --spread 12 --bankroll 10000 --save plan.toml",
 )
-@click.argument("bare_strategies", nargs=-1, metavar="[STRATEGY]...", callback=expand_wildcards)
-@click.option(
-    "--strategy",
-    "flagged_strategies",
-    multiple=True,
-    callback=expand_wildcards,
-    metavar="NAME|FILE",
-    help="basic (the default), counter, hi-lo, or a chart or plan file. Repeat it to compare them.",
+@lab_options.strategy_options(
+    "NAME|FILE",
+    "basic (the default), counter, hi-lo, or a chart or plan file. Repeat it to compare them.",
 )
-@counting_options.run_options("100M")
-@click.option("--seed", type=int, metavar="N", help="Repeatable shoes; by default, any.")
+@counting.run_options
+@lab_options.seed_option
 @click.option(
     "--others",
     type=click.IntRange(0, MAX_SEATS - 1),
@@ -44,7 +34,9 @@ from upcard_protocol.text import counted
     metavar="N",
     help="Seats before yours, playing basic strategy.",
 )
-@click.option("--bankroll", type=Amount(), help="Your chips, for the risk of ruin.")
+@click.option(
+    "--bankroll", type=lab_options.amount, metavar="N", help="Your chips, for the risk of ruin."
+)
 @click.option(
     "--per-hour",
     type=click.IntRange(1, 100_000),
@@ -53,18 +45,16 @@ from upcard_protocol.text import counted
     help="Rounds dealt in an hour. [default: 100]",
 )
 @click.option("--fit", is_flag=True, help="Find the ramp with the best SCORE.")
-@counting_options.spread_option("The fitted ramp's top bet, in table minimums.")
-@counting_options.save_option
-@json_option
+@counting.result_options("The fitted ramp's top bet, in table minimums.")
 def analyse(
     *,
-    flagged_strategies: tuple[str, ...],
-    bare_strategies: tuple[str, ...],
+    flagged: tuple[str, ...],
+    bare: tuple[str, ...],
     rules: NamedRules,
     decks: int | None,
     rounds: int,
-    jobs: int | None,
-    seed: int | None,
+    jobs: int,
+    seed: int,
     others: int,
     bankroll: int | None,
     per_hour: int,
@@ -77,7 +67,7 @@ def analyse(
 
     It deals a hundred million rounds in seconds. Ctrl-C gives the results so far.
     """
-    names, played = flagged_strategies + bare_strategies or ("basic",), rules.with_decks(decks)
+    names, played = flagged + bare or ("basic",), rules.with_decks(decks)
     if save and len(names) > 1:
         raise WrongUsage("--save writes one plan, so name one strategy.")
     if not fit and (spread or save):
@@ -88,24 +78,22 @@ def analyse(
         seats = counted(played.seats, "seat")
         raise WrongUsage(f"The table has {seats}, so --others is at most {played.seats - 1}.")
     plans = list(map(plan_named, names))
-    counting_run.prepare(played)
+    counting.prepare(played)
 
-    from upcard_client.lab.counting.analysis import play_plan, rounds_in
+    from upcard_client.lab.counting.analysis import fit_ramp, play_plan, rounds_in
     from upcard_client.lab.counting.analysis_report import Analysis, comparison
-    from upcard_client.lab.counting.ramp_fitting import fit_ramp
     from upcard_client.lab.kernel.batches import KernelRun
 
-    seed = random.randrange(10**6) if seed is None else seed
-    run = KernelRun(rounds, seed, jobs or cores())
+    run = KernelRun(rounds, seed, jobs)
     plans = [plan.under(played) for plan in plans]
     # The plans take a batch each in turn, so that Ctrl-C leaves them all with the same rounds.
     in_step = zip(*(play_plan(played, plan, run, others) for plan in plans), strict=True)
-    results = counting_run.last_result(in_step, rounds, lambda each: rounds_in(each[0]))
+    results = counting.last_result(in_step, rounds, lambda each: rounds_in(each[0]))
     dealt = rounds_in(results[0])
     analyses = []
     for name, plan, counts in zip(names, plans, results, strict=True):
         if fit:
-            plan = fit_ramp(played, plan, counts, spread or DEFAULT_SPREAD)
+            plan = fit_ramp(played, plan, counts, spread or counting.DEFAULT_SPREAD)
         analyses.append((name, Analysis(played, plan, counts, per_hour, bankroll)))
 
     setting = f"{rules.name}: {', '.join(played.summary())}"
@@ -116,7 +104,7 @@ def analyse(
     else:
         page, alone = Report(), len(analyses) == 1
         company = f"with {counted(others, 'other')}" if others else "heads-up"
-        shuffle = counting_run.shuffle_in_words(played)
+        shuffle = counting.shuffle_in_words(played)
         about = [f"{dealt:,} rounds {company}, {shuffle}; seed {seed}"]
         for name, analysis in analyses if fit else ():
             about.append(f"Best ramp{'' if alone else f' for {name}'}, {analysis.ramp_in_words()}")
@@ -127,4 +115,4 @@ def analyse(
             *(analyses[0][1].lines(page) if alone else comparison(page, analyses)),
         )
     fitted, comment = analyses[0][1].plan, f"The ramp was fitted for {setting}."
-    counting_run.finish(dealt == rounds, save, fitted, comment)
+    counting.finish(dealt == rounds, save, fitted, comment)

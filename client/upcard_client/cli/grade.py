@@ -6,15 +6,8 @@ from typing import Any
 import click
 
 from upcard_client.cli.base import command
-from upcard_client.cli.options import gather
-from upcard_client.cli.simulation_options import (
-    SimulationOptions,
-    end,
-    running_options,
-    strategy_options,
-)
+from upcard_client.cli.simulating import StrategyRun, running_options, strategy_options
 from upcard_client.lab.grading.exam import Exam
-from upcard_client.lab.simulator.running import play_all
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json, say
 from upcard_client.output.report import Report
@@ -40,19 +33,17 @@ def grade(reports: Path | None, **given: Any) -> None:
     """
     from upcard_client.lab.grading.gradebook import Gradebook
 
-    asked = gather(SimulationOptions, given)
-    if not asked.names:
+    run = StrategyRun(**given)
+    if not run.names:
         raise WrongUsage("Name a strategy, a folder or a zip, such as: blackjack grade bot.py")
-    rules = asked.rules.with_decks(asked.decks)
-    exam = Exam(rules, timeout=asked.timeout, max_prints=asked.prints)
-    run = play_all(asked.names, exam, asked.jobs)
-    entrants = run.entrants
-    book, page = Gradebook(entrants, asked.rules.name, rules), Report()
+    rules = run.rules.with_decks(run.decks)
+    entrants = run.play(Exam(rules))
+    book, page = Gradebook(entrants, run.rules.name, rules), Report()
     shown_in_full = False
-    if asked.as_json:
-        print_json({"rules": asked.rules.name} | run.as_json(book.results()))
-    elif asked.as_csv or asked.excel:
-        book.print_csv(asked.excel)
+    if run.as_json:
+        print_json({"rules": run.rules.name} | run.facts(book.results()))
+    elif run.as_csv:
+        book.print_csv(run.excel)
     elif len(entrants) <= _MAX_CARDS_SHOWN:
         shown_in_full = True
         for entrant in book.grades:
@@ -65,4 +56,4 @@ def grade(reports: Path | None, **given: Any) -> None:
     say(*(line for entrant in others for line in entrant.troubles()), err=True)
     if reports:
         say(f"Wrote {counted(book.write_reports(reports), 'report')} to {reports}.", err=True)
-    end(run, bool(book.grades), advice="")
+    run.end(bool(book.grades))

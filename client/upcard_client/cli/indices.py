@@ -4,10 +4,8 @@ from pathlib import Path
 
 import click
 
-from upcard_client.cli import counting_options, counting_run
-from upcard_client.cli.base import command, json_option
-from upcard_client.cli.counting_options import DEFAULT_SPREAD
-from upcard_client.lab.cores import cores
+from upcard_client.cli import counting
+from upcard_client.cli.base import command
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json
 from upcard_client.output.progress import progress
@@ -26,19 +24,17 @@ from upcard_client.study.plans.plan_file import parse_system
     show_default=True,
     help=f"{', '.join(SYSTEMS)}, or ten tags, ace first.",
 )
-@counting_options.run_options("100M")
+@counting.run_options
 @click.option("--seed", type=int, default=1, metavar="N", help="Other shoes than the usual ones.")
 @click.option("--top", type=click.IntRange(1), metavar="N", help="Only the N best plays.")
-@counting_options.spread_option("The top bet, in table minimums, by which plays are valued.")
-@counting_options.save_option
-@json_option
+@counting.result_options("The top bet, in table minimums, by which plays are valued.")
 def indices(
     *,
     count: str,
     rules: NamedRules,
     decks: int | None,
     rounds: int,
-    jobs: int | None,
+    jobs: int,
     seed: int,
     top: int | None,
     spread: int | None,
@@ -53,15 +49,15 @@ def indices(
         system = parse_system(count)
     except PlanError as error:
         raise WrongUsage(f"--count: {error}") from None
-    played, spread = rules.with_decks(decks), spread or DEFAULT_SPREAD
-    counting_run.prepare(played)
+    played, spread = rules.with_decks(decks), spread or counting.DEFAULT_SPREAD
+    counting.prepare(played)
 
     from upcard_client.lab.counting.index_plays import IndexStudy
     from upcard_client.lab.counting.index_report import index_facts, index_lines
     from upcard_client.lab.kernel.batches import KernelRun
 
     study = IndexStudy(played, system)
-    counting_run.last_result(study.play(KernelRun(rounds, seed, jobs or cores())), rounds, int)
+    counting.last_result(study.play(KernelRun(rounds, seed, jobs)), rounds, int)
     with progress("Fitting"):
         found = study.indices(spread, top)
     finished = found.rounds == rounds
@@ -73,10 +69,10 @@ def indices(
     else:
         page = Report()
         about = (
-            f"{found.rounds:,} rounds, {counting_run.shuffle_in_words(played)}. Counts are "
+            f"{found.rounds:,} rounds, {counting.shuffle_in_words(played)}. Counts are "
             f"{'true' if system.balanced else 'running'} counts, rounded down. The gain is in "
             f"table minimums for 100 rounds, with a spread of {spread}."
         )
         page.show(*page.paragraph(title, "strong"), *page.paragraph(about), "")
         page.show(*index_lines(page, found))
-    counting_run.finish(finished, save, found.plan(system), f"{title}.")
+    counting.finish(finished, save, found.plan(system), f"{title}.")

@@ -17,8 +17,7 @@ from tests.client.cli.invoking import facts, run
 from tests.client.lab.exports import write
 from tests.processes import blackjack, started
 from upcard_client.lab.simulator.entrant import Entrant
-from upcard_client.lab.simulator.ranking import groups_of, result_rows
-from upcard_client.lab.simulator.ranking_table import ranking_lines
+from upcard_client.lab.simulator.ranking import groups_of, ranking_lines, result_rows
 from upcard_client.lab.simulator.referee import Notes
 from upcard_client.lab.simulator.simulation import BATCH_ROUNDS, Simulation
 from upcard_client.lab.simulator.totals import Totals

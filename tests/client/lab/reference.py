@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from upcard_client.lab.cores import cores
+from upcard_client.cli.lab_options import cores
 from upcard_client.lab.counting.analysis import Worth, bets_in_chips, play_plan
 from upcard_client.lab.counting.index_plays import IndexStudy
 from upcard_client.lab.kernel.batches import KernelRun

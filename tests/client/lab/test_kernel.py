@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from tests.budgets import examples
 from upcard_client.lab.kernel import compiled
+from upcard_client.lab.kernel.batches import new_table
 from upcard_client.lab.kernel.records import COUNTS, TALLY_SHAPE
-from upcard_client.lab.kernel.tables import game_for, new_table
+from upcard_client.lab.kernel.tables import game_for
 from upcard_client.study.coach.chart import NUMBERS, UP_CARDS, Row
 from upcard_client.study.coach.chart_cache import chart_for
 from upcard_client.study.plans.built_in import HI_LO

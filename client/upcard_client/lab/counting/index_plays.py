@@ -12,13 +12,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from upcard_client.lab.counting.analysis import bets_in_chips, by_count
-from upcard_client.lab.counting.ramp_fitting import fit_ramp
+from upcard_client.lab.counting.analysis import bets_in_chips, by_count, fit_ramp
 from upcard_client.lab.kernel import compiled
 from upcard_client.lab.kernel.batches import KernelRun, batches
-from upcard_client.lab.kernel.compiled import Array, Record
+from upcard_client.lab.kernel.compiled import Array
+from upcard_client.lab.kernel.hands import hand_states
 from upcard_client.lab.kernel.records import COUNTS, STUDY
-from upcard_client.lab.kernel.tables import decisions, game_for
+from upcard_client.lab.kernel.tables import game_for
 from upcard_client.study.coach.chart import LETTERS, NUMBERS, UP_CARDS, Row, Spot, first_on_offer
 from upcard_client.study.coach.shoe import MOVES
 from upcard_client.study.plans.counts import CountingSystem
@@ -72,32 +72,26 @@ class IndexStudy:
         self._rules, self._plan = rules, Plan(count=system)
         self._groups: dict[tuple[Row, tuple[str, ...]], int] = {}
         """A group is the hands of one row that have the same moves to try."""
-        self._question = np.zeros(1, STUDY)
-        self._sums = {name: self._question[0][name].astype(np.int64) for name in _SUMS}
+        self._question = np.zeros(1, STUDY)[0]
+        self._sums = {name: self._question[name].astype(np.int64) for name in _SUMS}
         everywhere = {(row, up): Steps((0,), ("S",)) for row in _ROWS for up in UP_CARDS}
         player = PlanPlayer(dataclasses.replace(self._plan, plays=everywhere))
-        for up, state, view in decisions(rules):
+        _, decisions = hand_states(rules)
+        for up, state, view in decisions:
             if not view.hand.from_split and (spot := player.play_for(view)):
                 tries = tuple(move for move in view.moves if _worth_trying(move, spot[0]))
                 group = self._groups.setdefault((spot[0], tries), len(self._groups) + 1)
-                self._question[0]["groups"][up, state] = group
-                self._question[0]["tries"][group] = [move in tries for move in MOVES]
+                self._question["groups"][up, state] = group
+                self._question["tries"][group] = [move in tries for move in MOVES]
 
     @property
     def rounds(self) -> int:
-        """How many have been played."""
         return int(self._sums["tally"][:, 0].sum())
 
     def play(self, run: KernelRun) -> Iterator[int]:
         """Play the rounds, and after each batch give how many are done."""
         game = game_for(self._rules, self._plan)
-
-        def explore(table: Record, seats: Array, rounds: int) -> Record:
-            study = self._question.copy()[0]
-            compiled.explore(game, table, seats, rounds, study)
-            return study
-
-        for study in batches(game, run, explore):
+        for study in batches(game, run, compiled.explore, self._question):
             # In one step, so that Ctrl-C cannot leave half a batch in the sums.
             self._sums = {name: sums + study[name] for name, sums in self._sums.items()}
             yield self.rounds

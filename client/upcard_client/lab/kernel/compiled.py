@@ -4,13 +4,14 @@ It is all in this file because numba's cache notices a change only in the file o
 is called. It knows few rules: which moves a hand has, and what it is worth, come from `tables`.
 """
 
+import functools
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numba
 import numpy as np
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
+_Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 Record = Any
 Array = Any
 
@@ -27,28 +28,18 @@ _BET = 10
 _DECK = 52
 _POINTS_PER_TAG = 100
 
-
-def _inlined(function: _Function) -> _Function:
-    """Compile a function into its callers."""
-    options: dict[str, Any] = {
-        "no_cpython_wrapper": True,
-        "no_cfunc_wrapper": True,
-        "forceinline": True,
-    }
-    return cast(_Function, numba.njit(function, error_model="numpy", **options))
+_compile: Callable[..., Any] = functools.partial(numba.njit, error_model="numpy")
+_inlined: _Decorator = _compile(no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
+_not_inlined: _Decorator = _compile()
+"""For a function that is too seldom called to be worth a copy in each caller."""
 
 
-def _not_inlined(function: _Function) -> _Function:
-    """Compile a function that is too seldom called to be worth a copy in each caller."""
-    return cast(_Function, numba.njit(function, error_model="numpy"))
-
-
-def _entry_point(function: _Function) -> _Function:
+def _entry_point(function: Callable[..., None]) -> Any:
     """Compile a function that Python calls, from any number of threads."""
     try:
-        return cast(_Function, numba.njit(function, error_model="numpy", nogil=True, cache=True))
+        return _compile(function, nogil=True, cache=True)
     except RuntimeError:  # there is no folder in which the cache can be written
-        return cast(_Function, numba.njit(function, error_model="numpy", nogil=True))
+        return _compile(function, nogil=True)
 
 
 # The shoe

@@ -1,9 +1,11 @@
 """Every hand that a seat can hold, as a state machine that the table's own rules work out."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
-from upcard_client.lab.kernel.compiled import BUST, CHARLIE, LOST, NATURAL
+import numpy as np
+
+from upcard_client.lab.kernel.compiled import BUST, CHARLIE, LOST, NATURAL, Record
+from upcard_client.lab.kernel.records import GAME
 from upcard_client.study.coach.chart import pair_row
 from upcard_client.study.coach.shoe import VALUES
 from upcard_protocol.cards import DECK
@@ -13,35 +15,18 @@ from upcard_protocol.strategy import View
 
 _MAX_CARDS = 7
 """Neither a rule nor a chart tells longer hands apart."""
-_A_BUST_HAND = hand_of(("TS", "TS", "TS"))
 
 
-@dataclass(frozen=True)
-class HandState:
-    """A hand that stands for all those that play the same, and the states that it leads to."""
-
-    hand: Hand
-    hands_held: int
-    strength: int
-    after: tuple[int, ...]
-    """For each card drawn, from an ace to a ten."""
-    half: int
-    """One card of the pair, once it is split."""
-    at_max_hands: int
-    """The same hand, when the seat may not split again."""
-
-    def view(self, rules: Rules, up: int) -> View:
-        """What a strategy sees with this hand, but for the count. It has chips for any move."""
-        moves = _moves(rules, self.hand, self.hands_held, up)
-        dealer = hand_of([DECK[up - 1]])
-        return View(
-            rules, 0, hand=self.hand, dealer=dealer, moves=moves, hands_held=self.hands_held
-        )
+Decision = tuple[int, int, View]
+"""An up card and a state that has a move to choose, with what a strategy sees but for the count."""
 
 
 @lru_cache(maxsize=4)
-def hand_states(rules: Rules) -> tuple[HandState, ...]:
-    """The states by their numbers. The first two are no cards, and bust."""
+def hand_states(rules: Rules) -> tuple[Record, list[Decision]]:
+    """A game in which only the hands' tables are filled in, and every decision in it.
+
+    A state is a hand that stands for all those that play the same.
+    """
     found: list[tuple[Hand, int]] = []
     numbers: dict[object, int] = {}
 
@@ -52,26 +37,24 @@ def hand_states(rules: Rules) -> tuple[HandState, ...]:
             found.append((hand, held))
         return numbers[key]
 
-    number(Hand(), 1)
-    number(_A_BUST_HAND, 1)
-    states = []
-    for hand, held in found:  # it grows as new states are met
-        may_split = "split" in _moves(rules, hand, held)
-        may_draw = len(hand.cards) < 2 or _moves(rules, hand, held)
-        states.append(
-            HandState(
-                hand,
-                held,
-                strength=_strength(rules, hand),
-                after=tuple(
-                    number(hand.plus(DECK[value - 1]), held) if may_draw else BUST
-                    for value in VALUES
-                ),
-                half=number(hand_of(hand.cards[:1], from_split=True), 2) if may_split else BUST,
-                at_max_hands=number(hand, rules.split_hands),
-            )
-        )
-    return tuple(states)
+    number(Hand(), 1)  # NO_CARDS
+    number(hand_of(("TS", "TS", "TS")), 1)  # BUST
+    game, decisions = np.zeros(1, GAME)[0], []
+    game["after"] = game["half"] = BUST
+    for state, (hand, held) in enumerate(found):  # it grows as new states are met
+        game["strength"][state] = _strength(rules, hand)
+        moves = _moves(rules, hand, held)
+        if moves or len(hand.cards) < 2:
+            game["after"][state, 1:] = [number(hand.plus(DECK[card - 1]), held) for card in VALUES]
+        if "split" in moves:
+            game["half"][state] = number(hand_of(hand.cards[:1], from_split=True), 2)
+        game["at_max_hands"][state] = number(hand, rules.split_hands)
+        for up in VALUES:
+            if moves := _moves(rules, hand, held, up):
+                dealer = hand_of([DECK[up - 1]])
+                view = View(rules, 0, hand=hand, dealer=dealer, moves=moves, hands_held=held)
+                decisions.append((up, state, view))
+    return game, decisions
 
 
 def _moves(rules: Rules, hand: Hand, held: int, up: int = 0) -> tuple[str, ...]:

@@ -38,11 +38,11 @@ GAME = np.dtype(
         ("original_bets_only", "?"),
         ("surrenders_early", "u1", _CARDS),
         ("dealer_strength", "i1", _DEALER_STATES),
-        # The fields of each `HandState`, by its number.
-        ("after", "u1", (_STATES, _CARDS)),
+        # For each state of a hand.
+        ("after", "u1", (_STATES, _CARDS)),  # the state once this card is drawn
         ("strength", "i1", _STATES),
-        ("half", "u1", _STATES),
-        ("at_max_hands", "u1", _STATES),
+        ("half", "u1", _STATES),  # one card of the pair, once it is split
+        ("at_max_hands", "u1", _STATES),  # the same hand, when the seat may not split again
         # The count.
         ("points", "i4", _CARDS),
         ("start_points", "i4"),

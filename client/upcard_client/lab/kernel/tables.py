@@ -1,12 +1,9 @@
 """Turning rules and a plan into the kernel's tables, by asking the plan about every hand."""
 
-import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from operator import mul
 from typing import TypeVar
-
-import numpy as np
 
 from upcard_client.lab.kernel.compiled import (
     BASIC,
@@ -15,20 +12,18 @@ from upcard_client.lab.kernel.compiled import (
     DEALER_DRAWS,
     HOLDS_ACE,
     PLAN,
-    Array,
     Record,
 )
-from upcard_client.lab.kernel.hands import hand_states
-from upcard_client.lab.kernel.records import COUNTS, GAME, SEAT, TABLE
+from upcard_client.lab.kernel.hands import Decision, hand_states
+from upcard_client.lab.kernel.records import COUNTS
 from upcard_client.study.coach.shoe import MOVES, VALUES, best_total, full_shoe
 from upcard_client.study.plans.counts import POINTS_PER_TAG
 from upcard_client.study.plans.plan import Plan, Steps
 from upcard_client.study.plans.player import PlanPlayer
-from upcard_protocol.cards import DECK, VALUE
+from upcard_protocol.cards import DECK
 from upcard_protocol.hands import dealer_hits
 from upcard_protocol.rule_checks import checked_rules
 from upcard_protocol.rules import INSURANCE_PAYS, NATURAL_PAYS_TENTHS, Rules
-from upcard_protocol.strategy import View
 from upcard_server.game.shoe import CARDS_RESERVED_PER_HAND
 
 T = TypeVar("T")
@@ -40,29 +35,12 @@ def game_for(rules: Rules, plan: Plan, others: int = 0) -> Record:
     """The tables for a plan in the last seat, after this many others who play basic strategy."""
     rules = checked_rules(rules)
     plan = plan.under(rules)
-    game = np.zeros(1, GAME)[0]
+    blank, decisions = hand_states(rules)
+    game = blank.copy()
     _set_rules(game, rules, others + 1)
-    _set_hands(game, rules)
     _set_count(game, rules, plan)
-    _set_strategies(game, rules, plan)
+    _set_strategies(game, rules, plan, decisions)
     return game
-
-
-def new_table(game: Record, seed: object) -> tuple[Record, Array]:
-    """A table before its first shuffle, and its seats. Its cards follow from the seed."""
-    table = np.zeros(1, TABLE)[0]
-    table["random"] = int.from_bytes(hashlib.sha256(f"upcard lab {seed}".encode()).digest()[:8])
-    size = int(game["shoe_size"])
-    table["cards"][:size] = np.resize([VALUE[card] for card in DECK], size)
-    return table, np.zeros(game["seats"], SEAT)
-
-
-def decisions(rules: Rules) -> Iterator[tuple[int, int, View]]:
-    """Each up card and state in which there is a move to choose, with its view."""
-    for number, state in enumerate(hand_states(rules)):
-        for up in VALUES:
-            if (view := state.view(rules, up)).moves:
-                yield up, number, view
 
 
 def _set_rules(game: Record, rules: Rules, seats: int) -> None:
@@ -86,14 +64,6 @@ def _set_rules(game: Record, rules: Rules, seats: int) -> None:
         game["dealer_strength"][state] = DEALER_BUST if hard > 21 else strength
 
 
-def _set_hands(game: Record, rules: Rules) -> None:
-    for number, state in enumerate(hand_states(rules)):
-        game["after"][number, 1:] = state.after
-        game["strength"][number] = state.strength
-        game["half"][number] = state.half
-        game["at_max_hands"][number] = state.at_max_hands
-
-
 def _set_count(game: Record, rules: Rules, plan: Plan) -> None:
     system = plan.count
     game["points"][1:] = system.points
@@ -105,9 +75,9 @@ def _set_count(game: Record, rules: Rules, plan: Plan) -> None:
         game["insures"] = [count >= plan.insure for count in COUNTS]
 
 
-def _set_strategies(game: Record, rules: Rules, plan: Plan) -> None:
+def _set_strategies(game: Record, rules: Rules, plan: Plan, decisions: list[Decision]) -> None:
     basic, player = PlanPlayer(Plan()), PlanPlayer(plan)
-    for up, state, view in decisions(rules):
+    for up, state, view in decisions:
         spot = player.play_for(view)
         changes = plan.plays[spot].counts if spot else (0,)
         moves = _at_every_count(changes, partial(player.move, view))

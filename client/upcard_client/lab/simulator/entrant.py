@@ -1,5 +1,6 @@
 """A strategy that is being simulated or graded, and how it has fared."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -23,7 +24,8 @@ class Entrant:
     totals: Totals = field(default_factory=Totals)
     notes: Notes = field(default_factory=Notes)
     fault: str | None = None
-    fault_batch: int = 0
+    fault_batch: float = math.inf
+    """The first batch that is known to have a fault."""
     batches_begun: int = 0
     lines_printed: int = 0
 

@@ -8,14 +8,14 @@ import signal
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from multiprocessing.connection import wait
 from pathlib import Path
 
-from upcard_client.lab.simulator.batch import BatchReport
 from upcard_client.lab.simulator.entrant import Entrant
 from upcard_client.lab.simulator.simulation import Simulation
-from upcard_client.lab.simulator.worker import work
+from upcard_client.lab.simulator.worker import BatchReport, work
+from upcard_client.output.progress import Progress
 from upcard_client.storage.folders import typed_path
 from upcard_protocol.text import printable
 
@@ -36,12 +36,11 @@ class _Worker:
         self._silence: float | None = None
         """Seconds since the last report. None while they do not count against the strategy."""
         self._loaded = False
-        descriptor, stack_path = tempfile.mkstemp(dir=folder)
-        os.close(descriptor)
-        self._stack_path = Path(stack_path)
+        self._stack_path = Path(tempfile.mkdtemp(dir=folder), "stack")
+        self._stack_path.touch()
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        arguments = (entrant.submission, simulation, theirs, stack_path)
+        arguments = (entrant.submission, simulation, theirs, self._stack_path)
         self._process = context.Process(target=work, args=arguments)
         with theirs:
             self._process.start()
@@ -110,15 +109,13 @@ class _Worker:
 
 
 def play_batches(
-    entrants: Sequence[Entrant],
-    simulation: Simulation,
-    jobs: int,
-    tick: Callable[[], None] = lambda: None,
+    entrants: Sequence[Entrant], simulation: Simulation, jobs: int, bar: Progress
 ) -> None:
     """Play everyone's rounds, `jobs` processes at a time. After Ctrl-C, the totals so far stand."""
     # Or the order of a set of strings, and so a strategy's choice, would differ by process.
     os.environ["PYTHONHASHSEED"] = "0"
     workers: list[_Worker] = []
+    bar.total = simulation.rounds * len(entrants)
     with tempfile.TemporaryDirectory(prefix="upcard-", ignore_cleanup_errors=True) as folder:
         try:
             while True:
@@ -131,7 +128,7 @@ def play_batches(
                 if not workers:
                     return
                 _gather_reports(workers)
-                tick()
+                bar.done = sum(simulation.rounds if e.fault else e.totals.rounds for e in entrants)
         finally:
             with _ctrl_c_held():
                 for worker in workers:
@@ -149,7 +146,7 @@ def _dismiss_or_reuse(
         entrant = worker.entrant
         if worker.batch is not None:
             # An earlier batch plays on, so that the fault reported is the first whatever the jobs.
-            if not entrant.fault or worker.batch < entrant.fault_batch:
+            if worker.batch < entrant.fault_batch:
                 continue
         elif entrant in (waiting := _with_batches_left(entrants, simulation)):
             fewest = min(each.batches_begun for each in waiting)
@@ -171,9 +168,8 @@ def _gather_reports(workers: list[_Worker]) -> None:
             continue
         entrant = worker.entrant
         entrant.totals += report.totals
-        if report.notes:
-            entrant.notes.add(report.notes)
-        if report.fault and (not entrant.fault or worker.batch < entrant.fault_batch):
+        entrant.notes.add(report.notes)
+        if report.fault and worker.batch < entrant.fault_batch:
             entrant.fault, entrant.fault_batch = report.fault, worker.batch
         if report.done:
             worker.batch = None

@@ -41,8 +41,7 @@ class Notes:
         self.forgiven += other.forgiven
         for place, example in other.examples.items():
             self.examples[place] = min(example, self.examples.get(place, example))
-        for decision, share in other.decisions.items():
-            self.decisions[decision] = self.decisions.get(decision, 0) + share
+        self.decisions |= other.decisions  # an exam is one batch
 
 
 class Referee:

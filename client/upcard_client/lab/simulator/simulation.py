@@ -23,18 +23,17 @@ class Simulation:
     rules: Rules
     rounds: int
     seed: int
-    timeout: float = 10.0
-    """The seconds that a strategy may take to load, or over one round."""
     flat: bool = False
     """Every bet is the minimum."""
     lenient: bool = False
     """A fault costs only that decision, as at a live table."""
+    timeout: float = 10.0
+    """The seconds that a strategy may take to load, or over one round."""
     max_prints: int = 10
     """How many of the lines that a strategy prints are shown."""
 
     @property
     def batches(self) -> int:
-        """How many batches the rounds make."""
         return -(-self.rounds // BATCH_ROUNDS)
 
     def play(self, referee: Referee, batch: int) -> Iterator[tuple[int, Tenths]]:

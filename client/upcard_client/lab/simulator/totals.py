@@ -57,6 +57,5 @@ class Totals:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The 95% confidence interval of the edge."""
         margin = STANDARD_ERRORS_FOR_95 * self.stderr
         return self.edge - margin, self.edge + margin

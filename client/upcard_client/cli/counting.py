@@ -1,21 +1,74 @@
-"""A run of `analyse` or `indices`: getting ready, its progress, Ctrl-C, and saving its plan."""
+"""What `analyse` and `indices` share: options, getting ready, Ctrl-C, and saving a plan."""
 
 import contextlib
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
+import click
+
+from upcard_client.cli import lab_options, options
+from upcard_client.cli.base import Decorator, json_option, stacked
 from upcard_client.lab.extra import require_lab
 from upcard_client.output.errors import Failure, StoppedEarly, WrongUsage
 from upcard_client.output.printing import say
 from upcard_client.output.progress import progress
+from upcard_client.storage.folders import typed_path
 from upcard_client.study.coach.chart_cache import chart_for
-from upcard_client.study.plans.loading import save_plan
+from upcard_client.study.plans.cells import PlanError
+from upcard_client.study.plans.loading import load_plan, save_plan
 from upcard_client.study.plans.plan import Plan
+from upcard_client.study.plans.plan_file import MAX_UNITS
 from upcard_protocol.rules import Rules
 from upcard_protocol.text import counted
 
+DEFAULT_SPREAD = 12
+
 T = TypeVar("T")
+
+
+def _spread(typed: str) -> int:
+    """A top bet in table minimums: `12` or, as counters say it, `1-12`."""
+    found = re.fullmatch(r"(?:1 ?(?:-|:|to) ?)?(\d{1,9})", typed.strip())
+    if not found or not 1 <= int(found[1]) <= MAX_UNITS:
+        advice = f"Write the top bet in table minimums, from 1 to {MAX_UNITS}, like 12."
+        raise click.BadParameter(f"{typed[:40]!r} cannot be used. {advice}")
+    return int(found[1])
+
+
+def _plan_to_write(name: str) -> Path:
+    path = typed_path(name)
+    if path.suffix.lower() != ".toml":
+        raise WrongUsage(f"--save: a plan's name ends in .toml. Try {path.stem or 'plan'}.toml.")
+    if not path.parent.is_dir():
+        raise WrongUsage(f"--save: there is no folder {path.parent}. Make it, or choose another.")
+    if path.exists() and path.stat().st_size:
+        try:
+            load_plan(path)
+        except PlanError:
+            raise WrongUsage(f"--save: {name} exists, and is no plan. Choose another.") from None
+    return path
+
+
+run_options = stacked(
+    options.rules_option("casino"),
+    options.decks_option,
+    lab_options.rounds_option("100M", "Rounds to deal."),
+    lab_options.jobs_option("Cores to use; by default, all."),
+)
+
+
+def result_options(spread_help: str) -> Decorator:
+    return stacked(
+        click.option(
+            "--spread", type=_spread, metavar="N", help=f"{spread_help} [default: {DEFAULT_SPREAD}]"
+        ),
+        click.option(
+            "--save", type=_plan_to_write, metavar="FILE", help="Write the plan to this .toml file."
+        ),
+        json_option,
+    )
 
 
 def prepare(rules: Rules) -> None:

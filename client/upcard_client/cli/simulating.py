@@ -1,0 +1,113 @@
+"""What `simulate` and `grade` share: options, playing the strategies, and the exit status."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import click
+
+from upcard_client.bots.loading import StrategyError
+from upcard_client.cli import lab_options, options
+from upcard_client.cli.base import excel_option, json_option, stacked
+from upcard_client.lab.simulator.entrant import Entrant
+from upcard_client.lab.simulator.pool import play_batches
+from upcard_client.lab.simulator.simulation import Simulation
+from upcard_client.lab.submissions.finding import Roster, find_class
+from upcard_client.output.errors import Failure, StoppedEarly, WrongUsage
+from upcard_client.output.printing import say
+from upcard_client.output.progress import progress
+from upcard_client.storage.rule_files import NamedRules
+from upcard_protocol.text import counted
+
+strategy_options = stacked(
+    options.rules_option("casino"),
+    options.decks_option,
+    lab_options.strategy_options(
+        "NAME|FILE|DIR",
+        "basic, counter, hi-lo, dealer, random, a Python file that defines move(view), a "
+        "chart, a plan, a folder of those, or a course site's export (a folder or a zip). Repeat "
+        "it for more. A Python file is code, and runs with your rights.",
+    ),
+)
+running_options = stacked(
+    lab_options.jobs_option("Processes at once; by default, one for each core."),
+    click.option(
+        "--timeout",
+        type=click.IntRange(1, 86_400),
+        default=10,
+        show_default=True,
+        metavar="SECONDS",
+        help="How long a file may take to load, or over one round.",
+    ),
+    click.option(
+        "--prints",
+        type=click.IntRange(0),
+        default=Simulation.max_prints,
+        show_default=True,
+        metavar="N",
+        help="How many lines to show of what each file prints.",
+    ),
+    json_option,
+    click.option("--csv", "as_csv", is_flag=True, help="Print CSV."),
+    excel_option,
+)
+
+
+@dataclass
+class StrategyRun:
+    """The options above and, after `play`, what came of them."""
+
+    flagged: tuple[str, ...]
+    bare: tuple[str, ...]
+    rules: NamedRules
+    decks: int | None
+    jobs: int
+    timeout: int
+    prints: int
+    as_json: bool
+    as_csv: bool
+    excel: bool
+    roster: Roster = field(default_factory=Roster)
+    entrants: list[Entrant] = field(default_factory=list)
+    interrupted: bool = False
+
+    def __post_init__(self) -> None:
+        self.names = self.flagged + self.bare
+        self.as_csv |= self.excel
+        if self.as_json and self.as_csv:
+            raise WrongUsage("Choose one of --json and --csv.")
+
+    def play(self, simulation: Simulation) -> list[Entrant]:
+        """Play everything that was named, or else basic strategy, to the end or until Ctrl-C."""
+        if simulation.rules.game != "blackjack":
+            advice = "Choose blackjack, such as --rules casino."
+            raise WrongUsage(f"The duel cannot be simulated. {advice}")
+        simulation = replace(simulation, timeout=self.timeout, max_prints=self.prints)
+        try:
+            with progress("Playing") as bar, find_class(self.names or ["basic"]) as self.roster:
+                say(*self.roster.skipped_lines(), err=True)
+                self.entrants = list(map(Entrant, self.roster.submissions))
+                play_batches(self.entrants, simulation, self.jobs, bar)
+        except StrategyError as error:
+            raise WrongUsage(str(error)) from None
+        except KeyboardInterrupt:
+            self.interrupted = True
+        return self.entrants
+
+    def failures(self) -> list[dict[str, object]]:
+        return [each.names() | {"error": each.fault} for each in self.entrants if each.fault]
+
+    def facts(self, results: Sequence[object]) -> dict[str, object]:
+        """For `--json`."""
+        return {
+            "interrupted": self.interrupted,
+            "results": results,
+            "failures": self.failures(),
+            "skipped": [name for names in self.roster.skipped.values() for name in names],
+        }
+
+    def end(self, has_results: bool, advice: str = "") -> None:
+        """Exit with the status for Ctrl-C, or for strategies that failed."""
+        if self.interrupted:
+            raise StoppedEarly(has_results)
+        if failed := len(self.failures()):
+            raise Failure(f"{counted(failed, 'strategy', 'strategies')} failed. {advice}".rstrip())
