@@ -9,7 +9,6 @@ from types import FrameType
 from typing import Any
 
 from upcard_client.bots import error_hints
-from upcard_client.bots.tracebacks import describe_error, place_in_words, place_of_error
 from upcard_client.bots.workspace import Workspace
 from upcard_protocol.refusals import Code, Refusal, checked_bet
 from upcard_protocol.rules import Rules
@@ -30,12 +29,10 @@ class IllegalAnswer(Refusal):
 
 
 def minimum_bet(view: View) -> int:
-    """The table's minimum."""
     return view.rules.min_bet
 
 
 def never(_view: View) -> bool:
-    """No to insurance, or to early surrender."""
     return False
 
 
@@ -108,16 +105,15 @@ class Bot:
     def place_of(self, kind: str, error: BaseException) -> str:
         """The file and line of a fault. For an untraced illegal answer, the line of the `def`."""
         if not isinstance(error, IllegalAnswer):
-            return place_of_error(error, self.workspace)
+            return error_hints.place_of_error(error, self.workspace)
         code = getattr(getattr(self, FUNCTION_FOR[kind]), "__code__", None)
         place = error.place or (code and (code.co_filename, code.co_firstlineno))
-        return place_in_words([place] if place else [], self.workspace)
+        return error_hints.place_in_words([place] if place else [], self.workspace)
 
     def describe_fault(self, kind: str, error: BaseException) -> str:
-        """What went wrong in a decision, and where."""
         if isinstance(error, IllegalAnswer):
             return f"{self.place_of(kind, error)}: {FUNCTION_FOR[kind]}(): {error}"
-        return describe_error(error, self.workspace)
+        return error_hints.describe_error(error, self.workspace)
 
 
 def cautious_answer(kind: str, view: View) -> str | int:

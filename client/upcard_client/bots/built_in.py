@@ -72,8 +72,6 @@ def by_plan(plan: Plan) -> Bot:
 
 
 def dealer() -> Bot:
-    """Hits to 17, as the dealer does."""
-
     def move(view: View) -> str:
         hits = dealer_hits(view.total, view.soft, view.rules.dealer_hits_soft_17)
         return "hit" if hits and "hit" in view.moves else "stand"

@@ -1,12 +1,14 @@
-"""What to tell an author about the slips that beginners really make."""
+"""What to tell an author about a fault: where it is, and how to mend the common slips."""
 
 import difflib
 import inspect
 import re
 import reprlib
+import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, get_args
 
+from upcard_client.bots.workspace import Workspace
 from upcard_protocol.hands import Move
 from upcard_protocol.strategy import View
 
@@ -46,7 +48,6 @@ def _shown(given: Any) -> str:
 
 
 def not_a_bet(given: Any, problem: str, view: View) -> str:
-    """Why this cannot be bet, and what to write."""
     complaint = f"cannot bet {_shown(given)}. {problem}"
     if isinstance(given, int) and given > view.rules.most_bet(view.chips):
         return f"{complaint} Bet no more than view.rules.most_bet(view.chips)."
@@ -56,7 +57,6 @@ def not_a_bet(given: Any, problem: str, view: View) -> str:
 
 
 def not_a_move(given: Any, offered: Sequence[str]) -> str:
-    """Why this is not one of the moves on offer, and what to write."""
     complaint = f"{_shown(given)} is not on offer, only {', '.join(offered)}."
     if inspect.isroutine(given):
         return f"{complaint} Call it: {given.__name__}(view)"
@@ -106,7 +106,7 @@ def cannot_be_called(name: str, function: Any) -> str | None:
     return None
 
 
-def about_error(error: BaseException) -> str:
+def _hint_for(error: BaseException) -> str:
     """A sentence to follow an exception's own message; nothing for most."""
     text = str(error)
     match error:
@@ -157,3 +157,32 @@ def _about_field(name: str, view: View) -> str:
     fields = [field for field in dir(view) if not field.startswith("_")]
     near = difflib.get_close_matches(name.lower(), fields, 1, cutoff=0.5)
     return f"Did you mean view.{near[0]}?" if near else f"It has {', '.join(fields)}."
+
+
+def describe_error(error: BaseException, workspace: Workspace | None) -> str:
+    """An exception in one line, with its place in the author's own code, and any hint."""
+    detail = error.msg if isinstance(error, SyntaxError) else str(error)
+    text = f"{place_of_error(error, workspace)}: {type(error).__name__}: {detail[:300]}"
+    text = text.removesuffix(": ")
+    return f"{text.rstrip('.')}. {tip}" if (tip := _hint_for(error)) else text
+
+
+def place_of_error(error: BaseException, workspace: Workspace | None) -> str:
+    """The last line of the strategy's file that an exception passed through."""
+    frames = traceback.walk_tb(error.__traceback__)
+    stack = [(frame.f_code.co_filename, line) for frame, line in frames]
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        stack.append((str(error.filename), error.lineno))
+    return place_in_words(stack, workspace)
+
+
+def place_in_words(stack: list[tuple[str, int]], workspace: Workspace | None) -> str:
+    """Such as `bot.py, line 3` or, deeper in, `bot.py, line 3, then helpers.py, line 8`."""
+    if workspace is None:
+        return "the strategy"
+    own = [(name, line) for file, line in stack if (name := workspace.name_of(file))]
+    in_file = [line for name, line in own if name == workspace.label]
+    place = f"{workspace.label}, line {in_file[-1]}" if in_file else workspace.label
+    if own and own[-1][0] != workspace.label:
+        place += f", then {own[-1][0]}, line {own[-1][1]}"
+    return place

@@ -6,7 +6,6 @@ from pathlib import Path
 from upcard_client.bots import error_hints
 from upcard_client.bots.bot import FUNCTION_FOR, Bot
 from upcard_client.bots.built_in import BUILT_IN, basic, by_plan
-from upcard_client.bots.tracebacks import describe_error
 from upcard_client.bots.workspace import Workspace, is_found_from, source_of
 from upcard_client.storage.folders import typed_path
 from upcard_client.study.coach.chart import Row
@@ -19,7 +18,6 @@ class StrategyError(ValueError):
 
 
 def existing_file(name: str) -> Path:
-    """The file that was named as a strategy."""
     path = typed_path(name)
     if not path.is_file():
         raise StrategyError(
@@ -98,5 +96,5 @@ def _run(path: Path, label: str, current_folder: Path | None = None) -> Workspac
         # A file may have been written to run from where the command is typed.
         if not current_folder and is_found_from(Path.cwd(), error):
             return _run(path, label, Path.cwd())
-        raise StrategyError(describe_error(error, workspace)) from None
+        raise StrategyError(error_hints.describe_error(error, workspace)) from None
     return workspace

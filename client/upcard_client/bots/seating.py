@@ -46,7 +46,7 @@ async def play_by(
                 prepared_for = update.view.rules
                 await prepare(bot, prepared_for)
             await seat.come_back_if_due()
-            if (question := table.question) and not seat.is_sitting_out(question):
+            if (question := table.question) and question.id != seat.sat_out_on:
                 choice = _decide(bot, question, table, tell)
                 if question.kind == "bet" and choice == SIT_OUT:
                     await seat.miss_round(question)
@@ -85,8 +85,8 @@ class _SittingOut:
     def __init__(self, table: Connection, tell: Callable[[str], None]) -> None:
         self._table = table
         self._tell = tell
-        self._sat_out_on: Question | None = None
-        """The bet that was answered by sitting out."""
+        self.sat_out_on: int | None = None
+        """The id of the question that was answered by sitting out."""
         self._missed_round = 0
         self._stalled_round = 0
         """A round that nobody bet on. With no cards dealt, the count would never change."""
@@ -94,14 +94,11 @@ class _SittingOut:
         self._coming_back = False
         self._timer: asyncio.Task[None] | None = None
 
-    def is_sitting_out(self, question: Question) -> bool:
-        return self._sat_out_on is not None and self._sat_out_on.id == question.id
-
     async def miss_round(self, question: Question) -> None:
         table = self._table
         others = [seat for seat in table.view.seats if seat.name != table.name]
         if others and table.view.round != self._stalled_round:
-            self._sat_out_on, self._missed_round = question, table.view.round
+            self.sat_out_on, self._missed_round = question.id, table.view.round
             await table.sit_out()
             self.stop_timer()
             self._timer = asyncio.create_task(self._come_back_later())
@@ -126,7 +123,7 @@ class _SittingOut:
 
     def forget_requests(self) -> None:
         """After a dropped link, the server may not have had our last request."""
-        self._sat_out_on, self._coming_back = None, False
+        self.sat_out_on, self._coming_back = None, False
 
     def stop_timer(self) -> None:
         if self._timer:

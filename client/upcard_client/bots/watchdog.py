@@ -20,34 +20,15 @@ class Interrupted(Exception):
 
 @contextlib.contextmanager
 def guarded(
-    workspace: Workspace | None, warn: Callable[[str], None], on_signal: Callable[[], None]
+    workspace: Workspace, warn: Callable[[str], None], on_signal: Callable[[], None]
 ) -> Iterator[None]:
     """Within the block, this file cannot wait for the keyboard, hang unseen or ignore Ctrl-C."""
-    if workspace is None:
-        yield
-        return
-    keyboard, sys.stdin = sys.stdin, io.StringIO()
-    try:
-        with _watched(workspace, warn), _interruptible(workspace, on_signal):
-            yield
-    finally:
-        sys.stdin = keyboard
-
-
-def _calls_into(workspace: Workspace, frame: FrameType | None) -> list[tuple[str, FrameType]]:
-    """The calls in a stack that are to the author's own files, the innermost first."""
-    frames = [caller for caller, _ in traceback.walk_stack(frame)] if frame else []
-    return [(name, each) for each in frames if (name := workspace.name_of(each.f_code.co_filename))]
-
-
-@contextlib.contextmanager
-def _watched(workspace: Workspace, warn: Callable[[str], None]) -> Iterator[None]:
-    """From another thread, warn once of each call that has been running for `STUCK_SECONDS`."""
     thread, over = threading.get_ident(), threading.Event()
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
 
     def watch() -> None:
-        earlier: FrameType | None = None
-        reported: FrameType | None = None
+        """From another thread, warn once of each call that has run for `STUCK_SECONDS`."""
+        earlier = reported = None
         while not over.wait(STUCK_SECONDS):
             calls = _calls_into(workspace, sys._current_frames()[thread])  # noqa: SLF001
             call = calls[-1][1] if calls else None
@@ -59,19 +40,8 @@ def _watched(workspace: Workspace, warn: Callable[[str], None]) -> Iterator[None
                 )
             earlier = call
 
-    threading.Thread(target=watch, daemon=True).start()
-    try:
-        yield
-    finally:
-        over.set()
-
-
-@contextlib.contextmanager
-def _interruptible(workspace: Workspace, on_signal: Callable[[], None]) -> Iterator[None]:
-    """The event loop cannot hear Ctrl-C while a strategy hangs, so break into its code."""
-    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
-
     def interrupt(number: int, frame: FrameType | None) -> None:
+        """The event loop cannot hear Ctrl-C while a strategy hangs, so break into its code."""
         on_signal()
         if callable(handler := handlers[signal.Signals(number)]):
             handler(number, frame)
@@ -79,7 +49,17 @@ def _interruptible(workspace: Workspace, on_signal: Callable[[], None]) -> Itera
             raise Interrupted
 
     with contextlib.ExitStack() as undo:
+        undo.callback(setattr, sys, "stdin", sys.stdin)
+        sys.stdin = io.StringIO()
+        threading.Thread(target=watch, daemon=True).start()
+        undo.callback(over.set)
         for number, handler in handlers.items():
             if callable(handler):
                 undo.callback(signal.signal, number, signal.signal(number, interrupt))
         yield
+
+
+def _calls_into(workspace: Workspace, frame: FrameType | None) -> list[tuple[str, FrameType]]:
+    """The calls in a stack that are to the author's own files, the innermost first."""
+    frames = [caller for caller, _ in traceback.walk_stack(frame)] if frame else []
+    return [(name, each) for each in frames if (name := workspace.name_of(each.f_code.co_filename))]

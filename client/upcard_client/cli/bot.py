@@ -9,7 +9,7 @@ import click
 
 from upcard_client.bots.bot import Bot
 from upcard_client.bots.loading import StrategyError, load_bot
-from upcard_client.bots.runner import run_bots
+from upcard_client.bots.runner import Scorekeeper, run_bots
 from upcard_client.cli import options
 from upcard_client.cli.base import command
 from upcard_client.cli.event_loop import run
@@ -18,7 +18,6 @@ from upcard_client.lab.submissions.finding import find_class
 from upcard_client.net.address import Address
 from upcard_client.net.connection import Connection, connect
 from upcard_client.net.tls import trusting
-from upcard_client.output.bot_scores import Scorekeeper
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import say
 from upcard_client.terminal.player.journal import guest_journal

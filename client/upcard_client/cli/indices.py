@@ -1,6 +1,8 @@
 """`indices`: the index plays for a count and a set of rules."""
 
+import itertools
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,9 +13,16 @@ from upcard_client.output.printing import print_json
 from upcard_client.output.progress import progress
 from upcard_client.output.report import Report
 from upcard_client.storage.rule_files import NamedRules
+from upcard_client.study.coach.chart import moves_of
 from upcard_client.study.plans.cells import PlanError
-from upcard_client.study.plans.counts import SYSTEMS
+from upcard_client.study.plans.counts import SYSTEMS, signed_count
+from upcard_client.study.plans.plan import Steps, play_name
 from upcard_client.study.plans.plan_file import parse_system
+
+if TYPE_CHECKING:
+    from upcard_client.lab.counting.index_plays import Indices
+
+_FEW_ROUNDS = 20_000_000
 
 
 @command("indices --top 18", "indices --rules mine.toml --count zen --top 25 --save plan.toml")
@@ -53,7 +62,6 @@ def indices(
     counting.prepare(played)
 
     from upcard_client.lab.counting.index_plays import IndexStudy
-    from upcard_client.lab.counting.index_report import index_facts, index_lines
     from upcard_client.lab.kernel.batches import KernelRun
 
     study = IndexStudy(played, system)
@@ -65,7 +73,11 @@ def indices(
     title = f"Indices of {system.name} at {rules.name}: {', '.join(played.summary())}"
     if as_json:
         heading = {"rules": rules.name, "count": system.name, "seed": seed}
-        print_json(heading | {"interrupted": not finished} | index_facts(found))
+        facts = {"interrupted": not finished, "rounds": found.rounds, "insure": found.insure}
+        plays = {play_name(play.spot): dict(play.steps.items()) for play in found.plays}
+        gains = {play_name(play.spot): play.gain for play in found.plays}
+        gains = {"insure": found.insurance_gain} | gains
+        print_json(heading | facts | {"plays": plays, "gains": gains})
     else:
         page = Report()
         about = (
@@ -74,5 +86,30 @@ def indices(
             f"table minimums for 100 rounds, with a spread of {spread}."
         )
         page.show(*page.paragraph(title, "strong"), *page.paragraph(about), "")
-        page.show(*index_lines(page, found))
+        page.show(*_table(page, found))
     counting.finish(finished, save, found.plan(system), f"{title}.")
+
+
+def _table(page: Report, found: "Indices") -> list[str]:
+    plays = [(play_name(play.spot), play_in_words(play.steps), play.gain) for play in found.plays]
+    if found.insure is not None:
+        when = f"insure from {signed_count(found.insure)}"
+        plays.insert(0, ("Insurance", when, found.insurance_gain))
+    rough = "So few rounds give only rough indices. Give it more --rounds."
+    caution = page.paragraph(rough, "bad") if found.rounds < _FEW_ROUNDS else []
+    if not plays:
+        return caution or page.paragraph("At no common count does it pay to leave basic strategy.")
+    rows = [(name, words, f"{100 * gain:.4f}") for name, words, gain in plays]
+    return [*page.table(("Hand", "Play", "Gain"), rows, left=(0, 1)), *caution]
+
+
+def play_in_words(steps: Steps[str]) -> str:
+    """`hit; surrender from 0 (if you cannot, stand from +4)`."""
+    words = moves_of(steps.values[0])[0]
+    for (_, before), (count, cell) in itertools.pairwise(steps.items()):
+        moves, index = moves_of(cell), signed_count(count)
+        if cell[0] == before[0]:
+            words += f" (if you cannot, {moves[-1]} from {index})"
+        else:
+            words += f"; {moves[0]} from {index}"
+    return words

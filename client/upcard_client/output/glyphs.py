@@ -36,7 +36,6 @@ def characters(text: str) -> Iterable[tuple[str, int]]:
 
 
 def cells_in(text: str) -> int:
-    """How many cells this text takes."""
     if _ONE_CELL_EACH.fullmatch(text):
         return len(text)
     return sum(cells for _, cells in characters(text))

@@ -28,7 +28,6 @@ class Progress:
     done: float = 0
 
     def advance(self) -> None:
-        """Count one more step."""
         self.done += 1
 
 
@@ -67,17 +66,15 @@ def output_is_a_file() -> bool:
 def _draw(bar: Progress, finished: threading.Event) -> None:
     if finished.wait(SECONDS_BEFORE_SHOWING):
         return
-    import rich.console
-    import rich.progress
+    from rich import progress as bars
+    from rich.console import Console
 
-    display = rich.progress.Progress(
-        rich.progress.TextColumn("{task.description}", markup=False),
-        rich.progress.BarColumn(),
-        rich.progress.TaskProgressColumn(),
-        rich.progress.TimeElapsedColumn()
-        if bar.total is None
-        else rich.progress.TimeRemainingColumn(),
-        console=rich.console.Console(stderr=True),
+    display = bars.Progress(
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+        bars.TimeElapsedColumn() if bar.total is None else bars.TimeRemainingColumn(),
+        console=Console(stderr=True),
         auto_refresh=False,
         transient=True,
         redirect_stdout=False,

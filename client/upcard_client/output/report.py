@@ -95,7 +95,6 @@ class Report:
         return drawn.getvalue().splitlines()
 
     def show_paragraphs(self, *texts: str) -> None:
-        """Print each text, wrapped between its words."""
         for text in texts:
             self.show(*self.paragraph(text))
 
@@ -116,7 +115,6 @@ class Report:
 
 
 def width_of(painted: str) -> int:
-    """How many cells this takes on a terminal."""
     return cells_in(click.unstyle(painted) if "\x1b" in painted else painted)
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from tests.client.lab import reference
 from tests.client.lab.reference import CASES, CASINO
+from upcard_client.cli.indices import play_in_words
 from upcard_client.lab.counting.analysis import (
     RoundTotals,
     Worth,
@@ -17,7 +18,6 @@ from upcard_client.lab.counting.analysis import (
 )
 from upcard_client.lab.counting.analysis_report import Analysis
 from upcard_client.lab.counting.index_plays import IndexStudy
-from upcard_client.lab.counting.index_report import play_in_words
 from upcard_client.lab.kernel.batches import KernelRun
 from upcard_client.output.report import Report
 from upcard_client.study.plans.built_in import HI_LO

@@ -2,18 +2,12 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from upcard_client.lab.counting.analysis import (
-    ByCount,
-    RoundTotals,
-    Worth,
-    bets_in_chips,
-    rounds_in,
-)
+from upcard_client.lab.counting.analysis import ByCount, RoundTotals, Worth, bets_in_chips
 from upcard_client.output.report import Report
 from upcard_client.study.plans.counts import signed_count
 from upcard_client.study.plans.plan import Plan
@@ -39,18 +33,11 @@ class Analysis:
     bankroll: float | None
 
     @cached_property
-    def bets(self) -> dict[int, int]:
-        """In chips, by count."""
-        return bets_in_chips(self.rules, self.plan, self.counts)
-
-    @cached_property
     def worth(self) -> Worth:
-        """The figures for one round."""
-        return Worth.of(self.counts, self.bets)
+        return Worth.of(self.counts, bets_in_chips(self.rules, self.plan, self.counts))
 
     @property
     def risk(self) -> float | None:
-        """The risk of ruin, if a bankroll was given."""
         return None if self.bankroll is None else self.worth.risk_of_ruin(self.bankroll)
 
     def facts(self) -> dict[str, Any]:
@@ -70,7 +57,6 @@ class Analysis:
         }
 
     def lines(self, page: Report) -> list[str]:
-        """The verdict, the figures, and the chart by count."""
         warnings = (line for text in self.warnings() for line in page.paragraph(text, "bad"))
         return [
             *page.paragraph(self._verdict()),
@@ -105,60 +91,50 @@ class Analysis:
             f"after {hours:,.0f} hours there is still one chance in six of being behind."
         )
 
-    def warnings(self) -> list[str]:
+    def warnings(self) -> Iterator[str]:
         """Where the ramp is too big for the bankroll, or for the table."""
         rules, needed = self.rules, self.worth.bankroll_for(ACCEPTED_RISK)
-        warnings = []
         if needed and self.bankroll and self.risk and self.risk > KELLY_RISK:
             minimum = int(rules.min_bet * self.bankroll / needed) if rules.betting else 0
             cheaper = f", or find a table with a minimum of {minimum:,}" if minimum else ""
-            warnings.append(
+            yield (
                 f"Warning: this ramp is too big for a bankroll of {self.bankroll:,.0f}, which it "
                 f"loses {_percent(self.risk)} of the time. Bring {_rounded_up(needed):,}{cheaper}."
             )
         if rules.betting and 0 < rules.max_bet < max(self.plan.bets.values) * rules.min_bet:
-            warnings.append(f"The table's limit holds the top bets down to {rules.max_bet:,}.")
-        return warnings
+            yield f"The table's limit holds the top bets down to {rules.max_bet:,}."
 
-    def _figures(self) -> list[tuple[str, str]]:
+    def _figures(self) -> Iterator[tuple[str, str]]:
         worth, hour = self.worth, self.per_hour
-        figures = [
-            (
-                "Win",
-                f"{worth.win * hour:+,.2f} an hour of {hour} rounds "
-                f"(standard error {worth.win_stderr * hour:,.2f})",
-            ),
-            ("Standard deviation", f"{worth.sd * hour**0.5:,.0f} an hour, {worth.sd:,.2f} a round"),
-            ("Edge", f"{worth.edge:+.3%} of a mean bet of {worth.mean_bet:,.2f}"),
-        ]
-        needed = worth.bankroll_for(ACCEPTED_RISK)
-        if needed and worth.n0 and worth.score:
-            figures += [
-                ("N0", f"{worth.n0:,.0f} rounds"),
-                ("SCORE", f"{worth.score:,.1f}"),
-                (
-                    "Bankroll needed",
-                    f"{_rounded_up(needed):,} for a {ACCEPTED_RISK:.0%} risk of ruin",
-                ),
-            ]
+        error = f"standard error {worth.win_stderr * hour:,.2f}"
+        yield "Win", f"{worth.win * hour:+,.2f} an hour of {hour} rounds ({error})"
+        yield "Standard deviation", f"{worth.sd * hour**0.5:,.0f} an hour, {worth.sd:,.2f} a round"
+        yield "Edge", f"{worth.edge:+.3%} of a mean bet of {worth.mean_bet:,.2f}"
+        if needed := worth.bankroll_for(ACCEPTED_RISK):
+            yield "N0", f"{worth.n0:,.0f} rounds"
+            yield "SCORE", f"{worth.score:,.1f}"
+            yield (
+                "Bankroll needed",
+                f"{_rounded_up(needed):,} for a {ACCEPTED_RISK:.0%} risk of ruin",
+            )
         if self.risk is not None:
-            figures.append(("Risk of ruin", f"{_percent(self.risk)} with {self.bankroll:,.0f}"))
-        return figures
+            yield "Risk of ruin", f"{_percent(self.risk)} with {self.bankroll:,.0f}"
 
     def _chart(self, page: Report) -> list[str]:
-        bands = _bands(self.counts)
+        rounds, bets = self.worth.rounds, bets_in_chips(self.rules, self.plan, self.counts)
+        bands = _bands(self.counts, rounds)
         tallies = [sum((self.counts[count] for count in band), RoundTotals()) for band in bands]
         max_rounds = max(tally.rounds for tally in tallies)
         most_edge = max(abs(tally.edge) for tally in tallies) or 1
         rows = []
         for band, tally in zip(bands, tallies, strict=True):
-            low, high = min(map(self.bets.__getitem__, band)), max(map(self.bets.__getitem__, band))
+            low, high = min(bets[count] for count in band), max(bets[count] for count in band)
             edge_bar = _bar("+" if tally.edge > 0 else "-", abs(tally.edge) / most_edge)
             rows.append(
                 (
                     _band_name(band, bands),
                     f"{low:,}-{high:,}" if low < high else f"{low:,}" if low else "out",
-                    f"{tally.rounds / self.worth.rounds:.1%}",
+                    f"{tally.rounds / rounds:.1%}",
                     page.paint(_bar("█", tally.rounds / max_rounds), "quiet"),
                     page.gain(f"{tally.edge:+.2%}", tally.edge),
                     page.gain(edge_bar, tally.edge),
@@ -199,9 +175,8 @@ def comparison(page: Report, analyses: Sequence[tuple[str, Analysis]]) -> list[s
     return [*page.table(headings, rows), "", *page.paragraph(legend, "quiet"), *notes]
 
 
-def _bands(counts: ByCount) -> list[list[int]]:
+def _bands(counts: ByCount, rounds: int) -> list[list[int]]:
     """The counts in a few rows. Those at either end share one."""
-    rounds = rounds_in(counts)
     so_far = dict(zip(counts, itertools.accumulate(t.rounds for t in counts.values()), strict=True))
     low = next(count for count in counts if so_far[count] >= _TAIL * rounds)
     high = next(count for count in counts if so_far[count] >= (1 - _TAIL) * rounds)

@@ -16,9 +16,8 @@ from upcard_client.lab.counting.analysis import bets_in_chips, by_count, fit_ram
 from upcard_client.lab.kernel import compiled
 from upcard_client.lab.kernel.batches import KernelRun, batches
 from upcard_client.lab.kernel.compiled import Array
-from upcard_client.lab.kernel.hands import hand_states
 from upcard_client.lab.kernel.records import COUNTS, STUDY
-from upcard_client.lab.kernel.tables import game_for
+from upcard_client.lab.kernel.tables import game_for, hand_states
 from upcard_client.study.coach.chart import LETTERS, NUMBERS, UP_CARDS, Row, Spot, first_on_offer
 from upcard_client.study.coach.shoe import MOVES
 from upcard_client.study.plans.counts import CountingSystem

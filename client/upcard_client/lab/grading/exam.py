@@ -35,8 +35,7 @@ class Exam(Simulation):
 
     @property
     def batches(self) -> int:
-        """One, since an exam is short."""
-        return 1
+        return 1  # an exam is short
 
     def play(self, referee: Referee, batch: int) -> Iterator[tuple[int, Tenths]]:
         """Play each start once, shuffled, and add its decisions to the referee's notes."""
@@ -76,9 +75,8 @@ def _stack(
     chance = 1.0
     for ranks, suit in zip(start, dice.sample(SUITS, len(SUITS)), strict=True):
         gone = sum(card[0] in ranks for card in cards)
-        chance *= (len(ranks) * len(SUITS) * rules.decks - gone) / (
-            len(DECK) * rules.decks - len(cards)
-        )
+        left = len(ranks) * len(SUITS) * rules.decks - gone
+        chance *= left / (len(DECK) * rules.decks - len(cards))
         cards.append(dice.choice(ranks) + suit)
     if rules.hole_card:
         natural = COMPLETES_NATURAL.get(VALUE[cards[1]])

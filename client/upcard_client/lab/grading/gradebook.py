@@ -36,13 +36,12 @@ class Gradebook:
         self.grades = {each: grades[each] for each in order}
 
     def results(self) -> list[dict[str, object]]:
-        """A JSON object for each grade."""
         return [
             entrant.names()
             | {
                 "edge": grade.edge,
                 "cost": grade.cost,
-                "by_kind": costs_by(grade.mistakes, lambda choice: choice.kind),
+                "by_kind": costs_by(grade, lambda choice: choice.kind),
                 "mistakes": [each._asdict() | {"cost": c} for each, c in grade.mistakes.items()],
                 "forgiven": entrant.notes.forgiven.total(),
             }
@@ -50,7 +49,6 @@ class Gradebook:
         ]
 
     def print_csv(self, excel: bool) -> None:
-        """A row for each strategy."""
         rows = self.results()
         for row, (entrant, grade) in zip(rows, self.grades.items(), strict=True):
             name = entrant.submission.name
@@ -75,15 +73,7 @@ class Gradebook:
 
     def summary_lines(self, page: Report) -> list[str]:
         """A line for each strategy, and the habits that cost the whole class most."""
-        rows = [
-            (
-                page.paint(each.submission.name),
-                f"{grade.edge:+.2%}",
-                percent(grade.cost),
-                _why(each, grade),
-            )
-            for each, grade in self.grades.items()
-        ]
+        rows = [_summary_row(page, entrant, grade) for entrant, grade in self.grades.items()]
         lines = [*page.paragraph(self._terms, "strong"), ""]
         lines += page.table(("strategy", "edge", "edge lost", "mostly because it"), rows, (0, 3))
         if any(each.notes.incomplete for each in self.grades):
@@ -91,7 +81,7 @@ class Gradebook:
         costs: Counter[str] = Counter()
         bots_with: Counter[str] = Counter()
         for grade in self.grades.values():
-            habits = costs_by(grade.mistakes, habit_of)
+            habits = costs_by(grade, habit_of)
             costs.update(habits)
             bots_with.update(habits.keys())
         if costs and len(self.grades) > 1:
@@ -115,10 +105,9 @@ class Gradebook:
                     taken[name.casefold()] += 1
                     if (copies := taken[name.casefold()]) > 1:
                         name += f" [{copies}]"
-                    lines = (
-                        click.unstyle(line).rstrip() for line in self.card_lines(page, entrant)
-                    )
-                    (folder / f"{name} report.txt").write_text("\n".join(lines) + "\n", "utf-8")
+                    card = map(click.unstyle, self.card_lines(page, entrant))
+                    text = "".join(f"{line.rstrip()}\n" for line in card)
+                    (folder / f"{name} report.txt").write_text(text, "utf-8")
         except OSError as error:
             advice = "Choose another folder for --reports."
             raise Failure(f"Cannot write to {folder}: {error.strerror}. {advice}") from None
@@ -130,11 +119,13 @@ def _dearest(grade: Grade) -> str:
     return f"{cell_of(choice)}: {choice.chose}; better is {choice.best}" if choice else ""
 
 
-def _why(entrant: Entrant, grade: Grade) -> str:
-    habit = next(iter(costs_by(grade.mistakes, habit_of)), "")
+def _summary_row(page: Report, entrant: Entrant, grade: Grade) -> tuple[str, ...]:
+    why = next(iter(costs_by(grade, habit_of)), "")
     if entrant.notes.incomplete:
-        return f"is incomplete, and {habit}" if habit else "is incomplete"
-    return f"{habit} (and has faults)".lstrip() if entrant.notes.forgiven else habit
+        why = f"is incomplete, and {why}" if why else "is incomplete"
+    elif entrant.notes.forgiven:
+        why = f"{why} (and has faults)".lstrip()
+    return page.paint(entrant.submission.name), f"{grade.edge:+.2%}", percent(grade.cost), why
 
 
 def _file_name(entrant: Entrant) -> str:

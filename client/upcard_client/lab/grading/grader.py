@@ -58,14 +58,7 @@ class Grade:
 
     @property
     def cost(self) -> float:
-        """The edge that all its mistakes lose."""
         return sum(self.mistakes.values())
-
-
-class _Loss(NamedTuple):
-    choice: CellMove
-    below_basic: float
-    below_perfect: float
 
 
 class Grader:
@@ -78,25 +71,25 @@ class Grader:
         self._against = functools.cache(functools.partial(FullShoeValues, rules))
 
     def grade(self, decisions: Mapping[ExamAnswer, float]) -> Grade:
-        """The grade for an exam's decisions."""
         edge = chart_for(self._rules).edge
         costs: dict[CellMove, float] = defaultdict(float)
         first: dict[CellMove, float] = defaultdict(float)
         later: dict[CellMove, float] = defaultdict(float)
         for decision, chance in decisions.items():
-            loss = self._loss(decision)
-            edge -= chance * loss.below_perfect
-            costs[loss.choice] += chance * loss.below_basic
+            choice, below_basic, below_perfect = self._loss(decision)
+            edge -= chance * below_perfect
+            costs[choice] += chance * below_basic
             if decision.kind == "move" and len(decision.cards) > 2:
-                later[loss.choice] += chance
+                later[choice] += chance
             elif decision.kind == "move" and decision.hands_held == 1:
-                first[loss.choice] += chance
+                first[choice] += chance
         # A choice that leaves the chart, and does better for the very cards held, is no mistake.
         dearest = sorted(costs, key=costs.__getitem__, reverse=True)
         mistakes = {choice: costs[choice] for choice in dearest if costs[choice] > 0}
         return Grade(edge, mistakes, dict(first), dict(later))
 
-    def _loss_of(self, decision: ExamAnswer) -> _Loss:
+    def _loss_of(self, decision: ExamAnswer) -> tuple[CellMove, float, float]:
+        """The choice, and how much less it is worth than basic strategy's and than the best."""
         hand = hand_of(DECK[value - 1] for value in decision.cards)
         dealer = hand_of([DECK[decision.up - 1]])
         view = View(self._rules, 0, hand=hand, dealer=dealer, moves=decision.moves)
@@ -109,7 +102,7 @@ class Grader:
             chose=words.get(chose, chose),
             best=words.get(best, best),
         )
-        return _Loss(choice, values[best] - values[chose], max(values.values()) - values[chose])
+        return choice, values[best] - values[chose], max(values.values()) - values[chose]
 
     def _values(self, decision: ExamAnswer, view: View) -> dict[str, float]:
         """What each answer is worth before the peek, in first bets."""

@@ -2,15 +2,12 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Mapping, Sequence
 
 from upcard_client.lab.grading.grader import ANY_HAND, CellMove, Grade
 from upcard_client.output.report import Report, padded
 from upcard_client.study.coach.chart import LETTERS, ROW_NAMES, UP_CARDS
 from upcard_protocol.cards import RANKS
-
-_Key = TypeVar("_Key")
 
 _MAX_HABITS, _MAX_MISTAKES = 6, 10
 _DEALER = [RANKS[value - 1] for value in UP_CARDS]
@@ -34,12 +31,10 @@ def percent(cost: float) -> str:
     return f"{cost:.3%}" if cost >= 0.000005 or not cost else "<0.001%"
 
 
-def costs_by(
-    mistakes: Mapping[CellMove, float], key: Callable[[CellMove], _Key]
-) -> dict[_Key, float]:
+def costs_by(grade: Grade, key: Callable[[CellMove], str]) -> dict[str, float]:
     """The mistakes' costs, added up by something that they share, dearest first."""
-    sums: dict[_Key, float] = defaultdict(float)
-    for choice, cost in mistakes.items():
+    sums: dict[str, float] = defaultdict(float)
+    for choice, cost in grade.mistakes.items():
         sums[key(choice)] += cost
     return dict(sorted(sums.items(), key=lambda item: -item[1]))
 
@@ -61,29 +56,20 @@ def cell_of(choice: CellMove) -> str:
 
 
 def grade_lines(page: Report, grade: Grade, incomplete: bool) -> list[str]:
-    """The whole card, painted."""
     lines = page.paragraph(_verdict(grade, incomplete))
     if grade.mistakes:
-        kinds = costs_by(grade.mistakes, lambda choice: _KINDS.get(choice.kind, choice.kind))
-        habits = list(costs_by(grade.mistakes, habit_of).items())[:_MAX_HABITS]
-        dearest = list(grade.mistakes.items())[:_MAX_MISTAKES]
-        lines += [
-            "",
-            *page.table(("Kind of hand", "edge lost"), _with_costs(kinds.items())),
-            "",
-            *page.table(("Dearest habits", "edge lost"), _with_costs(habits)),
-            "",
-            *page.table(
-                ("Dearest mistakes", "it chose", "better", "edge lost"),
-                [(cell_of(each), each.chose, each.best, percent(cost)) for each, cost in dearest],
-                left=(0, 1, 2),
-            ),
+        kinds = costs_by(grade, lambda choice: _KINDS.get(choice.kind, choice.kind))
+        habits = dict(itertools.islice(costs_by(grade, habit_of).items(), _MAX_HABITS))
+        for heading, costs in (("Kind of hand", kinds), ("Dearest habits", habits)):
+            rows = [(name, percent(cost)) for name, cost in costs.items()]
+            lines += ["", *page.table((heading, "edge lost"), rows)]
+        dearest = [
+            (cell_of(choice), choice.chose, choice.best, percent(cost))
+            for choice, cost in itertools.islice(grade.mistakes.items(), _MAX_MISTAKES)
         ]
+        headings = ("Dearest mistakes", "it chose", "better", "edge lost")
+        lines += ["", *page.table(headings, dearest, left=(0, 1, 2))]
     return [*lines, "", *_charts(page, grade), "", *page.paragraph(_LEGEND, "quiet")]
-
-
-def _with_costs(rows: Iterable[tuple[str, float]]) -> list[tuple[str, str]]:
-    return [(name, percent(cost)) for name, cost in rows]
 
 
 def _verdict(grade: Grade, incomplete: bool) -> str:
@@ -102,31 +88,22 @@ def _charts(page: Report, grade: Grade) -> list[str]:
     """Its chart and basic strategy's, both for the hands that it met."""
     wrong = {(choice.hand, choice.dealer) for choice in grade.mistakes if choice.kind in _KINDS}
     first, later = _commonest(grade.first_moves), _commonest(grade.later_moves)
-
-    def row(name: str, move_of: Callable[[CellMove], str], marked: bool) -> str:
-        cells = []
-        for dealer in _DEALER:
-            choices = [found[name, dealer] for found in (first, later) if (name, dealer) in found]
-            star = marked and (name, dealer) in wrong
-            cells.append(_cell(page, list(dict.fromkeys(map(move_of, choices))), star))
-        return "".join(cells)
-
-    heading = "".join(f" {dealer:2}" for dealer in _DEALER)
-    labels, own, basic = [""], ["Its chart"], ["Basic strategy"]
+    heading = page.paint("".join(f" {dealer:2}" for dealer in _DEALER), "strong")
+    rows = [("", "Its chart", "Basic strategy")]
     for _, names in itertools.groupby(_ROWS, lambda name: name.split()[0]):
-        labels.append("")
-        own.append(page.paint(heading, "strong"))
-        basic.append(page.paint(heading, "strong"))
+        rows.append(("", heading, heading))
         for name in names:
-            labels.append(name)
-            own.append(row(name, lambda choice: choice.chose, marked=True))
-            basic.append(row(name, lambda choice: choice.best, marked=False))
-    own = [padded(label, _LABEL_WIDTH) + line for label, line in zip(labels, own, strict=True)]
-    if page.width < _LABEL_WIDTH + 2 * _GRID_WIDTH:
-        below = zip(labels, basic, strict=True)
-        return [*own, "", *(padded(label, _LABEL_WIDTH) + line for label, line in below)]
-    beside = zip(own, basic, strict=True)
-    return [padded(left, _LABEL_WIDTH + _GRID_WIDTH) + right for left, right in beside]
+            own = basic = ""
+            for cell in ((name, dealer) for dealer in _DEALER):
+                choices = [found[cell] for found in (first, later) if cell in found]
+                own += _cell(page, [choice.chose for choice in choices], star=cell in wrong)
+                basic += _cell(page, [choice.best for choice in choices], star=False)
+            rows.append((name, own, basic))
+    rows = [(label.ljust(_LABEL_WIDTH), own, basic) for label, own, basic in rows]
+    if page.width >= _LABEL_WIDTH + 2 * _GRID_WIDTH:
+        return [label + padded(own, _GRID_WIDTH) + basic for label, own, basic in rows]
+    above = [label + own for label, own, _ in rows]
+    return [*above, "", *(label + basic for label, _, basic in rows)]
 
 
 def _commonest(moves: Mapping[CellMove, float]) -> dict[tuple[str, str], CellMove]:
@@ -136,5 +113,5 @@ def _commonest(moves: Mapping[CellMove, float]) -> dict[tuple[str, str], CellMov
 def _cell(page: Report, moves: Sequence[str], star: bool) -> str:
     if not moves:
         return " . "
-    letters = "".join(LETTERS[move] for move in moves).capitalize()
+    letters = "".join(LETTERS[move] for move in dict.fromkeys(moves)).capitalize()
     return page.paint(f"{'*' if star else ' '}{letters:2}", moves[0])

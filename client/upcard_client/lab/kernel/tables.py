@@ -1,34 +1,46 @@
-"""Turning rules and a plan into the kernel's tables, by asking the plan about every hand."""
+"""Turning rules and a plan into the kernel's tables, by asking both about every hand."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from operator import mul
 from typing import TypeVar
 
+import numpy as np
+
 from upcard_client.lab.kernel.compiled import (
     BASIC,
+    BUST,
     BY_COUNT,
+    CHARLIE,
     DEALER_BUST,
     DEALER_DRAWS,
     HOLDS_ACE,
+    LOST,
+    NATURAL,
     PLAN,
     Record,
 )
-from upcard_client.lab.kernel.hands import Decision, hand_states
-from upcard_client.lab.kernel.records import COUNTS
+from upcard_client.lab.kernel.records import COUNTS, GAME
+from upcard_client.study.coach.chart import pair_row
 from upcard_client.study.coach.shoe import MOVES, VALUES, best_total, full_shoe
 from upcard_client.study.plans.counts import POINTS_PER_TAG
 from upcard_client.study.plans.plan import Plan, Steps
 from upcard_client.study.plans.player import PlanPlayer
 from upcard_protocol.cards import DECK
-from upcard_protocol.hands import dealer_hits
+from upcard_protocol.hands import Hand, dealer_hits, hand_of, is_charlie, moves_on_offer
 from upcard_protocol.rule_checks import checked_rules
 from upcard_protocol.rules import INSURANCE_PAYS, NATURAL_PAYS_TENTHS, Rules
+from upcard_protocol.strategy import View
 from upcard_server.game.shoe import CARDS_RESERVED_PER_HAND
 
 T = TypeVar("T")
 
 _MAX_SHUFFLED_AT_ONCE = 32
+_MAX_CARDS = 7
+"""Neither a rule nor a chart tells longer hands apart."""
+
+Decision = tuple[int, int, View]
+"""An up card and a state that has a move to choose, with what a strategy sees but for the count."""
 
 
 def game_for(rules: Rules, plan: Plan, others: int = 0) -> Record:
@@ -97,3 +109,59 @@ def _at_every_count(changes: tuple[int, ...], answer: Callable[[int], T]) -> lis
     """An answer that can change only at these counts. If it never does, it is given just once."""
     steps = Steps(changes, tuple(map(answer, changes)))
     return list(map(steps.at, COUNTS if len(changes) > 1 else changes))
+
+
+@lru_cache(maxsize=4)
+def hand_states(rules: Rules) -> tuple[Record, list[Decision]]:
+    """A game in which only the hands' tables are filled in, and every decision in it.
+
+    A state is a hand that stands for all those that play the same.
+    """
+    found: list[tuple[Hand, int]] = []
+    numbers: dict[object, int] = {}
+
+    def number(hand: Hand, held: int) -> int:
+        key = _state_key(rules, hand, held)
+        if key not in numbers:
+            numbers[key] = len(found)
+            found.append((hand, held))
+        return numbers[key]
+
+    number(Hand(), 1)  # NO_CARDS
+    number(hand_of(("TS", "TS", "TS")), 1)  # BUST
+    game, decisions = np.zeros(1, GAME)[0], []
+    game["after"] = game["half"] = BUST
+    for state, (hand, held) in enumerate(found):  # it grows as new states are met
+        game["strength"][state] = _strength(rules, hand)
+        moves = _moves(rules, hand, held)
+        if moves or len(hand.cards) < 2:
+            game["after"][state, 1:] = [number(hand.plus(DECK[card - 1]), held) for card in VALUES]
+        if "split" in moves:
+            game["half"][state] = number(hand_of(hand.cards[:1], from_split=True), 2)
+        game["at_max_hands"][state] = number(hand, rules.split_hands)
+        for up in VALUES:
+            if moves := _moves(rules, hand, held, up):
+                dealer = hand_of([DECK[up - 1]])
+                view = View(rules, 0, hand=hand, dealer=dealer, moves=moves, hands_held=held)
+                decisions.append((up, state, view))
+    return game, decisions
+
+
+def _moves(rules: Rules, hand: Hand, held: int, up: int = 0) -> tuple[str, ...]:
+    return moves_on_offer(rules, hand, held, up=up) if len(hand.cards) >= 2 else ()
+
+
+def _state_key(rules: Rules, hand: Hand, held: int) -> object:
+    if hand.total > 21:
+        return BUST
+    size = min(len(hand.cards), _MAX_CARDS)
+    just_split = hand.from_split and size <= 2
+    return hand.total, hand.soft, size, just_split, pair_row(hand), _moves(rules, hand, held)
+
+
+def _strength(rules: Rules, hand: Hand) -> int:
+    if hand.total > 21:
+        return LOST
+    if hand.natural:
+        return NATURAL
+    return CHARLIE if is_charlie(rules, len(hand.cards), hand.total) else hand.total

@@ -25,7 +25,6 @@ def is_work(name: str) -> bool:
 
 
 def is_zip(path: Path) -> bool:
-    """Whether this is a file with a zip's name."""
     return path.suffix.lower() == ".zip" and path.is_file()
 
 

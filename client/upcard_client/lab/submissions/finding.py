@@ -15,14 +15,15 @@ from upcard_client.bots.built_in import BUILT_IN
 from upcard_client.bots.loading import StrategyError, existing_file
 from upcard_client.lab.submissions.archives import MAX_NESTING, Unpacker, is_work, is_zip
 from upcard_client.lab.submissions.course_sites import HandIn, by_own_name, named_by_site
-from upcard_client.lab.submissions.strategy_files import (
+from upcard_client.lab.submissions.student_work import (
     advice_for,
+    entries_of,
+    files_under,
     helpers_among,
     is_code,
     is_strategy,
     no_strategy_in,
 )
-from upcard_client.lab.submissions.student_work import entries_of, files_under
 from upcard_client.lab.submissions.submission import Submission
 from upcard_client.storage.folders import typed_path
 
@@ -43,7 +44,6 @@ class Roster:
     """Each reason for not entering, with the files and folders that it holds for."""
 
     def skipped_lines(self) -> list[str]:
-        """A line for each reason."""
         return [f"Skipped, as {why}: {', '.join(names)}" for why, names in self.skipped.items()]
 
 

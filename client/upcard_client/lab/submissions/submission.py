@@ -21,12 +21,10 @@ class Submission:
 
     @property
     def name(self) -> str:
-        """What to show."""
         return self.student or self.strategy
 
     @property
     def source(self) -> str:
-        """What to load."""
         return self.path or self.strategy
 
     @property
@@ -36,10 +34,8 @@ class Submission:
 
     @property
     def fault(self) -> str | None:
-        """The `problem`, after the name."""
         return self.problem and f"{self.name}: {self.problem}"
 
     def renamed(self, name: str) -> "Submission":
-        """The same, shown under another name."""
         strategy = name if self.strategy == self.name else self.strategy
         return replace(self, strategy=strategy, student=self.student and name)
