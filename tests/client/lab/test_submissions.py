@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from tests.client.bots.scripts import script
 from tests.client.lab.exports import BOT, CHART, PACKINGS, packed_as, write, zipped
 from upcard_client.bots.loading import StrategyError
-from upcard_client.lab.submissions import archives, finding, student_work
+from upcard_client.lab.submissions import archives, finding
 from upcard_client.lab.submissions.finding import find_class
 
 
@@ -329,7 +329,7 @@ def test_a_path_that_leaves_the_zip_is_refused_before_anything_is_written(tmp_pa
     ids=["files", "bytes"],
 )
 def test_a_zip_that_is_too_big_stops_only_its_student(tmp_path, monkeypatch, bulk):
-    monkeypatch.setattr(student_work, "MAX_MIB", 1)
+    monkeypatch.setattr(archives, "MAX_MIB", 1)
     small = zipped({"bot.py": BOT, "weights": bytes(2**19)})
     students = {"a.zip": zipped({"bot.py": BOT} | bulk()), "b.zip": small, "c.zip": small}
     path = packed_as("zip", tmp_path, students)
@@ -339,6 +339,26 @@ def test_a_zip_that_is_too_big_stops_only_its_student(tmp_path, monkeypatch, bul
     monkeypatch.setattr(finding, "MAX_FILES", 2)
     with pytest.raises(StrategyError, match="too big"):
         found(path)
+
+
+@pytest.mark.parametrize("packing", PACKINGS[1:])
+@pytest.mark.parametrize(
+    "bulk",
+    [{f"ada/data/{number}": "" for number in range(30)}, {"ada/weights": bytes(3 * 2**20)}],
+    ids=["files", "bytes"],
+)
+def test_a_folder_that_is_too_big_for_the_classs_zip_stops_only_its_student(
+    tmp_path, monkeypatch, packing, bulk
+):
+    monkeypatch.setattr(archives, "MAX_MIB", 1)
+    monkeypatch.setattr(archives, "MAX_FILES", 10)
+    path = packed_as(packing, tmp_path, {"ada/bot.py": BOT, "bo/bot.py": BOT, "cy.py": BOT} | bulk)
+    assert found(path) == {"ada": "bot.py", "bo": "bot.py", "cy.py": None}
+    monkeypatch.setattr(finding, "MAX_MIB", 2)
+    monkeypatch.setattr(finding, "MAX_FILES", 20)
+    results = found(path)
+    assert results.pop("ada").startswith("ada: their work is too big: at most 1 MiB and 10 files")
+    assert results == {"bo": "bot.py", "cy.py": None}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp437"])

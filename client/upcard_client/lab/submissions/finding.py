@@ -79,10 +79,11 @@ def _named(
             entry = replace(entry, student=site.student, file=path.name, marks=(site.id, site.time))
         yield entry
         return
+    unpacker = Unpacker(scratch, MAX_MIB, MAX_FILES)
     if site or one_student:
         owners: _Owners = {path: site or by_own_name(path)}
     else:
-        owners = _class_in(path, Unpacker(scratch, MAX_MIB, MAX_FILES))
+        owners = _class_in(path, unpacker)
     hand_ins = defaultdict(list)
     for each, owner in owners.items():
         # What was unpacked is known by its path inside the zip.
@@ -95,7 +96,7 @@ def _named(
             problem = advice_for(each) and no_strategy_in([each])
             yield Submission(shown, str(each), problem=problem, marks=(name, ""))
     for whose, paths in hand_ins.items():
-        entries, others = entries_of(whose, paths, scratch)
+        entries, others = entries_of(whose, paths, unpacker)
         yield from entries
         for other in others:
             skipped["another of the student's files comes first"].append(other)
@@ -122,7 +123,7 @@ def _class_in(path: Path, unpacker: Unpacker, zips: int = 0) -> _Owners:
     zips += is_zip(path)
     if zips > MAX_NESTING:
         raise StrategyError(f"{path.name} is inside too many other zips.")
-    owners = _owners_in(unpacker.unpack(path) if is_zip(path) else path)
+    owners = _owners_in(unpacker.unpack(path, is_class=True) if is_zip(path) else path)
     match _entering(owners):
         case [only] if owners[only] and not named_by_site(only):
             inner = _class_in(only, unpacker, zips)

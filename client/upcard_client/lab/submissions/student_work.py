@@ -14,7 +14,8 @@ from pathlib import Path
 
 from upcard_client.bots.loading import StrategyError, is_data
 from upcard_client.bots.workspace import MAX_SOURCE_BYTES, defines_move
-from upcard_client.lab.submissions.archives import MAX_NESTING, Unpacker, is_work, is_zip
+from upcard_client.lab.submissions import archives
+from upcard_client.lab.submissions.archives import Unpacker, is_work, is_zip
 from upcard_client.lab.submissions.course_sites import HandIn, named_by_site, unnumbered
 from upcard_client.lab.submissions.submission import Submission
 from upcard_client.storage.text_files import read_bytes
@@ -27,8 +28,6 @@ _ADVICE = {
     (".rar", ".7z", ".tar", ".gz", ".tgz"): "Only a zip is unpacked: hand in that, or the file.",
 }
 _TEST_OR_TRAINER = re.compile(r"^_|(^|[\W_])(tests?|train)($|[\W_])", re.I)
-MAX_MIB, MAX_FILES = 100, 2_000
-"""For one student's zips. Each student has their own limits, so none can use up another's."""
 
 
 def is_code(file: Path) -> bool:
@@ -118,12 +117,15 @@ def best_of(files: Mapping[Path, str]) -> list[Path]:
 
 
 def entries_of(
-    whose: HandIn, paths: Sequence[Path], scratch: Path
+    whose: HandIn, paths: Sequence[Path], unpacker: Unpacker
 ) -> tuple[list[Submission], list[str]]:
     """What enters for a student, which is at least a failure; and their strategies that do not."""
     entry = Submission(whose.student, str(paths[0]), whose.student, marks=(whose.id, whose.time))
     try:
-        files = _gathered(paths, scratch)
+        if any(big.is_relative_to(path) for big in unpacker.left_out for path in paths):
+            problem = archives.too_big(archives.MAX_MIB, archives.MAX_FILES)
+            raise StrategyError(f"their work {problem}")
+        files = _gathered(paths, unpacker.scratch)
         if not (chosen := best_of(files)):
             raise StrategyError(no_strategy_in(list(files)))
     except (StrategyError, OSError) as error:
@@ -149,8 +151,8 @@ def _gathered(paths: Sequence[Path], scratch: Path) -> dict[Path, str]:
     files = _under_own_names([path for path in paths if path.is_file()], scratch)
     for folder in paths:
         files |= files_under(folder)
-    unpacker = Unpacker(scratch, MAX_MIB, MAX_FILES)
-    for _ in range(MAX_NESTING):
+    unpacker = Unpacker(scratch, archives.MAX_MIB, archives.MAX_FILES)
+    for _ in range(archives.MAX_NESTING):
         for packed in [] if any(map(is_strategy, files)) else list(filter(is_zip, files)):
             files |= files_under(unpacker.unpack(packed))
             del files[packed]
