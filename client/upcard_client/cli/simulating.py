@@ -84,7 +84,6 @@ class StrategyRun:
         simulation = replace(simulation, timeout=self.timeout, max_prints=self.prints)
         try:
             with progress("Playing") as bar, find_class(self.names or ["basic"]) as self.roster:
-                say(*self.roster.skipped_lines(), err=True)
                 self.entrants = list(map(Entrant, self.roster.submissions))
                 play_batches(self.entrants, simulation, self.jobs, bar)
         except StrategyError as error:
@@ -106,7 +105,8 @@ class StrategyRun:
         }
 
     def end(self, has_results: bool, advice: str = "") -> None:
-        """Exit with the status for Ctrl-C, or for strategies that failed."""
+        """Name what was skipped, last so that it is seen, and exit with the right status."""
+        say(*self.roster.skipped_lines(), err=True)
         if self.interrupted:
             raise StoppedEarly(has_results)
         if failed := len(self.failures()):

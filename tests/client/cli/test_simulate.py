@@ -219,6 +219,13 @@ def test_what_a_folder_holds_besides_strategies_is_named_and_paths_stay_as_typed
     assert [each["strategy"] for each in report["results"]] == [str(tmp_path / "ADA.PY")]
 
 
+def test_a_spreadsheet_with_no_chart_is_named_with_the_cause_after_the_results(tmp_path):
+    write(tmp_path / "class", {"ada.py": STANDS, "bo.csv": "16,S,S,S,S,S,H,H,H,H,H"})
+    last = run("simulate", tmp_path / "class", "--rounds", 5).output.splitlines()[-1]
+    assert last.startswith("Skipped, as spreadsheets with no chart (which needs a row of the")
+    assert last.endswith("bo.csv")
+
+
 def test_a_chart_with_one_row_is_marked_and_ranked_below_a_worse_but_complete_one(tmp_path, charts):
     header = ",2,3,4,5,6,7,8,9,T,A\n"
     # As printed charts do, the complete one leaves out the hands that everyone plays alike.

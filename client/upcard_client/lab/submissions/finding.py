@@ -29,6 +29,7 @@ from upcard_client.storage.folders import typed_path
 
 MAX_MIB, MAX_FILES = 500, 10_000
 """For a class's zip."""
+_NO_CHART = "spreadsheets with no chart (which needs a row of the dealer's cards, 2 to A)"
 
 _Owners = dict[Path, HandIn | str | None]
 """For each thing in a class's folder: whose it is, why it is skipped, or None for a file that
@@ -113,7 +114,9 @@ def _owners_in(folder: Path) -> _Owners:
             return "helpers or data of other files"
         if site or path.is_dir() or is_zip(path):
             return site or by_own_name(path)
-        return None if is_code(path) or is_strategy(path) or advice_for(path) else "not strategies"
+        if is_code(path) or is_strategy(path) or advice_for(path):
+            return None
+        return _NO_CHART if path.suffix.lower() in (".csv", ".tsv", ".xlsx") else "not strategies"
 
     return {path: owner(path, site) for path, site in sites.items()}
 
