@@ -19,8 +19,9 @@ from upcard_client.lab.simulator.simulation import BATCH_ROUNDS, Simulation
 from upcard_client.lab.simulator.worker import play_batch
 from upcard_client.lab.submissions.submission import Submission
 from upcard_client.output.progress import Progress
-from upcard_client.study.coach.chart import CELLS
+from upcard_client.study.coach.chart import moves_of
 from upcard_client.study.coach.chart_cache import chart_for
+from upcard_client.study.plans.chart_file import ChartFile
 from upcard_protocol.rules import PRESETS
 
 PEER = "blackjack21==5.0.0"
@@ -100,7 +101,8 @@ def show_rate(who: str, slices: list[tuple[float, float]]) -> None:
 
 
 def time_one_core() -> None:
-    chart = msgspec.json.encode((chart_for(RULES), CELLS)).decode()
+    cells = {cell: moves_of(cell) for cell in ChartFile().completed(RULES).values()}
+    chart = msgspec.json.encode((chart_for(RULES), cells)).decode()
     try:
         python = python_with(PEER)
     except PeerError as error:

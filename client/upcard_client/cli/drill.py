@@ -8,7 +8,6 @@ import click
 
 from upcard_client.cli import options
 from upcard_client.cli.base import command, suggested
-from upcard_client.cli.plan_options import plan_option
 from upcard_client.output.printing import print_json, say
 from upcard_client.storage.rule_files import NamedRules
 from upcard_client.study.trainer import KINDS
@@ -28,7 +27,7 @@ _HELP = "Practise strategy or counting, a key at a time.\n\n\b\nKIND is one of:\
 @click.argument("kind", type=click.Choice(list(KINDS), False), default="strategy", metavar="[KIND]")
 @options.rules_option("casino")
 @options.decks_option
-@plan_option
+@options.plan_option
 @click.option(
     "--only",
     type=click.Choice(["hard", "soft", "pairs", "surrender"], False),

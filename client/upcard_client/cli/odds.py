@@ -11,7 +11,7 @@ from upcard_client.cli.base import command, json_option
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json
 from upcard_client.output.report import Report
-from upcard_client.output.wording import rank_and_suit, total_of
+from upcard_client.output.wording import ranks_of, total_of
 from upcard_client.storage.rule_files import NamedRules
 from upcard_protocol.cards import VALUE, CardsError
 from upcard_protocol.hands import Move
@@ -62,11 +62,10 @@ def odds(
         print_json({"best": answer.best, **msgspec.structs.asdict(answer), **asked})
         return
     page = Report()
-    upcard = rank_and_suit(view.dealer.cards[0])[0]
-    cards = " ".join(rank_and_suit(card)[0] for card in view.cards)
+    title = f"{ranks_of(view.cards)} ({total_of(view.hand)}) against {ranks_of(view.dealer.cards)}"
     setting = f"{rules.name}: {', '.join(played.summary())}; {counted(view.unseen, 'card')} unseen"
     page.show(
-        *page.paragraph(f"{cards} ({total_of(view.hand)}) against {upcard}", "strong"),
+        *page.paragraph(title, "strong"),
         *page.paragraph(setting, "quiet"),
         "",
         *_bars(page, answer.ev, answer.best),

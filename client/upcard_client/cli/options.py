@@ -5,13 +5,12 @@ import inspect
 import ipaddress
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
 
 from upcard_client.cli.base import Decorator, stacked
-from upcard_client.cli.plan_options import against_option
 from upcard_client.net.address import Address
 from upcard_client.output.errors import WrongUsage
 from upcard_client.storage.folders import typed_path
@@ -21,6 +20,11 @@ from upcard_protocol.commands import MAX_MATCH_ROUNDS, MAX_ROUNDS
 from upcard_protocol.rule_checks import RulesError
 from upcard_protocol.rules import DEFAULT_PRESET, MAX_SEATS, PRESETS
 from upcard_protocol.text import checked_name, printable
+
+if TYPE_CHECKING:
+    from upcard_client.study.plans.plan import Plan
+    from upcard_client.study.review.standards import Standard
+
 
 PASSWORD_VARIABLE = "BLACKJACK_PASSWORD"
 ASK_FOR_PASSWORD = "\0"
@@ -138,6 +142,45 @@ def rules_option(default: str) -> Decorator:
 
 def _number(flag: str, least: int, most: int, help_text: str, **more: Any) -> Decorator:
     return click.option(flag, type=click.IntRange(least, most), metavar="N", help=help_text, **more)
+
+
+def _plan(context: click.Context, option: click.Parameter, name: str | None) -> "Plan | None":
+    if name is None:
+        return None
+    from upcard_client.study.plans.built_in import PLANS
+    from upcard_client.study.plans.loading import SUFFIXES, plan_named
+
+    if name.lower() not in PLANS and not name.lower().endswith(SUFFIXES):
+        choices = option.make_metavar(context).replace("|", ", ")
+        raise WrongUsage(f"{option.opts[0]} cannot be {name[:40]!r}. Choose from: {choices}.")
+    return plan_named(name)
+
+
+def _standard(
+    context: click.Context, option: click.Parameter, name: str | None
+) -> "Standard | None":
+    if name is None:
+        return None
+    from upcard_client.study.review.standards import CHART, EXACT, Standard
+
+    if fixed := {"chart": CHART, "exact": EXACT}.get(name.lower()):
+        return fixed
+    plan = _plan(context, option, name)
+    return Standard("your plan", plan) if plan else None
+
+
+against_option = click.option(
+    "--against",
+    metavar="chart|exact|hi-lo|FILE.toml",
+    callback=_standard,
+    help="What counts as a mistake: the chart (the default), the exact odds, or a plan.",
+)
+plan_option = click.option(
+    "--plan",
+    metavar="hi-lo|FILE.toml|FILE.csv",
+    callback=_plan,
+    help="The plan or chart that you are learning.",
+)
 
 
 LEARNING_FLAGS = ("--rules", "--decks", "--plan", "--name", "--data")

@@ -7,7 +7,6 @@ import msgspec
 
 from upcard_client.cli import options
 from upcard_client.cli.base import command, excel_option, json_option, suggested
-from upcard_client.cli.plan_options import plan_option
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json, say
 from upcard_client.storage.rule_files import NamedRules
@@ -19,7 +18,7 @@ from upcard_protocol.text import counted
 @command("progress", "progress --bet 25", "progress --csv > days.csv")
 @options.rules_option("casino")
 @options.decks_option
-@plan_option
+@options.plan_option
 @click.option(
     "--bet",
     type=click.IntRange(1, MAX_CHIPS),

@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from upcard_client.cli.base import command, json_option, suggested
-from upcard_client.cli.options import gather, selection_options
-from upcard_client.cli.plan_options import against_option
+from upcard_client.cli.options import against_option, gather, selection_options
 from upcard_client.output.printing import print_json, say
 from upcard_client.output.progress import progress, tracked
 from upcard_client.output.report import Report
@@ -39,7 +38,7 @@ def review(against: "Standard | None", as_json: bool, **given: Any) -> None:
     selection = replace(selection, name=name)
     with caching_solver() if rounds else contextlib.nullcontext(solve) as solver:
         standards = (EXACT, CHART, asked) if as_json else (asked,)
-        reviews = {standard.name: Review(standard, solver) for standard in standards}
+        reviews = {one.name: Review(replace(one, solver=solver)) for one in standards}
         for past in tracked(selection.rounds() if rounds else (), "Reviewing", rounds):
             for found in reviews.values():
                 found.add(past.record, past.rules, selection.seats(past.record)[0].name)

@@ -157,7 +157,7 @@ def _robot_strategy(rules: Rules) -> Strategy:
 
 
 def _advice(kind: str, view: View) -> tuple[str, ...]:
-    from upcard_client.study.review.hints import hint  # only once somebody asks
+    from upcard_client.study.review.advice import hint
 
     return hint(kind, view)
 

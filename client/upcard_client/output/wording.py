@@ -1,5 +1,7 @@
 """How cards, totals, results and tables are put into words, for both front ends."""
 
+from collections.abc import Iterable
+
 from upcard_protocol.cards import Card
 from upcard_protocol.chips import signed
 from upcard_protocol.hands import Hand
@@ -16,6 +18,11 @@ ANSWER_KEYS = MOVE_KEYS | {"yes": "y", "no": "n"}
 def rank_and_suit(card: Card) -> tuple[str, str]:
     """`("10", "H")` for `TH`. A number drawn in the duel has no suit."""
     return (card, "") if card.isdigit() else (card[0].replace("T", "10"), card[1])
+
+
+def ranks_of(cards: Iterable[Card]) -> str:
+    """Cards without their suits: `10 6`."""
+    return " ".join(rank_and_suit(card)[0] for card in cards)
 
 
 def short_card(card: Card) -> str:

@@ -1,15 +1,15 @@
 """A learner's answers, one line of JSON each. The file only grows, so a kill loses no old line."""
 
+import contextlib
 import os
-from collections.abc import Iterable
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Literal
 
 import msgspec
 
 from upcard_client.storage.folders import data_folder, private_path
 
 FILE = "progress.jsonl"
-VERSION = 1
 _LAST_SECOND = 2**33
 """In the year 2242. Any calendar holds a time up to here."""
 
@@ -25,7 +25,7 @@ class PracticeAttempt(msgspec.Struct, frozen=True):
     right: bool
     seconds: Annotated[float, msgspec.Meta(ge=0, le=_LAST_SECOND)] | None
     """How long the answer took. None at a table, where it is not timed."""
-    version: int = VERSION
+    version: Literal[1] = 1
 
 
 class AttemptLog:
@@ -38,11 +38,16 @@ class AttemptLog:
         """Lines that are damaged, or from a later version. They are left as they are."""
         self.problem: str | None = None
         """Why some answer could not be kept."""
-        self._read()
+        decoder = msgspec.json.Decoder(PracticeAttempt)
+        with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+            for line in filter(bytes.strip, self.path.read_bytes().splitlines()):
+                try:
+                    self.attempts.append(decoder.decode(line))
+                except (ValueError, RecursionError, msgspec.DecodeError):
+                    self.unreadable += 1
+        self.attempts.sort(key=lambda attempt: attempt.time)
 
-    def add(self, attempts: Iterable[PracticeAttempt]) -> None:
-        """Keep these answers."""
-        new = list(attempts)
+    def add(self, new: Sequence[PracticeAttempt]) -> None:
         if not new:
             return
         self.attempts += new
@@ -55,20 +60,3 @@ class AttemptLog:
                 file.write(b"\n" + lines if cut_short else lines)
         except OSError as error:
             self.problem = f"Some answers were not saved in {self.path}: {error.strerror}."
-
-    def _read(self) -> None:
-        try:
-            data = self.path.read_bytes()
-        except (FileNotFoundError, NotADirectoryError):
-            return
-        decoder = msgspec.json.Decoder(PracticeAttempt)
-        for line in filter(bytes.strip, data.splitlines()):
-            try:
-                attempt = decoder.decode(line)
-            except (ValueError, RecursionError, msgspec.DecodeError):
-                attempt = None
-            if attempt and attempt.version == VERSION:
-                self.attempts.append(attempt)
-            else:
-                self.unreadable += 1
-        self.attempts.sort(key=lambda attempt: attempt.time)

@@ -1,6 +1,7 @@
 """A chart's rows and cells, and basic strategy as a chart. `chart_cache.chart_for` gives one."""
 
 from collections.abc import Mapping
+from functools import cache
 from itertools import combinations_with_replacement
 from typing import Literal, NamedTuple
 
@@ -22,12 +23,6 @@ FIRST_HANDS = tuple(map(hand_of, combinations_with_replacement(DECK[:TEN], 2)))
 LETTERS = {"stand": "S", "hit": "H", "double": "D", "split": "P", "surrender": "R"}
 
 _MOVE_OF = {letter: move for move, letter in LETTERS.items()}
-CELLS = {
-    (first + last).capitalize(): tuple(_MOVE_OF[letter] for letter in first + last)
-    for first in ("", "D", "P", "R", "RP")
-    for last in "HS"
-}
-"""Each cell that a computed chart can hold, and its moves in order of preference."""
 _COLUMN = {card: UP_CARDS.index(VALUE[card]) for card in DECK}
 
 
@@ -104,6 +99,7 @@ def row_of(hand: Hand) -> Row:
     return pair_row(hand) or total_row(hand)
 
 
+@cache
 def moves_of(cell: str) -> tuple[str, ...]:
     """A cell's moves in order of preference."""
     return tuple(_MOVE_OF[letter] for letter in cell.upper())
@@ -128,20 +124,16 @@ class Chart(Value, frozen=True):
     early_surrender: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """Against `T` and `A`, the hands to give up before the peek, by their rows' names."""
 
-    def row(self, hand: Hand) -> tuple[str, ...]:
-        """This hand's cells, in the order of `UP_CARDS`."""
-        cards = hand.cards
-        if len(cards) == 2 and (value := VALUE[cards[0]]) == VALUE[cards[1]]:
-            return self.pairs[value]
-        long = self.by_cards.get(len(cards))
-        if long and (row := long["soft" if hand.soft else "hard"].get(hand.total)):
-            return row
-        return (self.soft if hand.soft else self.hard)[hand.total]
-
     def move(self, view: View) -> str:
         """The first move in the hand's cell that is on offer."""
-        moves = view.moves
-        for move in CELLS[self.row(view.hand)[_COLUMN[view.dealer.cards[0]]]]:
+        hand, cards, moves = view.hand, view.hand.cards, view.moves
+        if len(cards) == 2 and (value := VALUE[cards[0]]) == VALUE[cards[1]]:
+            row = self.pairs[value]
+        else:
+            row = (self.soft if hand.soft else self.hard)[hand.total]
+            if long := self.by_cards.get(len(cards)):
+                row = long["soft" if hand.soft else "hard"].get(hand.total, row)
+        for move in moves_of(row[_COLUMN[view.dealer.cards[0]]]):
             if move in moves:
                 return move
         # Split aces may not hit, and two aces do better apart than standing on 12.

@@ -14,6 +14,7 @@ _YES_OR_NO = {
     ("surrender", "yes"): _TOO_BAD,
     ("surrender", "no"): "Playing on loses under half a bet.",
 }
+_WEAK = range(2, 7)
 _UP_CARD_NAMES = {ACE: "an ace", 8: "an 8", TEN: "a ten"}
 
 
@@ -35,10 +36,6 @@ def _up_card(view: View) -> str:
     return _UP_CARD_NAMES.get(_up(view), f"a {_up(view)}")
 
 
-def _is_weak(view: View) -> bool:
-    return 2 <= _up(view) <= 6
-
-
 def _pair(view: View) -> int | None:
     """The value of each card, if the hand may be split."""
     return VALUE[view.cards[0]] if "split" in view.moves else None
@@ -58,7 +55,7 @@ def _to_hit(view: View) -> str:
         return f"Soft {view.total} can improve, and cannot bust."
     if view.total <= 11:
         return "Any card helps, and none can bust you."
-    if _is_weak(view):
+    if _up(view) in _WEAK:
         return f"{_up_card(view).capitalize()} busts too seldom to stand on {view.total}."
     return f"The dealer will likely beat {view.total}."
 
@@ -78,7 +75,7 @@ def _why_not_double_or_split(view: View) -> str | None:
 
 def _to_stand(view: View) -> str:
     if view.total < 17:
-        if _is_weak(view):
+        if _up(view) in _WEAK:
             return "Let the weak dealer risk the bust."
         return "A bust loses even if the dealer busts."
     if _pair(view) == TEN:
@@ -93,7 +90,7 @@ def _to_stand(view: View) -> str:
 
 
 def _to_double(view: View) -> str:
-    if view.soft and _is_weak(view):
+    if view.soft and _up(view) in _WEAK:
         return f"Bet more: {_up_card(view)} often busts; you cannot."
     return f"{view.total} is ahead of {_up_card(view)}, so bet more."
 
@@ -104,7 +101,7 @@ def _to_split(view: View) -> str:
         return "Two hands of 11 beat one soft 12."
     if value == 8:
         return "Two eights do better than one 16."
-    if _is_weak(view):
+    if _up(view) in _WEAK:
         return f"It puts two bets against a weak {_up(view)}."
     if value == 9:
         return f"Try two 19s: 18 may not beat {_up_card(view)}."

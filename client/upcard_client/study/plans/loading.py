@@ -2,17 +2,19 @@
 
 import contextlib
 import dataclasses
+import io
 import itertools
 import os
 import shutil
-from collections.abc import Iterator
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import say
 from upcard_client.storage.folders import typed_path
-from upcard_client.storage.text_files import FileError, read_text
-from upcard_client.storage.workbooks import read_sheets
+from upcard_client.storage.text_files import FileError, read_bytes, read_text
 from upcard_client.study.plans.built_in import PLANS
 from upcard_client.study.plans.cells import PlanError
 from upcard_client.study.plans.chart_file import CHART_SUFFIXES, ChartFile, parse_chart
@@ -22,6 +24,9 @@ from upcard_client.study.plans.plan_file import format_plan, has_plan_key, parse
 from upcard_protocol.text import either
 
 MAX_BYTES = 256 * 1024
+_MAX_WORKBOOK_BYTES = 8 * 2**20
+_SHEET_AREA = (1, 2000, 1, 64)
+"""The first and last rows, and the first and last columns, that are read."""
 SUFFIXES = (*CHART_SUFFIXES, ".toml")
 
 
@@ -102,7 +107,7 @@ def _load_chart(path: Path) -> ChartFile:
 def _sheets(path: Path) -> dict[str, str]:
     """A chart file's sheets by name. A text file is one sheet, with no name."""
     if path.suffix.lower() == ".xlsx":
-        return read_sheets(path)
+        return _workbook_sheets(path)
     return {"": read_text(path, MAX_BYTES)}
 
 
@@ -112,3 +117,28 @@ def _named_in_errors(path: Path) -> Iterator[None]:
         yield
     except (FileError, PlanError) as error:
         raise PlanError(f"{path}: {error}") from None
+
+
+def _workbook_sheets(path: Path) -> dict[str, str]:
+    """Each visible sheet by its name, as text with tabs between cells."""
+    import openpyxl  # here, because it is slow to import
+
+    def line(row: Iterable[object]) -> str:
+        cells = ("" if cell is None else " ".join(str(cell).split()) for cell in row)
+        return "\t".join(cells).rstrip()
+
+    file = io.BytesIO(read_bytes(path, _MAX_WORKBOOK_BYTES))
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(file).infolist()) > _MAX_WORKBOOK_BYTES:
+            raise ValueError(f"it unpacks to more than {_MAX_WORKBOOK_BYTES // 2**20} MiB")
+        with warnings.catch_warnings(action="ignore"):  # about styles, which we do not read
+            return {
+                sheet.title: "\n".join(map(line, sheet.iter_rows(*_SHEET_AREA, values_only=True)))
+                for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
+                if sheet.sheet_state == "visible"
+            }
+    except Exception as error:  # openpyxl has no error of its own for a damaged file
+        raise FileError(
+            f"cannot be read as a workbook ({str(error)[:80]}). "
+            "Save the chart alone, with no password, as .xlsx or .csv."
+        ) from None

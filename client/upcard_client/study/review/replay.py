@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from operator import sub
 from typing import NamedTuple, cast
 
-from upcard_client.study.coach.shoe import ranks_with
-from upcard_client.study.review.old_records import decisions_by_inference
+from msgspec.structs import replace
+
+from upcard_client.study.coach.shoe import ACE, ranks_with
 from upcard_protocol.cards import NO_CARDS, VALUE, Card
-from upcard_protocol.chips import TENTHS_PER_CHIP, to_chips, to_tenths
+from upcard_protocol.chips import TENTHS_PER_CHIP, Tenths, to_chips, to_tenths
 from upcard_protocol.decisions import Decision, read_decisions
 from upcard_protocol.hands import hand_of, moves_on_offer
 from upcard_protocol.record import RoundRecord, SeatRecord
@@ -33,10 +34,9 @@ def choices(record: RoundRecord, rules: Rules, name: str) -> Iterator[PastChoice
     seat = record.seat_of(name)
     if seat is None or record.seen is None:
         return
-    made = read_decisions(record.decisions) or decisions_by_inference(record, rules)
+    made = read_decisions(record.decisions) or _inferred_decisions(record, rules)
     seen, bet = record.seen, seat.first_bet
-    stake = bet * TENTHS_PER_CHIP
-    spare = to_tenths(seat.chips) - to_tenths(seat.net) - stake
+    stake, spare = bet * TENTHS_PER_CHIP, _spare(seat)
     dealer = hand_of(cast(tuple[Card, ...], record.dealer.cards[:1]))
     cards, hands_held = _first_two(seat, made), 1
     split_off: list[Card] = []
@@ -79,3 +79,58 @@ def _first_two(seat: SeatRecord, made: list[Decision]) -> list[Card]:
     drawn = Counter(card for one in made if one.seat == seat.seat for card in one.drew)
     (second,) = (Counter(cards[1:]) - drawn).elements()
     return [cards[0], second]
+
+
+def _inferred_decisions(record: RoundRecord, rules: Rules) -> list[Decision]:
+    """The decisions in a record from release 1.0, which has each seat's moves but not their order.
+
+    Nothing tells which of them the clock made.
+    """
+    made = []
+    if rules.betting and rules.insurance and VALUE[cast(Card, record.dealer.cards[0])] == ACE:
+        for seat in record.seats:
+            if _spare(seat) >= seat.first_bet * TENTHS_PER_CHIP // 2:
+                made.append(Decision(seat.seat, "insurance", "yes" if seat.insurance else "no"))
+    for seat in record.seats:
+        made += _inferred_moves(seat, rules)
+    return made
+
+
+def _spare(seat: SeatRecord) -> Tenths:
+    """The chips that the seat had at the deal, besides its bet."""
+    return to_tenths(seat.chips) - to_tenths(seat.net) - seat.first_bet * TENTHS_PER_CHIP
+
+
+def _inferred_moves(seat: SeatRecord, rules: Rules) -> list[Decision]:
+    made: list[Decision] = []
+    stake, spare = seat.first_bet * TENTHS_PER_CHIP, _spare(seat) - to_tenths(seat.insurance)
+    answers, hands_held = iter(seat.moves), 1
+    for cards, doubled in _steps(seat):
+        if made:
+            made[-1] = replace(made[-1], drew=(*made[-1].drew, cards[-1]))
+        hand = hand_of(cards, from_split=hands_held > 1)
+        asked = not doubled and moves_on_offer(rules, hand, hands_held, spare >= stake)
+        # There is no answer where the dealer's natural ended the round.
+        if asked and (move := next(answers, None)):
+            made.append(Decision(seat.seat, "move", move))
+            hands_held += move == "split"
+            spare -= stake if move in ("double", "split") else 0
+    return made
+
+
+def _steps(seat: SeatRecord) -> Iterator[tuple[tuple[Card, ...], bool]]:
+    """The hand in play after the deal and after each later card, and whether it has doubled."""
+    hands = [cast(tuple[Card, ...], hand.cards) for hand in seat.hands]
+    # A split's new hand sits right after the old one, so the newest is always played first.
+    split_off: list[list[Card]] = [[] for _ in hands]
+    parents: list[int] = []
+    for index, hand in enumerate(seat.hands):
+        if parents:
+            split_off[parents.pop()].insert(0, hands[index][0])
+        parents += [index] * hand.splits
+
+    for hand, cards, seconds in zip(seat.hands, hands, split_off, strict=True):
+        for second in seconds:
+            yield (cards[0], second), False
+        for size in range(2, len(cards) + 1):
+            yield cards[:size], size > 2 and hand.bet > seat.first_bet

@@ -41,6 +41,7 @@ class Standard:
     name: str = "the chart"
     plan: Plan = field(default_factory=Plan)
     exact: bool = False
+    solver: Solver = solve
 
     @cached_property
     def chart(self) -> "Standard":
@@ -73,10 +74,10 @@ class Standard:
         agrees = player.insure(view) if kind == "insurance" else player.surrender_early(view)
         return "yes" if agrees else "no"
 
-    def judge(self, kind: str, view: View, chosen: str, solver: Solver = solve) -> Judgement:
+    def judge(self, kind: str, view: View, chosen: str) -> Judgement:
         """The right answer, which is `chosen` unless that was a mistake."""
         if self.exact:
-            return self._judge_exactly(kind, view, chosen, solver)
+            return self._judge_exactly(kind, view, chosen)
         right = self.answer(kind, view)
         if right == chosen:
             return Judgement(right)
@@ -85,7 +86,7 @@ class Standard:
             return Judgement(right, "bet", at_count=count)
         by_index = kind == "move" and self._is_index_play(view, chosen)
         by_count = by_index or (kind == "insurance" and self.plan.insure is not None)
-        values = solver(kind, view if by_count else from_a_full_shoe(view))
+        values = self.solver(kind, view if by_count else from_a_full_shoe(view))
         topic = "index play" if by_index else _TOPIC_OF.get(kind, "basic strategy")
         return Judgement(right, topic, values[right] - values[chosen], count if by_count else None)
 
@@ -97,8 +98,8 @@ class Standard:
         moves = {player.move(view, count) for count in player.plays[spot].counts}
         return chosen in moves or player.move(view) != self.chart.answer("move", view)
 
-    def _judge_exactly(self, kind: str, view: View, chosen: str, solver: Solver) -> Judgement:
-        values = solver(kind, view)
+    def _judge_exactly(self, kind: str, view: View, chosen: str) -> Judgement:
+        values = self.solver(kind, view)
         best = max(values, key=values.__getitem__)
         if (loss := values[best] - values[chosen]) <= TIE:
             return Judgement(chosen)

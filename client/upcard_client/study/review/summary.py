@@ -7,7 +7,6 @@ from typing import NamedTuple
 from upcard_client.study.coach.chart import row_of
 from upcard_client.study.coach.chart_cache import chart_for
 from upcard_client.study.review.replay import PastChoice, choices
-from upcard_client.study.review.solver_cache import Solver, solve
 from upcard_client.study.review.standards import CHART, Judgement, Standard, Topic
 from upcard_protocol.cards import VALUE, Card
 from upcard_protocol.chips import TENTHS_PER_CHIP, Chips, Tenths, to_chips, to_tenths
@@ -63,7 +62,6 @@ class Review:
     """One player's rounds, summed up as they come. The result is `expected - cost + luck`."""
 
     standard: Standard = CHART
-    solver: Solver = solve
     rounds: int = 0
     left_out: int = 0
     """Rounds that could not be judged: other games, shoes that ran dry, and impossible records."""
@@ -86,7 +84,7 @@ class Review:
         seat = record.seat_of(name)
         if seat is None:
             return False
-        judged = judged_choices(record, rules, name, self.standard, self.solver)
+        judged = judged_choices(record, rules, name, self.standard)
         if judged is None:
             self.left_out += 1
             return False
@@ -172,7 +170,7 @@ class Review:
 
 
 def judged_choices(
-    record: RoundRecord, rules: Rules, name: str, standard: Standard, solver: Solver = solve
+    record: RoundRecord, rules: Rules, name: str, standard: Standard
 ) -> list[tuple[PastChoice, Judgement]] | None:
     """Each choice that the standard judges, with its judgement. None if the round has no odds."""
     if record.seen is None or rules.game != "blackjack" or not rules.known:
@@ -180,7 +178,7 @@ def judged_choices(
     try:
         standard.player(rules)
         made = [choice for choice in choices(record, rules, name) if standard.judges(choice.kind)]
-        return [(choice, standard.judge(*choice, solver)) for choice in made]
+        return [(choice, standard.judge(*choice)) for choice in made]
     except (LookupError, ValueError, TypeError, ArithmeticError):
         # A guest's record came from another server, and may describe an impossible round.
         return None

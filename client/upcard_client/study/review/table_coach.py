@@ -23,34 +23,28 @@ class TableCoach:
         self._reviewer = ThreadPoolExecutor(1, "review")
 
     def why_unavailable(self, rules: Rules) -> str | None:
-        """Why there is no coaching under these rules, if there is none."""
         return why_no_coach(rules)
 
     def judges(self, kind: str) -> bool:
-        """Whether the standard judges this kind of question."""
         return self._standard.judges(kind)
 
     def hint(self, kind: str | None, view: View) -> tuple[str, ...]:
-        """What to do, and why."""
-        from upcard_client.study.review.hints import hint
+        from upcard_client.study.review.advice import hint
 
         return hint(kind, view, self._standard)
 
     def correction(self, kind: str, view: View, chosen: str) -> tuple[str, ...]:
-        """What was better, if anything was."""
-        from upcard_client.study.review.training import correction
+        from upcard_client.study.review.advice import correction
 
         return correction(self._standard, kind, view, chosen)
 
     def count(self, view: View) -> str:
-        """The count in a line, by the standard's system."""
-        from upcard_client.study.review.training import count_line
+        from upcard_client.study.review.advice import count_line
 
         return count_line(self._standard.plan.count, view)
 
     def mark_quiz(self, typed: str, view: View) -> str:
-        """Mark an answer to the question of the running count."""
-        from upcard_client.study.review.training import mark_quiz
+        from upcard_client.study.review.advice import mark_quiz
 
         return mark_quiz(self._standard.plan.count, typed, view)
 

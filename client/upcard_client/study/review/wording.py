@@ -3,15 +3,13 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
 
-from upcard_client.output.wording import rank_and_suit
+from upcard_client.output.wording import ranks_of
 from upcard_client.study.coach.chart import ROW_NAMES, UP_CARDS
 from upcard_client.study.plans.counts import CountingSystem
 from upcard_client.study.plans.drawing import value_name
 from upcard_client.study.review.standards import Judgement, Standard
 from upcard_client.study.review.summary import Mistake, Pattern, Review
-from upcard_protocol.cards import Card
 from upcard_protocol.strategy import View
 from upcard_protocol.text import counted, either
 
@@ -36,11 +34,6 @@ _VERBS = {
     ("surrender", "no"): ("played on with", "playing on"),
 }
 """Each answer in the past tense, and as a gerund."""
-
-
-def ranks_of(cards: Iterable[Card]) -> str:
-    """Cards without their suits: `10 6`."""
-    return " ".join(rank_and_suit(card)[0] for card in cards)
 
 
 def tags_of(system: CountingSystem) -> str:

@@ -6,10 +6,11 @@ from itertools import accumulate, pairwise
 from random import Random
 
 from upcard_client.output.errors import WrongUsage
+from upcard_client.output.wording import ranks_of
 from upcard_client.study.plans.counts import POINTS_PER_TAG, signed_count
 from upcard_client.study.plans.plan import Plan
 from upcard_client.study.plans.player import PlanPlayer
-from upcard_client.study.review.wording import ranks_of, tags_of
+from upcard_client.study.review.wording import tags_of
 from upcard_client.study.trainer.questions import (
     MAX_COUNT,
     Drill,
@@ -25,7 +26,7 @@ from upcard_protocol.strategy import View
 
 CARDS_IN_A_RUN = 12
 FIRST_SECONDS_A_CARD = 1.2
-SECONDS_A_CARD = (0.2, 2.0)
+_QUICKEST, _SLOWEST = 0.2, 2.0
 _AFTER_RIGHT, _AFTER_MISS = 0.9, 1.3
 """The pace settles where about seven runs in ten are right."""
 
@@ -43,9 +44,8 @@ class CountDrill(Drill):
 
     def mark(self, right: bool) -> None:
         """Change the pace."""
-        quickest, slowest = SECONDS_A_CARD
         changed = self.seconds_a_card * (_AFTER_RIGHT if right else _AFTER_MISS)
-        self.seconds_a_card = min(max(changed, quickest), slowest)
+        self.seconds_a_card = min(max(changed, _QUICKEST), _SLOWEST)
 
     def question(self, item: str, rng: Random) -> DrillQuestion:
         """A run that ends on a count of one digit."""

@@ -11,7 +11,7 @@ from upcard_client.study.plans.plan import Plan
 from upcard_client.study.review.solver_cache import Values, caching_solver
 from upcard_client.study.review.standards import Standard, from_a_full_shoe
 from upcard_protocol.cards import DECK, VALUE
-from upcard_protocol.hands import Hand, dealer_hits, hand_of, moves_on_offer
+from upcard_protocol.hands import Hand, hand_of, moves_on_offer
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 from upcard_protocol.view import YES_OR_NO
@@ -43,10 +43,9 @@ class Flashcard:
     @property
     def naive_answer(self) -> str:
         """The answer of somebody who knows no chart, and plays as the dealer does."""
-        view = self.views[0]
         if self.kind != "move":
             return "no"
-        return "hit" if dealer_hits(view.total, view.soft, hits_soft_17=False) else "stand"
+        return "hit" if self.views[0].total < 17 else "stand"
 
     def loss(self, answer: str) -> float:
         """What an answer gives away, in first bets; nothing if it is not on offer here."""

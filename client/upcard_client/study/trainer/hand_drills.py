@@ -5,30 +5,18 @@ from itertools import pairwise
 from random import Random
 
 from upcard_client.output.errors import WrongUsage
-from upcard_client.output.wording import ANSWER_KEYS, sentence, total_of
+from upcard_client.output.wording import ANSWER_KEYS, ranks_of, sentence, total_of
 from upcard_client.study.coach.chart import UP_CARDS, Cells, Spot, pair_row, total_row
 from upcard_client.study.coach.reasons import reason_to
+from upcard_client.study.coach.shoe import ACE
 from upcard_client.study.plans.counts import signed_count
 from upcard_client.study.plans.drawing import short_cell
 from upcard_client.study.plans.plan import Plan, play_name
 from upcard_client.study.plans.player import PlanPlayer
-from upcard_client.study.review.wording import (
-    CLOSE,
-    NOTICEABLE,
-    answer_name,
-    doing,
-    ranks_of,
-    share_of_bet,
-)
+from upcard_client.study.review.wording import CLOSE, NOTICEABLE, answer_name, doing, share_of_bet
 from upcard_client.study.trainer.flashcards import Flashcard, decisions_met, flashcards
-from upcard_client.study.trainer.questions import (
-    ChartRow,
-    Drill,
-    DrillQuestion,
-    any_card,
-    count_in_words,
-)
-from upcard_protocol.cards import VALUE
+from upcard_client.study.trainer.questions import ChartRow, Drill, DrillQuestion, count_in_words
+from upcard_protocol.cards import DECK, VALUE, Card
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 
@@ -141,15 +129,15 @@ class IndexDrill(Drill):
             why=f"Insure from {signed_count(index)}.",
             options={"y": "yes", "n": "no"},
             meanings={"yes": "insure", "no": "decline"},
-            dealer=(any_card(1, rng),),
+            dealer=(_any_card(ACE, rng),),
         )
 
 
 def _about_hand(view: View, rng: Random, item: str, correct: str) -> DrillQuestion:
-    hand = [any_card(VALUE[card], rng) for card in view.cards]
+    hand = [_any_card(VALUE[card], rng) for card in view.cards]
     if len(hand) == 2:
         rng.shuffle(hand)
-    dealer = (any_card(VALUE[view.dealer.cards[0]], rng),)
+    dealer = (_any_card(VALUE[view.dealer.cards[0]], rng),)
     return DrillQuestion(
         item=item,
         text=f"{ranks_of(hand)} ({total_of(view.hand)}) against {ranks_of(dealer)}",
@@ -165,3 +153,7 @@ def _row(cells: Cells, view: View) -> ChartRow:
     rows = (pair_row(hand), total_row(hand, len(hand.cards)), total_row(hand))
     row = next(row for row in rows if row and (row, up) in cells)
     return ChartRow(str(row), tuple(short_cell(cells[row, each]) for each in UP_CARDS), up)
+
+
+def _any_card(value: int, rng: Random) -> Card:
+    return rng.choice([card for card in DECK if VALUE[card] == value])

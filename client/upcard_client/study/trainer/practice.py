@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from random import Random
 
 from upcard_client.output.errors import WrongUsage
+from upcard_client.output.wording import ranks_of
 from upcard_client.storage.attempts import AttemptLog, PracticeAttempt
 from upcard_client.study.plans.built_in import HI_LO
 from upcard_client.study.plans.plan import Plan
-from upcard_client.study.review.wording import ranks_of
 from upcard_client.study.trainer.count_drills import (
     BetDrill,
     CountDrill,

@@ -13,7 +13,6 @@ from upcard_protocol.text import counted
 from upcard_protocol.wire import Value
 
 ROUNDS_AN_HOUR = 100
-AT_A_TABLE = "table"
 _WEAKEST_KEPT = 10
 _KNOWN_WELL_ENOUGH = 0.9
 _RECENT_ANSWERS = 20
@@ -87,7 +86,7 @@ def progress_of(
 def _days(attempts: Sequence[PracticeAttempt]) -> list[Day]:
     groups: defaultdict[tuple[date, str], list[PracticeAttempt]] = defaultdict(list)
     for attempt in attempts:
-        where = AT_A_TABLE if attempt.seconds is None else attempt.drill
+        where = "table" if attempt.seconds is None else attempt.drill
         groups[date.fromtimestamp(attempt.time), where].append(attempt)
     days = []
     for (day, drill), group in sorted(groups.items()):

@@ -26,7 +26,6 @@ def progress_page(
     page: Report, found: LearnerProgress, cards: Mapping[str, Flashcard]
 ) -> list[str]:
     """The days, the chart, the cost of mistakes, and what to do next."""
-    upcoming = page.paragraph(f"Next: {found.next}  ({found.next_reason})", "strong")
     return [
         *_days(page, found),
         "",
@@ -37,7 +36,7 @@ def progress_page(
         "",
         *_costs(page, found),
         "",
-        *upcoming,
+        *page.paragraph(f"Next: {found.next}  ({found.next_reason})", "strong"),
     ]
 
 

@@ -10,13 +10,12 @@ from upcard_client.study.coach.chart import UP_CARDS
 from upcard_client.study.plans.counts import CountingSystem, signed_count
 from upcard_client.study.plans.drawing import MEANINGS, value_name
 from upcard_client.study.review.wording import typed_count
-from upcard_protocol.cards import DECK, VALUE, Card
+from upcard_protocol.cards import Card
 
 MAX_COUNT = 9
 """A count is answered with one digit, after a minus if need be."""
 
 _LETTERS = "abcdef"
-_CARDS_WORTH = {value: [card for card in DECK if VALUE[card] == value] for value in UP_CARDS}
 
 
 class ChartRow(NamedTuple):
@@ -103,11 +102,6 @@ class Drill(ABC):
 
     def mark(self, right: bool) -> None:  # noqa: B027 (most drills need not know)
         """Called with each answer's result, starting with those of earlier sessions."""
-
-
-def any_card(value: int, rng: Random) -> Card:
-    """A card of this value, an ace being 1."""
-    return rng.choice(_CARDS_WORTH[value])
 
 
 def options_around(right: float, amounts: Sequence[float], rng: Random) -> dict[str, str]:

@@ -24,11 +24,14 @@ def add_table_play(log: AttemptLog, rounds: Iterable[_PlayedRound], plan: Plan |
 
     With no plan, the drills teach the chart and Hi-Lo's indices, so neither is a mistake.
     """
-    standard, counter = Standard(plan=plan or Plan()), Standard(plan=plan or HI_LO)
+    standard, counter = (
+        Standard(plan=plan or Plan(), solver=_unpriced),
+        Standard(plan=plan or HI_LO),
+    )
     newest = max((one.time for one in log.attempts if one.seconds is None), default=-1.0)
     attempts = []
     for time, record, rules, name in (played for played in rounds if played[0] > newest):
-        for choice, judged in judged_choices(record, rules, name, standard, _unpriced) or ():
+        for choice, judged in judged_choices(record, rules, name, standard) or ():
             right = choice.chosen == judged.right
             if right or choice.chosen != counter.answer(choice.kind, choice.view):
                 drill, item = _place_of(choice, judged, standard)

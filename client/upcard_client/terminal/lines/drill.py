@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import TextIO
 
-from upcard_client.study.review.wording import ranks_of
+from upcard_client.output.wording import ranks_of
 from upcard_client.study.trainer.practice import Mark, Practice
 from upcard_client.study.trainer.questions import DrillQuestion
 from upcard_client.terminal.lines.answers import QUIT, plain

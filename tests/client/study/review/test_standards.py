@@ -7,10 +7,9 @@ from tests.client.study.review.rounds import CASINO, CLASSIC, shoes_played
 from upcard_client.study.coach.positions import position
 from upcard_client.study.plans.built_in import HI_LO
 from upcard_client.study.plans.counts import SYSTEMS
-from upcard_client.study.review.hints import hint
+from upcard_client.study.review.advice import correction, count_line, hint, mark_quiz
 from upcard_client.study.review.standards import CHART, EXACT, Standard
 from upcard_client.study.review.summary import Review
-from upcard_client.study.review.training import correction, count_line, mark_quiz
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 from upcard_protocol.view import YES_OR_NO

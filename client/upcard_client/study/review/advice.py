@@ -1,14 +1,23 @@
-"""Hints at a live table. They use only the public view, and are slow enough to need a thread."""
+"""What the coach says at a live table, from the public view. Hints and corrections are slow."""
 
 from collections.abc import Mapping
 
-from upcard_client.study.coach.odds import answer_values, evaluate
 from upcard_client.study.coach.reasons import reason_to
 from upcard_client.study.coach.shoe import TIE, why_no_coach
-from upcard_client.study.plans.counts import signed_count
-from upcard_client.study.review.standards import CHART, Standard
-from upcard_client.study.review.wording import CLOSE, answer_name, doing
+from upcard_client.study.plans.counts import SYSTEMS, CountingSystem, signed_count
+from upcard_client.study.review.solver_cache import solve
+from upcard_client.study.review.standards import CHART, Judgement, Standard
+from upcard_client.study.review.wording import (
+    CLOSE,
+    answer_name,
+    doing,
+    mistake_sentence,
+    tags_of,
+    typed_count,
+)
+from upcard_protocol.cards import DECK
 from upcard_protocol.strategy import View
+from upcard_protocol.text import counted
 
 _MAX_DECIMALS = 4
 
@@ -43,7 +52,9 @@ def hint(kind: str | None, view: View, standard: Standard = CHART) -> tuple[str,
 
 def _values_and_notes(kind: str, view: View) -> tuple[dict[str, float], list[str]]:
     if kind != "move":
-        return answer_values(kind, view), []
+        return solve(kind, view), []
+    from upcard_client.study.coach.odds import evaluate  # here, so that a count needs no numpy
+
     odds = evaluate(view)
     notes = [f"A hit busts {odds.bust:.0%} of the time."] if odds.bust else []
     notes += ["The shoe may run out."] if odds.may_run_out else []
@@ -60,3 +71,42 @@ def _figures(kind: str, values: Mapping[str, float], bet: int) -> str:
             break
     names = (answer_name(kind, answer) for answer in ranked)
     return f"{unit}: {', '.join(map(' '.join, zip(names, amounts, strict=True)))}"
+
+
+def correction(standard: Standard, kind: str, view: View, chosen: str) -> tuple[str, ...]:
+    """If a decision was a mistake: what was better, which kind of mistake it is, and why."""
+    if not standard.judges(kind):
+        return ()
+    judged = standard.judge(kind, view, chosen)
+    if judged.right == chosen:
+        return ()
+    return (
+        mistake_sentence(kind, view, chosen, judged, standard),
+        f"Coach ({judged.topic}): {_why(kind, view, judged)}",
+    )
+
+
+def _why(kind: str, view: View, judged: Judgement) -> str:
+    if judged.at_count is not None:
+        return f"The count was {signed_count(judged.at_count)}."
+    if judged.topic == "exact odds":
+        return "The chart agrees with you, but these very cards do not."
+    return reason_to(kind, judged.right, view)
+
+
+def count_line(system: CountingSystem, view: View) -> str:
+    """The count in a line. A system whose tags do not balance has no true count."""
+    running = system.running(view)
+    name = "" if system == SYSTEMS["hi-lo"] else f" ({system.name})"
+    true = running * len(DECK) / max(view.unseen, 1)
+    per_deck = f" true count {true:+z.1f}," if system.balanced else ""
+    return f"Running count {running:+g}{name},{per_deck} {counted(view.unseen, 'card')} unseen."
+
+
+def mark_quiz(system: CountingSystem, typed: str, view: View) -> str:
+    """Mark an answer to the question of the running count. To give none is to pass."""
+    if not typed:
+        return count_line(system, view)
+    if typed_count(typed) == system.running(view):
+        return f"Right! {count_line(system, view)}"
+    return f"Not quite. {count_line(system, view)} {tags_of(system)}"
