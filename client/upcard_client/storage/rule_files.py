@@ -40,7 +40,6 @@ class NamedRules:
     rules: Rules
 
     def with_decks(self, decks: int | None) -> Rules:
-        """The rules, with `--decks` applied if it was given."""
         return replace(self.rules, decks=decks or self.rules.decks)
 
 

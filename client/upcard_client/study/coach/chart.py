@@ -140,6 +140,5 @@ class Chart(Value, frozen=True):
         return "split" if "split" in moves else moves[0]
 
     def surrender_early(self, view: View) -> bool:
-        """Whether to give this hand up before the peek."""
         rows = self.early_surrender.get(rank_of(VALUE[view.dealer.cards[0]]), ())
         return row_of(view.hand).name in rows

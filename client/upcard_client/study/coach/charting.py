@@ -52,7 +52,6 @@ class FullShoeValues:
         self.solution = Solution(self._rules, up, self.shoe, ())
 
     def natural_chance(self, cards: tuple[int, ...]) -> float:
-        """The chance that the dealer has a natural against this hand."""
         return natural_chance(without(self.shoe, *cards), self._up)
 
     def before_peek(

@@ -19,7 +19,6 @@ _UP_CARD_NAMES = {ACE: "an ace", 8: "an 8", TEN: "a ten"}
 
 
 def reason_to(kind: str, answer: str, view: View) -> str:
-    """The idea behind the right answer to a move, insurance or early surrender."""
     if kind != "move":
         return _YES_OR_NO[kind, answer]
     if answer == "surrender":

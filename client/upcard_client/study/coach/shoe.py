@@ -34,7 +34,6 @@ class OddsError(ValueError):
 
 
 def full_shoe(decks: int) -> Composition:
-    """The shoe before any card is dealt."""
     return by_value((decks * len(SUITS),) * len(RANKS))
 
 
@@ -84,7 +83,6 @@ def insurance_gain(natural: float) -> float:
 
 
 def must_have_natural(rules: Rules, shoe: Composition, up: int) -> bool:
-    """Whether a peek is certain to find a natural."""
     return rules.hole_card and any(shoe) and natural_chance(shoe, up) == 1
 
 
@@ -102,7 +100,6 @@ def best_total(hard: int, has_ace: bool) -> int:
 
 
 def why_no_coach(rules: Rules) -> str | None:
-    """Why there is no coaching at a table with these rules, if there is none."""
     if rules.game != "blackjack":
         return "The coach knows only blackjack."
     if not rules.known:

@@ -38,7 +38,6 @@ def moves_after_split(rules: Rules, pair: int, second: int) -> tuple[Move, ...]:
 
 
 def max_hands(rules: Rules, pair: int) -> int:
-    """How many hands the rules let this pair become."""
     if pair == ACE and not rules.resplit_aces:
         return min(rules.split_hands, 2)
     return rules.split_hands

@@ -136,6 +136,5 @@ def parse_cell(text: str, row: Row) -> str | None:
 
 
 def cell_advice(row: Row) -> str:
-    """What may be written in a row's cells, for a message."""
     more = "P, Rp, Y, N or Y/N" if row.kind == "pair" else "or a move's name"
     return f"For {row}, write H, S, D, Dh, Ds, R, Rh, Rs, {more}."

@@ -63,7 +63,6 @@ class ChartFile:
         return [row for row in needed if row not in written]
 
     def notices(self) -> Iterator[str]:
-        """Warnings about what the file's author may not expect."""
         if missing := self.missing_rows():
             yield f"no row for {describe_rows(missing)}. Basic strategy plays those."
         if {"P", "Ph"} <= set(self.cells.values()):
@@ -255,7 +254,6 @@ def _fault(written: WrittenCell, message: str) -> PlanError:
 
 
 def chart_rows(cells: Cells) -> Iterator[list[str]]:
-    """A chart file's rows, which go under `HEADER`."""
     rows = {row for row, _ in cells}
     for row in sorted(rows, key=lambda row: (row.cards, list(NUMBERS).index(row.kind), row.number)):
         yield [row.name, *(cells[row, up] for up in UP_CARDS)]

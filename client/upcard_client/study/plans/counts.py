@@ -36,7 +36,6 @@ class CountingSystem:
         return 4 - 4 * decks if self.name == "ko" else 0
 
     def running(self, view: View) -> float:
-        """The running count."""
         return self._running_points(view) / POINTS_PER_TAG
 
     def count(self, view: View) -> int:

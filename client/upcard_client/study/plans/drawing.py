@@ -89,10 +89,9 @@ def short_cell(cell: str) -> str:
 
 
 def brief(cell: str) -> str:
-    """`Ph` for `Pdh`: the first and last moves, as in a computed chart. `Rph` stays whole."""
+    """The cell as a computed chart would have it: `Pdh` becomes `Ph`, and `Rph` stays whole."""
     return cell[0] + ("p" if cell.startswith("Rp") else "") + cell[1:][-1:]
 
 
 def value_name(value: int) -> str:
-    """`A` for 1, and otherwise the number."""
     return "A" if value == 1 else str(value)

@@ -24,7 +24,7 @@ from upcard_client.study.plans.plan_file import format_plan, has_plan_key, parse
 from upcard_protocol.text import either
 
 MAX_BYTES = 256 * 1024
-_MAX_WORKBOOK_BYTES = 8 * 2**20
+MAX_WORKBOOK_BYTES = 8 * 2**20
 _SHEET_AREA = (1, 2000, 1, 64)
 """The first and last rows, and the first and last columns, that are read."""
 SUFFIXES = (*CHART_SUFFIXES, ".toml")
@@ -127,10 +127,10 @@ def _workbook_sheets(path: Path) -> dict[str, str]:
         cells = ("" if cell is None else " ".join(str(cell).split()) for cell in row)
         return "\t".join(cells).rstrip()
 
-    file = io.BytesIO(read_bytes(path, _MAX_WORKBOOK_BYTES))
+    file = io.BytesIO(read_bytes(path, MAX_WORKBOOK_BYTES))
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(file).infolist()) > _MAX_WORKBOOK_BYTES:
-            raise ValueError(f"it unpacks to more than {_MAX_WORKBOOK_BYTES // 2**20} MiB")
+        if sum(part.file_size for part in zipfile.ZipFile(file).infolist()) > MAX_WORKBOOK_BYTES:
+            raise ValueError(f"it unpacks to more than {MAX_WORKBOOK_BYTES // 2**20} MiB")
         with warnings.catch_warnings(action="ignore"):  # about styles, which we do not read
             return {
                 sheet.title: "\n".join(map(line, sheet.iter_rows(*_SHEET_AREA, values_only=True)))

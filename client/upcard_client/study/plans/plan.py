@@ -27,7 +27,6 @@ class Steps(Generic[T]):
 
     @classmethod
     def of(cls, by_count: Mapping[int, T]) -> Self:
-        """From a mapping in any order."""
         counts = sorted(by_count)
         return cls(tuple(counts), tuple(by_count[count] for count in counts))
 
@@ -39,7 +38,6 @@ class Steps(Generic[T]):
         return cls.of({rest[0][0] - 1 if rest else 0: lowest, **dict(rest)})
 
     def at(self, count: int) -> T:
-        """The value that holds at a count."""
         return self.values[max(bisect_right(self.counts, count) - 1, 0)]
 
     def items(self) -> list[tuple[int, T]]:

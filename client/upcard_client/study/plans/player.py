@@ -50,7 +50,6 @@ class PlanPlayer:
         return min(round(units * rules.min_bet), rules.most_bet(view.chips))
 
     def insure(self, view: View) -> bool:
-        """Whether to take insurance."""
         index = self.plan.under(view.rules).insure
         return index is not None and self.plan.count.count(view) >= index
 
@@ -61,7 +60,6 @@ class PlanPlayer:
         return self._basic.surrender_early(view) or self._own_move(turn, count) == "surrender"
 
     def move(self, view: View, count: int | None = None) -> str:
-        """The move to make."""
         self.prepare(view.rules)
         return self._own_move(view, count) or self._basic.move(view)
 

@@ -10,7 +10,7 @@ from upcard_client.study.review.standards import CHART, Judgement, Standard
 from upcard_client.study.review.wording import (
     CLOSE,
     answer_name,
-    doing,
+    gerund_of,
     mistake_sentence,
     tags_of,
     typed_count,
@@ -43,7 +43,7 @@ def hint(kind: str | None, view: View, standard: Standard = CHART) -> tuple[str,
     if gap <= TIE:
         sentences = [f"Best: {name}.", reason_to(kind, taught, view)]
     else:
-        better = f"{doing(kind, best)} is {'slightly better' if gap < CLOSE else 'better'}"
+        better = f"{gerund_of(kind, best)} is {'slightly better' if gap < CLOSE else 'better'}"
         # The reason for a yes or a no states the odds, which these cards would contradict.
         reason = [reason_to(kind, taught, view)] if kind == "move" else []
         sentences = [f"By {standard.name}: {name}.", *reason, f"For these very cards, {better}."]

@@ -10,7 +10,6 @@ _MAX_SINGLE_MISTAKES = 3
 
 
 def review_page(page: Report, name: str, review: Review, drill_command: str) -> list[str]:
-    """The score, the habits, luck and skill, and then single hands."""
     title = page.paragraph(f"Review of {name}: {counted(review.rounds, 'round')}", "strong")
     score = page.paragraph(score_line(review)) if review.decisions else []
     sections = [

@@ -19,7 +19,7 @@ Solver = Callable[[str, View], Values]
 
 
 def solve(kind: str, view: View) -> Values:
-    """The solver that keeps nothing."""
+    """A `Solver` with no cache. Numpy is imported only when it is first called."""
     from upcard_client.study.coach.odds import answer_values
 
     return answer_values(kind, view)

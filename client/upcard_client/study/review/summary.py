@@ -104,7 +104,6 @@ class Review:
 
     @property
     def mistakes(self) -> int:
-        """How many decisions were not the right one."""
         return self.decisions - self.best_moves
 
     @property
@@ -119,7 +118,6 @@ class Review:
 
     @property
     def net(self) -> Chips:
-        """Net winnings in the rounds counted."""
         return to_chips(self.net_tenths)
 
     @property

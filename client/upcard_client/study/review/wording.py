@@ -57,7 +57,7 @@ def answer_name(kind: str, answer: str) -> str:
     return _ANSWER_NAMES.get(kind, {}).get(answer, answer)
 
 
-def doing(kind: str, answer: str) -> str:
+def gerund_of(kind: str, answer: str) -> str:
     """An answer as a gerund: `standing`, `playing on`."""
     return _VERBS[kind, answer][1]
 
@@ -73,7 +73,7 @@ def mistake_sentence(kind: str, view: View, chosen: str, judged: Judgement, by: 
         wanted = f"bets {judged.right}" if int(judged.right) else "sits out"
         return f"You bet {chosen}; {by.name} {wanted}."
     done = _done(kind, chosen, ranks_of(view.cards), ranks_of(view.dealer.cards))
-    better = doing(kind, judged.right)
+    better = gerund_of(kind, judged.right)
     if judged.loss >= NOTICEABLE:
         return f"{done}; {better} is better by {share_of_bet(judged.loss)}."
     if judged.loss > 0:
@@ -85,7 +85,7 @@ def mistake_sentence(kind: str, view: View, chosen: str, judged: Judgement, by: 
 def past_mistake(mistake: Mistake) -> str:
     """`You doubled 10 9 against 6; standing is better.`"""
     hand, up = ranks_of(mistake.cards), ranks_of([mistake.dealer])
-    better = doing(mistake.kind, mistake.best)
+    better = gerund_of(mistake.kind, mistake.best)
     return f"{_done(mistake.kind, mistake.chosen, hand, up)}; {better} is better."
 
 
@@ -99,7 +99,7 @@ def pattern_sentence(pattern: Pattern, review: Review) -> str:
         return f"You {done}: {often}."
     ups = either([value_name(up) for up in UP_CARDS if up in pattern.up_cards])
     done = _done(pattern.kind, pattern.chosen, _hands(pattern.rows), ups)
-    return f"{done} instead of {doing(pattern.kind, pattern.right)}: {often}."
+    return f"{done} instead of {gerund_of(pattern.kind, pattern.right)}: {often}."
 
 
 def score_line(review: Review) -> str:

@@ -12,13 +12,13 @@ from upcard_client.study.plans.plan import Plan
 from upcard_client.study.plans.player import PlanPlayer
 from upcard_client.study.review.wording import tags_of
 from upcard_client.study.trainer.questions import (
-    MAX_COUNT,
+    MAX_DIGIT,
     Drill,
     DrillQuestion,
     Tray,
     count_in_words,
+    number_as_answer,
     options_around,
-    written,
 )
 from upcard_protocol.cards import DECK, VALUE
 from upcard_protocol.rules import MAX_CHIPS, Rules
@@ -43,7 +43,6 @@ class CountDrill(Drill):
         self._system = plan.count
 
     def mark(self, right: bool) -> None:
-        """Change the pace."""
         changed = self.seconds_a_card * (_AFTER_RIGHT if right else _AFTER_MISS)
         self.seconds_a_card = min(max(changed, _QUICKEST), _SLOWEST)
 
@@ -55,18 +54,18 @@ class CountDrill(Drill):
         fitting = (
             size
             for size, count in enumerate(counts, 1)
-            if size >= CARDS_IN_A_RUN and count.is_integer() and abs(count) <= MAX_COUNT
+            if size >= CARDS_IN_A_RUN and count.is_integer() and abs(count) <= MAX_DIGIT
         )
         # Unusual tags may never come to one digit. Such a count is typed in full.
         size = next(fitting, CARDS_IN_A_RUN)
         steps = (
-            f"{ranks_of([card])} ({written(count)})"
+            f"{ranks_of([card])} ({number_as_answer(count)})"
             for card, count in zip(cards[:size], counts, strict=False)
         )
         return DrillQuestion(
             item=item,
             text="What is the running count?",
-            correct=written(counts[size - 1]),
+            correct=number_as_answer(counts[size - 1]),
             why=f"Each card, with the count after it: {', '.join(steps)}. {tags_of(self._system)}",
             flashed=tuple(cards[:size]),
             seconds_a_card=self.seconds_a_card,
@@ -103,7 +102,7 @@ class TrueCountDrill(Drill):
     def question(self, item: str, rng: Random) -> DrillQuestion:
         """A running count that such a shoe could well have."""
         sign, decks = self._items[item]
-        running = sign * rng.randint(1, min(int(MAX_COUNT * decks), 20))
+        running = sign * rng.randint(1, min(int(MAX_DIGIT * decks), 20))
         exact = running / decks
         true = math.floor(exact)
         rounding = "" if exact == true else f", which rounds down to {signed_count(true)}"
@@ -133,7 +132,7 @@ class DecksDrill(Drill):
         return DrillQuestion(
             item=item,
             text=f"How many decks are left, of {self._decks}?",
-            correct=written(left),
+            correct=number_as_answer(left),
             why=f"The tray was {gone / self._decks:.0%} full, which is {_decks(gone)}. "
             f"That leaves {left:g}.",
             options=options_around(left, amounts, rng),
@@ -142,7 +141,6 @@ class DecksDrill(Drill):
 
 
 def bet_item(bet: int | str) -> str:
-    """The name of a step of a ramp."""
     return f"bet {bet}"
 
 
@@ -177,7 +175,6 @@ class BetDrill(Drill):
         self._system = plan.count
 
     def question(self, item: str, rng: Random) -> DrillQuestion:
-        """A count at which the plan bets the item's amount."""
         bets = self._bets
         count = rng.choice([count for count, bet in bets.items() if bet_item(bet) == item])
         return DrillQuestion(

@@ -13,7 +13,13 @@ from upcard_client.study.plans.counts import signed_count
 from upcard_client.study.plans.drawing import short_cell
 from upcard_client.study.plans.plan import Plan, play_name
 from upcard_client.study.plans.player import PlanPlayer
-from upcard_client.study.review.wording import CLOSE, NOTICEABLE, answer_name, doing, share_of_bet
+from upcard_client.study.review.wording import (
+    CLOSE,
+    NOTICEABLE,
+    answer_name,
+    gerund_of,
+    share_of_bet,
+)
 from upcard_client.study.trainer.flashcards import Flashcard, decisions_met, flashcards
 from upcard_client.study.trainer.questions import ChartRow, Drill, DrillQuestion, count_in_words
 from upcard_protocol.cards import DECK, VALUE, Card
@@ -40,7 +46,6 @@ class StrategyDrill(Drill):
         self._cells = plan.chart.completed(rules)
 
     def question(self, item: str, rng: Random) -> DrillQuestion:
-        """One of the card's hands, in any suits."""
         card = self.cards[item]
         view = rng.choice(card.views)
         asked = _explained(_about_hand(view, rng, item, card.right), card, view)
@@ -64,7 +69,7 @@ def _explained(asked: DrillQuestion, card: Flashcard, view: View) -> DrillQuesti
 def _cost(card: Flashcard, answer: str) -> str:
     loss = card.loss(answer)
     margin = f"{share_of_bet(loss)} worse" if loss >= NOTICEABLE else "about as good"
-    return f"{sentence(doing(card.kind, answer))} is {margin}."
+    return f"{sentence(gerund_of(card.kind, answer))} is {margin}."
 
 
 def _is_among(card: Flashcard, only: str | None) -> bool:

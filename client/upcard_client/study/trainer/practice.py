@@ -34,7 +34,6 @@ class Mark:
 
     @property
     def right(self) -> bool:
-        """Whether that was the answer."""
         return self.answer == self.question.correct
 
     def facts(self) -> dict[str, object]:
@@ -50,7 +49,6 @@ class Mark:
 
     @property
     def verdict(self) -> str:
-        """`Right: hit.` or `No: hit, not stand.`"""
         asked = self.question
         correct, given = (asked.meanings.get(one, one) for one in (asked.correct, self.answer))
         return f"Right: {correct}." if self.right else f"No: {correct}, not {given}."
@@ -85,12 +83,10 @@ class Practice:
 
     @property
     def finished(self) -> bool:
-        """Whether the last question has been answered."""
         return len(self.marks) == self.max_questions
 
     @property
     def right(self) -> int:
-        """How many answers were right."""
         return sum(mark.right for mark in self.marks)
 
     def start_clock(self) -> None:
@@ -118,7 +114,6 @@ class Practice:
         return mark
 
     def summary(self, progress_command: str) -> list[str]:
-        """The score, and what to look at again."""
         marks = self.marks
         if not marks:
             return []

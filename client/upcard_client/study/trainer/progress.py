@@ -58,7 +58,6 @@ class LearnerProgress(Value, frozen=True):
 def progress_of(
     attempts: Sequence[PracticeAttempt], cards: Mapping[str, Flashcard], bet: int, now: float
 ) -> LearnerProgress:
-    """Sum up a learner's attempts, against one chart's flash cards."""
     schedule = Schedule(attempt for attempt in attempts if attempt.drill == "strategy")
     cells = {item: schedule.mastery(item, now) for item in cards}
     costs = {}

@@ -25,7 +25,6 @@ _DAYS_SHOWN, _WEAKEST_SHOWN = 14, 5
 def progress_page(
     page: Report, found: LearnerProgress, cards: Mapping[str, Flashcard]
 ) -> list[str]:
-    """The days, the chart, the cost of mistakes, and what to do next."""
     return [
         *_days(page, found),
         "",

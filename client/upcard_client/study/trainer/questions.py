@@ -12,7 +12,7 @@ from upcard_client.study.plans.drawing import MEANINGS, value_name
 from upcard_client.study.review.wording import typed_count
 from upcard_protocol.cards import Card
 
-MAX_COUNT = 9
+MAX_DIGIT = 9
 """A count is answered with one digit, after a minus if need be."""
 
 _LETTERS = "abcdef"
@@ -84,7 +84,7 @@ class DrillQuestion:
         """The answer that a key, a word or a number stands for, if it is one."""
         text = typed.strip().lower()
         if (number := typed_count(text)) is not None and typed_count(self.correct) is not None:
-            return written(number)
+            return number_as_answer(number)
         return self.options.get(text) or (text if text in self.options.values() else None)
 
 
@@ -108,7 +108,7 @@ def options_around(right: float, amounts: Sequence[float], rng: Random) -> dict[
     """Neighbouring amounts under letters, with the right one anywhere among them."""
     first = amounts.index(right) - rng.randrange(len(_LETTERS))
     first = max(min(first, len(amounts) - len(_LETTERS)), 0)
-    return dict(zip(_LETTERS, map(written, amounts[first:]), strict=False))
+    return dict(zip(_LETTERS, map(number_as_answer, amounts[first:]), strict=False))
 
 
 def count_in_words(system: CountingSystem, count: int) -> str:
@@ -116,6 +116,5 @@ def count_in_words(system: CountingSystem, count: int) -> str:
     return f"a {'true' if system.balanced else 'running'} count of {signed_count(count)}"
 
 
-def written(number: float) -> str:
-    """A number as an answer: `3`, `-1.5`."""
+def number_as_answer(number: float) -> str:
     return f"{number:z.12g}"

@@ -67,7 +67,6 @@ class Schedule:
         self._asked, self._asked_at = 0, {}
 
     def learn(self, attempt: PracticeAttempt) -> None:
-        """Take in an answer."""
         item, day = attempt.item, _day_of(attempt.time)
         self._history[item].append(attempt)
         if attempt.seconds is None and attempt.right:

@@ -5,7 +5,7 @@ import asyncio
 from upcard_client.output.glyphs import terminal_has_unicode, wrap
 from upcard_client.storage.preferences import Preferences
 from upcard_client.study.trainer.practice import Mark, Practice
-from upcard_client.study.trainer.questions import MAX_COUNT, ChartRow, DrillQuestion
+from upcard_client.study.trainer.questions import MAX_DIGIT, ChartRow, DrillQuestion
 from upcard_client.terminal.keyboard.layouts import layout_advice
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, width_of
 from upcard_client.terminal.screen.cards import FACE_DOWN, draw_cards
@@ -155,8 +155,8 @@ class DrillScreen:
         if self._flashed is not None:
             return [("quiet", "Keep the count")]
         if self._minus:
-            return [("strong", "minus "), ("key", f"1-{MAX_COUNT}")]
-        counting = {f"0-{MAX_COUNT}": "answer", "-": "minus", "Enter": "longer number"}
+            return [("strong", "minus "), ("key", f"1-{MAX_DIGIT}")]
+        counting = {f"0-{MAX_DIGIT}": "answer", "-": "minus", "Enter": "longer number"}
         return key_row((question.options or counting).items())
 
 

@@ -6,10 +6,9 @@ import zipfile
 import openpyxl
 import pytest
 
-from upcard_client.storage.workbooks import MAX_BYTES
 from upcard_client.study.plans.cells import PlanError
 from upcard_client.study.plans.chart_file import parse_chart
-from upcard_client.study.plans.loading import load_plan, save_plan
+from upcard_client.study.plans.loading import MAX_WORKBOOK_BYTES, load_plan, save_plan
 
 HEADER = [None, *range(2, 11), "A"]
 HARD, SOFT, PAIR = "SSSSSHHHHH", "HHDDDHHHHH", "PPPPPSPPSS"
@@ -70,7 +69,7 @@ def test_a_fault_is_refused_with_its_sheet(saved, sheets, message):
 def test_a_file_that_is_cut_short_or_unpacks_too_large_is_refused(saved):
     path = saved(mine=ONE_SHEET)
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as book:
-        book.writestr("more", bytes(MAX_BYTES))
+        book.writestr("more", bytes(MAX_WORKBOOK_BYTES))
     with pytest.raises(PlanError, match="unpacks to more than 8 MiB"):
         load_plan(path)
     path.write_bytes(path.read_bytes()[:1000])
