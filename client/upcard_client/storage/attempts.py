@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 import msgspec
@@ -47,7 +47,8 @@ class AttemptLog:
                     self.unreadable += 1
         self.attempts.sort(key=lambda attempt: attempt.time)
 
-    def add(self, new: Sequence[PracticeAttempt]) -> None:
+    def add(self, attempts: Iterable[PracticeAttempt]) -> None:
+        new = list(attempts)
         if not new:
             return
         self.attempts += new

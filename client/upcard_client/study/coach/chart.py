@@ -126,12 +126,13 @@ class Chart(Value, frozen=True):
 
     def move(self, view: View) -> str:
         """The first move in the hand's cell that is on offer."""
-        hand, cards, moves = view.hand, view.hand.cards, view.moves
+        hand, moves = view.hand, view.moves
+        cards = hand.cards
         if len(cards) == 2 and (value := VALUE[cards[0]]) == VALUE[cards[1]]:
             row = self.pairs[value]
         else:
             row = (self.soft if hand.soft else self.hard)[hand.total]
-            if long := self.by_cards.get(len(cards)):
+            if self.by_cards and (long := self.by_cards.get(len(cards))):
                 row = long["soft" if hand.soft else "hard"].get(hand.total, row)
         for move in moves_of(row[_COLUMN[view.dealer.cards[0]]]):
             if move in moves:

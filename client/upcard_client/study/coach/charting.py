@@ -129,10 +129,11 @@ class _Column:
         self._hit_gains: dict[Row, float] = defaultdict(float)
         """Under Charlie, what a hit gains over a stand, summed likewise for each size of hand."""
         solution = solved.solution
-        for long in solution.hands[SIZES[solution.hands] < rules.charlie]:
-            ways = prod(map(comb, solved.shoe, COUNTS[long].tolist()))
-            row = Row("hard" if TOTALS[long] == HARD[long] else "soft", TOTALS[long], SIZES[long])
-            self._hit_gains[row] += ways * (solution.hit[long] - solution.stand[long])
+        long = solution.hands[SIZES[solution.hands] < rules.charlie]
+        facts = (COUNTS[long], TOTALS[long], HARD[long], (solution.hit - solution.stand)[long])
+        for counts, total, hard, gain in zip(*(each.tolist() for each in facts), strict=True):
+            row = Row("hard" if total == hard else "soft", total, sum(counts))
+            self._hit_gains[row] += prod(map(comb, solved.shoe, counts)) * gain
 
     def cell(self, row: Row) -> str:
         # Only a pair makes a hard 20 of two cards, and a 21 has no choice.
