@@ -5,7 +5,6 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import assert_never
 
 import msgspec
 
@@ -22,33 +21,40 @@ APPLICATION_ID = 0x55504347
 """`UPCG`, which tells a journal from other programs' files."""
 
 # Release 1.0 made only `rounds`. It ignores the other tables, so they need no new version.
-_TABLES = (
-    """rounds (
-        id INTEGER PRIMARY KEY,
-        server TEXT NOT NULL,
-        table_name TEXT NOT NULL,
-        round INTEGER NOT NULL,
-        time REAL NOT NULL,
-        record BLOB NOT NULL,
-        rules BLOB NOT NULL,
-        UNIQUE (server, table_name, round)
-    )""",
-    """matches (
-        server TEXT NOT NULL,
-        table_name TEXT NOT NULL,
-        round INTEGER NOT NULL,
-        time REAL NOT NULL,
-        standings BLOB NOT NULL,
-        UNIQUE (server, table_name, round)
-    )""",
-    """aliases (
-        server TEXT NOT NULL,
-        alias TEXT NOT NULL,
-        name TEXT NOT NULL,
-        UNIQUE (server, alias)
-    )""",
-    "freed_aliases (server TEXT, alias TEXT, name TEXT, until REAL)",
-)
+_SET_UP = f"""
+-- A power cut may cost this copy its last rounds, but no game waits for the disk.
+PRAGMA synchronous = NORMAL;
+PRAGMA fullfsync = ON;  -- on macOS a plain sync stops at the drive's cache
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS rounds (
+    id INTEGER PRIMARY KEY,
+    server TEXT NOT NULL,
+    table_name TEXT NOT NULL,
+    round INTEGER NOT NULL,
+    time REAL NOT NULL,
+    record BLOB NOT NULL,
+    rules BLOB NOT NULL,
+    UNIQUE (server, table_name, round)
+);
+CREATE TABLE IF NOT EXISTS matches (
+    server TEXT NOT NULL,
+    table_name TEXT NOT NULL,
+    round INTEGER NOT NULL,
+    time REAL NOT NULL,
+    standings BLOB NOT NULL,
+    UNIQUE (server, table_name, round)
+);
+CREATE TABLE IF NOT EXISTS aliases (
+    server TEXT NOT NULL,
+    alias TEXT NOT NULL,
+    name TEXT NOT NULL,
+    UNIQUE (server, alias)
+);
+CREATE TABLE IF NOT EXISTS freed_aliases (server TEXT, alias TEXT, name TEXT, until REAL);
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
 
 
 class JournalError(Exception):
@@ -82,56 +88,42 @@ class Journal:
 
     def keep_event(self, server_id: str, view: TableView, event: MatchEnded | Renamed) -> None:
         """Store a match's result or a change of name, which came with this view."""
-        match event:
-            case MatchEnded(standings):
-                row = (server_id, view.name, view.round, time.time(), encode(standings))
-                self._write(("INSERT OR IGNORE INTO matches VALUES (?, ?, ?, ?, ?)", row))
-            case Renamed(old, new):
-                names = (new, server_id, old)
-                follow = "SET name = ? WHERE server = ? AND name = ?"
-                self._write(
-                    (f"UPDATE aliases {follow}", names),
-                    (f"UPDATE freed_aliases {follow}", names),
-                    ("REPLACE INTO aliases VALUES (?, ?, ?)", (server_id, old, new)),
-                    ("DELETE FROM aliases WHERE server = ? AND alias = ?", (server_id, new)),
-                )
-            case _:
-                assert_never(event)
+        if isinstance(event, MatchEnded):
+            row = (server_id, view.name, view.round, time.time(), encode(event.standings))
+            self._write(("INSERT OR IGNORE INTO matches VALUES (?, ?, ?, ?, ?)", row))
+            return
+        old, new = event.old, event.new
+        follow = "SET name = ? WHERE server = ? AND name = ?"
+        self._write(
+            (f"UPDATE aliases {follow}", (new, server_id, old)),
+            (f"UPDATE freed_aliases {follow}", (new, server_id, old)),
+            ("REPLACE INTO aliases VALUES (?, ?, ?)", (server_id, old, new)),
+            ("DELETE FROM aliases WHERE server = ? AND alias = ?", (server_id, new)),
+        )
 
     def close(self) -> None:
-        """Close the file."""
         if self._connection:
             self._connection.close()
+            self._connection = None
 
     def _write(self, *statements: tuple[str, tuple[object, ...]]) -> None:
+        """Run these as one transaction."""
         try:
-            with as_journal_error(self._path):
-                connection = self._connection = self._connection or self._open()
-                with _transaction(connection):
-                    for statement in statements:
-                        connection.execute(*statement)
+            with as_journal_error(self._path), self._connection or self._open() as connection:
+                for statement in statements:
+                    connection.execute(*statement)
         except JournalError as error:
             self.problem = f"Some rounds were not added to your history. {error}"
+            self.close()
 
     def _open(self) -> sqlite3.Connection:
         private_path(JOURNAL_FILE).touch(0o600)
-        with contextlib.ExitStack() as undo:
-            connection = sqlite3.connect(self._path, isolation_level=None)
-            undo.callback(connection.close)
-            if not version_of(connection, self._path):
-                # This fails only if another terminal is doing the same at this moment.
-                with contextlib.suppress(sqlite3.OperationalError):
-                    connection.execute("PRAGMA journal_mode = WAL")
-            # A power cut may cost this copy its last rounds, but no game waits for the disk.
-            connection.execute("PRAGMA synchronous = NORMAL")
-            # On macOS a plain sync stops at the drive's cache.
-            connection.execute("PRAGMA fullfsync = ON")
-            with _transaction(connection):
-                for table in _TABLES:
-                    connection.execute(f"CREATE TABLE IF NOT EXISTS {table}")
-                connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-                connection.execute(f"PRAGMA user_version = {VERSION}")
-            undo.pop_all()
+        connection = self._connection = sqlite3.connect(self._path, isolation_level="IMMEDIATE")
+        if not version_of(connection, self._path):
+            # This fails only if another terminal is doing the same at this moment.
+            with contextlib.suppress(sqlite3.OperationalError):
+                connection.execute("PRAGMA journal_mode = WAL")
+        connection.executescript(_SET_UP)
         return connection
 
 
@@ -157,8 +149,3 @@ def as_journal_error(path: Path) -> Iterator[None]:
     except (sqlite3.Error, OSError, OverflowError, UnicodeError, msgspec.DecodeError) as error:
         reason = printable(str(error))[:200]
         raise JournalError(f"Cannot use {path} ({reason}). Restore it, or move it away.") from None
-
-
-def _transaction(connection: sqlite3.Connection) -> sqlite3.Connection:
-    connection.execute("BEGIN IMMEDIATE")
-    return connection

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from itertools import chain, repeat
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -28,7 +28,26 @@ from upcard_server.store.schema import version_of
 # A read that stayed open for a slow pager would keep the server from emptying its write-ahead log.
 _ROUNDS_PER_READ = 200
 
-_Round = TypeVar("_Round")
+
+class PastRound(NamedTuple):
+    """A finished round, with the id of the server that dealt it."""
+
+    server: str
+    time: float
+    record: RoundRecord
+    rules: Rules
+    as_guest: bool = False
+    """It is from a guest's journal, which holds only the rounds that its owner was dealt into."""
+
+
+class PastMatch(NamedTuple):
+    """A match that was played to its end."""
+
+    time: float
+    table: str
+    standings: tuple[Standing, ...]
+    guest_of: str | None = None
+    """The id of the server, if it is somebody else's."""
 
 
 class _Replay(Value, frozen=True):
@@ -38,32 +57,77 @@ class _Replay(Value, frozen=True):
     entries: tuple[Entry, ...]
 
 
-class _NamesNow:
-    """What the people in past rounds and matches are called today, in a file of any version."""
-
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        version = version_of(connection)
-        people = read_people(connection) if version >= 3 else []
-        self._by_id = {person.id: person.name for person in people}
-        self.aliases = {old: person.name for person in people for old in person.former_names}
-        """The names that people have given up but still own, and their names now."""
-        if version == 2:
-            rows = connection.execute("SELECT alias, name FROM aliases")
-            self.aliases = msgspec.convert(dict(rows), dict[str, str])
-        self._by_old_name = self.aliases
-        if version >= 3:
-            query = "SELECT old_names.name, people.name FROM old_names JOIN people ON id = person"
-            self._by_old_name = dict(connection.execute(query))
-
-    def of(self, name: str, person: PersonId) -> str:
-        """The name now of somebody who was stored under this one, with or without an id."""
-        return self._by_id.get(person, name) if person else self._by_old_name.get(name, name)
+_RECORDS, _REPLAYS = msgspec.msgpack.Decoder(RoundRecord), msgspec.msgpack.Decoder(_Replay)
 
 
-def server_id(path: Path) -> str:
-    """The id of the server that this file belongs to; empty if it has only just been created."""
+class Archive:
+    """The past in a store's file, of any version, under the names that the players have now.
+
+    Opening it and reading from it raise `StoreError` if the file is damaged or too new.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with _reading(path) as connection:
+            self._version = version = version_of(connection)
+            self.server_id = read_server_id(connection) if version else ""
+            self.round_count = newest_round(connection) if version else 0
+            people = read_people(connection) if version >= 3 else []
+            self._name_by_id = {person.id: person.name for person in people}
+            self._name_by_old_name: dict[str, str] = {}
+            self.aliases = [(old, person.name) for person in people for old in person.former_names]
+            """Each name that somebody has given up but still owns, with their name now."""
+            if version == 2:
+                rows = connection.execute("SELECT alias, name FROM aliases").fetchall()
+                self.aliases = msgspec.convert(rows, list[tuple[str, str]])
+                self._name_by_old_name = dict(self.aliases)
+            elif version >= 3:
+                rows = connection.execute(
+                    "SELECT old_names.name, people.name FROM old_names JOIN people ON id = person"
+                ).fetchall()
+                self._name_by_old_name = dict(rows)
+
+    def rounds(
+        self, on_damage: Callable[[], object] | None = None, last: int | None = None
+    ) -> Iterator[PastRound]:
+        """The rounds stored by now, oldest first. The arguments are those of `decoded_rounds`."""
+        columns = "CAST(time AS REAL), CAST(record AS BLOB), CAST(replay AS BLOB)"
+        if self._version:
+            with _reading(self.path) as connection:
+                yield from decoded_rounds(connection, columns, self._round, on_damage, last)
+
+    def matches(self) -> list[PastMatch]:
+        if self._version < 2:
+            return []
+        columns = "CAST(time AS REAL), CAST(table_name AS TEXT), CAST(result AS BLOB)"
+        with _reading(self.path) as connection:
+            rows = connection.execute(f"SELECT {columns} FROM matches ORDER BY id")
+            return [self._match(*row) for row in rows]
+
+    def _round(self, time: float, stored: bytes, replay: bytes) -> PastRound:
+        record, saved = _RECORDS.decode(stored), _REPLAYS.decode(replay)
+        for entry in saved.entries:
+            if (name := self._name_now(entry.name, entry.person)) != entry.name:
+                record = record.with_name(entry.seat, name)
+        return PastRound(self.server_id, time, record, saved.rules)
+
+    def _match(self, time: float, table: str, stored: bytes) -> PastMatch:
+        result = msgspec.msgpack.decode(stored, type=MatchResult)
+        lines = zip(result.standings, chain(result.people, repeat(NOBODY)), strict=False)
+        named = (replace(line, name=self._name_now(line.name, person)) for line, person in lines)
+        return PastMatch(time, table, tuple(named))
+
+    def _name_now(self, name: str, person: PersonId) -> str:
+        """What was stored before version 3 has no id, only the name that somebody had then."""
+        if person:
+            return self._name_by_id.get(person, name)
+        return self._name_by_old_name.get(name, name)
+
+
+@contextlib.contextmanager
+def _reading(path: Path) -> Iterator[sqlite3.Connection]:
     with contextlib.closing(open_for_reading(path)) as connection, explained(path):
-        return read_server_id(connection) if version_of(connection) else ""
+        yield connection
 
 
 def pits_with_chips(path: Path) -> list[str]:
@@ -79,58 +143,6 @@ def pits_with_chips(path: Path) -> list[str]:
         return [name for name, _ in rows]
 
 
-def aliases(path: Path) -> dict[str, str]:
-    """The names that people have given up but still own, and their names now."""
-    with contextlib.closing(open_for_reading(path)) as connection, explained(path):
-        return _NamesNow(connection).aliases
-
-
-def stored_matches(path: Path) -> list[tuple[float, str, tuple[Standing, ...]]]:
-    """The time, table and final standings of each match, oldest first, under today's names."""
-    with contextlib.closing(open_for_reading(path)) as connection, explained(path):
-        if version_of(connection) < 2:
-            return []
-        names, matches = _NamesNow(connection), []
-        for time, table, blob in connection.execute(
-            "SELECT CAST(time AS REAL), CAST(table_name AS TEXT), CAST(result AS BLOB) "
-            "FROM matches ORDER BY id"
-        ):
-            result = msgspec.msgpack.decode(blob, type=MatchResult)
-            lines = zip(result.standings, chain(result.people, repeat(NOBODY)), strict=False)
-            standings = (replace(line, name=names.of(line.name, person)) for line, person in lines)
-            matches.append((time, table, tuple(standings)))
-        return matches
-
-
-def round_count(path: Path) -> int:
-    with contextlib.closing(open_for_reading(path)) as connection, explained(path):
-        return newest_round(connection) if version_of(connection) else 0
-
-
-def stored_rounds(
-    path: Path, on_damage: Callable[[], object] | None = None, last: int | None = None
-) -> Iterator[tuple[float, RoundRecord, Rules]]:
-    """The time, record and rules of each round stored by now, or the `last` few, oldest first.
-
-    Players have today's names. Raises `StoreError`, while it is being iterated, if the file is
-    damaged or too new.
-    """
-    records, replays = msgspec.msgpack.Decoder(RoundRecord), msgspec.msgpack.Decoder(_Replay)
-
-    def decode(time: float, stored: bytes, replay: bytes) -> tuple[float, RoundRecord, Rules]:
-        record, saved = records.decode(stored), replays.decode(replay)
-        for entry in saved.entries:
-            if (name := names.of(entry.name, entry.person)) != entry.name:
-                record = record.with_name(entry.seat, name)
-        return time, record, saved.rules
-
-    columns = "CAST(time AS REAL), CAST(record AS BLOB), CAST(replay AS BLOB)"
-    with contextlib.closing(open_for_reading(path)) as connection, explained(path):
-        if version_of(connection):
-            names = _NamesNow(connection)
-            yield from decoded_rounds(connection, columns, decode, on_damage, last)
-
-
 def newest_round(connection: sqlite3.Connection) -> int:
     """The last id in the table `rounds`, which only grows."""
     return int(connection.execute("SELECT coalesce(max(id), 0) FROM rounds").fetchone()[0])
@@ -139,10 +151,10 @@ def newest_round(connection: sqlite3.Connection) -> int:
 def decoded_rounds(
     connection: sqlite3.Connection,
     columns: str,
-    decode: Callable[..., _Round],
+    decode: Callable[..., PastRound],
     on_damage: Callable[[], object] | None,
     last: int | None = None,
-) -> Iterator[_Round]:
+) -> Iterator[PastRound]:
     """These columns of the table `rounds`, from all its rows or only the `last` so many.
 
     Given `on_damage`, a row that is damaged is skipped.

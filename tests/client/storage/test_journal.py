@@ -11,11 +11,7 @@ from msgspec.structs import replace
 
 from tests.client.cli.invoking import facts
 from tests.server.store.history import execute, query
-from upcard_client.host.history.journal_reader import (
-    journalled_aliases,
-    journalled_matches,
-    journalled_rounds,
-)
+from upcard_client.host.history.journal_reader import JournalReader
 from upcard_client.storage.journal import Journal, JournalError
 from upcard_protocol.events import MatchEnded, Renamed
 from upcard_protocol.hands import Hand
@@ -63,7 +59,7 @@ def write(rounds):
 
 
 def read(path):
-    return [(server, record, rules) for server, _, record, rules in journalled_rounds(path)]
+    return [(past.server, past.record, past.rules) for past in JournalReader(path).rounds()]
 
 
 def numbered(numbers):
@@ -94,11 +90,11 @@ def test_terminals_that_start_together_share_one_new_file(path):
 
 def test_a_slow_reader_holds_up_no_writer_and_stops_where_the_file_then_ended(path):
     write(numbered(range(450)))
-    reading = journalled_rounds(path)
+    reading = JournalReader(path).rounds()
     next(reading)
     assert write(numbered([450])) is None
     assert query(path, "PRAGMA wal_checkpoint(TRUNCATE)") == [(0, 0, 0)]
-    assert [record.round for _, _, record, _ in reading] == [*range(1, 450)]
+    assert [past.record.round for past in reading] == [*range(1, 450)]
 
 
 def test_a_file_that_was_only_just_created_is_empty_and_usable(path):
@@ -152,14 +148,14 @@ def test_a_journal_of_version_1_opens_whole_and_takes_more_rounds(path):
 def test_a_journal_from_release_1_0_takes_matches_and_new_names(data):
     data.mkdir()
     path = shutil.copyfile(Path(__file__).with_name("guest_version_1.db"), data / "guest.db")
-    assert journalled_matches(path) == journalled_aliases(path) == []
+    assert JournalReader(path).matches() == JournalReader(path).aliases == []
     view = TableView("casino", PRESETS["casino"], "podium", 12, Hand(()), ())
     podium = MatchEnded((Standing(1, "Zoë", 5), Standing(2, "bo", -5)))
     renames = [Renamed(*names) for names in (("Zoë", "Z"), ("Z", "Zed"), ("Zed", "Z"))]
     with contextlib.closing(Journal()) as journal:
         for event in (podium, podium, *renames):
             journal.keep_event("a" * 32, view, event)
-    assert sorted(row[1:3] for row in journalled_aliases(path)) == [("Zed", "Z"), ("Zoë", "Z")]
+    assert sorted(JournalReader(path).aliases) == [("Zed", "Z"), ("Zoë", "Z")]
     found = facts("stats")
     # The Zoë of the other server has not changed her name.
     assert {player["name"]: player["rounds"] for player in found["players"]} == {"Z": 2, "Zoë": 1}

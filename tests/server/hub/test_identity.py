@@ -20,7 +20,7 @@ from upcard_protocol.commands import (
     Skip,
 )
 from upcard_protocol.messages import Claim, Claims, Goodbye, Joined, Notice, Refused, Welcome
-from upcard_server.store.archive import aliases, stored_rounds
+from upcard_server.store.archive import Archive
 from upcard_server.store.audit import audit
 from upcard_server.store.store import Store
 
@@ -60,7 +60,7 @@ async def test_a_new_name_keeps_the_chips_through_a_restart_and_an_audit(tmp_pat
             assert again.seat.chips == chips
             assert (await (await rig.dial()).hello("ada", token=PHONE)).code == "name_taken"
     assert audit(path).fault is None
-    assert aliases(path) == dict.fromkeys(
+    assert dict(Archive(path).aliases) == dict.fromkeys(
         {"ada", *names} - {names[-1], names[-1].lower()}, names[-1]
     )
 
@@ -251,7 +251,7 @@ async def test_releasing_a_former_name_frees_only_that_name(tmp_path):
             ]
             await asyncio.gather(sam.sees(lambda _: sam.seat), newcomer.asked())
             await asyncio.gather(sam.play(2), newcomer.play(1))
-    names = [[seat.name for seat in record.seats] for _, record, _ in stored_rounds(path)]
+    names = [[seat.name for seat in past.record.seats] for past in Archive(path).rounds()]
     assert (names, audit(path).fault) == ([["Samuel"], ["Samuel", "Sam"]], None)
 
 

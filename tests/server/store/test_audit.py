@@ -9,7 +9,7 @@ import pytest
 from tests.server.store.history import execute, open_table, play_until, query, write_history
 from upcard_protocol.commands import Join
 from upcard_server.store import audit as audit_module
-from upcard_server.store.archive import stored_rounds
+from upcard_server.store.archive import Archive
 from upcard_server.store.audit import Audit, audit
 from upcard_server.store.store import Store
 
@@ -34,7 +34,7 @@ def assert_fault(history, table: str, number: int | None, problem: str) -> None:
 
 
 def test_an_honest_history_passes_with_everything_counted(history):
-    records = [record for _, record, _ in stored_rounds(history)]
+    records = [past.record for past in Archive(history).rounds()]
     shoes = {record.shoe for record in records} - {None}
     ((movements,),) = query(history, "SELECT count(*) FROM ledger")
     assert audit(history) == Audit(len(records), len(shoes), movements)
@@ -190,7 +190,7 @@ def test_rounds_committed_during_an_audit_are_left_for_the_next(history, monkeyp
     assert after.fault is None and after.rounds > before.rounds
 
 
-@pytest.mark.parametrize("read", [audit, lambda path: sum(1 for _ in stored_rounds(path))])
+@pytest.mark.parametrize("read", [audit, lambda path: sum(1 for _ in Archive(path).rounds())])
 def test_memory_does_not_grow_with_the_history(read, history, tmp_path, monkeypatch):
     monkeypatch.setattr("upcard_server.store.archive._ROUNDS_PER_READ", 10)
     peaks = []

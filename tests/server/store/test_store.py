@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.server.store.history import PEOPLE, batch_of, execute, open_table, play_until, query
-from upcard_server.store.archive import stored_matches
+from upcard_server.store.archive import Archive
 from upcard_server.store.audit import Audit, audit
 from upcard_server.store.batch import Batch
 from upcard_server.store.database import StoreError, open_for_reading, open_for_writing
@@ -202,7 +202,9 @@ def test_a_database_of_version_2_opens_whole_and_plays_on(tmp_path):
         assert {line.name for line in standings} == {"ada", "bo", "robot-1"}
         play_until(store, pit, 20)
     assert audit(path).fault is None
-    assert [(name, len(lines)) for _, name, lines in stored_matches(path)] == [("casino", 3)] * 2
+    assert [(one.table, len(one.standings)) for one in Archive(path).matches()] == [
+        ("casino", 3)
+    ] * 2
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot delete an open file")

@@ -3,70 +3,83 @@
 import contextlib
 import math
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from upcard_client.storage.journal import as_journal_error, version_of
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.rules import Rules
 from upcard_protocol.view import Standing
-from upcard_server.store.archive import decoded_rounds, newest_round
+from upcard_server.store.archive import PastMatch, PastRound, decoded_rounds, newest_round
 from upcard_server.store.database import connect_read_only
 
 _RECORDS, _RULES = msgspec.msgpack.Decoder(RoundRecord), msgspec.msgpack.Decoder(Rules)
-_STANDINGS = msgspec.msgpack.Decoder(tuple[Standing, ...])
+_ROUND_COLUMNS = (
+    "CAST(server AS TEXT), CAST(time AS REAL), CAST(record AS BLOB), CAST(rules AS BLOB)"
+)
 
 
-def journalled_rounds(
-    path: Path, on_damage: Callable[[], object] | None = None, last: int | None = None
-) -> Iterator[tuple[str, float, RoundRecord, Rules]]:
-    """The server id, time, record and rules of each round kept by now, oldest first.
+class JournalReader:
+    """Reads as `Archive` does, but raises `JournalError`. Names are the latest that it heard.
 
-    Raises `JournalError` as it goes; with `on_damage`, not for a damaged round, which is skipped.
+    `skipped_servers` are the ids of those whose own files are being read, and hold the same rounds.
     """
 
-    def decode(server: str, time: float, record: bytes, rules: bytes) -> Any:
-        return server, time, _RECORDS.decode(record), _RULES.decode(rules)
+    def __init__(self, path: Path, skipped_servers: Collection[str] = ()) -> None:
+        self.path = path
+        self._skipped = skipped_servers
+        columns = "server, CAST(alias AS TEXT), CAST(name AS TEXT)"
+        with _reading(path) as connection:
+            self._version = version_of(connection, path)
+            self.round_count = newest_round(connection) if self._version else 0
+            held = _rows(connection, columns, "aliases")
+            freed = _rows(connection, f"{columns}, CAST(until AS REAL)", "freed_aliases", "until")
+        self.aliases = [(old, new) for server, old, new in held if server not in self._skipped]
+        self._owners: dict[tuple[str, str], list[tuple[float, str]]] = {}
+        """By server and former name: until when each owner held it, and their name now."""
+        for server, old, new, until in freed + [(*row, math.inf) for row in held]:
+            self._owners.setdefault((server, old), []).append((until, new))
 
-    columns = "CAST(server AS TEXT), CAST(time AS REAL), CAST(record AS BLOB), CAST(rules AS BLOB)"
-    with _reading(path) as connection:
-        if version_of(connection, path):
-            yield from decoded_rounds(connection, columns, decode, on_damage, last)
+    def rounds(
+        self, on_damage: Callable[[], object] | None = None, last: int | None = None
+    ) -> Iterator[PastRound]:
+        if self._version:
+            with _reading(self.path) as connection:
+                found = decoded_rounds(connection, _ROUND_COLUMNS, self._round, on_damage, last)
+                yield from (past for past in found if past.server not in self._skipped)
+
+    def matches(self) -> list[PastMatch]:
+        columns = "server, CAST(time AS REAL), CAST(table_name AS TEXT), CAST(standings AS BLOB)"
+        with _reading(self.path) as connection:
+            found = [self._match(*row) for row in _rows(connection, columns, "matches")]
+        return [match for match in found if match.guest_of not in self._skipped]
+
+    def _round(self, server: str, time: float, stored: bytes, rules: bytes) -> PastRound:
+        record = _RECORDS.decode(stored)
+        for seat in record.seats:
+            if (name := self._name_now(server, seat.name, time)) != seat.name:
+                record = record.with_name(seat.seat, name)
+        return PastRound(server, time, record, _RULES.decode(rules), as_guest=True)
+
+    def _match(self, server: str, time: float, table: str, stored: bytes) -> PastMatch:
+        lines = msgspec.msgpack.decode(stored, type=tuple[Standing, ...])
+        named = (replace(line, name=self._name_now(server, line.name, time)) for line in lines)
+        return PastMatch(time, table, tuple(named), guest_of=server)
+
+    def _name_now(self, server: str, name: str, time: float) -> str:
+        owners = self._owners.get((server, name), ())
+        return next((now for until, now in owners if time < until), name)
 
 
-def journalled_count(path: Path) -> int:
-    """How many rounds there are."""
-    with _reading(path) as connection:
-        return newest_round(connection) if version_of(connection, path) else 0
-
-
-def journalled_matches(path: Path) -> list[tuple[str, float, str, tuple[Standing, ...]]]:
-    """The server id, time, table and final standings of each match."""
-    columns = "CAST(time AS REAL), CAST(table_name AS TEXT), CAST(standings AS BLOB)"
-    rows = _rows(f"SELECT server, {columns} FROM matches", path, "matches")
-    with as_journal_error(path):
-        return [
-            (server, time, table, _STANDINGS.decode(blob)) for server, time, table, blob in rows
-        ]
-
-
-def journalled_aliases(path: Path) -> list[tuple[str, str, str, float]]:
-    """A server's id, a name that somebody had there, their name now, and when it was freed."""
-    columns = "server, CAST(alias AS TEXT), CAST(name AS TEXT)"
-    query = f"SELECT {columns}, CAST(until AS REAL) FROM freed_aliases ORDER BY until"
-    held = _rows(f"SELECT {columns} FROM aliases", path, "aliases")
-    return _rows(query, path, "freed_aliases") + [(*row, math.inf) for row in held]
-
-
-def _rows(query: str, path: Path, table: str) -> list[Any]:
-    """The query's rows, or none if the file is empty, or too old to have this table."""
-    with _reading(path) as connection:
-        version_of(connection, path)
-        exists = connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,))
-        return connection.execute(query).fetchall() if exists.fetchone() else []
+def _rows(db: sqlite3.Connection, columns: str, table: str, order: str = "rowid") -> list[Any]:
+    """A table's rows, or none if the file is too old to have it."""
+    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone():
+        return []
+    return db.execute(f"SELECT {columns} FROM {table} ORDER BY {order}").fetchall()
 
 
 @contextlib.contextmanager

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 
 from upcard_client.host.history.selection import Selection, local_time, short_time
-from upcard_client.host.history.sources import PastRound
 from upcard_client.output.csv_output import spreadsheet_text
 from upcard_client.output.report import WIDTH, Report, padded, width_of
 from upcard_client.output.wording import short_card
 from upcard_protocol.chips import signed, to_chips, to_tenths
 from upcard_protocol.record import DealerRecord, HandRecord, SeatRecord
 from upcard_protocol.tally import result_of
+from upcard_server.store.archive import PastRound
 
 COLUMNS = (
     *("time", "table", "round", "seat", "name", "cards", "total", "outcome", "moves"),

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from functools import cached_property
 
-from upcard_client.host.history.sources import PastMatch, PastRound, Sources
+from upcard_client.host.history.sources import Sources
 from upcard_client.output.progress import Progress
 from upcard_client.storage.folders import data_folder
 from upcard_client.storage.preferences import Preferences
 from upcard_protocol.record import RoundRecord, SeatRecord
 from upcard_protocol.text import name_key
+from upcard_server.store.archive import PastMatch, PastRound
 from upcard_server.table.names import is_robot_name
 
 
@@ -62,7 +63,7 @@ class Selection:
         return f"No rounds{who}{where}{when}. `blackjack history` shows those that there are."
 
     def _matching(self, bar: Progress) -> Iterator[PastRound]:
-        bar.total, bar.done = self.sources.count, 0
+        bar.total, bar.done = sum(file.round_count for file in self.sources.files), 0
         for past in self.sources.rounds():
             bar.done += 1
             if self._covers(past.time, past.record.table) and self.seats(past.record):
@@ -77,8 +78,9 @@ class Selection:
 
     @cached_property
     def _name_keys(self) -> set[str]:
-        key, aliases = name_key(self.name or ""), self.sources.aliases
-        return {key, *(name_key(new) for (_, old), new in aliases.items() if name_key(old) == key)}
+        key = name_key(self.name or "")
+        aliases = (alias for file in self.sources.files for alias in file.aliases)
+        return {key, *(name_key(new) for old, new in aliases if name_key(old) == key)}
 
 
 def main_player(rounds_played: Mapping[str, int]) -> str:

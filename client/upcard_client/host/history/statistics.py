@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from upcard_client.host.history.selection import Selection
-from upcard_client.host.history.sources import PastMatch, PastRound
 from upcard_client.output.line_chart import Curve
 from upcard_client.output.progress import progress
 from upcard_client.storage.preferences import Preferences
@@ -13,6 +12,7 @@ from upcard_protocol.chips import TENTHS_PER_CHIP, to_tenths
 from upcard_protocol.record import SeatRecord
 from upcard_protocol.tally import Tally, lead_of
 from upcard_protocol.text import name_key
+from upcard_server.store.archive import PastMatch, PastRound
 from upcard_server.table.names import is_robot_name
 
 

@@ -3,13 +3,13 @@
 from collections import Counter
 
 from upcard_client.host.history.selection import local_time, main_player, short_time
-from upcard_client.host.history.sources import PastMatch
 from upcard_client.host.history.statistics import PlayerResults, Statistics
 from upcard_client.output.line_chart import MAX_CURVES, draw
 from upcard_client.output.report import Report
 from upcard_protocol.chips import signed, to_chips
 from upcard_protocol.text import counted, name_key
 from upcard_protocol.view import Standing
+from upcard_server.store.archive import PastMatch
 from upcard_server.table.names import is_robot_name
 
 MAX_MATCHES_LISTED = 10

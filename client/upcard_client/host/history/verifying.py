@@ -4,14 +4,14 @@ from pathlib import Path
 
 import msgspec
 
-from upcard_client.host.history.journal_reader import journalled_rounds
-from upcard_client.host.history.sources import stores
+from upcard_client.host.history.journal_reader import JournalReader
+from upcard_client.host.history.sources import history_files
 from upcard_client.output.progress import progress, tracked
 from upcard_client.output.report import Report
-from upcard_client.storage.folders import JOURNAL_FILE, data_folder
+from upcard_client.storage.folders import JOURNAL_FILE
 from upcard_client.storage.journal import JournalError
 from upcard_protocol.text import counted
-from upcard_server.store.archive import round_count
+from upcard_server.store.archive import Archive
 from upcard_server.store.audit import audit
 from upcard_server.store.database import StoreError
 
@@ -30,28 +30,20 @@ class Finding(msgspec.Struct):
 
 def verify_folder() -> list[Finding]:
     """Check each file, whatever is wrong with another."""
-    findings = [_audited(path) for path in stores()]
-    if (journal := data_folder() / JOURNAL_FILE).exists():
-        findings.append(_read_through(journal))
-    return findings
+    return [_verify(path) for path in history_files()]
 
 
-def _audited(path: Path) -> Finding:
+def _verify(path: Path) -> Finding:
     try:
-        with progress(f"Verifying {path.name}", round_count(path)) as bar:
+        if path.name == JOURNAL_FILE:
+            rounds = tracked(JournalReader(path).rounds(), f"Reading {path.name}")
+            return Finding(path.name, rounds=sum(1 for _ in rounds))
+        with progress(f"Verifying {path.name}", Archive(path).round_count) as bar:
             found = audit(path, on_round=bar.advance)
-    except StoreError as error:
+    except (StoreError, JournalError) as error:
         return Finding(path.name, problem=str(error))
     fault = msgspec.structs.asdict(found.fault) if found.fault else {}
     return Finding(path.name, found.rounds, found.shoes, found.movements, **fault)
-
-
-def _read_through(path: Path) -> Finding:
-    try:
-        rounds = tracked(journalled_rounds(path), f"Reading {path.name}")
-        return Finding(path.name, rounds=sum(1 for _ in rounds))
-    except JournalError as error:
-        return Finding(path.name, problem=str(error))
 
 
 def verdict_line(page: Report, finding: Finding) -> str:
