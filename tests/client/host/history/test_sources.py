@@ -219,3 +219,9 @@ def test_a_guests_history_keeps_a_freed_name_apart_from_its_earlier_owner(data):
         journal.keep_event("elsewhere", None, Renamed("Samuel", "Mule"))
     found = records(run("history", "--json").stdout)
     assert [record["seats"][0]["name"] for record in found] == ["Mule", "Mule", "Sam"]
+
+
+@pytest.mark.parametrize("command", READERS)
+def test_damage_to_the_names_is_found_by_every_reader(command, evening):
+    execute(evening, "UPDATE people SET former_names = x'c1'")
+    assert "server.db is damaged" in run(command, status=1).stderr
