@@ -151,6 +151,20 @@ def test_copies_that_share_their_chips_cannot_be_given_different_rules(data, tmp
     assert refused.returncode == 2 and "need the same rules" in refused.stderr
 
 
+async def test_copies_that_always_play_matches_start_none_until_they_have_merged(release, data):
+    async with reopened(data) as rig:
+        ada, sam, cy = [await back(rig, name) for name in ("ada", "Sam", "cy")]
+        await play_out_match(ada, sam)
+        for player in (ada, sam):
+            await player.sees(lambda view: view.phase == "podium")
+            await player.answer("yes")
+        assert (await ada.sees(lambda view: view.phase == "betting")).match is None
+        await play_out_match(cy)
+        await cy.answer("yes")
+        await rig.pass_time(1)
+        await cy.sees(lambda view: view.match and len(view.match.standings) == 5)
+
+
 async def test_a_stored_token_still_proves_its_name(release, data):
     async with reopened(data) as rig:
         assert (await (await rig.dial()).hello("di")).code == "name_taken"

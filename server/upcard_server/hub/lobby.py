@@ -63,11 +63,11 @@ class Lobby:
         for name, stored in saved.pits.items():
             if name not in self.pits:
                 self._open_pit(name, stored.snapshot.configured, stored, for_guests=True)
+        self._merge_copies()
         for name, room in self.all_rooms.items():
             room.act(room.table.tick)
             if name not in self.rooms and _is_in_use(room):
                 self.rooms[name], self._openers[name] = room, b""
-        self._merge_copies()
 
     def listing(self) -> Frame:
         now = self._clock.now()
@@ -143,7 +143,10 @@ class Lobby:
         """Keep a pit's tables closed until the server restarts. Returns their rooms."""
         tables = list(self.pits.pop(pit).tables) if pit in self.pits else []
         self._out_of_order.update(tables)
-        self._to_merge = {a: b for a, b in self._to_merge.items() if pit not in (a.name, b.name)}
+        for other, into in list(self._to_merge.items()):
+            if pit in (other.name, into.name):
+                del self._to_merge[other]
+                other.awaits_merge = into.awaits_merge = False
         for name in tables:
             self._openers.pop(name, None)
             self.rooms.pop(name, None)
@@ -167,16 +170,21 @@ class Lobby:
 
     def _merge_copies(self) -> None:
         """A table that was played alone keeps its chips apart until no round or match is on."""
+        if not self._to_merge:
+            return
         for other, pit in list(self._to_merge.items()):
-            if pit.is_at_rest and other.is_at_rest and pit not in self._to_merge:
+            if other.is_at_rest and pit.is_at_rest and pit not in self._to_merge:
                 del self._to_merge[other], self.pits[other.name]
                 for each in (pit, other):
                     each.begin_evening_if_due(self._clock.wall())
                 for name in other.tables:
                     self.all_rooms[name].pit = pit
                 pit.absorb(other)
-                self._to_merge = {a: pit if b is other else b for a, b in self._to_merge.items()}
-                self.all_rooms[pit.name].wake_others()
+                self._to_merge |= {a: pit for a, into in self._to_merge.items() if into is other}
+        waiting = {*self._to_merge, *self._to_merge.values()}
+        for pit in self.pits.values():
+            pit.awaits_merge = pit in waiting
+            self.all_rooms[pit.name].wake_others()
 
     def _find(self, name: str) -> Room | None:
         return self.rooms.get(name) or self.rooms.get(self._spellings.get(name_key(name), name))
@@ -230,4 +238,4 @@ class Lobby:
 
 
 def _is_in_use(room: Room) -> bool:
-    return bool(room.links) or any(not player.robot for player in room.table.players.values())
+    return bool(room.links) or room.table.has_people

@@ -166,4 +166,5 @@ def _candidates(hello: Hello) -> Iterator[str]:
     if hello.suffix is not None:
         for number in itertools.count(hello.suffix or 2):
             suffix = f"-{number}"
-            yield name[: MAX_NAME_LENGTH - len(suffix)] + suffix
+            numbered = name[: MAX_NAME_LENGTH - len(suffix)] + suffix
+            yield f"{name} {number}" if is_robot_name(name_key(numbered)) else numbered

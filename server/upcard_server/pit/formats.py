@@ -9,6 +9,7 @@ from upcard_server.pit.match import Match
 from upcard_server.pit.state import PitState
 from upcard_server.table import flow
 from upcard_server.table.format import Format
+from upcard_server.table.names import is_robot
 from upcard_server.table.saved import MatchProgress
 from upcard_server.table.seating import Player
 from upcard_server.table.table import Table
@@ -24,6 +25,18 @@ class FreePlay(Format):
         self.pit = pit
         self.table = table
 
+    @property
+    def is_awaited(self) -> bool:
+        """Whether the match has to wait for this table. One that has yet to join it may be."""
+        match, table = self.pit.running_match, self.table
+        if match is None or not match.a_table_is_done:
+            return False
+        if any(not is_robot(p) and match.score_to_count(p) for p in table.dealer.people_in_round()):
+            return True
+        people = (player.person for player in table.seating.in_play() if not player.robot)
+        to_play = table.name not in match.tables_done and not table.seats_awaited
+        return to_play and any(not match.is_done(person) for person in people)
+
     def dealt_in(self) -> list[Player]:
         """Everybody, by seat, but for anyone whose last hand is still in play at another table."""
         elsewhere = self.pit.bank.in_round
@@ -32,16 +45,15 @@ class FreePlay(Format):
     def successor(self) -> Format:
         """Join the pit's match, or start one, if the host has asked for matches."""
         pit = self.pit
-        if not pit.setup.match_rounds or pit.matches_declined:
+        wants_new = pit.setup.match_rounds and not (pit.matches_declined or pit.awaits_merge)
+        if not (pit.running_match or wants_new):
             return self
         match = pit.running_match or pit.start_match()
         self.table.events.append(MatchStarted(match.rounds))
         return MatchPlay(pit, self.table, match)
 
     def admit(self, person: PersonId) -> None:
-        """An entrant who sits down to free play has finished their part in the match."""
-        if match := self.pit.running_match:
-            match.retire(person)
+        pass
 
     def ask_for_bets(self, undecided: list[Player]) -> None:
         """Everybody bets at the same time."""
@@ -68,12 +80,16 @@ class FreePlay(Format):
             match.strike_off_if_unplayed(person)
             pit.undo_levelling_if_due(person)
         if pit.matches_declined:
-            players = (player for table in pit.tables.values() for player in table.players.values())
-            pit.matches_declined = any(not player.robot for player in players)
+            pit.matches_declined = any(table.has_people for table in pit.tables.values())
+
+    def note_attendance(self) -> None:
+        """The match does not wait for a table at which nobody is playing any more."""
+        if match := self.pit.running_match:
+            self.pit.finish_match_if_due(match)
 
     def standings(self) -> tuple[Standing, ...]:
         """The evening so far, with the tables' own bots after the people."""
-        return self.pit.evening.board.shown_at(self.table, robots_last=True)
+        return self.pit.evening.board.shown_at(self.table, self.pit.has_copies, robots_last=True)
 
 
 class MatchPlay(FreePlay):
@@ -93,11 +109,16 @@ class MatchPlay(FreePlay):
         self._voted = self._podium_shown = voted
         self._votes: dict[PersonId, str] = {}
         self._anybody_voted = False
+        match.tables.append(table)
+        if played >= match.rounds:
+            self._note_done()
 
     @property
     def has_podium(self) -> bool:
         """Whether the match has finished, and this table has yet to show it."""
-        return self.match.finished and not (self._podium_shown or self.match.called_off)
+        if not self.match.finished or self._podium_shown or self.table not in self.match.tables:
+            return False
+        return not (self.pit.match and self.pit.match.called_off)
 
     @property
     def has_rounds_left(self) -> bool:
@@ -112,8 +133,6 @@ class MatchPlay(FreePlay):
         """Enter a newcomer, unless this table has played its rounds."""
         if self.has_rounds_left:
             self.match.enter(person, self.table.rules)
-        else:
-            super().admit(person)
 
     def count_rebuy(self, person: PersonId) -> None:
         super().count_rebuy(person)
@@ -123,21 +142,22 @@ class MatchPlay(FreePlay):
     def end_round(self, people: list[PersonId], boxes: list[Box]) -> None:
         """Add the round to the match and the evening, and finish the match if it was the last."""
         match = self.match
-        if boxes and self.has_rounds_left and match is self.pit.match:
+        if boxes and not match.finished and match is self.pit.match:
             self._played += 1
             for box in boxes:
-                match.count(box)
-            if not self.has_rounds_left:
-                for person in people:
-                    match.retire(person)
-                if not self._finish_if_last():
+                match.count(box, is_last=self._played == match.rounds)
+            if self._played == match.rounds:
+                self._note_done()
+                if not self.pit.finish_match_if_due(match):
                     self.table.events.append(Announced(_DONE_EARLY))
         super().end_round(people, boxes)
+        self.note_attendance()
 
     def open_podium(self) -> None:
+        """Ask about a rematch, unless another table has started one already."""
         self._podium_shown = True
         for player in self.table.seating.in_play():
-            if not player.robot:
+            if not player.robot and self.match is self.pit.match:
                 self.table.questions.ask(player.person, Ask("rematch", YES_OR_NO))
 
     def take_vote(self, person: PersonId, choice: str) -> None:
@@ -166,11 +186,6 @@ class MatchPlay(FreePlay):
         super().note_departure(person)
         self._votes.pop(person, None)
 
-    def note_attendance(self) -> None:
-        """The match does not wait for a table at which nobody is playing any more."""
-        if self.match.is_running and not self.holds_match_up():
-            self._finish_if_last()
-
     def match_view(self) -> MatchView | None:
         """The standings so far, or the result. A table that is done early shows neither."""
         match = self.match
@@ -179,25 +194,22 @@ class MatchPlay(FreePlay):
         if match.finished:
             return match.result(self.table.rules.betting)
         if self.has_rounds_left:
-            return MatchView(match.rounds, self._played, match.standings_at(self.table))
+            return MatchView(
+                match.rounds, self._played, match.standings_at(self.table, self.pit.has_copies)
+            )
         return None
 
     def save(self) -> MatchProgress:
         return MatchProgress(self.match.number, self._played, self._voted)
 
-    def holds_match_up(self) -> bool:
-        """Whether the match has to wait for the people at this table."""
-        return self.has_rounds_left and any(not p.robot for p in self.table.seating.in_play())
-
-    def _finish_if_last(self) -> bool:
-        formats = [table.format for table in self.pit.tables.values()]
-        parts = [
-            each for each in formats if isinstance(each, MatchPlay) and each.match is self.match
-        ]
-        if all(part.has_rounds_left for part in parts) or any(map(MatchPlay.holds_match_up, parts)):
-            return False
-        self.pit.finish_match(self.match, [part.table for part in parts])
-        return True
+    def _note_done(self) -> None:
+        match, tables = self.match, self.pit.tables
+        match.tables_done.add(self.table.name)
+        # Bots that play alone must not cut short what people have begun at another table.
+        may_end = self.table.has_people or not any(table.has_people for table in tables.values())
+        if may_end and not match.a_table_is_done:
+            match.a_table_is_done = True
+            self.pit.woken |= tables  # the others are now keeping it waiting, so their clocks run
 
 
 def resumed_format(pit: PitState, table: Table, saved: MatchProgress | None) -> Format:

@@ -13,7 +13,7 @@ from upcard_server.table.state import TableState
 
 MAX_STANDINGS_SHOWN = 50
 LEADERS_SHOWN = 3
-"""Past `MAX_STANDINGS_SHOWN` players, a table shows this many leaders and its own seats."""
+"""Past `MAX_STANDINGS_SHOWN` players, each copy shows this many leaders and its own seats."""
 
 _Score = TypeVar("_Score", bound=Score)
 
@@ -61,14 +61,17 @@ class Leaderboard(Generic[_Score]):
             self._top = tuple(map(self._standing, self._rows[:MAX_STANDINGS_SHOWN]))
         return self._top
 
-    def shown_at(self, table: TableState, robots_last: bool) -> tuple[Standing, ...]:
+    def shown_at(
+        self, table: TableState, has_copies: bool, robots_last: bool
+    ) -> tuple[Standing, ...]:
         """Everybody or, in a large party, the leaders and this table's own players."""
         betting = table.rules.betting
-        if len(self.scores) <= MAX_STANDINGS_SHOWN:
+        if len(self.scores) <= MAX_STANDINGS_SHOWN or not has_copies:
             return self.top(betting, robots_last)
         # Some table settles all the time, so each looks again only after a round of its own.
         moment = (table.dealer.rounds_played, betting, *table.players)
-        if (known := self._excerpts.get(table.name)) is None or known[0] != moment:
+        known = self._excerpts.get(table.name)
+        if known is None or known[0] != moment or table.phase == "waiting":
             self._sort(betting, robots_last)
             own = [self._row_of[person] for person in table.players if person in self._row_of]
             rows = sorted({*self._rows[:LEADERS_SHOWN], *own})

@@ -23,16 +23,29 @@ class Match:
             if account.match and account.match.match == self.number
         }
         self.board = Leaderboard(scores, names)
+        self.tables: list[TableState] = []
+        """Those that have joined it."""
+        self.tables_done: set[str] = set()
+        self.a_table_is_done = False
+        """From then on the match ends as soon as it is waiting for no other table."""
+        self._people = {person for person in scores if not is_robot(person)}
         self._bank = bank
 
     @property
     def is_running(self) -> bool:
         return not (self.finished or self.called_off)
 
+    @property
+    def _robots_last(self) -> bool:
+        """The tables' own bots are rivals only to a person who has no others."""
+        return len(self._people) > 1
+
     def score_to_count(self, person: PersonId) -> MatchScore | None:
         """This player's score, if their next round would count towards it."""
-        score = self.board.scores.get(person)
-        return None if score is None or score.done else score
+        return None if self.is_done(person) else self.board.scores.get(person)
+
+    def is_done(self, person: PersonId) -> bool:
+        return person in self.board.scores and self.board.scores[person].done
 
     def enter(self, person: PersonId, rules: Rules) -> None:
         """Put a newcomer on the board, level with the rest at the start."""
@@ -40,40 +53,31 @@ class Match:
             score = self._bank.accounts[person].match = MatchScore(match=self.number)
             self.board.scores[person] = score
             self.board.update(person)
+            if not is_robot(person):
+                self._people.add(person)
             self._bank.level(person, rules)
 
-    def count(self, box: Box) -> None:
-        """Count a settled round. Nobody gets more than their share by changing tables."""
+    def count(self, box: Box, is_last: bool) -> None:
+        """Count a round, which may be its table's last. Changing tables earns nobody more."""
         if self.score_to_count(box.entry.person):
             score = self.board.update(box.entry.person)
             score.add(box)
             score.rounds += 1
-            score.done = score.rounds >= self.rounds
-
-    def retire(self, person: PersonId) -> None:
-        """Count no more of this player's rounds, and give them their own chips again."""
-        if score := self.score_to_count(person):
-            score.done = True
-            self._bank.changed.add(person)
-            self._bank.undo_levelling(person)
+            score.done = is_last or score.rounds >= self.rounds
 
     def strike_off_if_unplayed(self, person: PersonId) -> None:
         """Forget an entrant who was never dealt in: their score of nothing must win no place."""
         if (score := self.board.scores.get(person)) and not score.rounds:
             self.board.remove(person)
+            self._people.discard(person)
             self._bank.accounts[person].match = None
             self._bank.changed.add(person)
 
     def result(self, betting: bool) -> MatchView:
-        return MatchView(self.rounds, self.rounds, self.board.top(betting, self._robots_last()))
+        return MatchView(self.rounds, self.rounds, self.board.top(betting, self._robots_last))
 
-    def standings_at(self, table: TableState) -> tuple[Standing, ...]:
-        return self.board.shown_at(table, self._robots_last())
+    def standings_at(self, table: TableState, has_copies: bool) -> tuple[Standing, ...]:
+        return self.board.shown_at(table, has_copies, self._robots_last)
 
     def save(self) -> SavedMatch:
         return SavedMatch(self.number, self.rounds, self.finished, self.called_off)
-
-    def _robots_last(self) -> bool:
-        """The tables' own bots are rivals only to a person who has no others."""
-        people = (person for person in self.board.scores if not is_robot(person))
-        return bool(next(people, None) and next(people, None))

@@ -1,7 +1,7 @@
 """A pit, as casinos call a group of tables that one boss runs: here, the copies of one table."""
 
 from upcard_protocol.commands import Join
-from upcard_protocol.events import Renamed
+from upcard_protocol.events import Announced, Renamed
 from upcard_protocol.rule_checks import checked_rules
 from upcard_protocol.view import Ending
 from upcard_server.game.round import PersonId, SavedShoe
@@ -44,6 +44,8 @@ class Pit(PitState):
         self._stored: PitSnapshot | None = None
         for table_name, snapshot in saved.tables.items():
             self._add(table_name, snapshot)
+        for table_name, table in self.tables.items():
+            table.format = resumed_format(self, table, saved.tables[table_name].match)
         if self.configured != setup:
             self.configured = setup
             self._undo_controls()
@@ -66,6 +68,10 @@ class Pit(PitState):
         elsewhere = self.tables[self.bank.in_round.get(person, table.name)]
         if elsewhere is not table and not request.watch:
             elsewhere.players[person].moved = True
+            news = (
+                f"{self.names[person]} can play here once their hand at {elsewhere.name} is over."
+            )
+            table.events.append(Announced(news))
             self.woken[elsewhere.name], self._movers[person] = elsewhere, table
         table.handle(person, request, now)
 
@@ -116,16 +122,23 @@ class Pit(PitState):
 
     @property
     def is_at_rest(self) -> bool:
-        """Whether no round or match is being played, and nobody is looking at a podium."""
-        tables = self.tables.values()
-        podium = any(t.present and (t.phase == "podium" or t.format.has_podium) for t in tables)
-        return not (self.bank.in_round or self.running_match or podium)
+        """Whether no round is in play, and nobody is in a match or is looking at a podium."""
+        return not self.bank.in_round and not any(
+            table.has_people
+            and (self.running_match or table.phase == "podium" or table.format.has_podium)
+            for table in self.tables.values()
+        )
 
     def absorb(self, other: "Pit") -> None:
         """Take over the tables, chips and evening of another pit, while both are at rest.
 
         A table that was played on its own needs this when it is first opened as a copy.
         """
+        for pit in (self, other):
+            pit.call_off_match()
+            for table in pit.tables.values():
+                if table.phase == "betting":  # what it asked may not fit the chips any more
+                    table.start_over()
         self.bank.absorb(other.bank)
         for person, score in other.evening.board.scores.items():
             self.evening.update(person).absorb(score)
@@ -136,8 +149,6 @@ class Pit(PitState):
             table.seating.robot_ids = robots_of_copy(len(self.tables))
             table.next_rules = self.setup.rules
             self.tables[table.name] = table
-            if table.phase == "podium":
-                table.start_over()
             table.arrange()
         self.woken |= self.tables
 
@@ -164,9 +175,8 @@ class Pit(PitState):
         chance = self.environment.chance(setup.rules)
         saved = saved or TableSnapshot(setup.rules, SavedShoe(chance.next_secret()), setup.robots)
         table = Table(name, saved, self.bank, chance, self.environment)
-        table.format = resumed_format(self, table, saved.match)
         table.seating.robot_ids = robots_of_copy(len(self.tables))
-        self.tables[name] = table
+        self.tables[name], table.format = table, FreePlay(self, table)
         return table
 
     def _begin_evening(self) -> None:

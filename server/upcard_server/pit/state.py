@@ -1,5 +1,7 @@
 """The parts of a pit, and how its match begins and ends."""
 
+from itertools import chain
+
 from upcard_protocol.events import MatchEnded
 from upcard_server.game.round import PersonId
 from upcard_server.pit.evening import Evening
@@ -28,6 +30,13 @@ class PitState:
         """The latest, which may be over."""
         self.matches_declined = snapshot.matches_declined
         self.unstored_matches: list[MatchResult] = []
+        self.awaits_merge = False
+        """No match starts while this pit is waiting for a quiet moment to merge with another."""
+        self._awaited: Table | None = None
+
+    @property
+    def has_copies(self) -> bool:
+        return len(self.tables) > 1
 
     @property
     def running_match(self) -> Match | None:
@@ -38,19 +47,28 @@ class PitState:
         self.match = Match(saved, self.bank, self.names)
         return self.match
 
-    def finish_match(self, match: Match, tables: list[Table]) -> None:
-        """Give the result to the tables that played, whose podiums are then due."""
+    def finish_match_if_due(self, match: Match) -> bool:
+        """Finish the match once a table has played its rounds and no other is awaited."""
+        if match.finished or not match.a_table_is_done:
+            return False
+        # Most calls find the same table still playing, so it is looked at before all the rest.
+        tables = chain([self._awaited] if self._awaited else [], self.tables.values())
+        self._awaited = next((table for table in tables if table.format.is_awaited), None)
+        if self._awaited is None:
+            self._finish(match)
+        return match.finished
+
+    def _finish(self, match: Match) -> None:
         match.finished = True
         for person in list(match.board.scores):
             match.strike_off_if_unplayed(person)
-        result = match.result(tables[0].rules.betting)
+        standings = match.result(match.tables[0].rules.betting).standings
         ids = {self.names[person]: person for person in match.board.scores}
-        people = tuple(ids[standing.name] for standing in result.standings)
-        self.unstored_matches.append(
-            MatchResult(match.rounds, match.rounds, result.standings, people)
-        )
-        for table in tables:
-            table.events.append(MatchEnded(result.standings))
+        people = tuple(ids[standing.name] for standing in standings)
+        self.unstored_matches.append(MatchResult(match.rounds, match.rounds, standings, people))
+        match.tables = [table for table in match.tables if table.players or table.present]
+        for table in match.tables:
+            table.events.append(MatchEnded(standings))
         self._end_levelling()
 
     def call_off_match(self) -> None:

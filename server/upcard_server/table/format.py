@@ -18,6 +18,11 @@ class Format(ABC):
     is_contest = False
 
     @property
+    @abstractmethod
+    def is_awaited(self) -> bool:
+        """Whether other tables are waiting for this one, so that even a lone player is timed."""
+
+    @property
     def has_podium(self) -> bool:
         """Whether a podium is due before the next round."""
         return False
@@ -64,7 +69,8 @@ class Format(ABC):
     def note_departure(self, person: PersonId) -> None:
         """This player no longer has a place at the table."""
 
-    def note_attendance(self) -> None:  # noqa: B027 (most formats have nothing to do)
+    @abstractmethod
+    def note_attendance(self) -> None:
         """Somebody may have come, gone or sat out."""
 
     @abstractmethod

@@ -1,6 +1,6 @@
 """The open questions, and the clock that runs on them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import assert_never, cast
 
 from upcard_protocol.commands import Answer
@@ -80,15 +80,10 @@ class Questions:
         """Let the next wait start from the beginning."""
         self._clock_started = None
 
-    def update_clock(self, players: Iterable[Player], now: float) -> None:
-        """Run the clock while a connected person is waiting on somebody else, and only then."""
-        if self.open:
-            for player in players:
-                if player.person not in self.open and (player.attentive or player.moved):
-                    if self._clock_started is None:
-                        self._clock_started, self._asked_before_clock = now, self.asked
-                    return
-        self._clock_started = None
+    def start_clock(self, now: float) -> None:
+        """Start the clock, unless it is running already."""
+        if self._clock_started is None:
+            self._clock_started, self._asked_before_clock = now, self.asked
 
     def had_full_time(self, person: PersonId) -> bool:
         """Whether this player's question was already open when the clock started."""

@@ -42,8 +42,7 @@ class TableState:
         self.questions = Questions(saved.questions_asked)
         self.phase: Phase = "playing" if self.dealer.live_round else "waiting"
         bank.in_round.update(dict.fromkeys(self.dealer.people_in_round(), name))
-        people = any(not player.robot for player in saved.players)
-        interrupted = saved.round or (people and saved.rounds_played)
+        interrupted = saved.round or (self.has_people and saved.rounds_played)
         self.wait_for = 0 if interrupted else environment.pacing.wait_for
         self.resume_at = 0.0
         """The end of the pause that lets people take in the last step."""
@@ -51,6 +50,16 @@ class TableState:
     @property
     def rules(self) -> Rules:
         return self.dealer.rules
+
+    @property
+    def has_people(self) -> bool:
+        """Whether anybody but the table's own bots has a seat or is queueing."""
+        return any(not player.robot for player in self.players.values())
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether somebody at another table is waiting for this one."""
+        return self.format.is_awaited or any(player.moved for player in self.players.values())
 
     @property
     def has_new_rules(self) -> bool:

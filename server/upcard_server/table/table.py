@@ -124,7 +124,9 @@ class Table(TableState):
         if self.paused:
             return None
         rules = self.dealer.rules
-        times = [self.resume_at] if self.resume_at > now and self._has_audience() else []
+        times = (
+            [self.resume_at] if self.resume_at > now and (self.present or self.is_awaited) else []
+        )
         if expiry := self.seating.next_expiry(rules.seats):
             times.append(expiry[0])
         if (deadline := self.questions.first_deadline(self.players, rules)) is not None:
@@ -157,7 +159,7 @@ class Table(TableState):
         flow.answer(self, player, answer.choice)
         player.timeouts = 0
         if question.kind == "bet" and self.questions.open:  # the deal waits for the others
-            self.questions.update_clock(self.players.values(), now)
+            self._update_clock(now)
         else:
             self._play_on(now)
 
@@ -165,11 +167,22 @@ class Table(TableState):
         if not self.paused:
             while self._may_go_on(now) and (self._answer_for_others() or flow.step(self, now)):
                 pass
-            self.questions.update_clock(self.players.values(), now)
+            self._update_clock(now)
         # An idle table takes no steps, so new rules would otherwise never come into force.
         idle = self.phase == "waiting" or (self._is_deserted() and self.phase != "playing")
         if idle and self.has_new_rules:
             self.adopt_rules()
+
+    def _update_clock(self, now: float) -> None:
+        """The clock runs while a connected person is waiting on somebody else, and only then."""
+        questions = self.questions
+        if questions.open:
+            for person, player in self.players.items():
+                if person not in questions.open and player.attentive:
+                    return questions.start_clock(now)
+            if self.is_awaited:
+                return questions.start_clock(now)
+        return questions.reset_clock()
 
     def _refuse_if_paused(self) -> None:
         if self.paused:
@@ -180,11 +193,7 @@ class Table(TableState):
             return now >= self.resume_at
         if self._is_deserted():  # finish off a round that nobody is coming back to
             return self.phase in ("playing", "result")
-        return self._has_audience() and now >= self.resume_at
-
-    def _has_audience(self) -> bool:
-        """Whether anybody is here, or is waiting at another table for this round to end."""
-        return bool(self.present) or any(player.moved for player in self.players.values())
+        return self.is_awaited and now >= self.resume_at
 
     def _is_deserted(self) -> bool:
         return not self.present and all(p.robot or p.leaving for p in self.players.values())

@@ -289,3 +289,8 @@ async def test_limits_follow_the_person_over_a_new_connection(ask):
         await again.hello("ada")
         await again.join()
         assert await again.refusal(ask(5)) == "limit"
+
+
+async def test_numbered_names_step_round_those_of_the_tables_own_bots():
+    async with serving() as rig:
+        assert await (await rig.dial()).hello("robot", suffix=2) == Welcome("robot 2")

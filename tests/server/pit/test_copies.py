@@ -2,10 +2,11 @@
 
 import random
 
+import pytest
 from msgspec.structs import replace
 
 from tests.server.table.room import Room
-from upcard_protocol.commands import Pause, SetBots, SetMatch, SetRules
+from upcard_protocol.commands import Pause, SetBots, SetMatch, SetRules, SitOut
 from upcard_protocol.events import Announced, MatchEnded
 from upcard_server.pit.leaderboard import Leaderboard
 from upcard_server.table.names import Names
@@ -153,3 +154,93 @@ def test_a_leaderboard_that_is_kept_up_agrees_with_sorting_afresh():
         ordered = sorted(ranks.values())
         expected = [(ordered.index(rank) + 1, -rank[1]) for rank in ordered]
         assert [(line.place, line.score) for line in board.top(betting, True)] == expected
+
+
+@pytest.mark.parametrize("goes", [Room.leave, lambda room, name: room.send(name, SitOut(True))])
+def test_a_hand_that_was_dealt_counts_though_the_match_waits_for_nobody_else(goes):
+    first = Room("ada", WIN + LOSE, match=2, pace="normal")
+    second = first.copy("second", "bob")
+    first.play(2)
+    second.play()
+    second.wait(3)
+    second.bet(500)
+    goes(second, "bob")
+    second.wait(40)
+    assert scores(second.told(MatchEnded)[0].standings) == [(1, "ada", 0), (2, "bob", -490)]
+
+
+def test_somebody_alone_at_a_copy_is_timed_once_another_is_waiting_for_them():
+    first = Room("ada", WIN, match=1)
+    second = first.copy("second", "bob")
+    assert second.seconds_left("bob") is None
+    first.play()
+    assert second.seconds_left("bob") == 20
+    second.wait(40)
+    assert first.view.phase == "podium"
+
+
+def test_somebody_who_has_finished_cannot_hold_the_match_up_from_an_empty_copy():
+    first = Room("ada", WIN, match=1)
+    second, third = first.copy("second", "bob"), first.copy("third")
+    first.play()
+    first.leave("ada")
+    third.join("ada")
+    second.play()
+    assert second.view.phase == "podium"
+
+
+def test_a_match_waits_for_a_copy_that_was_in_mid_round_when_it_began():
+    first = Room("ada", WIN * 2)
+    second = first.copy("second", "bob")
+    second.bet()
+    first.control(SetMatch(1))
+    first.play()
+    assert first.told(MatchEnded) == []
+    second.play(2)
+    assert scores(first.told(MatchEnded)[0].standings) == [(1, "ada", 10), (1, "bob", 10)]
+
+
+def test_bots_that_have_finished_do_not_end_the_match_of_somebody_who_sits_out():
+    first = Room("ada", match=3, bots=1)
+    second = first.copy("second")
+    first.play()
+    second.join("tv", watch=True)
+    second.play(3)
+    first.control(SetBots(0))
+    first.send("ada", SitOut(True))
+    assert first.told(MatchEnded) == []
+
+
+def test_an_empty_copy_keeps_no_podium_for_whoever_comes_later():
+    first = Room("ada", WIN, match=1)
+    second = first.copy("second", "bob")
+    second.leave("bob")
+    first.play()
+    first.answer("ada", "no")
+    second.join("cy")
+    assert second.asked == {"cy": "bet"}
+
+
+def test_a_round_at_a_copy_that_has_finished_still_counts_for_somebody_with_rounds_left():
+    first = Room("ada", WIN * 4, match=2)
+    second = first.copy("second", "bob cy")
+    first.play(2)
+    second.play()
+    second.leave("bob")
+    first.leave("ada")
+    first.join("bob")
+    first.play(2)
+    assert first.pit.match.board.scores[first.ids["bob"]].rounds == 2
+
+
+def test_a_merge_closes_an_offer_of_a_rebuy_that_would_take_the_added_chips():
+    first = Room("ada", LOSE, max_bet=0)
+    first.bet(1000)
+    first.answer("ada", "stand")
+    assert first.asked == {"ada": "rebuy"}
+    other = Room("ada", WIN, max_bet=0)
+    other.play()
+    other.leave("ada")
+    other.pit.tables = {}
+    first.act(lambda _: first.pit.absorb(other.pit))
+    assert (first.seat("ada").chips, first.asked) == (1010, {"ada": "bet"})
