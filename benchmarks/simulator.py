@@ -26,7 +26,7 @@ from upcard_protocol.rules import PRESETS
 
 PEER = "blackjack21==5.0.0"
 RULES = PRESETS["casino"]
-BASIC = Submission("basic")
+BASIC = Submission("basic", "basic")
 SLICES = 30
 ROUNDS_PER_JOB = 500_000
 

@@ -80,7 +80,6 @@ def dealer() -> Bot:
 
 
 def at_random() -> Bot:
-    """Any move on offer, a small bet, and yes or no by the toss of a coin."""
 
     def bet(view: View) -> int:
         rules = view.rules

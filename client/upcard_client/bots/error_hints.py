@@ -92,7 +92,6 @@ def how_to_define_move(namespace: Mapping[str, Any], source: str) -> str:
 
 
 def cannot_be_called(name: str, function: Any) -> str | None:
-    """Why a table cannot call this function with a view, if it cannot."""
     if not callable(function):
         return f"{name} = {reprlib.repr(function)} is ignored. To have it used, def {name}(view):"
     if inspect.iscoroutinefunction(function):

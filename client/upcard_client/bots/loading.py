@@ -7,13 +7,14 @@ from upcard_client.bots import error_hints
 from upcard_client.bots.bot import FUNCTION_FOR, Bot
 from upcard_client.bots.built_in import BUILT_IN, basic, by_plan
 from upcard_client.bots.workspace import Workspace, is_found_from, source_of
+from upcard_client.output.errors import WrongUsage
 from upcard_client.storage.folders import typed_path
 from upcard_client.study.coach.chart import Row
 from upcard_client.study.plans.cells import PlanError
 from upcard_client.study.plans.loading import SUFFIXES, load_plan
 
 
-class StrategyError(ValueError):
+class StrategyError(WrongUsage):
     """There is no such strategy, or its file cannot be used."""
 
 

@@ -4,8 +4,10 @@ from pathlib import Path
 
 import click
 
-from upcard_client.cli import counting, lab_options
+from upcard_client.cli import counting
 from upcard_client.cli.base import command
+from upcard_client.cli.lab_options import amount, seed_option, strategy_options
+from upcard_client.cli.options import number
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json
 from upcard_client.output.report import Report
@@ -21,29 +23,15 @@ from upcard_protocol.text import counted
     "analyse --rules mine.toml --strategy plan.toml --others 2 --rounds 1e9",
     "analyse --strategy hi-lo --fit --spread 12 --bankroll 10000 --save plan.toml",
 )
-@lab_options.strategy_options(
+@strategy_options(
     "NAME|FILE",
     "basic (the default), counter, hi-lo, or a chart or plan file. Repeat it to compare them.",
 )
 @counting.run_options
-@lab_options.seed_option
-@click.option(
-    "--others",
-    type=click.IntRange(0, MAX_SEATS - 1),
-    default=0,
-    metavar="N",
-    help="Seats before yours, playing basic strategy.",
-)
-@click.option(
-    "--bankroll", type=lab_options.amount, metavar="N", help="Your chips, for the risk of ruin."
-)
-@click.option(
-    "--per-hour",
-    type=click.IntRange(1, 100_000),
-    default=100,
-    metavar="N",
-    help="Rounds dealt in an hour. [default: 100]",
-)
+@seed_option
+@number("--others", 0, MAX_SEATS - 1, "Seats before yours, playing basic strategy.", default=0)
+@click.option("--bankroll", type=amount, metavar="N", help="Your chips, for the risk of ruin.")
+@number("--per-hour", 1, 100_000, "Rounds dealt in an hour. [default: 100]", default=100)
 @click.option("--fit", is_flag=True, help="Find the ramp with the best SCORE.")
 @counting.result_options("The fitted ramp's top bet, in table minimums.")
 def analyse(

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from upcard_client.bots.bot import Bot
-from upcard_client.bots.loading import StrategyError, load_bot
+from upcard_client.bots.loading import load_bot
 from upcard_client.bots.runner import Scorekeeper, run_bots
 from upcard_client.cli import options
 from upcard_client.cli.base import command
@@ -80,17 +80,14 @@ def bot(address: Address | None, strategy: str, count: int | None, **given: Any)
 @contextlib.contextmanager
 def _copies_of(strategy: str, count: int) -> Iterator[list[Bot]]:
     """Copies of one strategy, which may be in a student's folder or zip."""
-    try:
-        with find_class([strategy], one_student=True) as roster:
-            first, *others = roster.submissions
-            several = f"{strategy} holds {1 + len(others)} strategies. Start a bot for each file."
-            if others or first.fault:
-                raise WrongUsage(first.fault or several)
-            bots = [load_bot(first.source, first.label) for _ in range(count)]
-            say(*roster.skipped_lines(), *bots[0].notices, err=True)
-            yield bots
-    except StrategyError as error:
-        raise WrongUsage(str(error)) from None
+    with find_class([strategy], one_student=True) as roster:
+        first, *others = roster.submissions
+        several = f"{strategy} holds {1 + len(others)} strategies. Start a bot for each file."
+        if others or first.fault:
+            raise WrongUsage(first.fault or several)
+        bots = [load_bot(first.source, first.label) for _ in range(count)]
+        say(*roster.skipped_lines(), *bots[0].notices, err=True)
+        yield bots
 
 
 def _numbered(name: str | None, number: int) -> str | None:

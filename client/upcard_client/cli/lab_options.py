@@ -9,7 +9,7 @@ from decimal import Decimal
 import click
 
 from upcard_client.cli.base import Decorator, stacked
-from upcard_client.cli.options import expand_wildcards
+from upcard_client.cli.options import expand_wildcards, number
 from upcard_protocol.commands import MAX_ROUNDS
 
 _MAX_JOBS = 60 if sys.platform == "win32" else 256
@@ -22,11 +22,11 @@ def amount(typed: str) -> int:
     text = re.sub(r"[,_ ](?=\d{3}(?!\d))", "", typed.strip().lower())
     # Three decimals could be a thousand: 1.000.
     found = re.fullmatch(r"(\d{1,15}(?:\.\d\d?)?(?:e\+?\d\d?)?) ?([a-z]*)", text)
-    number = Decimal(found[1]) * _MULTIPLES.get(found[2], 0) if found else Decimal(0)
-    if not 1 <= number <= MAX_ROUNDS or number % 1:
+    value = Decimal(found[1]) * _MULTIPLES.get(found[2], 0) if found else Decimal(0)
+    if not 1 <= value <= MAX_ROUNDS or value % 1:
         advice = "Write a whole number from 1 to 1e12, like 20000, 20k, 500M or 1e9."
         raise click.BadParameter(f"{typed[:40]!r} cannot be used. {advice}")
-    return int(number)
+    return int(value)
 
 
 def cores() -> int:
@@ -35,8 +35,7 @@ def cores() -> int:
 
 
 def jobs_option(help_text: str) -> Decorator:
-    limits = click.IntRange(1, _MAX_JOBS)
-    return click.option("--jobs", type=limits, default=cores, metavar="N", help=help_text)
+    return number("--jobs", 1, _MAX_JOBS, help_text, default=cores)
 
 
 def rounds_option(default: str, help_text: str) -> Decorator:

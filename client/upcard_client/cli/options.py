@@ -140,7 +140,7 @@ def rules_option(default: str) -> Decorator:
     )
 
 
-def _number(flag: str, least: int, most: int, help_text: str, **more: Any) -> Decorator:
+def number(flag: str, least: int, most: int, help_text: str, **more: Any) -> Decorator:
     return click.option(flag, type=click.IntRange(least, most), metavar="N", help=help_text, **more)
 
 
@@ -187,11 +187,11 @@ LEARNING_FLAGS = ("--rules", "--decks", "--plan", "--name", "--data")
 """What `drill` and `progress` must share, to be about the same learner and game."""
 
 address_argument = click.argument("address", required=False, callback=_parsed_by(Address.parse))
-decks_option = _number("--decks", 1, 8, "Override the rules' number of decks.")
+decks_option = number("--decks", 1, 8, "Override the rules' number of decks.")
 selection_options = stacked(
     table_option("Only this table."),
     click.option("--name", metavar="NAME", help="Only this player."),
-    _number("--last", 1, MAX_ROUNDS, "Only the latest N rounds."),
+    number("--last", 1, MAX_ROUNDS, "Only the latest N rounds."),
     click.option("--today", is_flag=True, help="Only since midnight."),
     click.option(
         "--since",
@@ -217,14 +217,14 @@ table_options = stacked(
         help="Name the first table. Chips belong to a table's name, so this carries them over.",
     ),
     decks_option,
-    _number("--bots", 0, MAX_SEATS, "Seats for the table's own bots.", default=0),
+    number("--bots", 0, MAX_SEATS, "Seats for the table's own bots.", default=0),
     click.option(
         "--pace",
         type=click.Choice(["instant", "fast", "normal"], case_sensitive=False),
         help="The pauses between cards and after results.",
     ),
-    _number("--wait-for", 0, MAX_SEATS, "Deal first once N seats are taken.", default=0),
-    _number("--match", 1, MAX_MATCH_ROUNDS, "Play a match of N rounds."),
+    number("--wait-for", 0, MAX_SEATS, "Deal first once N seats are taken.", default=0),
+    number("--match", 1, MAX_MATCH_ROUNDS, "Play a match of N rounds."),
     click.option("--seed", type=int, metavar="N", help="Repeatable cards; a practice table."),
     click.option("--cards", metavar='"AS TD 7"', help="Deal these cards first; a practice table."),
 )
@@ -252,10 +252,10 @@ def _prompted_password(context: click.Context, _param: click.Parameter, given: s
 
 server_options = stacked(
     click.option("--bind", metavar="ADDR", help="Listen on this address only."),
-    _number(
+    number(
         "--port", 0, 65535, "The port; 0 is any free one.", default=DEFAULT_PORT, show_default=True
     ),
-    _number("--tables", 1, 5000, "Copies of each table.", default=1),
+    number("--tables", 1, 5000, "Copies of each table.", default=1),
     _password_option("Guests must know this."),
     click.option("--tls-cert", type=_FILE, help="Serve over TLS with this PEM certificate."),
     click.option("--tls-key", type=_FILE, help="The certificate's PEM key."),
@@ -285,8 +285,8 @@ player_options = stacked(
         "--name", callback=_parsed_by(checked_name, "--name: "), help="Your name at the table."
     ),
     table_option("The table; by default, the first with room."),
-    _number("--seat", 1, MAX_SEATS, "The seat."),
-    _number("--rounds", 1, MAX_ROUNDS, "Leave after N rounds."),
+    number("--seat", 1, MAX_SEATS, "The seat."),
+    number("--rounds", 1, MAX_ROUNDS, "Leave after N rounds."),
     click.option("--plain", is_flag=True, help="Line mode, which is automatic off a terminal."),
     click.option("--json", "as_json", is_flag=True, help="Print a record of each round."),
 )

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 import click
 
-from upcard_client.bots.loading import StrategyError
 from upcard_client.cli import lab_options, options
 from upcard_client.cli.base import excel_option, json_option, stacked
 from upcard_client.lab.simulator.entrant import Entrant
@@ -86,8 +85,6 @@ class StrategyRun:
             with progress("Playing") as bar, find_class(self.names or ["basic"]) as self.roster:
                 self.entrants = list(map(Entrant, self.roster.submissions))
                 play_batches(self.entrants, simulation, self.jobs, bar)
-        except StrategyError as error:
-            raise WrongUsage(str(error)) from None
         except KeyboardInterrupt:
             self.interrupted = True
         return self.entrants

@@ -16,7 +16,6 @@ _ONE_CELL_EACH = re.compile(f"[ -~{_GLYPHS}]*")
 
 
 def is_dumb_terminal() -> bool:
-    """Whether the terminal says that it understands no escape sequences."""
     return os.environ.get("TERM", "").lower() in ("dumb", "unknown")
 
 

@@ -119,5 +119,4 @@ def width_of(painted: str) -> int:
 
 
 def padded(painted: str, width: int) -> str:
-    """The text with spaces after it, up to this many cells."""
     return painted + " " * (width - width_of(painted))

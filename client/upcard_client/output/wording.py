@@ -83,5 +83,4 @@ def table_facts(table: TableSummary) -> str:
 
 
 def unrecognized(typed: str) -> str:
-    """The reply to a typed line that is neither a command nor an answer."""
     return f"Sorry, unrecognized command: {typed}"

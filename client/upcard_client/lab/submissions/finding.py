@@ -70,7 +70,7 @@ def _named(
     name: str, one_student: bool, scratch: Path, skipped: dict[str, list[str]]
 ) -> Iterator[Submission]:
     if name.lower() in BUILT_IN:
-        yield Submission(name.lower())
+        yield Submission(name.lower(), name.lower())
         return
     path = typed_path(name) if name and typed_path(name).is_dir() else existing_file(name)
     site = named_by_site(path)

@@ -132,7 +132,7 @@ def entries_of(
         return [replace(entry, problem=str(error))], []
     others = sorted(files.keys() - chosen - used_by(chosen, files))
     return (
-        [replace(entry, path=str(file), file=files[file]) for file in chosen],
+        [replace(entry, source=str(file), file=files[file]) for file in chosen],
         [f"{entry.name}: {files[file]}" for file in others if is_strategy(file) or is_zip(file)],
     )
 

@@ -9,8 +9,8 @@ class Submission:
 
     strategy: str
     """A built-in's name or a path, as it was typed; in a class, the student's name or the file."""
-    path: str | None = None
-    """Where its file is, if `strategy` does not say."""
+    source: str = ""
+    """What to load: a built-in's name, or a path."""
     student: str | None = None
     file: str | None = None
     """The file's path within the student's work."""
@@ -22,10 +22,6 @@ class Submission:
     @property
     def name(self) -> str:
         return self.student or self.strategy
-
-    @property
-    def source(self) -> str:
-        return self.path or self.strategy
 
     @property
     def label(self) -> str:
