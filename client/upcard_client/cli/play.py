@@ -13,7 +13,7 @@ from upcard_client.cli.options import gather
 from upcard_client.host.logs import log_to_file
 from upcard_client.host.options import TableOptions
 from upcard_client.host.own_seat import sit_at
-from upcard_client.host.private import private_table
+from upcard_client.host.server import private_table
 from upcard_client.output.errors import WrongUsage
 from upcard_client.terminal.player.options import PlayerOptions, has_full_screen, on_a_terminal
 

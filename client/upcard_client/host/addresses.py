@@ -6,7 +6,6 @@ import socket
 from typing import NoReturn
 
 from upcard_client.host.options import ServerOptions
-from upcard_client.host.server import RunningServer
 from upcard_client.net.address import Address
 from upcard_client.session.invitation import GuestAddress, Invitation
 from upcard_server.hub.limits import is_loopback
@@ -16,17 +15,6 @@ from upcard_server.net.adapters import RECHECK_SECONDS, own_addresses
 def machine_name() -> str:
     """This machine's name, without its domain."""
     return socket.gethostname().partition(".")[0]
-
-
-def machine_names() -> frozenset[str]:
-    """Every name that is this machine's own."""
-    names = (socket.gethostname(), machine_name(), f"{machine_name()}.local")
-    return frozenset(name.lower() for name in names)
-
-
-def lan_address(running: RunningServer) -> Address:
-    """Of the machine's own addresses, the one that others are likeliest to reach."""
-    return Address(next(iter(own_addresses(running.sock))), running.server.port, running.tls)
 
 
 def invitation_to(sock: socket.socket, options: ServerOptions) -> Invitation:

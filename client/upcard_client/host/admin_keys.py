@@ -7,7 +7,7 @@ from typing import TypeVar
 import msgspec
 
 from upcard_client.net.address import Address
-from upcard_client.net.dialing import Socket, dial
+from upcard_client.net.dialing import dial
 from upcard_client.net.tls import trusting
 from upcard_client.output.errors import Failure, WrongUsage
 from upcard_client.session.updates import TableError
@@ -43,29 +43,23 @@ async def send_control(
 ) -> _Reply:
     """The server's reply. `port` chooses among several servers; `table` None is all tables."""
     async with contextlib.AsyncExitStack() as stack:
-        key, socket = await _running_server(port, stack)
+        running = []
+        # A server that was killed leaves its key behind, so each one is tried.
+        for path in sorted(data_folder().glob(f"{_FOLDER}/{port or '*'}.json")):
+            with contextlib.suppress(OSError, msgspec.DecodeError, TableError):
+                key = msgspec.json.decode(path.read_bytes(), type=AdminKey)
+                tls = trusting(key.certificate, check_hostname=False)
+                socket = await stack.enter_async_context(dial(Address.parse(key.url), tls))
+                if socket.greeting.server_id == key.server_id:
+                    running.append((key, socket))
+        if not running:
+            raise Failure(
+                f"No server is running from {data_folder()}.\n"
+                "Start one with `blackjack serve`, or name its folder with --data."
+            )
+        if len(running) > 1:
+            urls = ", ".join(key.url for key, _ in running)
+            raise WrongUsage(f"Several servers use this folder: {urls}. Choose one with --port.")
+        key, socket = running[0]
         socket.send(Admin(key.key, control, table))
         return await socket.expect(reply)
-
-
-async def _running_server(
-    port: int | None, stack: contextlib.AsyncExitStack
-) -> tuple[AdminKey, Socket]:
-    running = []
-    # A server that was killed leaves its key behind, so each one is tried.
-    for path in sorted(data_folder().glob(f"{_FOLDER}/{port or '*'}.json")):
-        with contextlib.suppress(OSError, msgspec.DecodeError, TableError):
-            key = msgspec.json.decode(path.read_bytes(), type=AdminKey)
-            tls = trusting(key.certificate, check_hostname=False)
-            socket = await stack.enter_async_context(dial(Address.parse(key.url), tls))
-            if socket.greeting.server_id == key.server_id:
-                running.append((key, socket))
-    if not running:
-        raise Failure(
-            f"No server is running from {data_folder()}.\n"
-            "Start one with `blackjack serve`, or name its folder with --data."
-        )
-    if len(running) > 1:
-        urls = ", ".join(key.url for key, _ in running)
-        raise WrongUsage(f"Several servers use this folder: {urls}. Choose one with --port.")
-    return running[0]

@@ -3,8 +3,7 @@
 import sys
 import time
 
-from upcard_client.host.options import TableOptions
-from upcard_client.host.server import chance_for
+from upcard_client.host.options import TableOptions, chance_for
 from upcard_client.output.printing import print_json
 from upcard_client.terminal.lines.console import Console
 from upcard_client.terminal.lines.duel_format import DuelFormat

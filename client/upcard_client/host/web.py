@@ -1,12 +1,13 @@
 """Gives the server the page's files, and the names under which to serve them."""
 
 import functools
+import socket
 from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
 
-from upcard_client.host.addresses import machine_names
+from upcard_client.host.addresses import machine_name
 from upcard_client.host.options import ServerOptions
 from upcard_client.output.qr import qr_svg
 from upcard_client.session.invitation import Invitation
@@ -15,7 +16,8 @@ from upcard_server.net.site import Site
 
 WEB_FOLDER = Path(__file__).parent.parent / "web"
 
-_DOCUMENTS = {"index.html": "/", "tv.html": "/tv"}
+_DOCUMENTS = {"/index.html": "/", "/tv.html": "/tv"}
+_HTML = "text/html; charset=utf-8"
 # Not from `mimetypes`: on Windows it asks the registry, which often calls JavaScript plain text.
 _CONTENT_TYPES = {
     ".css": "text/css; charset=utf-8",
@@ -28,22 +30,18 @@ def site_for(options: ServerOptions, invitation: Invitation) -> Site:
     """What browsers are offered. The files are read now, so no request ever touches the disk."""
     pages: dict[str, Callable[[], Page]] = {}
     if not options.no_web:
-        pages = {path: _always(page) for path, page in _files(WEB_FOLDER).items()}
+        for file in WEB_FOLDER.rglob("*"):
+            path = f"/{file.relative_to(WEB_FOLDER).as_posix()}"
+            if path in _DOCUMENTS:
+                pages[_DOCUMENTS[path]] = _always(Page(_HTML, file.read_bytes()))
+            elif file.suffix in _CONTENT_TYPES and "/." not in path and file.is_file():
+                pages[path] = _always(Page(_CONTENT_TYPES[file.suffix], file.read_bytes()))
         pages["/invitation.json"] = lambda: _invitation_page(invitation.chosen.url)
         pages["/qr.svg"] = lambda: _qr_page(invitation.chosen.url)
+    names = (socket.gethostname(), machine_name(), f"{machine_name()}.local")
     public_urls = tuple(address.page_url for address in options.public_urls)
-    return Site(pages, machine_names(), public_urls, frozenset(options.trusted_proxies))
-
-
-def _files(folder: Path) -> dict[str, Page]:
-    pages = {}
-    for file in folder.rglob("*"):
-        name = file.relative_to(folder).as_posix()
-        if name in _DOCUMENTS:
-            pages[_DOCUMENTS[name]] = Page("text/html; charset=utf-8", file.read_bytes())
-        elif file.suffix in _CONTENT_TYPES and "/." not in f"/{name}" and file.is_file():
-            pages[f"/{name}"] = Page(_CONTENT_TYPES[file.suffix], file.read_bytes())
-    return pages
+    proxies = frozenset(options.trusted_proxies)
+    return Site(pages, frozenset(map(str.lower, names)), public_urls, proxies)
 
 
 def _always(page: Page) -> Callable[[], Page]:
