@@ -17,7 +17,7 @@ from upcard_client.cli.options import gather
 from upcard_client.lab.submissions.finding import find_class
 from upcard_client.net.address import Address
 from upcard_client.net.connection import Connection, connect
-from upcard_client.net.tls import trusting
+from upcard_client.net.dialing import trusting
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import say
 from upcard_client.terminal.player.journal import guest_journal

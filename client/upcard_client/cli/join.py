@@ -7,7 +7,7 @@ from upcard_client.cli.base import command
 from upcard_client.cli.event_loop import run
 from upcard_client.cli.options import gather
 from upcard_client.net.address import Address
-from upcard_client.net.tls import trusting
+from upcard_client.net.dialing import trusting
 from upcard_client.session.journal_hooks import JournalHooks
 from upcard_client.terminal.player.connecting import connect_as
 from upcard_client.terminal.player.front_end import run_front_end

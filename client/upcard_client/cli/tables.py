@@ -6,9 +6,8 @@ from upcard_client.cli import options
 from upcard_client.cli.base import command, json_option
 from upcard_client.cli.event_loop import run
 from upcard_client.net.address import Address
-from upcard_client.net.dialing import list_tables
+from upcard_client.net.dialing import list_tables, trusting
 from upcard_client.net.discovery import FoundServer, discovery_is_on
-from upcard_client.net.tls import trusting
 from upcard_client.output.printing import print_json, say
 from upcard_client.output.wording import table_facts
 from upcard_client.terminal.player.servers import find_servers

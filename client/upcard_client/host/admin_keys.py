@@ -7,8 +7,7 @@ from typing import TypeVar
 import msgspec
 
 from upcard_client.net.address import Address
-from upcard_client.net.dialing import dial
-from upcard_client.net.tls import trusting
+from upcard_client.net.dialing import dial, trusting
 from upcard_client.output.errors import Failure, WrongUsage
 from upcard_client.session.updates import TableError
 from upcard_client.storage.folders import data_folder, private_path, write_privately

@@ -1,7 +1,7 @@
 """Seats a host at their own server, which stops when they leave."""
 
 from upcard_client.host.server import RunningServer
-from upcard_client.net.tls import trusting
+from upcard_client.net.dialing import trusting
 from upcard_client.session.invitation import Invitation
 from upcard_client.session.player_session import Hosting
 from upcard_client.storage.rule_files import load_rules

@@ -16,6 +16,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, InvalidURI, W
 from websockets.typing import Subprotocol
 
 from upcard_client.net.address import Address
+from upcard_client.output.errors import WrongUsage
 from upcard_client.session.updates import INCOMPATIBLE, UNREACHABLE, TableError
 from upcard_protocol import SUBPROTOCOL, VERSION
 from upcard_protocol.codec import MAX_MESSAGE_BYTES, MalformedError, decode_message, encode
@@ -75,6 +76,19 @@ class Socket:
             if isinstance(message, Refused | Goodbye):
                 raise TableError(message.code, message.message)
         return message
+
+
+def trusting(certificate: str | None, check_hostname: bool = True) -> ssl.SSLContext | None:
+    """TLS settings that trust this certificate alone; None leaves the system's."""
+    if certificate is None:
+        return None
+    try:
+        context = ssl.create_default_context(cafile=certificate)
+    except (OSError, ValueError):
+        raise WrongUsage(f"{certificate} is not a PEM certificate. Ask the host for it.") from None
+    context.verify_flags = ssl.VERIFY_X509_PARTIAL_CHAIN
+    context.check_hostname = check_hostname
+    return context
 
 
 async def _open_websocket(address: Address, tls: ssl.SSLContext | None) -> "ClientConnection":

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from upcard_client.net.address import Address, AddressError
 from upcard_client.net.dialing import list_tables
+from upcard_client.net.tasks import in_background
 from upcard_client.session.updates import TableError
 from upcard_protocol import SERVICE_TYPE
 from upcard_protocol.messages import Greeting, Tables
@@ -115,19 +116,17 @@ class _Watcher:
             self._found.pop(key, None)
 
     def stop(self) -> None:
-        for key in list(self._polls):
-            self.follow(key, None)
+        for _, poll in self._polls.values():
+            poll.cancel()
 
 
 @contextlib.asynccontextmanager
 async def _watching(remembered: Iterable[str]) -> AsyncIterator[_Watcher]:
     watcher = _Watcher()
-    listening = asyncio.create_task(_listen(watcher, remembered))
     try:
-        yield watcher
+        async with in_background([_listen(watcher, remembered)]):
+            yield watcher
     finally:
-        listening.cancel()
-        await asyncio.wait([listening])
         watcher.stop()
 
 
@@ -169,26 +168,19 @@ async def _first_to_answer(
     async def probe(address: Address) -> FoundServer:
         return FoundServer(address, *await list_tables(address, any_certificate))
 
-    probes = [asyncio.create_task(probe(address)) for address in addresses]
-    try:
+    async with in_background(map(probe, addresses)) as probes:
         for answer in asyncio.as_completed(probes, timeout=PROBE_SECONDS):
             with contextlib.suppress(TableError, TimeoutError):
                 found = await answer
                 if server_id in (None, found.greeting.server_id):
                     return found
-        return None
-    finally:
-        for task in probes:
-            task.cancel()
-        await asyncio.gather(*probes, return_exceptions=True)
+    return None
 
 
 @contextlib.asynccontextmanager
 async def _announcements(follow: Callable[[str, _Candidate | None], None]) -> AsyncIterator[None]:
     from zeroconf import Error, ServiceStateChange
     from zeroconf.asyncio import AsyncServiceBrowser, AsyncZeroconf
-
-    tasks: set[asyncio.Task[None]] = set()
 
     async def look_up(name: str) -> None:
         try:
@@ -206,8 +198,8 @@ async def _announcements(follow: Callable[[str, _Candidate | None], None]) -> As
         if state_change is ServiceStateChange.Removed:
             follow(name, None)
         else:
-            tasks.add(lookup := asyncio.create_task(look_up(name)))
-            lookup.add_done_callback(tasks.discard)
+            tasks.append(lookup := asyncio.create_task(look_up(name)))
+            lookup.add_done_callback(tasks.remove)
 
     async def keep_asking() -> None:
         # A browser asks only in its first seconds, and Wi-Fi may lose a later host's announcement.
@@ -215,11 +207,5 @@ async def _announcements(follow: Callable[[str, _Candidate | None], None]) -> As
             async with AsyncServiceBrowser(mdns.zeroconf, SERVICE_TYPE, [on_change]):
                 await asyncio.sleep(ASK_AGAIN_SECONDS)
 
-    async with AsyncZeroconf() as mdns:
-        tasks.add(asyncio.create_task(keep_asking()))
-        try:
-            yield
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+    async with AsyncZeroconf() as mdns, in_background([keep_asking()]) as tasks:
+        yield

@@ -1,13 +1,29 @@
 """Runs tasks side by side. Unlike a task group, these raise an exception as it is, unwrapped."""
 
 import asyncio
+import contextlib
 from collections import deque
-from collections.abc import Coroutine, Iterable
-from typing import Any
+from collections.abc import AsyncIterator, Coroutine, Iterable
+from typing import Any, TypeVar
 
 from upcard_client.session.coaching import Job
 
+_Result = TypeVar("_Result")
 _Coroutine = Coroutine[Any, Any, object]
+
+
+@contextlib.asynccontextmanager
+async def in_background(
+    coroutines: Iterable[Coroutine[Any, Any, _Result]],
+) -> AsyncIterator[list[asyncio.Task[_Result]]]:
+    """Run these until the end of the block, and then cancel them and any that were added."""
+    tasks = [asyncio.create_task(coroutine) for coroutine in coroutines]
+    try:
+        yield tasks
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
 
 
 async def first_of(*coroutines: _Coroutine) -> None:
@@ -28,12 +44,7 @@ async def run_jobs(jobs: deque[Job]) -> None:
 
 
 async def _race(coroutines: Iterable[_Coroutine], return_when: str) -> None:
-    tasks = [asyncio.create_task(coroutine) for coroutine in coroutines]
-    try:
+    async with in_background(coroutines) as tasks:
         done, _ = await asyncio.wait(tasks, return_when=return_when)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
     for task in done:
         task.result()
