@@ -27,7 +27,7 @@ def stacked(*decorators: Decorator) -> Decorator:
     return apply
 
 
-options_everywhere = stacked(
+_common_options = stacked(
     click.option(
         "--data",
         type=click.Path(file_okay=False),
@@ -43,11 +43,6 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 excel_option = click.option(
     "--excel", is_flag=True, help="Print CSV with the byte-order mark that Excel needs."
 )
-
-
-def examples_text(examples: tuple[str, ...]) -> str:
-    """The end of a command's help."""
-    return "\b\nExamples:\n" + "\n".join(f"  blackjack {line}".rstrip() for line in examples)
 
 
 class _NoRepeats(click.Command):
@@ -78,12 +73,10 @@ def suggested(command_line: str, *flags: str) -> str:
     return command_line
 
 
-def command(*examples: str, name: str | None = None) -> Callable[[Any], click.Command]:
+def command(
+    *examples: str, cls: type[click.Command] = _NoRepeats, **settings: Any
+) -> Callable[[Any], Any]:
     """Make a function a command, with the common options. Its help ends with these examples."""
-
-    def apply(function: Any) -> click.Command:
-        made = click.command(name, cls=_NoRepeats, epilog=examples_text(examples))(function)
-        options_everywhere(made)
-        return made
-
-    return apply
+    lines = (f"  blackjack {example}".rstrip() for example in examples)
+    epilog = "\b\nExamples:\n" + "\n".join(lines)
+    return stacked(_common_options, click.command(cls=cls, epilog=epilog, **settings))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from upcard_client.cli import options
-from upcard_client.cli.base import command
+from upcard_client.cli.base import command, stacked
 from upcard_client.cli.event_loop import run
 from upcard_client.cli.options import gather
 from upcard_client.net.address import Address
@@ -21,33 +21,35 @@ from upcard_client.terminal.player.options import (
 from upcard_client.terminal.player.prompts import first_choice, until_let_in
 from upcard_client.terminal.player.servers import choose_server
 
+visitor_options = stacked(
+    options.address_argument, options.player_options, options.guest_options, options.display_options
+)
+
 
 @command("join", "join 192.168.1.20 --name ada --table casino")
-@options.address_argument
-@options.player_options
-@options.guest_options
-@options.display_options
-def join(address: Address | None, **given: Any) -> None:
+@visitor_options
+def join(**given: Any) -> None:
     """Sit down at a table. With no ADDRESS, search the network."""
-    join_server(choose_server(address), gather(PlayerOptions, given), watching=False)
+    visit(watching=False, **given)
 
 
-def join_server(address: Address, player: PlayerOptions, watching: bool) -> None:
-    """Play or watch at this server, asking a person for its password and their name."""
+def visit(watching: bool, address: Address | None, **given: Any) -> None:
+    """Play or watch at a server, asking a person for its password and their name."""
+    server, player = choose_server(address), gather(PlayerOptions, given)
     preferences = preferences_for(player)
 
     async def attempt(password: str | None, wanted: NameWanted | None) -> None:
         async with connect_as(
             player,
             preferences,
-            address,
+            server,
             watch=watching,
             password=password,
             tls=trusting(player.tls_ca),
             journal=JournalHooks(journal.keep, journal.keep_event),
             wanted=wanted,
         ) as driver:
-            preferences.remember_server(str(address))
+            preferences.remember_server(str(server))
             if (wanted or player.name) and not watching:
                 preferences.remember(name=driver.client.name)
             await run_front_end(driver, player, preferences)

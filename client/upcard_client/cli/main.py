@@ -12,8 +12,9 @@ from pathlib import Path
 
 import click
 
-from upcard_client.cli.base import Group, examples_text, options_everywhere
+from upcard_client.cli.base import Group, command
 from upcard_client.cli.collector import collect_on_growth
+from upcard_client.output.errors import Failure
 from upcard_client.output.printing import say
 
 GROUPS = {
@@ -65,20 +66,44 @@ class _LazyGroup(Group):
         return super().resolve_command(ctx, args)
 
 
-@click.group(
+@command(
+    *("", "host --rules casino", "join 192.168.1.20", "play --help"),
     cls=_LazyGroup,
     invoke_without_command=True,
-    epilog=examples_text(("", "host --rules casino", "join 192.168.1.20", "play --help")),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-@options_everywhere
 @click.pass_context
 def blackjack(context: click.Context) -> None:
     """Blackjack at a shared table, in terminals and browsers. With no command, the start screen."""
     if context.invoked_subcommand is None:
-        from upcard_client.cli.start import start
+        _start(context)
 
-        start(context)
+
+def _start(context: click.Context) -> None:
+    """Show the start screen, and again if its choice fails. Without a full screen, run `play`."""
+    from upcard_client.cli.event_loop import run
+    from upcard_client.storage.preferences import Preferences
+    from upcard_client.terminal.player.options import PlayerOptions, has_full_screen
+
+    if not has_full_screen(PlayerOptions()):
+        _invoke(context, "play")
+        return
+    from upcard_client.terminal.screen.start import StartScreen
+
+    problem = ""
+    while choice := run(StartScreen(Preferences.load(), problem).run()):
+        try:
+            _invoke(context, *choice)
+            return
+        except Failure as failure:
+            if failure.__cause__ is None:  # the game had begun, and its statistics are on show
+                raise
+            problem = " ".join(failure.message.split())
+
+
+def _invoke(context: click.Context, name: str, *arguments: str) -> None:
+    with _load(name).make_context(name, list(arguments), context) as inner:
+        inner.command.invoke(inner)
 
 
 def main() -> None:
