@@ -118,8 +118,7 @@ def _add_name_command(word: str, control: Callable[[str], commands.Control], pur
     def send(name: str, **given: Any) -> None:
         _send(control(printable(name)[:100]), **given)
 
-    send.__doc__ = purpose
-    admin.add_command(command(f"admin {word} ada", name=word)(send))
+    admin.add_command(command(f"admin {word} ada", name=word, help=purpose)(send))
 
 
 for _command in (pause, resume, clocks, bots, match, rules, requests):

@@ -107,7 +107,6 @@ def _invoke(context: click.Context, name: str, *arguments: str) -> None:
 
 
 def main() -> None:
-    """Run the command line, and exit with its status."""
     collect_on_growth()
     _prepare_streams()
     if not os.environ.get(DEBUG_VARIABLE):  # or a library's logged traceback would reach the user

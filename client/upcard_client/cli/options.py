@@ -55,7 +55,6 @@ class RulesType(click.ParamType):  # type: ignore[type-arg]
     name = "NAME|FILE"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        """Load the rules."""
         try:
             return value if isinstance(value, NamedRules) else load_rules(value)
         except RulesError as error:
@@ -127,14 +126,12 @@ def expand_wildcards(
 
 
 def table_option(help_text: str) -> Decorator:
-    """`--table`, which names one table."""
     return click.option(
         "--table", metavar="NAME", callback=_parsed_by(_existing_table), help=help_text
     )
 
 
 def rules_option(default: str) -> Decorator:
-    """`--rules`, for a command that takes one rule set."""
     return click.option(
         "--rules", type=RulesType(), default=default, show_default=True, help="House rules."
     )

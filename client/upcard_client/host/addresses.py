@@ -18,7 +18,6 @@ def machine_name() -> str:
 
 
 def invitation_to(sock: socket.socket, options: ServerOptions) -> Invitation:
-    """How to reach the server that listens on this socket."""
     bound, port = sock.getsockname()[:2]
     if options.public_urls:
         advice = f"If they cannot connect, check that {options.public_urls[0].host} leads here."

@@ -28,7 +28,7 @@ class AdminKey(msgspec.Struct, frozen=True):
 
 @contextlib.contextmanager
 def key_on_disk(key: AdminKey, port: int) -> Iterator[None]:
-    """Keep the key on disk, for its owner's eyes only, for the length of the block."""
+    """Keep the key in a file that only its owner can read, for the length of the block."""
     path = private_path(_FOLDER, f"{port}.json")
     write_privately(path, msgspec.json.encode(key))
     try:

@@ -14,7 +14,6 @@ from upcard_server.table.settings import Pacing
 
 
 def play_dealer_only(tables: TableOptions, rounds: int, as_json: bool) -> None:
-    """Play this many rounds, and tell each as it goes."""
     name, rules = tables.rules[0].name, tables.rules[0].rules
     chance, pacing = chance_for(rules, tables), Pacing(tables.pace or "normal")
     events: list[Event] = []

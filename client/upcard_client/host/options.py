@@ -90,7 +90,7 @@ def chance_for(rules: Rules, tables: TableOptions, strict: bool = True) -> Chanc
 
 
 def _setups(tables: TableOptions) -> tuple[dict[str, Setup], dict[str, str]]:
-    """Each table's setup, and the name of the first table among its copies."""
+    """By each table's name: its setup, and the name of the table that it is a copy of."""
     setups: dict[str, Setup] = {}
     copies: dict[str, str] = {}
     taken: set[str] = set()

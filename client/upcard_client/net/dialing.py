@@ -134,7 +134,6 @@ async def dial(address: Address, tls: ssl.SSLContext | None = None) -> AsyncIter
 async def list_tables(
     address: Address, tls: ssl.SSLContext | None = None
 ) -> tuple[Greeting, Tables]:
-    """Who a server is, and its lobby."""
     async with dial(address, tls) as server:
         server.send(ListTables())
         return server.greeting, await server.expect(Tables)

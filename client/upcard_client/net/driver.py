@@ -50,7 +50,6 @@ class Driver:
         return not self.client.finished
 
     async def updates(self) -> AsyncIterator[Update]:
-        """Each of the client's updates, as it comes."""
         while await self.has_more() and (update := self.client.next_update()):
             yield update
 

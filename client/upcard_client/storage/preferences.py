@@ -45,7 +45,6 @@ class Preferences(msgspec.Struct, omit_defaults=True):
                 write_privately(private_path("preferences.json"), data + b"\n")
 
     def remember_server(self, address: str) -> None:
-        """Put this address first among those joined before."""
         servers = dict.fromkeys([address, *self.load().servers])
         self.remember(servers=tuple(servers)[:MAX_SERVERS_REMEMBERED])
 

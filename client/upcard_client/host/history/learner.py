@@ -19,7 +19,7 @@ _MAX_NEW_ROUNDS = 2000
 
 
 def subject_of(selection: Selection, bar: Progress | None = None) -> tuple[str | None, int]:
-    """Whose rounds a selection means, and how many they have."""
+    """The player whom a review or a drill is about, and how many selected rounds they have."""
     played: Counter[str] = Counter()
     names: dict[str, str] = {}
     for past in replace(selection, last=None).rounds(bar):
@@ -33,7 +33,7 @@ def subject_of(selection: Selection, bar: Progress | None = None) -> tuple[str |
 
 
 def attempts_with_table_play(name: str | None, plan: Plan | None) -> AttemptLog:
-    """The learner's attempts, with those at tables since last time added."""
+    """The learner's attempts, after adding the decisions that they have since made at tables."""
     log, everyone = AttemptLog(), Selection(name=name, sources=Sources(last=_ROUNDS_READ))
     name, rounds = subject_of(everyone)
     if name and rounds and not is_robot_name(name):

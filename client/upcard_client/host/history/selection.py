@@ -100,5 +100,4 @@ def local_time(time: float) -> datetime:
 
 
 def short_time(time: float) -> str:
-    """A stored time, as a report shows it."""
     return f"{local_time(time):%Y-%m-%d %H:%M}"

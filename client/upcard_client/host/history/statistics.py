@@ -25,7 +25,6 @@ class Timeline:
     end: float = 0.0
 
     def add(self, time: float) -> None:
-        """Count a round that ended at this time."""
         self.start, self.end = self.start if self.rounds else time, time
         self.rounds += 1
 
@@ -52,7 +51,7 @@ class PlayerResults:
 
 @dataclass
 class Statistics:
-    """What the selected rounds come to."""
+    """The totals of the selected rounds."""
 
     own_name: str
     players: dict[str, PlayerResults] = field(default_factory=dict)
@@ -82,7 +81,6 @@ class Statistics:
         return sorted(self.players.values(), key=standing, reverse=True)
 
     def add(self, past: PastRound, seats: list[SeatRecord], from_the_start: bool) -> None:
-        """Count these seats of one round."""
         timeline = self.with_betting if past.rules.betting else self.without_betting
         timeline.add(past.time)
         self.rounds_as_guest += past.as_guest

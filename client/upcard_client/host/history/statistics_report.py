@@ -27,7 +27,6 @@ def statistics_facts(found: Statistics) -> dict[str, object]:
 
 
 def statistics_lines(page: Report, found: Statistics) -> list[str]:
-    """The players, the matches and the chart."""
     lines = page.table(_HEADINGS, [_player_row(page, player) for player in found.ranked()])
     if found.matches:
         lines += ["", *_matches(page, found.matches)]

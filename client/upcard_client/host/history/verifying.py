@@ -47,7 +47,6 @@ def _verify(path: Path) -> Finding:
 
 
 def verdict_line(page: Report, finding: Finding) -> str:
-    """A file's line in the report."""
     rounds = counted(finding.rounds, "round")
     if finding.problem:
         verdict, detail = page.paint("FAILED  ", "bad"), _place(finding) or "cannot be read"
