@@ -38,6 +38,7 @@ def ask(page, awaited, **command):
     return message
 
 
+@pytest.mark.usefixtures("charts")
 def test_the_page_its_code_and_a_hint_come_from_the_games_own_port():
     with serving("--rules", "casino", "--cards", "TS 6H 9D TC") as server:
         origin = f"http://127.0.0.1:{server.port}"
