@@ -182,6 +182,6 @@ async def test_the_full_screen_survives(session, monkeypatch):
     feed = Feed(session.client, strange_states(await recorded_states(), count, rng), look_and_press)
     output = Vt100_Output(io.StringIO(), lambda: size, enable_cpr=False)
     with create_pipe_input() as keys, create_app_session(keys, output):
-        await table_screen.TableScreen(session, session.settings).run(feed)
+        await table_screen.TableScreen(session).run(feed)
 
     assert feed.shown == count

@@ -20,23 +20,19 @@ class ChatDelivery:
         """Our lines that the table has not yet repeated. They are sent again after a reconnect."""
         self.unsent: deque[str] = deque(maxlen=MAX_CHAT_LINES)
         """Our lines that were past a limit. They wait for the player to send them again."""
-        self._heard: deque[Said] = deque(maxlen=MAX_CHAT_LINES)
+        self.heard: deque[Said] = deque(maxlen=MAX_CHAT_LINES)
 
     def hear(self, backlog: Sequence[Said], new: Iterable[Said], me: str) -> tuple[Said, ...]:
         """Note the lines that came with a state. Returns those of its backlog that we missed."""
         overlaps = (
-            n for n in range(len(backlog), 0, -1) if list(self._heard)[-n:] == list(backlog[:n])
+            n for n in range(len(backlog), 0, -1) if list(self.heard)[-n:] == list(backlog[:n])
         )
         missed = tuple(backlog[next(overlaps, 0) :])
         for said in (*missed, *new):
-            self._heard.append(said)
+            self.heard.append(said)
             if said.name == me and said.text in self.on_their_way:
                 self.on_their_way.remove(said.text)
         return missed
-
-    def leave_table(self) -> None:
-        """Forget what was heard, since the next table has a backlog of its own."""
-        self._heard.clear()
 
 
 class Chat:

@@ -13,11 +13,17 @@ from msgspec.structs import replace
 
 from upcard_client.session.chat import MAX_LINES_ON_THEIR_WAY, ChatDelivery
 from upcard_client.session.journal_hooks import JournalHooks
-from upcard_client.session.outage import Outage
 from upcard_client.session.questions import check_choice
 from upcard_client.session.round_counter import RoundCounter, renamed
 from upcard_client.session.shuffle_check import ShoeCheck, Verdict
-from upcard_client.session.updates import INCOMPATIBLE, UNREACHABLE, LinkChanged, TableError, Update
+from upcard_client.session.updates import (
+    INCOMPATIBLE,
+    UNREACHABLE,
+    LinkChanged,
+    Outage,
+    TableError,
+    Update,
+)
 from upcard_protocol import messages
 from upcard_protocol.commands import Answer, Command, Hello, Join, Leave, OpenTable, Say
 from upcard_protocol.events import Renamed, Said
@@ -276,7 +282,7 @@ class Client:
             rules = earlier.state.view.rules
             state = self._rounds.with_missed(state, joined.recent)
         else:
-            self.chat.leave_table()
+            self.chat.heard.clear()  # each table has a backlog of its own
         said = (event for event in state.events if isinstance(event, Said))
         joined = replace(joined, chat=self.chat.hear(joined.chat, said, name))
         self._keep_records(joined.recent, rules)

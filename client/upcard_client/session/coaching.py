@@ -6,7 +6,6 @@ from functools import partial
 from typing import NamedTuple, Protocol
 
 from upcard_client.session.client import Client
-from upcard_client.session.narration import Remark
 from upcard_client.session.settings import Settings
 from upcard_protocol.cards import DECK, VALUE
 from upcard_protocol.hands import moves_on_offer
@@ -48,14 +47,14 @@ class Job(NamedTuple):
 
 
 class Coaching:
-    """Replies go to `advise`, and what should also stay in the log to `highlight`."""
+    """Replies go to the session's `advise`, or to `highlight` if they should stay in the log."""
 
     def __init__(
         self,
         client: Client,
         settings: Settings,
         coach: Coach,
-        advise: Callable[[Sequence[Remark], Question | None], None],
+        advise: Callable[..., None],
         highlight: Callable[[Sequence[str]], None],
     ) -> None:
         self.jobs: deque[Job] = deque()
@@ -79,7 +78,7 @@ class Coaching:
         question, view = self._client.question, self._client.me
 
         def show(lines: Sequence[str]) -> None:
-            self._advise([Remark(line, "chat") for line in lines], question)
+            self._advise(*lines, tone="chat", about=question)
 
         if why_not := self._why_no_advice(question, view):
             show([why_not])
@@ -92,7 +91,7 @@ class Coaching:
         """Ask for the count."""
         view = self._client.me
         line = self._coach.why_unavailable(view.rules) or self._coach.count(view)
-        self._advise([Remark(line, "chat")], None)
+        self._advise(line, tone="chat")
 
     def judge(self, question: Question, view: View, choice: str | int) -> None:
         """In training, have the coach say so if this answer was a mistake."""

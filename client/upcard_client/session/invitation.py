@@ -35,11 +35,6 @@ class Invitation:
         """The host's pick while the machine still has that address, and otherwise the likeliest."""
         return self._picked if self._picked and self._picked in self.ways else self.ways[0]
 
-    @property
-    def others(self) -> list[GuestAddress]:
-        """The addresses that are not on show."""
-        return [way for way in self.ways if way != self.chosen]
-
     def pick_next(self) -> None:
         """Show the next address, and after the last one the first."""
         self._picked = self.ways[(self.ways.index(self.chosen) + 1) % len(self.ways)]
@@ -50,6 +45,6 @@ class Invitation:
         lines = [f"Guests type: {way.command}"]
         if way.url:
             lines.append(f"Or in a browser: {way.url}   For a TV: {way.tv_url}")
-        if others := [other.url or other.command for other in self.others]:
+        if others := [other.url or other.command for other in self.ways if other != way]:
             lines.append(f"Other addresses: {', '.join(others)}")
         return [*lines, self.advice]

@@ -19,7 +19,6 @@ from upcard_protocol.words import seat_result
 
 Tone = Literal["plain", "quiet", "good", "bad", "notice", "chat", "alarm"]
 
-SHUFFLING = "Shuffling deck."
 PRACTICE = "This is a practice table: its cards are set in advance, and nothing is stored."
 
 _SHUFFLE_REASONS = {
@@ -129,7 +128,7 @@ class Narrator:
             case events.RoundStarted():
                 self._dealer_cards, self._vacated = 0, None
             case events.Shuffled(reason):
-                yield Remark(SHUFFLING, "notice")
+                yield Remark("Shuffling deck.", "notice")
                 span = "round" if rules.shuffle_every == 1 else f"{rules.shuffle_every} rounds"
                 every = f"It is shuffled every {span}."
                 if why := every if reason == "rounds" else _SHUFFLE_REASONS.get(reason):
@@ -170,9 +169,8 @@ class Narrator:
             case events.Reacted(name, reaction):
                 yield Remark(f"<{name}> *{reaction}*", "chat", has_own_place=True)
             case events.Renamed(old, new):
-                yield Remark(
-                    f"{'You are' if new == me else f'{old} is'} now called {new}.", "notice"
-                )
+                who = "You are" if new == me else f"{old} is"
+                yield Remark(f"{who} now called {new}.", "notice")
             case events.Announced(text):
                 yield Remark(text, "notice")
             case events.TurnStarted() | events.PlayerChanged():

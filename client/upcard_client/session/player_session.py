@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple, assert_never
 
 from upcard_client.output.wording import short_card
@@ -10,7 +11,6 @@ from upcard_client.session.chat import Chat
 from upcard_client.session.client import Client
 from upcard_client.session.coaching import Coach, Coaching
 from upcard_client.session.invitation import Invitation
-from upcard_client.session.lessons import TipPicker
 from upcard_client.session.narration import (
     PRACTICE,
     Narrator,
@@ -25,6 +25,7 @@ from upcard_client.session.updates import LinkChanged, Update
 from upcard_protocol.cards import Card
 from upcard_protocol.commands import Admin, AnswerClaim, Control, ListClaims
 from upcard_protocol.events import Event, Reacted, Renamed, RoundEnded, RoundStarted, Said
+from upcard_protocol.lessons import lessons_for, topics_due
 from upcard_protocol.messages import Claim, Claims, Notice, Refused, State, Tables
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.refusals import Code, Refusal
@@ -34,6 +35,9 @@ from upcard_protocol.text import counted
 from upcard_protocol.view import Question
 
 MAX_LOG_LINES = 200
+_STAKES = attrgetter("betting", "min_bet", "max_bet", "starting_chips")
+"""The rules that give a bet its size."""
+_HOW_TO_STOP_TIPS = "Tips come one at a time. Type /lessons to turn them off."
 _LOST = "Connection lost. Reconnecting."
 _STOPPED = "The server has stopped. Waiting for it to come back."
 
@@ -79,14 +83,15 @@ class PlayerSession:
         self.client = client
         self.settings = settings
         self.hosting = hosting
-        self.coach = Coaching(client, settings, coach, self._reply, self._highlight)
-        self.lessons = TipPicker(client, settings, self.tell)
+        self.coach = Coaching(client, settings, coach, self.advise, self._highlight)
+        self.tip = ""
+        """The lesson that is on show for a newcomer, or nothing."""
         self.chat = Chat()
         self.tally = Tally()
         self.log: deque[Remark] = deque(maxlen=MAX_LOG_LINES)
         self.on_told: Callable[[Event | None, Sequence[Remark]], None] = lambda _event, _told: None
         """Called with each event and its remarks, and with whatever else goes in the log."""
-        self.on_reply: Callable[[Sequence[Remark]], None] = lambda _remarks: None
+        self.on_reply: Callable[[str], None] = lambda _text: None
         """Called with advice that does not go in the log."""
         self.result: Remark | None = None
         """Our last result, until the next deal."""
@@ -161,9 +166,23 @@ class PlayerSession:
         if ring:
             self._rang_in_round = view.round
         ring &= self.settings.bell and len(view.seats) > 1
-        if not self.lessons.line:
-            self.lessons.teach_next()
+        if not self.tip:
+            self.teach_next()
         return Cue(ring, self.coach.take_quiz(self.tally.rounds))
+
+    def teach_next(self) -> None:
+        """Show the first lesson that fits our seat at this moment and was never shown before."""
+        settings, rules = self.settings, self.client.view.rules
+        if not (settings.lessons and rules.known):
+            return
+        for topic in topics_due(self.client.seat, rules):
+            if (taught := f"{rules.game} {topic}") not in settings.learned:
+                if not settings.learned:
+                    self.tell(Remark(_HOW_TO_STOP_TIPS, "quiet"))
+                settings.remember(learned=(*settings.learned, taught))
+                self.tip = lessons_for(rules)[topic]
+                self.tell(Remark(f"Tip: {self.tip}", "notice", has_own_place=True))
+                return
 
     def answer(self, choice: str | int) -> bool:
         """Answer the open question. If that is not allowed, `advice` says why and this is False."""
@@ -171,10 +190,10 @@ class PlayerSession:
         try:
             self.client.answer(choice)
         except Refusal as refusal:
-            self.advise(Remark(str(refusal), "bad"))
+            self.advise(str(refusal), tone="bad")
             return False
         assert question is not None
-        self.lessons.dismiss()
+        self.tip = ""
         if question.kind != "continue":
             self.advise()
         if question.kind == "bet" and isinstance(choice, int):
@@ -186,7 +205,7 @@ class PlayerSession:
         """Chat to the table. With no text, send again whatever was not sent."""
         self.client.say(text or self.take_unsent())
         waiting = [] if self.client.up else ["It will be sent when the link is back."]
-        self.advise(*(Remark(words, "notice") for words in self._unsent_words() or waiting))
+        self.advise(*(self._unsent_words() or waiting))
 
     def take_unsent(self) -> str:
         """The chat that was not sent, as one line. It is then the caller's to send."""
@@ -194,9 +213,11 @@ class PlayerSession:
         self.client.chat.unsent.clear()
         return text
 
-    def advise(self, *remarks: Remark) -> None:
-        """Show these as the reply to what the player just did, in place of any earlier reply."""
-        self._reply(remarks, None)
+    def advise(self, *lines: str, tone: Tone = "notice", about: Question | None = None) -> None:
+        """Replace the advice. If it is `about` a question, it lasts only while that is open."""
+        self._advice, self._advice_is_for = tuple(Remark(line, tone) for line in lines), about
+        if lines:
+            self.on_reply(" ".join(lines))
 
     def tell(self, *remarks: Remark, event: Event | None = None) -> None:
         """Add to the log. What the full screen shows in a place of its own is left out."""
@@ -211,16 +232,16 @@ class PlayerSession:
 
     def answer_claim(self, allow: bool, name: str = "") -> None:
         """Allow or refuse the request for this name, or else the oldest. Raises `Refusal`."""
-        if self.hosting and not (name or self.claims):
+        name = name or next((claim.name for claim in self.claims), "")
+        if self.hosting and not name:
             raise Refusal(Code.NOT_FOUND, "Nobody is asking for a name.")
-        self.control(AnswerClaim(name or next((c.name for c in self.claims), ""), allow))
+        self.control(AnswerClaim(name, allow))
 
     def guests_warning(self) -> str | None:
         """Why a host should think twice before quitting."""
         guests = self.hosting.count_guests() if self.hosting else 0
-        if not guests:
-            return None
-        return f"Quitting closes the table for {counted(guests, 'guest')}. Hands in play stand."
+        warning = f"Quitting closes the table for {counted(guests, 'guest')}. Hands in play stand."
+        return warning if guests else None
 
     def stake_warning(self) -> str | None:
         """Why a player should think twice before quitting."""
@@ -231,11 +252,6 @@ class PlayerSession:
     def _unsent_words(self) -> list[str]:
         unsent = " ".join(self.client.chat.unsent)
         return [f"Type /say to send the rest of your chat: {unsent}"] if unsent else []
-
-    def _reply(self, remarks: Sequence[Remark], about: Question | None) -> None:
-        """Advice that is `about` a question lasts only as long as that is open."""
-        self._advice, self._advice_is_for = tuple(remarks), about
-        self.on_reply(remarks)
 
     def _highlight(self, lines: Sequence[str], tone: Tone = "notice") -> None:
         """Log these, and also show them as advice."""
@@ -254,7 +270,7 @@ class PlayerSession:
         self.came_to_play |= state.view.has_place(moment.name)
         for event in (*moment.joined.chat, *state.events):
             self._absorb_event(event, state)
-        if _stakes(moment.rules) != _stakes(state.view.rules):
+        if _STAKES(moment.rules) != _STAKES(state.view.rules):
             self._last_bet = None
         for record in moment.records:
             self._on_round(record, moment.rules)
@@ -278,7 +294,7 @@ class PlayerSession:
             self.result = result_remark(event, mine, rules)
         self.tell(*self._narrator.tell(event, rules, me), event=event)
         if isinstance(event, RoundEnded) and event.record.seat_of(me):
-            self.lessons.teach_next()
+            self.teach_next()
 
     def _arrive(self) -> None:
         """Forget the last table, whose questions and rounds had numbers of their own."""
@@ -286,22 +302,13 @@ class PlayerSession:
         if self._table is None:
             self._listen_for_claims()
         self._table, self._rang_in_round = view.name, 0
-        self._last_bet = self._bet_before() if self._recalls_bet else None
+        recent = self.client.moment.joined.recent if self._recalls_bet else ()
+        seats = (record.seat_of(self.client.name) for record in reversed(recent))
+        self._last_bet = next((seat.first_bet for seat in seats if seat and seat.first_bet), None)
         self.result = self._cued = None
         self.log.clear()
         self.chat.clear()
-        self.lessons.dismiss()
+        self.tip = ""
         self.advise()
         notes = (PRACTICE if view.practice else None, self.hosting and self.hosting.warning)
         self.tell(*(Remark(note, "notice") for note in notes if note))
-
-    def _bet_before(self) -> int | None:
-        for record in reversed(self.client.moment.joined.recent):
-            if (mine := record.seat_of(self.client.name)) and mine.first_bet:
-                return mine.first_bet
-        return None
-
-
-def _stakes(rules: Rules) -> tuple[object, ...]:
-    """The rules that give a bet its size."""
-    return rules.betting, rules.min_bet, rules.max_bet, rules.starting_chips

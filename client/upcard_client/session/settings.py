@@ -1,11 +1,13 @@
-"""What a session needs of the player's saved preferences."""
+"""What a session and its front end need of the player's saved preferences."""
 
 from typing import Protocol
 
 
 class Settings(Protocol):
-    """The part of `storage.preferences.Preferences` that a session uses."""
+    """The part of `storage.preferences.Preferences` that is used at a table."""
 
+    ascii: bool
+    four_colour: bool
     bell: bool
     training: bool
     lessons: bool

@@ -9,7 +9,9 @@ from typing import Literal
 from upcard_protocol import events
 from upcard_protocol.cards import DECK, Card
 from upcard_protocol.events import DEALER, Event
+from upcard_protocol.hands import Hand
 from upcard_protocol.messages import State
+from upcard_protocol.record import DealerRecord, HandRecord
 from upcard_protocol.shuffle import Shuffle, commitment_to
 from upcard_protocol.view import TableView
 
@@ -61,7 +63,7 @@ class ShoeCheck:
             self._shoe = self._expected_frame = None
             return []
         if self._expected_frame != (view.name, state.sequence):
-            self._catch_up(state)
+            self._catch_up(view, state.events)
         self._expected_frame = (view.name, state.sequence + 1)
         for event in state.events:
             if isinstance(event, events.Shuffled):
@@ -72,53 +74,48 @@ class ShoeCheck:
             self._check_view(view, self._shoe)
         return self._found
 
-    def _catch_up(self, state: State) -> None:
+    def _catch_up(self, view: TableView, told: Iterable[Event]) -> None:
         self._position = self._on_table = None
         self._has_bet = self._shuffled_after_bet = False
-        shuffle = next(
-            (event for event in state.events if isinstance(event, events.Shuffled)), None
-        )
+        shuffle = next((each for each in told if isinstance(each, events.Shuffled)), None)
         if shuffle:
             commitment = commitment_to(shuffle.old_secret) if shuffle.old_secret else None
         else:
-            commitment = state.view.shoe.commitment if state.view.shoe else None
+            commitment = view.shoe.commitment if view.shoe else None
         if self._shoe and self._shoe.commitment == commitment:
             self._shoe.interrupted = True
             return
         if self._shoe and self._shoe.cards:
             self._report(Verdict("not checked", "we did not stay to see its secret"))
-        self._shoe = (
-            _Shoe(commitment, state.view.rules.decks) if commitment and not shuffle else None
-        )
+        self._shoe = _Shoe(commitment, view.rules.decks) if commitment and not shuffle else None
 
     def _follow_event(self, event: Event, shoe: _Shoe, me: str) -> None:
-        if isinstance(event, events.RoundStarted):
-            self._start_round(event, shoe, me)
-        elif isinstance(event, events.Answered) and event.kind == "bet" and event.name == me:
-            self._has_bet, self._shuffled_after_bet = True, False
-        elif isinstance(event, events.PlayerChanged) and (event.name, event.change) == (
-            me,
-            "took_back",
-        ):
-            self._has_bet = False
-        elif self._position is None or self._on_table is None:
+        match event:
+            case events.RoundStarted():
+                self._start_round(event, shoe, me)
+            case events.Answered(name=name, kind="bet") if name == me:
+                self._has_bet, self._shuffled_after_bet = True, False
+            case events.PlayerChanged(name, "took_back") if name == me:
+                self._has_bet = False
+        if self._position is None or self._on_table is None:
             return
-        elif isinstance(event, events.Dealt):
-            if event.card:
-                shoe.cards[self._position] = event.card
-                insort(self._on_table[event.seat], event.card)
-            else:
-                self._hole_position = self._position
-            self._position += 1
-        elif isinstance(event, events.HoleShown):
-            shoe.cards[self._hole_position] = event.card
-            insort(self._on_table[DEALER], event.card)
-        elif isinstance(event, events.RoundEnded):
-            self._check_cards(DEALER, event.record.dealer.cards)
-            for seat in event.record.seats:
-                self._check_cards(seat.seat, (card for hand in seat.hands for card in hand.cards))
-        elif isinstance(event, events.RoundVoided):
-            self._on_table = None
+        match event:
+            case events.Dealt(seat, card):
+                if card:
+                    shoe.cards[self._position] = card
+                    insort(self._on_table[seat], card)
+                else:
+                    self._hole_position = self._position
+                self._position += 1
+            case events.HoleShown(card):
+                shoe.cards[self._hole_position] = card
+                insort(self._on_table[DEALER], card)
+            case events.RoundEnded(record):
+                self._check_hands(DEALER, [record.dealer])
+                for played in record.seats:
+                    self._check_hands(played.seat, played.hands)
+            case events.RoundVoided():
+                self._on_table = None
 
     def _start_round(self, started: events.RoundStarted, shoe: _Shoe, me: str) -> None:
         expected = started.position if self._position is None else self._position
@@ -134,12 +131,13 @@ class ShoeCheck:
         if view.shoe is None or view.shoe.commitment != shoe.commitment:
             self._report_mismatch("the shoe was changed without a shuffle")
         if view.phase == "playing":
-            self._check_cards(DEALER, view.dealer.cards)
+            self._check_hands(DEALER, [view.dealer])
             for seat in view.seats:
-                self._check_cards(seat.number, (card for hand in seat.hands for card in hand.cards))
+                self._check_hands(seat.number, seat.hands)
 
-    def _check_cards(self, seat: int, cards: Iterable[object]) -> None:
-        if self._on_table is not None and sorted(map(str, cards)) != self._on_table[seat]:
+    def _check_hands(self, seat: int, hands: Iterable[Hand | HandRecord | DealerRecord]) -> None:
+        cards = sorted(str(card) for hand in hands for card in hand.cards)
+        if self._on_table is not None and cards != self._on_table[seat]:
             self._report_mismatch("a hand does not hold the cards that were dealt to it")
 
     def _change_shoe(self, shuffled: events.Shuffled, view: TableView) -> None:

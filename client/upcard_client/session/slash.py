@@ -7,7 +7,7 @@ import msgspec
 
 from upcard_client.output.wording import unrecognized
 from upcard_client.session.client import Client
-from upcard_client.session.narration import Remark, rules_words
+from upcard_client.session.narration import rules_words
 from upcard_client.session.player_session import PlayerSession
 from upcard_protocol import commands
 from upcard_protocol.refusals import Code, Refusal
@@ -43,7 +43,7 @@ def run_slash(session: PlayerSession, typed: str) -> None:
     except Refusal as refusal:
         reply = str(refusal)
     if reply:
-        session.advise(Remark(reply, "notice"))
+        session.advise(reply)
 
 
 def slash_help(session: PlayerSession) -> list[tuple[str, str]]:
@@ -90,7 +90,7 @@ def _rename(session: PlayerSession, name: str) -> str | None:
 
 def _lessons(session: PlayerSession, _: str) -> str:
     settings = session.settings
-    session.lessons.dismiss()
+    session.tip = ""
     if settings.lessons:
         settings.remember(lessons=False)
         return "Tips are off. Type /lessons to have them again."

@@ -129,20 +129,20 @@ def test_lessons_come_a_line_at_a_time_and_once_even_across_sessions():
     for question, cards, choice in [(BET, "", 10), (MOVE, "AS 6H", "hit")]:
         table.show(view_of(question, cards))
         session.take_cue()
-        taught.append(session.lessons.line)
+        taught.append(session.tip)
         session.answer(choice)
     table.show(view_of(replace(MOVE, id=3), "AS 6H"))
     for _ in range(4):
-        session.lessons.teach_next()
-        taught.append(session.lessons.line)
+        session.teach_next()
+        taught.append(session.tip)
     won = SeatView(1, "ada", hands=(Hand(outcome="win"),))
     table.show(view_of(seats=(won,)), RoundEnded(record_of(1)))
-    beginnings = [lesson.split()[0] for lesson in (*taught, session.lessons.line)]
+    beginnings = [lesson.split()[0] for lesson in (*taught, session.tip)]
     assert beginnings == ["Get", "Hit", "Stand", "Soft", "Number", "Double", "The"]
     assert sum("/lessons" in text for text in texts(session.log)) == 1
 
     _, later = seated(view_of(MOVE, "AS 6H"), settings=Preferences.load())
-    assert later.take_cue() and later.lessons.line.startswith("Surrender")
+    assert later.take_cue() and later.tip.startswith("Surrender")
 
 
 def test_lessons_are_turned_off_for_good_with_one_command():
@@ -151,7 +151,7 @@ def test_lessons_are_turned_off_for_good_with_one_command():
     run_slash(session, "/lessons")
     _, later = seated(view_of(MOVE), settings=Preferences.load())
     later.take_cue()
-    assert (session.lessons.line, later.lessons.line) == ("", "")
+    assert (session.tip, later.tip) == ("", "")
 
 
 def test_an_insured_hand_that_breaks_even_is_not_called_a_loss():

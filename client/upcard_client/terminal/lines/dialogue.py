@@ -42,8 +42,7 @@ class _OwnQuestion(NamedTuple):
 class Dialogue:
     """One session in line mode."""
 
-    def __init__(self, session: PlayerSession, console: Console, ascii_only: bool = False) -> None:
-        self._ascii_only = ascii_only
+    def __init__(self, session: PlayerSession, console: Console) -> None:
         self._session = session
         self._client = session.client
         self._console = console
@@ -59,7 +58,8 @@ class Dialogue:
         self._asked: object = None
         self._unconfirmed: tuple[object, str] | None = None
         """What a pipe was last asked and the line that it gave, until the table has taken it."""
-        session.on_told, session.on_reply = self._say_told, self._say_reply
+        session.on_told = self._say_told
+        session.on_reply = lambda text: self._console.say(text)
 
     @property
     def _format(self) -> BlackjackFormat | DuelFormat | GenericFormat:
@@ -72,7 +72,7 @@ class Dialogue:
         if hosting and hosting.invitation:
             console.say(*hosting.invitation.lines())
             if url := hosting.invitation.chosen.url:
-                print_qr(url, console.out, self._ascii_only)
+                print_qr(url, console.out, self._session.settings.ascii)
         with editing(console) as self._console:
             await self._converse(driver)
 
@@ -134,10 +134,6 @@ class Dialogue:
         self._console.say(
             *self._format.tell(event, remarks, name) if event else map(remark_line, remarks)
         )
-
-    def _say_reply(self, remarks: Sequence[Remark]) -> None:
-        if remarks:
-            self._console.say(" ".join(remark.text for remark in remarks))
 
     def _prompt(self) -> str | None:
         question, seat, view = self._client.question, self._client.seat, self._client.view

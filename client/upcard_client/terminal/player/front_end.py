@@ -64,7 +64,18 @@ async def run_front_end(
         card_name=short_card if full_screen else long_card,
         on_round=on_round,
     )
-    stop = await _until_stopped(_play(session, driver, preferences, console, full_screen))
+
+    async def play() -> None:
+        if full_screen:
+            from upcard_client.terminal.screen.table_screen import TableScreen
+
+            await TableScreen(session).run(driver)
+        else:
+            from upcard_client.terminal.lines.dialogue import Dialogue
+
+            await Dialogue(session, console).run(driver)
+
+    stop = await _until_stopped(play())
     client.keeps_seat = stop.window_closed or stop.signal == _HANG_UP
     if stop.window_closed:
         _write_to_nowhere()
@@ -75,7 +86,7 @@ async def run_front_end(
         goodbye = await _wait_for_goodbye(driver)
     if full_screen and goodbye and not stop.signal:
         with contextlib.suppress(EOFError):
-            await until_signal(leaving.show_ending(session, preferences, goodbye))
+            await until_signal(leaving.show_ending(session, goodbye))
     review = coach.finish_review() if session.coach.is_wanted else []
     # A class compares a single duel with its own programs' output, so nothing may follow it.
     lone_duel = client.view.rules.game == "duel" and player.rounds == 1 and session.tally.rounds
@@ -102,23 +113,6 @@ async def _until_stopped(playing: Coroutine[Any, Any, None]) -> _Stop:
             raise
         return _Stop(window_closed=True)
     return stop if on_a_terminal() == had_terminal else _Stop(window_closed=True)
-
-
-async def _play(
-    session: PlayerSession,
-    driver: Driver,
-    preferences: Preferences,
-    console: Console,
-    full_screen: bool,
-) -> None:
-    if full_screen:
-        from upcard_client.terminal.screen.table_screen import TableScreen
-
-        await TableScreen(session, preferences).run(driver)
-    else:
-        from upcard_client.terminal.lines.dialogue import Dialogue
-
-        await Dialogue(session, console, preferences.ascii).run(driver)
 
 
 async def _wait_for_goodbye(driver: Driver) -> TableError | None:

@@ -5,7 +5,6 @@ from upcard_client.output.wording import ordinal, standing_line
 from upcard_client.session.narration import verdict_remark
 from upcard_client.session.player_session import PlayerSession
 from upcard_client.session.updates import TableError
-from upcard_client.storage.preferences import Preferences
 from upcard_client.terminal.lines.console import Console
 from upcard_protocol.chips import signed
 from upcard_protocol.text import counted
@@ -20,15 +19,13 @@ def _shared_ending(session: PlayerSession, ending: Ending | None) -> Ending | No
     return ending if guests or not session.hosting else None
 
 
-async def show_ending(
-    session: PlayerSession, preferences: Preferences, goodbye: TableError
-) -> None:
+async def show_ending(session: PlayerSession, goodbye: TableError) -> None:
     """Keep the final standings on the full screen until they are dismissed."""
     from upcard_client.terminal.screen import ending as screen
 
     if ending := _shared_ending(session, goodbye.ending):
         words = "You have closed the table." if session.hosting else str(goodbye)
-        await screen.show_ending(preferences, ending, words, session.client.name)
+        await screen.show_ending(session.settings, ending, words, session.client.name)
 
 
 def leave_full_screen(session: PlayerSession, ending: Ending | None, review: list[str]) -> None:

@@ -3,7 +3,7 @@
 import time
 
 from upcard_client.output.glyphs import cells_in, wrap
-from upcard_client.storage.preferences import Preferences
+from upcard_client.session.settings import Settings
 from upcard_client.terminal.screen.canvas import Canvas, Span, width_of
 from upcard_client.terminal.screen.drawing.standings import draw_podium, podium_rows
 from upcard_client.terminal.screen.keys import QUIT_KEY, key_row
@@ -14,9 +14,7 @@ _MIN_SECONDS = 1.0
 """Enter is ignored for this long, since it may have been meant for the table."""
 
 
-async def show_ending(
-    preferences: Preferences, ending: Ending, closing_words: str, me: str
-) -> None:
+async def show_ending(settings: Settings, ending: Ending, closing_words: str, me: str) -> None:
     """Show how the evening ended, until it is dismissed."""
     shown_at = time.monotonic()
 
@@ -25,7 +23,7 @@ async def show_ending(
         if key in ("q", "escape", QUIT_KEY) or (key == "enter" and has_been_seen):
             terminal.close()
 
-    terminal = Terminal(preferences, lambda on: draw_ending(on, ending, closing_words, me), press)
+    terminal = Terminal(settings, lambda on: draw_ending(on, ending, closing_words, me), press)
     await terminal.run()
 
 

@@ -4,11 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from upcard_client.output.wording import MOVE_KEYS
-from upcard_client.session.narration import Remark
 from upcard_client.session.player_session import PlayerSession
 from upcard_client.session.questions import choices, number_from, takes_number
 from upcard_client.session.slash import run_slash
-from upcard_client.storage.preferences import Preferences
 from upcard_client.terminal.keyboard.layouts import layout_advice, plain_key
 from upcard_client.terminal.keyboard.strays import TOO_LATE
 from upcard_client.terminal.screen.amount_field import AmountField
@@ -33,11 +31,9 @@ _NOT_PLAYED = "Pasted text is never played. To say it, press t first."
 class TableKeys:
     """Turns keys into the session's intents. Only what has been drawn can be answered."""
 
-    def __init__(
-        self, session: PlayerSession, preferences: Preferences, terminal: Terminal
-    ) -> None:
+    def __init__(self, session: PlayerSession, terminal: Terminal) -> None:
         self.amount = AmountField()
-        self.menus = TableMenus(session, preferences, terminal)
+        self.menus = TableMenus(session, terminal)
         self.commands = commands_menu(session, terminal)
         self._invitation = session.hosting.invitation if session.hosting else None
         self.shows_invitation = self._invitation is not None
@@ -68,7 +64,7 @@ class TableKeys:
             if question and wants_number and key != "enter":
                 self._edit_amount(key, question)
             else:
-                self._advise(_NOT_PLAYED)
+                self._session.advise(_NOT_PLAYED)
         elif self._strays.is_double:
             return
         elif action := self._seat_keys().get(key):
@@ -77,7 +73,7 @@ class TableKeys:
             if key.isdecimal():  # or 150, typed a moment early, would bet 50
                 self._strays.interrupted()
             if advice := layout_advice(key):
-                self._advise(advice)
+                self._session.advise(advice)
         elif wants_number and key not in (choice.key for choice in choices(question)):
             self._edit_amount(key, question)
         else:
@@ -91,7 +87,7 @@ class TableKeys:
             self._session.advise()
             if number_from(text) is not None:
                 return
-        self._advise(_NOT_PLAYED)
+        self._session.advise(_NOT_PLAYED)
 
     def _open_question(self) -> Question | None:
         question = self._client.question
@@ -145,7 +141,7 @@ class TableKeys:
             self._answer(typed if (number := number_from(typed)) is None else number)
             self.amount.clear()
         elif not self.amount.press(key, question, self._session.usual_bet):
-            self._advise(
+            self._session.advise(
                 layout_advice(key) or "Type a whole number, or use the arrows; then Enter."
             )
 
@@ -156,16 +152,18 @@ class TableKeys:
         elif key in options:
             self._answer(options[key])
         elif key in _MOVE_OF_KEY and question.kind == "move":
-            self._advise(f"You cannot {_MOVE_OF_KEY[key]} now. Your choices are below; ? is help.")
+            self._session.advise(
+                f"You cannot {_MOVE_OF_KEY[key]} now. Your choices are below; ? is help."
+            )
         elif key == "escape":
             self._session.advise()
         else:
             problem = "That key does nothing. Your choices are below; ? is help."
-            self._advise(layout_advice(key) or problem)
+            self._session.advise(layout_advice(key) or problem)
 
     def _answer(self, choice: str | int) -> None:
         if self._strays.is_late:
-            self._advise(TOO_LATE)
+            self._session.advise(TOO_LATE)
         elif self._session.answer(choice):
             self._strays.answered()
             self.shows_invitation = False
@@ -193,9 +191,6 @@ class TableKeys:
     def _show_invitation(self, shown: bool) -> None:
         self._terminal.show(None)
         self.shows_invitation = shown
-
-    def _advise(self, text: str) -> None:
-        self._session.advise(Remark(text, "notice"))
 
     def _quit(self) -> None:
         session, terminal = self._session, self._terminal

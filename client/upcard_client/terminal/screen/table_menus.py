@@ -7,7 +7,6 @@ from upcard_client.output.wording import MOVE_KEYS, place_of, rebuys_note, table
 from upcard_client.session.narration import rules_words
 from upcard_client.session.player_session import PlayerSession
 from upcard_client.session.slash import run_slash, slash_help
-from upcard_client.storage.preferences import Preferences
 from upcard_client.terminal.screen.drawing.outcomes import gain_style
 from upcard_client.terminal.screen.keys import QUIT_KEY, REACTION_KEYS
 from upcard_client.terminal.screen.menu import Action, Item, Menu, preset_items
@@ -69,11 +68,8 @@ def quit_menu(warnings: list[str], leave: Action, stay: Action) -> Menu:
 class TableMenus:
     """Builds the menus that follow the table. Those that act do so by way of a typed command."""
 
-    def __init__(
-        self, session: PlayerSession, preferences: Preferences, terminal: Terminal
-    ) -> None:
+    def __init__(self, session: PlayerSession, terminal: Terminal) -> None:
         self._session = session
-        self._preferences = preferences
         self._terminal = terminal
         keys = [("Enter", "sit"), ("w", "watch"), ("Esc", "back")]
         self.lobby = Menu("Lobby", self._tables, keys=keys)
@@ -116,16 +112,16 @@ class TableMenus:
 
     def settings(self) -> Menu:
         """What is remembered between sessions, and muting."""
-        session, preferences = self._session, self._preferences
+        session, settings = self._session, self._session.settings
 
         def toggle(key: str, label: str, setting: str) -> Item:
-            on = getattr(preferences, setting)
-            return Item(label, _on_off(on), lambda: preferences.remember(**{setting: not on}), key)
+            on = getattr(settings, setting)
+            return Item(label, _on_off(on), lambda: settings.remember(**{setting: not on}), key)
 
         def items() -> list[Item]:
             lessons, mute = (partial(run_slash, session, typed) for typed in ("/lessons", "/mute"))
             return [
-                Item("Lessons for a beginner", _on_off(preferences.lessons), lessons, "l"),
+                Item("Lessons for a beginner", _on_off(settings.lessons), lessons, "l"),
                 toggle("t", "Training", "training"),
                 toggle("f", "Four-colour deck", "four_colour"),
                 toggle("a", "ASCII only", "ascii"),

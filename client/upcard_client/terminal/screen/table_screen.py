@@ -9,7 +9,6 @@ from upcard_client.net.tasks import first_of, run_jobs
 from upcard_client.session.coaching import QUIZ
 from upcard_client.session.narration import Remark, claim_words
 from upcard_client.session.player_session import Cue, PlayerSession
-from upcard_client.storage.preferences import Preferences
 from upcard_client.terminal.screen.canvas import Canvas, Span
 from upcard_client.terminal.screen.drawing.layout import draw_table
 from upcard_client.terminal.screen.drawing.scene import Scene
@@ -30,19 +29,18 @@ _NEWS_SECONDS = 10
 class TableScreen:
     """One session on the full screen. It keeps nothing of the game."""
 
-    def __init__(self, session: PlayerSession, preferences: Preferences) -> None:
+    def __init__(self, session: PlayerSession) -> None:
         self._session = session
         self._client = session.client
-        self._preferences = preferences
         self._terminal = Terminal(
-            preferences,
+            session.settings,
             self._draw,
             lambda key: self._keys.press(key),
             on_drawn=self._drawn,
             on_paste=lambda text: self._keys.paste(text),
             line_keys="t/",
         )
-        self._keys = TableKeys(session, preferences, self._terminal)
+        self._keys = TableKeys(session, self._terminal)
         self._news, self._news_at = "", 0.0
         self._was_covered = self._was_timed_out = False
         self._redrawn = asyncio.Event()
@@ -71,7 +69,7 @@ class TableScreen:
             self._terminal.read_line(QUIZ, self._session.coach.mark_quiz)
 
     def _drawn(self) -> None:
-        if self._session.claims and self._keys.seen_claim is None and self._preferences.bell:
+        if self._session.claims and self._keys.seen_claim is None and self._session.settings.bell:
             self._terminal.ring()
         self._keys.note_what_is_seen()
         self._keep_place_under_menus()
@@ -115,14 +113,14 @@ class TableScreen:
             if all(shown := self._lesson_on_show()):
                 await asyncio.sleep(_LESSON_SECONDS)
                 if self._lesson_on_show() == shown:
-                    self._session.lessons.teach_next()
+                    self._session.teach_next()
                 if self._lesson_on_show() != shown:
                     self._terminal.redraw()
 
     def _lesson_on_show(self) -> tuple[object, ...]:
         session = self._session
         is_in_view = not (self._terminal.is_covered or session.advice)
-        return (self._client.question, session.lessons.line, is_in_view)
+        return (self._client.question, session.tip, is_in_view)
 
     def _timed_things(self) -> tuple[object, ...]:
         scene = self._scene()
@@ -159,15 +157,15 @@ class TableScreen:
             link_trouble=session.link_words,
             hosting=hosting,
             shows_invitation=self._keys.shows_invitation,
-            four_colour=self._preferences.four_colour,
+            four_colour=session.settings.four_colour,
         )
 
     def _notes(self) -> list[Span]:
         """The lines above the footer, most urgent last: the first are dropped if room is short."""
         session = self._session
         notes: list[Span] = [("notice", news)] if (news := self._fresh_news()) else []
-        if session.lessons.line and not session.advice:
-            notes.append(("lesson", f"Tip: {session.lessons.line}"))
+        if session.tip and not session.advice:
+            notes.append(("lesson", f"Tip: {session.tip}"))
         if advice := session.advice:
             notes.append((advice[0].tone, "\n".join(remark.text for remark in advice)))
         return notes + _claim_notes(session.claims[0]) if session.claims else notes

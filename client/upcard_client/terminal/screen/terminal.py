@@ -18,7 +18,7 @@ from prompt_toolkit.layout import BufferControl, FormattedTextControl, Layout, W
 from prompt_toolkit.output import ColorDepth
 
 from upcard_client.output.glyphs import terminal_has_unicode
-from upcard_client.storage.preferences import Preferences
+from upcard_client.session.settings import Settings
 from upcard_client.terminal.keyboard.input import ESCAPE, Keyboard
 from upcard_client.terminal.keyboard.layouts import plain_key
 from upcard_client.terminal.keyboard.strays import StrayKeys
@@ -51,7 +51,7 @@ class Terminal:
 
     def __init__(
         self,
-        preferences: Preferences,
+        settings: Settings,
         draw: Callable[[Canvas], None],
         press: Callable[[str], None],
         *,
@@ -63,7 +63,7 @@ class Terminal:
         self.strays = StrayKeys()
         self.shown = asyncio.Event()
         """Set once the first screen has been drawn."""
-        self._preferences = preferences
+        self._settings = settings
         self._draw, self._press = draw, press
         self._on_drawn, self._on_paste = on_drawn, on_paste
         self._line_keys = set(line_keys)
@@ -155,7 +155,7 @@ class Terminal:
         self._buffer.insert_text(text)
 
     def _paint(self, width: int, height: int) -> Canvas:
-        canvas = Canvas(width, height, self._preferences.ascii or not self._has_unicode)
+        canvas = Canvas(width, height, self._settings.ascii or not self._has_unicode)
         with self._ending_on_fault():
             self._draw(canvas)
             if self.menu:

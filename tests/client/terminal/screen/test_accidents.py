@@ -55,7 +55,7 @@ async def at_a_table(view, hosting=None):
         await person.sees_a_redraw()
 
     driver = SimpleNamespace(updates=forever)
-    async with typist(run=lambda: TableScreen(session, preferences).run(driver)) as person:
+    async with typist(run=lambda: TableScreen(session).run(driver)) as person:
         person.shows, person.sent = shows, server.sent
         yield person
 

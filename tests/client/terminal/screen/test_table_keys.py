@@ -28,7 +28,7 @@ async def hosting(view):
     server.on_update = session.absorb
     server.admit(view).sent.clear()
     async with typist() as person:
-        yield server, TableKeys(session, preferences, person.terminal), person, host.invitation
+        yield server, TableKeys(session, person.terminal), person, host.invitation
 
 
 async def test_a_question_is_answered_only_once_it_has_been_seen():

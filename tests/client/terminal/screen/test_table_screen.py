@@ -42,9 +42,7 @@ async def test_news_and_lessons_move_on_without_a_key(monkeypatch):
             pass
 
     with create_pipe_input() as pipe, create_app_session(pipe, DummyOutput()):
-        screen = table_screen.TableScreen(
-            PlayerSession(server.client, preferences, TableCoach()), preferences
-        )
+        screen = table_screen.TableScreen(PlayerSession(server.client, preferences, TableCoach()))
         running = asyncio.create_task(screen.run(Replaying(server.updates)))
         await drawn_with(
             lambda scene: (
@@ -63,7 +61,7 @@ async def test_what_is_on_show_as_a_note_is_not_also_in_the_log(monkeypatch):
     server.say(*[Refused("forbidden", "Not now.")] * 2)
     session = PlayerSession(server.client, preferences, TableCoach())
     with create_pipe_input() as pipe, create_app_session(pipe, DummyOutput()):
-        screen = table_screen.TableScreen(session, preferences)
+        screen = table_screen.TableScreen(session)
         running = asyncio.create_task(screen.run(Replaying(server.updates)))
         while not (scene := await scenes.get()).notes:
             pass

@@ -33,8 +33,7 @@ def draw_invitation(
     words += [("plain", f"Guests type: {way.command}")]
     words.append(("notice", warning) if warning else ("quiet", invitation.advice))
     lines = [[(style, line)] for style, text in words for line in _wrapped(text, area.width)]
-    if invitation.others:
-        ways = list(invitation.ways)
+    if len(ways := invitation.ways) > 1:
         place = f"{way.label}, {ways.index(way) + 1} of {len(ways)}"
         words_for_tab = first_that_fits(area.width - 6, f"another address ({place})", place)
         lines.insert(0, key_row([("Tab", words_for_tab)]))
