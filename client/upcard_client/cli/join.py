@@ -9,8 +9,7 @@ from upcard_client.cli.options import gather
 from upcard_client.net.address import Address
 from upcard_client.net.dialing import trusting
 from upcard_client.session.journal_hooks import JournalHooks
-from upcard_client.terminal.player.connecting import connect_as
-from upcard_client.terminal.player.front_end import run_front_end
+from upcard_client.terminal.player.front_end import connect_as, run_front_end
 from upcard_client.terminal.player.journal import guest_journal
 from upcard_client.terminal.player.options import (
     NameWanted,

@@ -6,7 +6,7 @@ import time
 from upcard_client.host.options import TableOptions, chance_for
 from upcard_client.output.printing import print_json
 from upcard_client.terminal.lines.console import Console
-from upcard_client.terminal.lines.duel_format import DuelFormat
+from upcard_client.terminal.lines.formats import DuelFormat
 from upcard_protocol.events import Event, RoundEnded
 from upcard_server.game.catalogue import open_game
 from upcard_server.game.round import SavedShoe

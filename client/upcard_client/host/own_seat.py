@@ -5,8 +5,7 @@ from upcard_client.net.dialing import trusting
 from upcard_client.session.invitation import Invitation
 from upcard_client.session.player_session import Hosting
 from upcard_client.storage.rule_files import load_rules
-from upcard_client.terminal.player.connecting import connect_as
-from upcard_client.terminal.player.front_end import run_front_end
+from upcard_client.terminal.player.front_end import connect_as, run_front_end
 from upcard_client.terminal.player.options import PlayerOptions, preferences_for
 from upcard_protocol.refusals import Code, Refusal
 from upcard_protocol.rule_checks import RulesError

@@ -26,7 +26,7 @@ _SEQUENCE_SECONDS = 0.5
 
 _FINISHED = re.compile(r"\x1b(\[[ -?]*[@-~]|[ON][\d;]*[^\d;]|[]PX^_].*(\x07|\x1b\\))", re.DOTALL)
 _UNFINISHED = re.compile(r"\x1b(\[[ -?]*|[ON][\d;]*|[]PX^_].*)", re.DOTALL)
-_LINE_ENDS = (Keys.ControlM, Keys.ControlJ)
+LINE_ENDS = (Keys.ControlM, Keys.ControlJ)
 _NUMBERS = itertools.count()
 _KEYPAD = dict(zip("jklmnopqrstuvwxyX", "*+,-./0123456789=", strict=True))
 _MEANINGS = {
@@ -88,7 +88,7 @@ class Keyboard:
 
     def _cleaned(self, presses: list[KeyPress]) -> list[KeyPress]:
         cleaned = [clean for press in presses for clean in self._clean(press)]
-        self.burst = _text_of([p for p in cleaned if p.key in _LINE_ENDS or len(p.key) == 1])
+        self.burst = _text_of([p for p in cleaned if p.key in LINE_ENDS or len(p.key) == 1])
         return cleaned
 
     def _clean(self, press: KeyPress) -> Iterator[KeyPress]:

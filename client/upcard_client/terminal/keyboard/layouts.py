@@ -11,8 +11,9 @@ def plain_key(typed: str) -> str:
     """The small Latin letter or ASCII digit on the key that typed this, where that is certain."""
     if typed.isdecimal():
         return str(int(typed))
-    narrow = unicodedata.normalize("NFKC", typed) if _is_full_width(typed) else typed
-    return narrow.lower().translate(_FROM_GREEK)
+    if unicodedata.east_asian_width(typed) == "F":  # full width
+        typed = unicodedata.normalize("NFKC", typed)
+    return typed.lower().translate(_FROM_GREEK)
 
 
 def layout_advice(key: str) -> str | None:
@@ -27,7 +28,3 @@ def layout_advice(key: str) -> str | None:
     if script == "Latin":
         return f"Your keyboard layout typed {key}. Keys here are plain letters and digits."
     return f"Your keyboard layout is typing {script} letters. Switch it to a Latin one to play."
-
-
-def _is_full_width(typed: str) -> bool:
-    return unicodedata.east_asian_width(typed) == "F"

@@ -52,10 +52,12 @@ def parse_answer(typed: str, question: Question, last_bet: int | None) -> str | 
     for key, option, label in choices(question):
         if word and word in (key, plain(option), plain(label)):
             return option
-    if question.kind == "bet" and typed:
-        problem = f"That is not a whole number: {typed}. Type how many chips to bet."
-        raise BadAnswer(_with_cause(problem, typed))
+    advice = layout_advice(typed[:1].lower())
+    cause = f" ({advice})" if advice else ""
     if question.kind == "bet":
+        if typed:
+            problem = f"That is not a whole number: {typed}. Type how many chips to bet."
+            raise BadAnswer(problem + cause)
         if last_bet is None:
             raise BadAnswer("There is no last bet to repeat. Type how many chips to bet.")
         return last_bet
@@ -66,12 +68,7 @@ def parse_answer(typed: str, question: Question, last_bet: int | None) -> str | 
         raise BadAnswer(f"You cannot {move} now. You may {' or '.join(question.options)}.")
     if not question.options:
         raise BadAnswer(f"Type a whole number: {_range_of(question)}.")
-    raise BadAnswer(_with_cause(unrecognized(typed), typed))
-
-
-def _with_cause(problem: str, typed: str) -> str:
-    advice = layout_advice(typed[:1].lower())
-    return f"{problem} ({advice})" if advice else problem
+    raise BadAnswer(unrecognized(typed) + cause)
 
 
 def _range_of(question: Question) -> str:

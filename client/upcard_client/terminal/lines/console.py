@@ -1,9 +1,9 @@
 """Lines in and out, without blocking the event loop or reading ahead."""
 
 import asyncio
-import contextlib
 import sys
 import threading
+from concurrent.futures import Future
 from typing import TextIO
 
 from upcard_protocol.text import printable
@@ -67,21 +67,11 @@ class Console:
             self.out.write("\a")
 
     def next_line(self) -> "asyncio.Future[str | None]":
-        """Start reading one line, on a thread, which is the one way that works everywhere."""
-        loop = asyncio.get_running_loop()
-        future: asyncio.Future[str | None] = loop.create_future()
-
-        def deliver(line: str | None) -> None:
-            if not future.cancelled():
-                future.set_result(line)
-
-        def read() -> None:
-            line = read_line()
-            with contextlib.suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(deliver, line)
-
-        threading.Thread(target=read, daemon=True).start()
-        return future
+        """Start reading one line, on a daemon thread: the one way that works everywhere."""
+        line: Future[str | None] = Future()
+        line.set_running_or_notify_cancel()  # so that giving up on it does not cancel it
+        threading.Thread(target=lambda: line.set_result(read_line()), daemon=True).start()
+        return asyncio.wrap_future(line)
 
     def _end_open_line(self) -> None:
         if self._line_is_open:

@@ -17,10 +17,13 @@ from upcard_client.session.slash import run_slash, slash_help
 from upcard_client.session.updates import LinkChanged, Update
 from upcard_client.terminal.keyboard.strays import TOO_LATE, StrayKeys
 from upcard_client.terminal.lines import answers
-from upcard_client.terminal.lines.blackjack_format import BlackjackFormat
 from upcard_client.terminal.lines.console import Console
-from upcard_client.terminal.lines.duel_format import DuelFormat
-from upcard_client.terminal.lines.generic_format import GenericFormat, remark_line
+from upcard_client.terminal.lines.formats import (
+    BlackjackFormat,
+    DuelFormat,
+    LineFormat,
+    remark_line,
+)
 from upcard_client.terminal.lines.line_input import editing
 from upcard_protocol.commands import SitOut
 from upcard_protocol.events import Answered, Event
@@ -46,10 +49,7 @@ class Dialogue:
         self._session = session
         self._client = session.client
         self._console = console
-        self._formats: dict[str, BlackjackFormat | DuelFormat] = {
-            "blackjack": BlackjackFormat(session.tally),
-            "duel": DuelFormat(),
-        }
+        self._formats = {"blackjack": BlackjackFormat(session.tally), "duel": DuelFormat()}
         self._own_question: _OwnQuestion | None = None
         self._table: str | None = None
         self._coming_back = False
@@ -62,8 +62,8 @@ class Dialogue:
         session.on_reply = lambda text: self._console.say(text)
 
     @property
-    def _format(self) -> BlackjackFormat | DuelFormat | GenericFormat:
-        return self._formats.get(self._client.view.rules.game) or GenericFormat()
+    def _format(self) -> LineFormat:
+        return self._formats.get(self._client.view.rules.game) or LineFormat()
 
     async def run(self, driver: Driver) -> None:
         """Play until the player quits, the input ends, or the rounds asked for are over."""
@@ -105,35 +105,32 @@ class Dialogue:
             console.ask(None)
 
     def _tell(self, update: Update) -> None:
-        if isinstance(update, State) and update.view.name != self._table:
-            self._introduce_table(update.view)
+        say = self._console.say
+        if isinstance(update, State) and (view := update.view).name != self._table:
+            self._table = view.name
+            say(f":info:> Table {view.name}: {view.summary}.")
+            if view.wait_for:
+                say(f":info:> The first deal waits for {view.wait_for} seats to fill.")
         self._session.absorb(update)
         match update:
             case Tables(tables):
-                self._console.say(*(f":info:> {t.name}: {table_facts(t)}" for t in tables))
+                say(*(f":info:> {t.name}: {table_facts(t)}" for t in tables))
             case State(view=TableView(match=so_far)) if so_far and self._client.moment.records:
                 if not so_far.finished:
                     ranks = "  ".join(map(standing_line, so_far.standings))
-                    self._console.say(f":info:> After {so_far.played} of {so_far.rounds}: {ranks}")
-            case LinkChanged() | Refused():  # a request to come back may have been lost
+                    say(f":info:> After {so_far.played} of {so_far.rounds}: {ranks}")
+            case LinkChanged():  # a request to come back may have been lost
                 self._coming_back = False
-        if isinstance(update, Refused):
-            self._unconfirmed = None
+            case Refused():
+                self._coming_back, self._unconfirmed = False, None
         self._answer_again()
-
-    def _introduce_table(self, view: TableView) -> None:
-        self._table = view.name
-        self._console.say(f":info:> Table {view.name}: {view.summary}.")
-        if view.wait_for:
-            self._console.say(f":info:> The first deal waits for {view.wait_for} seats to fill.")
 
     def _say_told(self, event: Event | None, remarks: Sequence[Remark]) -> None:
         name = self._client.name
         if isinstance(event, Answered) and event.name == name:
             self._unconfirmed = None
-        self._console.say(
-            *self._format.tell(event, remarks, name) if event else map(remark_line, remarks)
-        )
+        lines = self._format.tell(event, remarks, name) if event else map(remark_line, remarks)
+        self._console.say(*lines)
 
     def _prompt(self) -> str | None:
         question, seat, view = self._client.question, self._client.seat, self._client.view
@@ -196,8 +193,6 @@ class Dialogue:
         except answers.BadAnswer as error:
             self._console.say(str(error))
             return
-        # A person who wants no rematch may stay for free play. A script has nothing more to say.
-        endings = ("rebuy",) if self._console.interactive else ("rebuy", "rematch")
         if not self._session.answer(choice):
             return
         self._strays.answered()
@@ -205,6 +200,8 @@ class Dialogue:
             self._strays.forget_key()  # a second Enter will fall in the pauses of the deal
         if not self._console.interactive:
             self._unconfirmed = (self._asked, line)
+        # A person who wants no rematch may stay for free play. A script has nothing more to say.
+        endings = ("rebuy",) if self._console.interactive else ("rebuy", "rematch")
         if choice == "no" and question.kind in endings:
             # A host stays on, since leaving would close the table for everyone.
             self._over = not (self._console.interactive and self._session.guests_warning())

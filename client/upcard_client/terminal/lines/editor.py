@@ -19,11 +19,10 @@ from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
 from upcard_client.output.glyphs import cells_in, is_dumb_terminal
-from upcard_client.terminal.keyboard.input import Keyboard
+from upcard_client.terminal.keyboard.input import LINE_ENDS, Keyboard
 from upcard_client.terminal.lines.console import MAX_LINE_LENGTH, Console
 from upcard_protocol.text import printable
 
-_ENTER = (Keys.ControlM, Keys.ControlJ)
 _ESCAPE_SECONDS = 0.05
 PASTE_SECONDS = 0.1
 """How soon the rest of a paste follows, if it comes in pieces."""
@@ -110,11 +109,11 @@ class EditingConsole(Console):
 
     def _read_keys(self) -> None:
         presses = self._keyboard.read_keys()
-        if [press.key for press in presses[-2:]] == list(_ENTER):
+        if [press.key for press in presses[-2:]] == list(LINE_ENDS):
             del presses[-1]
         # Keys that follow an Enter in the same read were pasted: nobody types that fast.
         now = time.monotonic()
-        if now < self._pasting_until or any(press.key in _ENTER for press in presses[:-1]):
+        if now < self._pasting_until or any(press.key in LINE_ENDS for press in presses[:-1]):
             self._pasting_until = now + PASTE_SECONDS
         try:
             for press in presses:
@@ -129,10 +128,10 @@ class EditingConsole(Console):
         key = press.key
         if key == Keys.BracketedPaste:
             self._edit(printable(" ".join(press.data.split())))
-        elif key in _ENTER and pasted:
+        elif key in LINE_ENDS and pasted:
             self._edit(" ")
-        elif key in _ENTER or (key == Keys.ControlD and not self._text):
-            self._lines.put_nowait(self._text.strip() if key in _ENTER else None)
+        elif key in LINE_ENDS or (key == Keys.ControlD and not self._text):
+            self._lines.put_nowait(self._text.strip() if key in LINE_ENDS else None)
             self._text, self._cursor, self._line_is_open = "", 0, False
             self.out.write("\n")
         elif key == Keys.ControlC:

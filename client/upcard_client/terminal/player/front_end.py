@@ -1,25 +1,35 @@
-"""Runs the full screen or line mode for a person who is connected, and then says goodbye."""
+"""Connects a person to a table, runs the full screen or line mode, and then says goodbye."""
 
 import asyncio
 import contextlib
 import os
 import signal
+import ssl
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, NamedTuple
 
+from upcard_client.net.address import Address
 from upcard_client.net.driver import LEAVE_SECONDS, Driver
 from upcard_client.net.signals import until_signal
 from upcard_client.output.errors import Failure
 from upcard_client.output.printing import print_json
 from upcard_client.output.wording import long_card, short_card
+from upcard_client.session.client import Client
+from upcard_client.session.journal_hooks import JournalHooks
 from upcard_client.session.player_session import Hosting, PlayerSession
 from upcard_client.session.updates import TableError
 from upcard_client.storage.preferences import Preferences
 from upcard_client.study.review.table_coach import TableCoach
 from upcard_client.terminal.lines.console import Console
 from upcard_client.terminal.player import leaving
-from upcard_client.terminal.player.options import PlayerOptions, has_full_screen, on_a_terminal
+from upcard_client.terminal.player.options import (
+    NameWanted,
+    PlayerOptions,
+    has_full_screen,
+    on_a_terminal,
+)
+from upcard_protocol.commands import Hello, Join
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.refusals import Code
 from upcard_protocol.rules import Rules
@@ -33,6 +43,34 @@ class _Stop(NamedTuple):
     goodbye: TableError | None = None
     signal: int | None = None
     window_closed: bool = False
+
+
+def connect_as(
+    player: PlayerOptions,
+    preferences: Preferences,
+    address: Address,
+    *,
+    password: str | None,
+    tls: ssl.SSLContext | None,
+    token: str | None = None,
+    watch: bool = False,
+    journal: JournalHooks | None = None,
+    wanted: NameWanted | None = None,
+) -> Driver:
+    """Connect with a person's options. Unless a name is `wanted`, `ada-2` will do for `ada`."""
+    usual = NameWanted(player.name or preferences.default_name(), takes_over=bool(player.name))
+    name, takes_over, claims = wanted or usual
+    hello = Hello(name, token or "", password, None if takes_over else 0, watch, claims)
+    join = Join(
+        player.table,
+        player.seat,
+        watch,
+        player.rounds,
+        lingers=has_full_screen(player),
+        # Only a private table is given a token, and its server never comes back.
+        waits=on_a_terminal() and not player.as_json and token is None,
+    )
+    return Driver(Client(hello, join, journal, exact_name=wanted is not None), address, tls)
 
 
 async def run_front_end(
@@ -78,7 +116,10 @@ async def run_front_end(
     stop = await _until_stopped(play())
     client.keeps_seat = stop.window_closed or stop.signal == _HANG_UP
     if stop.window_closed:
-        _write_to_nowhere()
+        # Writing to a window that has closed is an error, even in the flush on the way out.
+        nowhere = os.open(os.devnull, os.O_WRONLY)
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(nowhere, stream.fileno())
         return
     goodbye = stop.goodbye
     if close_table and not goodbye and stop.signal in (None, signal.SIGINT):
@@ -126,10 +167,3 @@ async def _wait_for_goodbye(driver: Driver) -> TableError | None:
     except TimeoutError:
         pass
     return None
-
-
-def _write_to_nowhere() -> None:
-    """Writing to a window that has closed is an error, even in the flush on the way out."""
-    nowhere = os.open(os.devnull, os.O_WRONLY)
-    for stream in (sys.stdout, sys.stderr):
-        os.dup2(nowhere, stream.fileno())
