@@ -116,22 +116,22 @@ async def run_front_end(
     stop = await _until_stopped(play())
     client.keeps_seat = stop.window_closed or stop.signal == _HANG_UP
     if stop.window_closed:
-        # Writing to a window that has closed is an error, even in the flush on the way out.
-        nowhere = os.open(os.devnull, os.O_WRONLY)
-        for stream in (sys.stdout, sys.stderr):
-            os.dup2(nowhere, stream.fileno())
+        _write_to_nowhere()
         return
     goodbye = stop.goodbye
     if close_table and not goodbye and stop.signal in (None, signal.SIGINT):
         await close_table()
         goodbye = await _wait_for_goodbye(driver)
-    if full_screen and goodbye and not stop.signal:
+    ending = goodbye.ending if goodbye else None
+    if full_screen and not stop.signal and (shared := leaving.shared_ending(session, ending)):
+        from upcard_client.terminal.screen.ending import show_ending
+
+        words = "You have closed the table." if hosting else str(goodbye)
         with contextlib.suppress(EOFError):
-            await until_signal(leaving.show_ending(session, goodbye))
+            await until_signal(show_ending(preferences, shared, words, client.name))
     review = coach.finish_review() if session.coach.is_wanted else []
     # A class compares a single duel with its own programs' output, so nothing may follow it.
     lone_duel = client.view.rules.game == "duel" and player.rounds == 1 and session.tally.rounds
-    ending = goodbye.ending if goodbye else None
     if full_screen:
         leaving.leave_full_screen(session, ending, review)
     elif not lone_duel:
@@ -167,3 +167,10 @@ async def _wait_for_goodbye(driver: Driver) -> TableError | None:
     except TimeoutError:
         pass
     return None
+
+
+def _write_to_nowhere() -> None:
+    """Writing to a window that has closed is an error, even in the flush on the way out."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    for stream in (sys.stdout, sys.stderr):
+        os.dup2(nowhere, stream.fileno())

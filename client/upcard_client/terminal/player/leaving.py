@@ -4,28 +4,18 @@ from upcard_client.output.report import Report
 from upcard_client.output.wording import ordinal, standing_line
 from upcard_client.session.narration import verdict_remark
 from upcard_client.session.player_session import PlayerSession
-from upcard_client.session.updates import TableError
 from upcard_client.terminal.lines.console import Console
 from upcard_protocol.chips import signed
 from upcard_protocol.text import counted
 from upcard_protocol.view import Ending
 
 
-def _shared_ending(session: PlayerSession, ending: Ending | None) -> Ending | None:
+def shared_ending(session: PlayerSession, ending: Ending | None) -> Ending | None:
     """The ending, unless the host played alone, when there is nobody to compare with."""
     if ending is None or not ending.standings:
         return None
     guests = [s for s in ending.standings if not s.robot and s.name != session.client.name]
     return ending if guests or not session.hosting else None
-
-
-async def show_ending(session: PlayerSession, goodbye: TableError) -> None:
-    """Keep the final standings on the full screen until they are dismissed."""
-    from upcard_client.terminal.screen import ending as screen
-
-    if ending := _shared_ending(session, goodbye.ending):
-        words = "You have closed the table." if session.hosting else str(goodbye)
-        await screen.show_ending(session.settings, ending, words, session.client.name)
 
 
 def leave_full_screen(session: PlayerSession, ending: Ending | None, review: list[str]) -> None:
@@ -39,7 +29,7 @@ def leave_line_mode(
 ) -> None:
     """Print the final standings, how the player did, and the statistics in their fixed format."""
     notes, tally = [], session.tally
-    if shared := _shared_ending(session, ending):
+    if shared := shared_ending(session, ending):
         notes += ["Final standings:", *map(standing_line, shared.standings)]
         notes += [f"{each.title}: {each.name}, {each.text}" for each in shared.highlights]
     if session.came_to_play:

@@ -66,8 +66,8 @@ def draw_cards(
                 area = area.centred(size.width + step * (len(cards) - 1))
             for index, card in enumerate(cards):
                 covered = step < size.width and index < len(cards) - 1
-                place = area.columns(index * step, size.width).rows(0, size.height)
-                _draw_card(canvas, place, card, covered=covered, four_colour=four_colour)
+                picture = _picture(card, size, covered=covered, four_colour=four_colour)
+                canvas.write_rows(area.columns(index * step, size.width), picture)
             return
     rows = _card_rows(cards, area, four_colour)
     canvas.write_rows(area.centred(max(map(width_of, rows))) if centre else area, rows)
@@ -106,8 +106,7 @@ def _labels(cards: Sequence[Card], four_colour: bool, *, with_suits: bool) -> It
         yield (suit_style(suit, four_colour), label)
 
 
-def _draw_card(canvas: Canvas, area: Area, card: Card, *, covered: bool, four_colour: bool) -> None:
-    size = Size(area.width, area.height)
+def _picture(card: Card, size: Size, *, covered: bool, four_colour: bool) -> Iterator[list[Span]]:
     inner, rows = size.width - 2, size.height - 2
     if card == FACE_DOWN:
         style, face = "card.back", ["░" * inner] * rows
@@ -116,10 +115,9 @@ def _draw_card(canvas: Canvas, area: Area, card: Card, *, covered: bool, four_co
         rank, suit = rank_and_suit(card)
         style = suit_style(suit, four_colour) + ",strong"
         face = _face(rank, SUIT_SYMBOLS.get(suit, " "), size, covered)
-    canvas.write(area.row(0), f"┌{'─' * inner}┐", "card")
-    for index, line in enumerate(face, start=1):
-        canvas.write_spans(area.row(index), [("card", "│"), (style, line), ("card", "│")])
-    canvas.write(area.row(rows + 1), f"└{'─' * inner}┘", "card")
+    yield [("card", f"┌{'─' * inner}┐")]
+    yield from ([("card", "│"), (style, line), ("card", "│")] for line in face)
+    yield [("card", f"└{'─' * inner}┘")]
 
 
 def _face(rank: str, symbol: str, size: Size, covered: bool) -> list[str]:

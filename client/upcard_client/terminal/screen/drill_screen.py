@@ -2,14 +2,14 @@
 
 import asyncio
 
-from upcard_client.output.glyphs import terminal_has_unicode, wrap
+from upcard_client.output.glyphs import wrap
 from upcard_client.storage.preferences import Preferences
 from upcard_client.study.trainer.practice import Mark, Practice
 from upcard_client.study.trainer.questions import MAX_DIGIT, ChartRow, DrillQuestion
 from upcard_client.terminal.keyboard.layouts import layout_advice
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, width_of
 from upcard_client.terminal.screen.cards import FACE_DOWN, draw_cards
-from upcard_client.terminal.screen.keys import QUIT_KEY, key_row
+from upcard_client.terminal.screen.keys import LEAVE_KEYS, key_row
 from upcard_client.terminal.screen.terminal import Terminal
 from upcard_protocol.cards import Card
 
@@ -24,7 +24,6 @@ class DrillScreen:
     def __init__(self, practice: Practice, preferences: Preferences, title: str) -> None:
         self._practice, self._preferences, self._title = practice, preferences, title
         self._terminal = Terminal(preferences, self._draw, self._press)
-        self._unicode = terminal_has_unicode() and not preferences.ascii
         self._minus = False
         self._notice = ""
         self._flashing: asyncio.Task[None] | None = None
@@ -64,7 +63,7 @@ class DrillScreen:
 
     def _press(self, key: str) -> None:
         question, self._notice = self._practice.question, ""
-        if key in ("q", "escape", QUIT_KEY) or self._practice.finished:
+        if key in LEAVE_KEYS or self._practice.finished:
             self._terminal.close()
         elif self._is_reading:
             self._start_flashing()
@@ -128,7 +127,8 @@ class DrillScreen:
             pace = f"{1 / question.seconds_a_card:.1f} cards a second"
             text = f"Card {self._flashed}, at {pace}" if self._flashed else "Ready: start from 0"
         elif question.tray:
-            lines = question.tray.lines(min(picture.height - 1, _MAX_TRAY_HEIGHT), self._unicode)
+            height = min(picture.height - 1, _MAX_TRAY_HEIGHT)
+            lines = question.tray.lines(height, not canvas.ascii_only)
             canvas.write_lines(picture.rows(picture.height - len(lines)), lines, align="centre")
         elif question.hand:
             yours = picture.width * 3 // 5

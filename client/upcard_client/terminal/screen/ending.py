@@ -6,7 +6,7 @@ from upcard_client.output.glyphs import cells_in, wrap
 from upcard_client.session.settings import Settings
 from upcard_client.terminal.screen.canvas import Canvas, Span, width_of
 from upcard_client.terminal.screen.drawing.standings import draw_podium, podium_rows
-from upcard_client.terminal.screen.keys import QUIT_KEY, key_row
+from upcard_client.terminal.screen.keys import LEAVE_KEYS, key_row
 from upcard_client.terminal.screen.terminal import Terminal
 from upcard_protocol.view import Ending
 
@@ -20,7 +20,7 @@ async def show_ending(settings: Settings, ending: Ending, closing_words: str, me
 
     def press(key: str) -> None:
         has_been_seen = time.monotonic() - shown_at > _MIN_SECONDS
-        if key in ("q", "escape", QUIT_KEY) or (key == "enter" and has_been_seen):
+        if key in LEAVE_KEYS or (key == "enter" and has_been_seen):
             terminal.close()
 
     terminal = Terminal(settings, lambda on: draw_ending(on, ending, closing_words, me), press)

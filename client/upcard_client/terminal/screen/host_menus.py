@@ -99,12 +99,14 @@ class HostMenus:
     def _show_players(self) -> None:
         client = self._session.client
 
+        def row(name: str, doing: str) -> Item:
+            send = self._session.control
+            more = {key: partial(send, control(name)) for key, _, _, control in _PLAYER_CONTROLS}
+            return Item(name, doing, partial(self._show_player, name), more=more)
+
         def items() -> list[Item]:
-            rows = [
-                Item(name, doing, partial(self._show_player, name), more=self._controls(name))
-                for name, doing in _people(client.view).items()
-                if name != client.name
-            ]
+            people = _people(client.view).items()
+            rows = [row(name, doing) for name, doing in people if name != client.name]
             return rows or [Item("", "Nobody else has come to this table yet.")]
 
         keys = [(key, word) for key, word, _, _ in _PLAYER_CONTROLS]
@@ -124,10 +126,6 @@ class HostMenus:
             for key, word, effect, control in _PLAYER_CONTROLS
         ]
         self._terminal.show(Menu(name, lambda: items, shortcuts={"escape": self._show_players}))
-
-    def _controls(self, name: str) -> dict[str, Action]:
-        send = self._session.control
-        return {key: partial(send, control(name)) for key, _, _, control in _PLAYER_CONTROLS}
 
 
 def _clocks(rules: Rules) -> str:

@@ -7,6 +7,7 @@ from upcard_client.terminal.screen.canvas import Span
 from upcard_protocol.words import REACTIONS
 
 QUIT_KEY = "c-c"
+LEAVE_KEYS = ("q", "escape", QUIT_KEY)
 
 ALLOW_KEY, REFUSE_KEY = "b", "x"
 """For a request for a name. They are not y and n, which a question may be waiting for."""

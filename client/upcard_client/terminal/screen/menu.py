@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
 
 from upcard_client.output.glyphs import cells_in, wrap
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, width_of
@@ -32,12 +31,6 @@ class Item:
     """The style of the detail."""
 
 
-class _Line(NamedTuple):
-    item: Item
-    label: str
-    detail: str
-
-
 @dataclass
 class Menu:
     """A titled list. `items` is called at each redraw, so a menu can follow a live list."""
@@ -57,11 +50,6 @@ class Menu:
     """Whether a list with nothing to choose opens at its last rows, and follows new ones."""
     _chosen: tuple[str, int] = ("", 0)
     _scrolled: int = 0
-
-    @property
-    def is_notice(self) -> bool:
-        """Whether there is nothing to choose, so that any key closes it."""
-        return not any(item.action for item in self.items())
 
     @property
     def chosen(self) -> Item | None:
@@ -95,7 +83,7 @@ class Menu:
         if self.from_the_end:
             top = len(lines) - height - self._scrolled
         if chosen:
-            top = max(row for row, line in enumerate(lines) if line.item is chosen) - height + 2
+            top = max(row for row, (item, _, _) in enumerate(lines) if item is chosen) - height + 2
         top = max(min(top, len(lines) - height), 0)
         label_width = _label_width(items, area.width)
         for index, (item, label, detail) in enumerate(lines[top:][: max(height, 0)]):
@@ -189,11 +177,11 @@ def _label_width(items: Sequence[Item], width: int) -> int:
     return min(widest, max(width * 3 // 4 - _MARGIN, 12))
 
 
-def _lines(items: Sequence[Item], width: int) -> Iterator[_Line]:
-    """The items' rows, with each detail wrapped in its column."""
+def _lines(items: Sequence[Item], width: int) -> Iterator[tuple[Item, str, str]]:
+    """Each row's item, label and detail. A long detail is wrapped in its column."""
     label_width = _label_width(items, width)
     for item in items:
         room = width - (_MARGIN if item.action else 0) - (label_width + 2 if item.label else 0)
         first, *rest = wrap(item.detail, max(room, 8), "")
-        yield _Line(item, item.label, first)
-        yield from (_Line(item, "", detail) for detail in rest)
+        yield item, item.label, first
+        yield from ((item, "", detail) for detail in rest)

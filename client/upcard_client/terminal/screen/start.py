@@ -1,6 +1,8 @@
 """The start screen: play here, host a table, or join one that is on the network."""
 
+import asyncio
 import contextlib
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -17,7 +19,7 @@ from upcard_client.terminal.keyboard.layouts import layout_advice
 from upcard_client.terminal.screen.canvas import Area, Canvas
 from upcard_client.terminal.screen.cards import FACE_DOWN, draw_cards
 from upcard_client.terminal.screen.keys import QUIT_KEY, key_row
-from upcard_client.terminal.screen.menu import Action, Item, Menu, preset_items
+from upcard_client.terminal.screen.menu import Item, Menu, preset_items
 from upcard_client.terminal.screen.terminal import Terminal
 from upcard_protocol.rule_checks import RulesError
 from upcard_protocol.rules import PRESETS, Rules
@@ -36,6 +38,7 @@ class StartScreen:
         self._terminal = Terminal(
             preferences, self._draw, self._press, on_paste=self._ask_address, line_keys="jn"
         )
+        self._has_drawn = asyncio.Event()
         self._menu = Menu("", self._items)
         self._found: list[FoundServer] = []
         self._problem = problem
@@ -48,7 +51,7 @@ class StartScreen:
         return self._choice
 
     async def _follow_network(self) -> None:
-        await self._terminal.shown.wait()  # zeroconf is slow to import
+        await self._has_drawn.wait()  # zeroconf is slow to import
         async for found in browse(self._preferences.servers):
             self._found = found
             self._terminal.redraw()
@@ -56,7 +59,7 @@ class StartScreen:
     def _items(self) -> list[Item]:
         items = [
             Item("Play on this machine"),
-            *self._preset_items("play"),
+            *preset_items(partial(self._start, ["play"])),
             Item("drill", "Practise strategy and counting, a key at a time.", self._ask_drill, "d"),
             Item(""),
             Item("Play with friends"),
@@ -74,14 +77,16 @@ class StartScreen:
         ]
         return items + ([Item(""), Item("Tables on your network"), *network] if network else [])
 
-    def _preset_items(self, *command: str) -> list[Item]:
-        def start(name: str) -> None:
-            if name == "chips":
-                self._ask_decks(*command)
-            else:
-                self._choosing(*command, "--rules", name)()
-
-        return preset_items(start)
+    def _start(self, command: Sequence[str], preset: str) -> None:
+        start = partial(self._choose, *command, "--rules", preset)
+        if preset != "chips":
+            start()
+            return
+        items = [
+            Item(counted(n, "deck"), action=partial(start, "--decks", str(n)), key=str(n))
+            for n in range(1, MAX_CHIPS_DECKS + 1)
+        ]
+        self._terminal.show(Menu("How many decks?", lambda: items))
 
     def _table_items(self) -> list[Item]:
         return [
@@ -96,15 +101,12 @@ class StartScreen:
         ]
 
     def _server_item(self, label: str, detail: str, *arguments: str) -> Item:
-        sit, watch = (self._choosing(command, *arguments) for command in ("join", "watch"))
+        sit, watch = (partial(self._choose, command, *arguments) for command in ("join", "watch"))
         return Item(label, detail, sit, more={"w": watch})
 
-    def _choosing(self, *arguments: str) -> Action:
-        def choose() -> None:
-            self._choice = self._choice or list(arguments)
-            self._terminal.close()
-
-        return choose
+    def _choose(self, *arguments: str) -> None:
+        self._choice = self._choice or list(arguments)
+        self._terminal.close()
 
     def _host(self) -> None:
         def toggle_password() -> None:
@@ -115,7 +117,7 @@ class StartScreen:
             command = ("host", "--password") if self._wants_password else ("host",)
             edit = partial(self._edit_rules, *command)
             return [
-                *self._preset_items(*command),
+                *preset_items(partial(self._start, command)),
                 Item(""),
                 Item("House rules", "Your own, in a form, or from a file.", edit, "r"),
                 Item("Password", asked, toggle_password, "p"),
@@ -138,39 +140,29 @@ class StartScreen:
             except OSError as error:
                 self._problem = f"Cannot save the rules as {kept}: {error.strerror}."
             else:
-                self._choosing(*command, f"--rules={file or kept}")()
+                self._choose(*command, f"--rules={file or kept}")
 
         rules = PRESETS["casino"]
         with contextlib.suppress(RulesError):
             rules = load_rules(str(kept)).rules
         RulesForm(self._terminal, rules, "host", host).show()
 
-    def _ask_decks(self, *command: str) -> None:
-        chips = (*command, "--rules", "chips", "--decks")
-        items = [
-            Item(counted(n, "deck"), action=self._choosing(*chips, str(n)), key=str(n))
-            for n in range(1, MAX_CHIPS_DECKS + 1)
-        ]
-        self._terminal.show(Menu("How many decks?", lambda: items))
-
     def _ask_drill(self) -> None:
         items = [
-            Item(kind, purpose, self._choosing("drill", kind), str(number))
+            Item(kind, purpose, partial(self._choose, "drill", kind), str(number))
             for number, (kind, purpose) in enumerate(KINDS.items(), start=1)
         ]
-        items += [Item(""), Item("progress", "how you are doing", self._choosing("progress"), "p")]
-        self._terminal.show(Menu("Practise what?", lambda: items))
+        progress = Item("progress", "how you are doing", partial(self._choose, "progress"), "p")
+        self._terminal.show(Menu("Practise what?", lambda: [*items, Item(""), progress]))
 
     def _ask_address(self, pasted: str = "") -> None:
         self._terminal.read_line("Address:", self._join, pasted)
 
     def _join(self, typed: str) -> None:
         try:
-            address = Address.parse(typed)
+            self._choose("join", Address.parse(typed).url)
         except AddressError as error:
             self._problem = str(error)
-        else:
-            self._choosing("join", address.url)()
 
     def _rename(self, typed: str) -> None:
         try:
@@ -188,6 +180,7 @@ class StartScreen:
             self._problem = layout_advice(key) or ""
 
     def _draw(self, canvas: Canvas) -> None:
+        self._has_drawn.set()
         screen = canvas.area
         banner_rows = 7 if screen.height >= 30 else 5 if screen.height >= 22 else 0
         if banner_rows:

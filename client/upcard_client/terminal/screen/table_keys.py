@@ -9,15 +9,10 @@ from upcard_client.session.questions import choices, number_from, takes_number
 from upcard_client.session.slash import run_slash
 from upcard_client.terminal.keyboard.layouts import layout_advice, plain_key
 from upcard_client.terminal.keyboard.strays import TOO_LATE
-from upcard_client.terminal.screen.amount_field import AmountField
 from upcard_client.terminal.screen.host_menus import HostMenus
 from upcard_client.terminal.screen.keys import ALLOW_KEY, QUIT_KEY, REACTION_KEYS, REFUSE_KEY
-from upcard_client.terminal.screen.table_menus import (
-    TableMenus,
-    commands_menu,
-    help_menu,
-    quit_menu,
-)
+from upcard_client.terminal.screen.menu import Item, Menu
+from upcard_client.terminal.screen.table_menus import TableMenus, help_menu
 from upcard_client.terminal.screen.terminal import Terminal
 from upcard_protocol.messages import Claim
 from upcard_protocol.view import Question
@@ -25,6 +20,8 @@ from upcard_protocol.view import Question
 _Actions = dict[str, Callable[[], object]]
 
 _MOVE_OF_KEY = {key: move for move, key in MOVE_KEYS.items()}
+_MAX_AMOUNT_LETTERS = 13
+_STEPS = {"up": 1, "right": 1, "down": -1, "left": -1}
 _NOT_PLAYED = "Pasted text is never played. To say it, press t first."
 
 
@@ -32,9 +29,9 @@ class TableKeys:
     """Turns keys into the session's intents. Only what has been drawn can be answered."""
 
     def __init__(self, session: PlayerSession, terminal: Terminal) -> None:
-        self.amount = AmountField()
+        self.typed_amount = ""
+        """What has been typed over the usual bet."""
         self.menus = TableMenus(session, terminal)
-        self.commands = commands_menu(session, terminal)
         self._invitation = session.hosting.invitation if session.hosting else None
         self.shows_invitation = self._invitation is not None
         self.seen_claim: Claim | None = None
@@ -52,7 +49,9 @@ class TableKeys:
     def amount_text(self) -> str:
         """What Enter would answer, if a number is being asked for."""
         question = self._client.question
-        return self.amount.text(question, self._session.usual_bet) if question else ""
+        if question is None:
+            return ""
+        return self.typed_amount or str(_within(question, self._session.usual_bet or 0))
 
     def press(self, key: str) -> None:
         """Act on a key."""
@@ -83,7 +82,7 @@ class TableKeys:
         """A number is put in the bet, for Enter to place. Nothing else is of any use here."""
         question = self._open_question()
         if question and takes_number(question):
-            self.amount.paste("".join(map(plain_key, text)))
+            self.typed_amount = "".join(map(plain_key, text))[:_MAX_AMOUNT_LETTERS]
             self._session.advise()
             if number_from(text) is not None:
                 return
@@ -136,14 +135,24 @@ class TableKeys:
         return keys
 
     def _edit_amount(self, key: str, question: Question) -> None:
+        shown = self.amount_text()
         if key == "enter":
-            typed = self.amount_text()
-            self._answer(typed if (number := number_from(typed)) is None else number)
-            self.amount.clear()
-        elif not self.amount.press(key, question, self._session.usual_bet):
-            self._session.advise(
-                layout_advice(key) or "Type a whole number, or use the arrows; then Enter."
-            )
+            self._answer(shown if (number := number_from(shown)) is None else number)
+            self.typed_amount = ""
+        elif key in _STEPS:
+            stepped = int(shown) + _STEPS[key] * (question.least or 1) if shown.isdecimal() else 0
+            self.typed_amount = str(_within(question, stepped))
+        elif key in ("backspace", "escape"):
+            self.typed_amount = self.typed_amount[:-1] if key == "backspace" else ""
+        else:
+            # What may have been meant as a digit, a point or a sign is kept, so that Enter
+            # refuses it: 2.5 must not be taken for 25, nor a French keyboard's 25 for the usual.
+            is_numeric = len(key) == 1 and key in "0123456789.,-"
+            if is_numeric or (len(key) == 1 and (not key.isascii() or key in "&\"'(_")):
+                self.typed_amount = (self.typed_amount + key)[:_MAX_AMOUNT_LETTERS]
+            if not is_numeric:
+                problem = "Type a whole number, or use the arrows; then Enter."
+                self._session.advise(layout_advice(key) or problem)
 
     def _choose(self, key: str, question: Question) -> None:
         options = {choice.key: choice.option for choice in choices(question)}
@@ -173,7 +182,7 @@ class TableKeys:
         show, is_host = self._terminal.show, self._session.hosting is not None
         match text.lower().split():
             case ["/"] | ["/help"]:
-                show(self.commands)
+                show(self.menus.commands)
             case ["/tables", *_]:
                 show(self.menus.lobby)
             case ["/rules"] if is_host:
@@ -184,8 +193,8 @@ class TableKeys:
     def _complete(self, key: str) -> None:
         terminal = self._terminal
         if key != "tab":
-            self.commands.press(key, terminal.area)
-        elif (fitting := self.commands.items()) and " " not in (terminal.typed or ""):
+            self.menus.commands.press(key, terminal.area)
+        elif (fitting := self.menus.commands.items()) and " " not in (terminal.typed or ""):
             terminal.retype(f"{fitting[0].label.split()[0]} ")
 
     def _show_invitation(self, shown: bool) -> None:
@@ -197,7 +206,14 @@ class TableKeys:
         warnings = [w for w in (session.guests_warning(), session.stake_warning()) if w]
         if terminal.came_with_others and not warnings:
             warnings = ["That came with other keys, as a paste does."]
-        if warnings:
-            terminal.show(quit_menu(warnings, terminal.close, lambda: terminal.show(None)))
-        else:
+        if not warnings:
             terminal.close()
+            return
+        # Staying comes first, so that a stray Enter costs nothing.
+        stay, leave = partial(terminal.show, None), terminal.close
+        items = [Item("No, stay", action=stay, key="n"), Item("Yes, quit", action=leave, key="y")]
+        terminal.show(Menu("Quit?", lambda: items, warnings, shortcuts={QUIT_KEY: leave}))
+
+
+def _within(question: Question, amount: int) -> int:
+    return max(amount if question.most is None else min(amount, question.most), question.least or 0)

@@ -1,4 +1,4 @@
-"""The menus at a table: help, the lobby, settings, what has been said, and quitting."""
+"""The menus at a table: help, commands, the lobby, settings, and what has been said."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -7,10 +7,10 @@ from upcard_client.output.wording import MOVE_KEYS, place_of, rebuys_note, table
 from upcard_client.session.narration import rules_words
 from upcard_client.session.player_session import PlayerSession
 from upcard_client.session.slash import run_slash, slash_help
-from upcard_client.terminal.screen.drawing.outcomes import gain_style
-from upcard_client.terminal.screen.keys import QUIT_KEY, REACTION_KEYS
+from upcard_client.terminal.screen.keys import REACTION_KEYS
 from upcard_client.terminal.screen.menu import Action, Item, Menu, preset_items
 from upcard_client.terminal.screen.terminal import Terminal
+from upcard_client.terminal.screen.theme import gain_style
 from upcard_protocol.chips import signed
 from upcard_protocol.lessons import lessons_for
 from upcard_protocol.view import Standing, TableView
@@ -45,26 +45,6 @@ def help_menu(view: TableView, is_host: bool) -> Menu:
     return Menu("Help", lambda: items, goal, _TO_READ)
 
 
-def commands_menu(session: PlayerSession, terminal: Terminal) -> Menu:
-    """The commands that the line being typed could be the start of, or else all of them."""
-
-    def items() -> list[Item]:
-        word, space, _ = (terminal.typed or "").lower().partition(" ")
-        return [
-            Item(usage, purpose, style="plain")
-            for usage, purpose in slash_help(session)
-            if f"{usage} ".startswith(word + space)
-        ]
-
-    return Menu("Commands", items, keys=_TO_READ)
-
-
-def quit_menu(warnings: list[str], leave: Action, stay: Action) -> Menu:
-    """Asks before quitting. Staying comes first, so that a stray Enter costs nothing."""
-    items = [Item("No, stay", action=stay, key="n"), Item("Yes, quit", action=leave, key="y")]
-    return Menu("Quit?", lambda: items, warnings, shortcuts={QUIT_KEY: leave})
-
-
 class TableMenus:
     """Builds the menus that follow the table. Those that act do so by way of a typed command."""
 
@@ -73,7 +53,7 @@ class TableMenus:
         self._terminal = terminal
         keys = [("Enter", "sit"), ("w", "watch"), ("Esc", "back")]
         self.lobby = Menu("Lobby", self._tables, keys=keys)
-        """The server's tables, live."""
+        self.commands = Menu("Commands", self._commands, keys=_TO_READ)
 
     def chat(self) -> Menu:
         """Everything that has been said, ending with the latest."""
@@ -102,10 +82,10 @@ class TableMenus:
         """The seats that can be taken."""
 
         def items() -> list[Item]:
-            view = self._session.client.view
+            view, run = self._session.client.view, self._close_and_run
             people = {seat.number for seat in view.seats if not seat.robot}
             free = [str(n) for n in range(1, view.rules.seats + 1) if n not in people]
-            rows = [Item(f"Seat {n}", action=self.closing(f"/sit {n}"), key=n) for n in free]
+            rows = [Item(f"Seat {n}", "", partial(run, f"/sit {n}"), n) for n in free]
             return rows or [Item("Every seat is taken.")]
 
         return Menu("Choose a seat", items, ["If you are in a round, you move when it ends."])
@@ -133,15 +113,6 @@ class TableMenus:
 
         return Menu("Settings", items)
 
-    def closing(self, command: str) -> Action:
-        """An action that closes the menu and runs a command."""
-
-        def act() -> None:
-            self._terminal.show(None)
-            run_slash(self._session, command)
-
-        return act
-
     def asking(self, prompt: str, command: str) -> Action:
         """An action that asks for the rest of a command, and runs it."""
 
@@ -151,6 +122,19 @@ class TableMenus:
 
         return lambda: self._terminal.read_line(prompt, on_line)
 
+    def _close_and_run(self, command: str) -> None:
+        self._terminal.show(None)
+        run_slash(self._session, command)
+
+    def _commands(self) -> list[Item]:
+        """The commands that the line being typed could be the start of, or else all of them."""
+        word, space, _ = (self._terminal.typed or "").lower().partition(" ")
+        return [
+            Item(usage, purpose, style="plain")
+            for usage, purpose in slash_help(self._session)
+            if f"{usage} ".startswith(word + space)
+        ]
+
     def _tables(self) -> list[Item]:
         lobby, here = self._session.lobby, self._session.client.view.name
         if lobby is None:
@@ -159,8 +143,8 @@ class TableMenus:
             Item(
                 f"{table.name} (here)" if table.name == here else table.name,
                 table_facts(table),
-                self.closing(f"/table {table.name}"),
-                more={"w": self.closing(f"/watch {table.name}")},
+                partial(self._close_and_run, f"/table {table.name}"),
+                more={"w": partial(self._close_and_run, f"/watch {table.name}")},
             )
             for table in lobby.tables
         ]
@@ -169,7 +153,7 @@ class TableMenus:
         return rows
 
     def _show_presets(self) -> None:
-        items = preset_items(lambda name: self.closing(f"/open {name}")())
+        items = preset_items(lambda name: self._close_and_run(f"/open {name}"))
         self._terminal.show(Menu("Open a new table", lambda: items))
 
 

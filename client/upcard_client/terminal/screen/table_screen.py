@@ -17,7 +17,7 @@ from upcard_client.terminal.screen.table_keys import TableKeys
 from upcard_client.terminal.screen.terminal import Terminal
 from upcard_protocol.commands import ListTables, SitOut
 from upcard_protocol.events import Announced
-from upcard_protocol.messages import Claim, State
+from upcard_protocol.messages import State
 
 LAST_RESULT_SECONDS = 2.5
 _TICK_SECONDS = 0.25
@@ -62,7 +62,7 @@ class TableScreen:
         await asyncio.sleep(LAST_RESULT_SECONDS)
 
     def _take_cue(self, cue: Cue) -> None:
-        self._keys.amount.clear()
+        self._keys.typed_amount = ""
         if cue.ring:
             self._terminal.ring()
         if cue.quiz and not self._terminal.is_covered:
@@ -132,15 +132,14 @@ class TableScreen:
 
     def _draw(self, canvas: Canvas) -> None:
         draw_table(canvas, self._scene())
-        if (self._terminal.typed or "").startswith("/") and self._keys.commands.items():
-            self._keys.commands.draw_box(canvas)
+        commands = self._keys.menus.commands
+        if (self._terminal.typed or "").startswith("/") and commands.items():
+            commands.draw_box(canvas)
 
     def _scene(self) -> Scene:
-        session, client, hosting = self._session, self._client, self._session.hosting
+        session, client = self._session, self._client
         now, news = time.monotonic() + client.clock_ahead, self._fresh_news()
-        reactions = {
-            seat.name: session.chat.reaction_of(seat.name, now) for seat in client.view.seats
-        }
+        names = (seat.name for seat in client.view.seats)
         return Scene(
             view=client.view,
             me=client.name,
@@ -149,13 +148,15 @@ class TableScreen:
             tally=session.tally,
             log=_without_latest(session.log, {news, *(each.text for each in session.advice)}),
             chat=session.chat.lines,
-            reactions={name: text for name, text in reactions.items() if text},
+            reactions={
+                name: text for name in names if (text := session.chat.reaction_of(name, now))
+            },
             result=session.result,
             notes=self._notes(),
             amount=self._keys.amount_text(),
             verdict=client.moment.verdict,
             link_trouble=session.link_words,
-            hosting=hosting,
+            hosting=session.hosting,
             shows_invitation=self._keys.shows_invitation,
             four_colour=session.settings.four_colour,
         )
@@ -168,7 +169,10 @@ class TableScreen:
             notes.append(("lesson", f"Tip: {session.tip}"))
         if advice := session.advice:
             notes.append((advice[0].tone, "\n".join(remark.text for remark in advice)))
-        return notes + _claim_notes(session.claims[0]) if session.claims else notes
+        if session.claims:
+            keys = f" [{ALLOW_KEY}] gives them the chips; [{REFUSE_KEY}] refuses. "
+            notes += [("key", claim_words(session.claims[0])), ("active", keys)]
+        return notes
 
 
 def _without_latest(log: Sequence[Remark], on_show: set[str]) -> list[Remark]:
@@ -180,8 +184,3 @@ def _without_latest(log: Sequence[Remark], on_show: set[str]) -> list[Remark]:
         else:
             kept.append(remark)
     return kept[::-1]
-
-
-def _claim_notes(claim: Claim) -> list[Span]:
-    keys = f" [{ALLOW_KEY}] gives them the chips; [{REFUSE_KEY}] refuses. "
-    return [("key", claim_words(claim)), ("active", keys)]

@@ -1,15 +1,15 @@
 """The prompt_toolkit application: shows a canvas, with a menu or a line of typing over it."""
 
-import asyncio
 import contextlib
 import re
 import time
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
-from typing import cast
+from typing import NamedTuple, cast
 
 from prompt_toolkit.application import Application, get_app_session
 from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition, FilterOrBool
 from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
@@ -17,17 +17,17 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import BufferControl, FormattedTextControl, Layout, Window
 from prompt_toolkit.output import ColorDepth
 
-from upcard_client.output.glyphs import terminal_has_unicode
+from upcard_client.output.glyphs import cells_in, characters, terminal_has_unicode
 from upcard_client.session.settings import Settings
 from upcard_client.terminal.keyboard.input import ESCAPE, Keyboard
 from upcard_client.terminal.keyboard.layouts import plain_key
 from upcard_client.terminal.keyboard.strays import StrayKeys
 from upcard_client.terminal.screen.canvas import Area, Canvas
-from upcard_client.terminal.screen.keys import QUIT_KEY
-from upcard_client.terminal.screen.line_editor import Prompt, draw_line
+from upcard_client.terminal.screen.keys import LEAVE_KEYS, QUIT_KEY, key_row
 from upcard_client.terminal.screen.menu import Menu
 from upcard_client.terminal.screen.surface import Surface
 from upcard_client.terminal.screen.theme import STYLE, STYLE_WITHOUT_COLOUR
+from upcard_protocol.text import printable
 
 _SCROLL_KEYS = ("up", "down", "pageup", "pagedown", "tab")
 _NAMED_KEYS = {key: key for key in ("enter", "backspace", "left", "right", QUIT_KEY, *_SCROLL_KEYS)}
@@ -39,6 +39,17 @@ _MAX_LETTERS_AT_ONCE = 3
 PASTE_GAP_SECONDS = 0.012
 """What follows a line or a paste sooner than this is more of the paste. It is timed by
 `perf_counter`, since on Windows before Python 3.13 `monotonic` ticks only every 16 ms."""
+_MIN_ROOM = 12
+
+
+class Prompt(NamedTuple):
+    """What a line is being typed for."""
+
+    words: str
+    on_line: Callable[[str], object]
+    on_key: Callable[[str], object] | None = None
+    """Gets the keys that do not edit: Tab, and those that scroll."""
+    ends_on: Collection[str] = ()
 
 
 class Terminal:
@@ -55,17 +66,14 @@ class Terminal:
         draw: Callable[[Canvas], None],
         press: Callable[[str], None],
         *,
-        on_drawn: Callable[[], object] = lambda: None,
+        on_drawn: Callable[[], None] = lambda: None,
         on_paste: Callable[[str], object] = lambda _text: None,
         line_keys: str = "",
     ) -> None:
         self.menu: Menu | None = None
         self.strays = StrayKeys()
-        self.shown = asyncio.Event()
-        """Set once the first screen has been drawn."""
         self._settings = settings
-        self._draw, self._press = draw, press
-        self._on_drawn, self._on_paste = on_drawn, on_paste
+        self._draw, self._press, self._on_paste = draw, press, on_paste
         self._line_keys = set(line_keys)
         self._has_unicode = terminal_has_unicode()
         self._prompt: Prompt | None = None
@@ -83,7 +91,7 @@ class Terminal:
             include_default_pygments_style=False,
             full_screen=True,
             max_render_postpone_time=0,
-            after_render=lambda _: self._drawn(),
+            after_render=lambda _: on_drawn(),
             input=cast(Input, self._keyboard),
         )
         self._app.ttimeoutlen = 0.05  # or a lone Escape waits to become part of a sequence
@@ -164,10 +172,6 @@ class Terminal:
                 draw_line(canvas, self._prompt, self._buffer.document)
         return canvas
 
-    def _drawn(self) -> None:
-        self.shown.set()
-        self._on_drawn()
-
     @contextlib.contextmanager
     def _ending_on_fault(self) -> Iterator[None]:
         """Make `run` raise any exception in the block. prompt_toolkit would only log it."""
@@ -195,10 +199,8 @@ class Terminal:
             self._press(key)
         elif self.strays.is_double:
             return
-        elif not menu.press(key, self.area) and (
-            key in ("escape", "q", QUIT_KEY) or menu.is_notice
-        ):
-            self.menu = None
+        elif not menu.press(key, self.area) and (key in LEAVE_KEYS or menu.chosen is None):
+            self.menu = None  # any key closes a menu that is only there to be read
 
     def _paste(self, text: str) -> None:
         text = " ".join(text.split())
@@ -281,3 +283,25 @@ class Terminal:
         bind("c-l", lambda _: self._draw_afresh(), True)
         bind("c-z", lambda event: event.app.suspend_to_background(), True)
         return bindings
+
+
+def draw_line(canvas: Canvas, prompt: Prompt, typed: Document) -> None:
+    """The prompt and the text, scrolled so that the cursor shows."""
+    row = canvas.area.row(-1)
+    canvas.fill(row, "bar")
+    words = f" {prompt.words} "
+    if cells_in(words) > row.width - _MIN_ROOM:
+        canvas.fill(canvas.area.row(-2), "bar")
+        canvas.write(canvas.area.row(-2), words, "key")
+        words = " "
+    canvas.write(row, words, "key")
+    field = row.columns(cells_in(words))
+    before, used = "", 0
+    for character, cells in reversed(list(characters(printable(typed.text_before_cursor)))):
+        if used + cells >= field.width - 1:
+            break
+        before, used = character + before, used + cells
+    canvas.write(field, before + typed.text_after_cursor)
+    if not typed.text and field.width > 2 * _MIN_ROOM:
+        canvas.write_spans(field.inset(), key_row([("Esc", "cancel")]), "right")
+    canvas.cursor = (field.x + used, row.y)

@@ -7,6 +7,8 @@ import re
 
 from prompt_toolkit.styles import Style
 
+from upcard_protocol.chips import Chips
+
 STYLE = Style.from_dict(
     {
         "panel": "bg:#1c1c1c #e4e4e4",
@@ -60,3 +62,8 @@ _FOUR_COLOURS = {"H": "red", "D": "blue", "C": "green"}
 def suit_style(suit: str, four_colour: bool) -> str:
     """The style of a card of this suit."""
     return f"card,{(_FOUR_COLOURS if four_colour else _TWO_COLOURS).get(suit, 'plain')}"
+
+
+def gain_style(gain: Chips) -> str:
+    """The style of a gain, a loss, or neither."""
+    return "good" if gain > 0 else "bad" if gain < 0 else "strong"

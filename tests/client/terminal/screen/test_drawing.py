@@ -34,9 +34,8 @@ from upcard_client.session.shuffle_check import Verdict
 from upcard_client.storage.preferences import Preferences
 from upcard_client.terminal.screen.canvas import Canvas
 from upcard_client.terminal.screen.ending import draw_ending
-from upcard_client.terminal.screen.line_editor import Prompt, draw_line
 from upcard_client.terminal.screen.table_menus import help_menu
-from upcard_client.terminal.screen.terminal import Terminal
+from upcard_client.terminal.screen.terminal import Prompt, Terminal, draw_line
 from upcard_protocol.events import Said
 from upcard_protocol.rules import PRESETS, Rules
 from upcard_protocol.tally import Tally

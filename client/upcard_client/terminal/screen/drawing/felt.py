@@ -3,9 +3,8 @@
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, first_that_fits, width_of
 from upcard_client.terminal.screen.cards import FACE_DOWN, draw_cards
 from upcard_client.terminal.screen.drawing import invitation
-from upcard_client.terminal.screen.drawing.outcomes import total_words
 from upcard_client.terminal.screen.drawing.scene import Scene
-from upcard_client.terminal.screen.drawing.standings import draw_standings, standings_of
+from upcard_client.terminal.screen.drawing.standings import draw_standings
 from upcard_client.terminal.screen.keys import key_label
 from upcard_protocol.cards import DECK, Card
 from upcard_protocol.view import TableView
@@ -45,7 +44,7 @@ def dealer_label(scene: Scene) -> str:
     view, hand = scene.view, scene.view.dealer
     if not hand.cards:
         return "Dealer"
-    total = total_words(hand, view)
+    total = scene.total_words(hand)
     if view.rules.known and hand.total > 21:
         total += " BUST"
     if scene.between_rounds:
@@ -80,7 +79,7 @@ def draw_corners(canvas: Canvas, area: Area, scene: Scene) -> None:
     """The standings at the left, and small print at the right."""
     width = _corner_width(area)
     left, right = area.columns(1, width), area.columns(area.width - width - 1, width)
-    if len(standings := standings_of(scene.view)) > 1:
+    if len(standings := scene.standings) > 1:
         title = "Match" if scene.view.match else "Standings"
         canvas.write(left, title, "key")
         if len(standings) >= left.height:

@@ -4,10 +4,9 @@ from upcard_client.output.glyphs import cells_in, wrap
 from upcard_client.session.narration import sitting_out_words
 from upcard_client.session.questions import choices, takes_number
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, first_that_fits, width_of
-from upcard_client.terminal.screen.drawing.outcomes import gain_style, total_words
 from upcard_client.terminal.screen.drawing.scene import Scene
-from upcard_client.terminal.screen.drawing.standings import standings_of
 from upcard_client.terminal.screen.keys import Key, key_row
+from upcard_client.terminal.screen.theme import gain_style
 from upcard_protocol.chips import signed
 from upcard_protocol.rules import ABSENT_SECONDS
 from upcard_protocol.tally import Tally
@@ -52,7 +51,7 @@ def draw_footer(canvas: Canvas, area: Area, lines: list[list[Span]], scene: Scen
 def _figures(scene: Scene, width: int) -> list[Span]:
     """Our net, which is the standings' own figure, and the percentages of the hands we saw."""
     view, spans = scene.view, list[Span]()
-    standing = next((each for each in standings_of(view) if each.name == scene.me), None)
+    standing = next((each for each in scene.standings if each.name == scene.me), None)
     if scene.seat or standing:
         net = standing.score if standing else 0
         label = "match" if view.match else "net" if view.rules.betting else "score"
@@ -104,7 +103,7 @@ def _asked(question: Question, seat: SeatView, scene: Scene) -> list[Span]:
     if question.kind == "continue":
         return [("key", "Press any key to go on.")]
     if question.kind == "move" and scene.view.rules.known:
-        total = total_words(seat.hands[question.hand], scene.view)
+        total = scene.total_words(seat.hands[question.hand])
         which = f" Hand {question.hand + 1} of {len(seat.hands)}:" if seat.hands[1:] else ""
         return [("active", " Your turn "), ("strong", f"{which} You have {total}.")]
     return [("key", question.prompt)]
@@ -165,7 +164,7 @@ def _keys_on_offer(scene: Scene, width: int) -> tuple[list[Span], list[Span]]:
         answers = [span for key, _ in keys for span in [("key", f"[{key}]"), ("plain", " ")]]
     question, rules = scene.question, scene.view.rules
     least_needed_first = {
-        ("i", "standings"): len(standings_of(scene.view)) > 1,
+        ("i", "standings"): len(scene.standings) > 1,
         ("t", "talk"): not scene.is_private,
         ("v", "invite"): scene.invitation and not scene.shows_invitation,
         ("a", "admin"): scene.hosting,

@@ -4,14 +4,16 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from upcard_client.output.wording import total_of
 from upcard_client.session.invitation import Invitation
 from upcard_client.session.narration import Remark
 from upcard_client.session.player_session import Hosting
 from upcard_client.session.shuffle_check import Verdict
 from upcard_client.terminal.screen.canvas import Span
 from upcard_protocol.events import Said
+from upcard_protocol.hands import Hand
 from upcard_protocol.tally import Tally
-from upcard_protocol.view import Question, SeatView, TableView
+from upcard_protocol.view import Question, SeatView, Standing, TableView
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +71,15 @@ class Scene:
         if len(asked) == 1 and not self.view.rules.known and not self.between_rounds:
             return asked[0]
         return next((s for s in asked if s.question and s.question.kind == "move"), None)
+
+    @property
+    def standings(self) -> tuple[Standing, ...]:
+        """The match's standings, or else the evening's."""
+        return self.view.match.standings if self.view.match else self.view.standings
+
+    def total_words(self, hand: Hand) -> str:
+        """`soft 17`; in a game that we do not know, only the server's number."""
+        return total_of(hand) if self.view.rules.known else str(hand.total)
 
     def seconds_left(self, seat: SeatView) -> int | None:
         """The seat's countdown, if its clock is running."""

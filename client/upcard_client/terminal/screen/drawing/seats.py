@@ -1,20 +1,17 @@
-"""Draws the seats in a row of columns. One that has split takes room from the others."""
+"""Draws the seats: in columns on the felt or, where there is no room for that, as a list."""
 
 from collections.abc import Sequence
 
 from upcard_client.output.glyphs import cells_in
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, first_that_fits, width_of
 from upcard_client.terminal.screen.cards import SMALL, card_line, draw_cards, size_for
-from upcard_client.terminal.screen.drawing.outcomes import (
-    is_settled,
-    outcome_word,
-    seat_outcome,
-    total_words,
-)
+from upcard_client.terminal.screen.drawing import felt
 from upcard_client.terminal.screen.drawing.scene import Scene
 from upcard_client.terminal.screen.keys import shown_reaction
-from upcard_protocol.chips import signed
+from upcard_client.terminal.screen.theme import gain_style
+from upcard_protocol.chips import signed, to_chips, to_tenths
 from upcard_protocol.hands import Hand
+from upcard_protocol.tally import result_of
 from upcard_protocol.view import SeatView
 
 ROWS_BESIDES_CARDS = 4
@@ -23,7 +20,6 @@ SEAT_WIDTH = SMALL.fan_width + 1
 """The narrowest seat that shows three cards, with the gap to the next seat."""
 
 _SQUEEZED_WIDTH = 9
-_STATUS_WORDS = {"sitting_out": "sits out"}
 _QUESTION_WORDS = {
     "bet": "betting…",
     "insurance": "insure?",
@@ -32,10 +28,14 @@ _QUESTION_WORDS = {
     "continue": "",
     "move": "",
 }
+_ACTIVITY_WIDTH = 12
+_NET_WIDTH = 8
+_MIN_WIDTH_WITH_NETS = 56
+_OUTCOME_WORDS = {"blackjack": "WIN", "surrender": "GAVE UP"}
 
 
 def draw_seats(canvas: Canvas, area: Area, scene: Scene) -> None:
-    """A column for each taken seat, in the order of play."""
+    """A column for each taken seat. One that has split takes room from the others."""
     seats = scene.view.seats
     tallest = size_for(area.width, area.height - ROWS_BESIDES_CARDS)
     widths = _widths(seats, area.width + 1, widest=max(3 * tallest.width + 4, 26))
@@ -49,7 +49,29 @@ def draw_seats(canvas: Canvas, area: Area, scene: Scene) -> None:
         x += width
 
 
-def name_tag(seat: SeatView, scene: Scene) -> Span:
+def draw_seat_list(canvas: Canvas, area: Area, scene: Scene) -> int:
+    """The dealer and as many seats as fit, a hand to a line. Returns the rows used."""
+    view = scene.view
+    cards = card_line(felt.dealer_cards(view), scene.four_colour, " ")
+    canvas.write_spans(area, [("strong", felt.dealer_label(scene) + "  "), *cards])
+    if area.width >= _MIN_WIDTH_WITH_NETS and scene.standings:
+        canvas.write(area, "net", "quiet", "right")
+    seats, row = list(view.seats), 1
+    # Where not every seat fits, ours and the one to move are the last to go.
+    for seat in reversed(view.seats):
+        is_too_tall = sum(_rows_of(other, scene) for other in seats) >= area.height
+        if is_too_tall and seat not in (scene.seat, scene.to_move):
+            seats.remove(seat)
+    for seat in seats:
+        rows = min(_rows_of(seat, scene), area.height - row)
+        _draw_listed_seat(canvas, area.rows(row, rows), seat, scene)
+        row += rows
+    if scene.between_rounds:
+        canvas.fade(area.row(0))
+    return row
+
+
+def _name_tag(seat: SeatView, scene: Scene) -> Span:
     """`2 bo`, marked while it is their turn."""
     name = "you" if seat.name == scene.me else seat.name
     if seat is scene.to_move:
@@ -57,7 +79,7 @@ def name_tag(seat: SeatView, scene: Scene) -> Span:
     return ("key" if seat.name == scene.me else "strong", f"{seat.number} {name}")
 
 
-def hand_line(seat: SeatView, index: int, width: int, scene: Scene) -> list[Span]:
+def _hand_line(seat: SeatView, index: int, width: int, scene: Scene) -> list[Span]:
     """A hand in a line. Its total and result always show, and its cards if all can be read."""
     mark: Span = ("active", "▶") if _is_to_play(seat, index, scene) else ("plain", " ")
     label = _hand_label(seat.hands[index], width - 1, scene)
@@ -68,14 +90,14 @@ def hand_line(seat: SeatView, index: int, width: int, scene: Scene) -> list[Span
     return [mark, *label] if mark[1] == "▶" or width_of(label) < width else label
 
 
-def activity(seat: SeatView, scene: Scene, width: int) -> Span:
+def _activity(seat: SeatView, scene: Scene, width: int) -> Span:
     """A seat's status line: its result, its absence, its bet, or what it is being asked."""
     seconds, view = scene.seconds_left(seat), scene.view
     clock = "" if seconds is None else f" {seconds}s"
-    if is_settled(seat) and not scene.between_rounds:
-        return seat_outcome(seat, width)
+    if _is_settled(seat) and not scene.between_rounds:
+        return _seat_outcome(seat, width)
     if seat.status != "here":
-        words = _STATUS_WORDS.get(seat.status, seat.status.replace("_", " "))
+        words = "sits out" if seat.status == "sitting_out" else seat.status.replace("_", " ")
         return ("notice", first_that_fits(width, words + clock, words))
     if seat.bet:
         return ("strong", first_that_fits(width, f"bets {seat.bet}", str(seat.bet)))
@@ -92,9 +114,9 @@ def activity(seat: SeatView, scene: Scene, width: int) -> Span:
     return ("plain", "" if scene.between_rounds else _stake(seat, width))
 
 
-def last_outcome(seat: SeatView, scene: Scene, width: int) -> Span:
+def _last_outcome(seat: SeatView, scene: Scene, width: int) -> Span:
     """`last: WIN +25`, for a seat whose cards are left over from the last round."""
-    _, outcome = seat_outcome(seat, width - len("last: "))
+    _, outcome = _seat_outcome(seat, width - len("last: "))
     return ("quiet", first_that_fits(width, f"last: {outcome}", f"last {outcome}", f"({outcome})"))
 
 
@@ -121,12 +143,12 @@ def _draw_seat(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> None
     elif seat.hands:
         _draw_hand(canvas, hands, seat.hands[0], scene)
         canvas.write(hands.row(-1), _total_or_reason(seat, hands.width, scene), "strong", "centre")
-    if scene.between_rounds and is_settled(seat):
+    if scene.between_rounds and _is_settled(seat):
         if not seat.bet:
             canvas.fade(hands)
         canvas.fill(hands.row(-1), "felt")
-        canvas.write_spans(hands.row(-1), [last_outcome(seat, scene, area.width)], "centre")
-    canvas.write_spans(area.row(-2), [activity(seat, scene, area.width)], "centre")
+        canvas.write_spans(hands.row(-1), [_last_outcome(seat, scene, area.width)], "centre")
+    canvas.write_spans(area.row(-2), [_activity(seat, scene, area.width)], "centre")
     if scene.view.rules.betting:
         chips = first_that_fits(area.width, f"{seat.chips} chips", str(seat.chips))
     else:
@@ -136,7 +158,7 @@ def _draw_seat(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> None
 
 
 def _draw_name(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> None:
-    tag = name_tag(seat, scene)
+    tag = _name_tag(seat, scene)
     reaction = shown_reaction(scene.reactions.get(seat.name, ""), canvas.ascii_only)
     if not reaction:
         canvas.write_spans(area, [tag], "centre")
@@ -171,7 +193,7 @@ def _draw_split(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> Non
             label = _marked_label(seat, index, column.width, scene)
             canvas.write_spans(column.row(-1), label, "centre")
         return
-    rows = [hand_line(seat, index, area.width, scene) for index in range(count)]
+    rows = [_hand_line(seat, index, area.width, scene) for index in range(count)]
     if 2 * count < area.height and area.width < 2 * SEAT_WIDTH:
         rows = []
         for index, hand in enumerate(seat.hands):
@@ -189,15 +211,15 @@ def _is_to_play(seat: SeatView, index: int, scene: Scene) -> bool:
 def _marked_label(seat: SeatView, index: int, width: int, scene: Scene) -> list[Span]:
     if not _is_to_play(seat, index, scene):
         return _hand_label(seat.hands[index], width, scene)
-    total = total_words(seat.hands[index], scene.view)
+    total = scene.total_words(seat.hands[index])
     return [("active", first_that_fits(width, f"▶ {total} ", f"▶{total}"))]
 
 
 def _hand_label(hand: Hand, width: int, scene: Scene) -> list[Span]:
     """`soft 17`, or `19 WIN` once it is settled."""
-    total = total_words(hand, scene.view)
+    total = scene.total_words(hand)
     if hand.outcome:
-        style, word = outcome_word(hand)
+        style, word = _outcome_word(hand)
         total = first_that_fits(width - cells_in(word) - 1, total, str(hand.total))
         return [("strong", f"{total} "), (style, word)]
     return [("strong", first_that_fits(width, f"{total} ×2", total) if hand.doubled else total)]
@@ -205,7 +227,7 @@ def _hand_label(hand: Hand, width: int, scene: Scene) -> list[Span]:
 
 def _total_or_reason(seat: SeatView, width: int, scene: Scene) -> str:
     hand = seat.hands[0]
-    total = total_words(hand, scene.view) if hand.cards or hand.total else ""
+    total = scene.total_words(hand) if hand.cards or hand.total else ""
     wordings = [f"{total} ×2", total] if hand.doubled else [total]
     if reason := next(iter(seat.reasons), ""):
         wordings[:0] = [reason, reason.removeprefix(f"{len(hand.cards)}-card ")]
@@ -218,3 +240,65 @@ def _stake(seat: SeatView, width: int) -> str:
     bet = f"bet {seat.staked}"
     insured = [f"{bet}, insured", f"{bet}+ins", f"{seat.staked}+ins"] if seat.insurance else []
     return first_that_fits(width, *insured, bet, str(seat.staked))
+
+
+def _rows_of(seat: SeatView, scene: Scene) -> int:
+    return 1 if scene.between_rounds else max(len(seat.hands), 1)
+
+
+def _draw_listed_seat(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> None:
+    if area.height <= 0:
+        return
+    if area.width >= _MIN_WIDTH_WITH_NETS:
+        for standing in scene.standings:
+            if standing.name == seat.name:
+                canvas.write(area, signed(standing.score), gain_style(standing.score), "right")
+        area = area.columns(0, area.width - _NET_WIDTH)
+    name, hands = area.columns(0, area.width // 4), area.columns(area.width // 4 + 1)
+    reaction = shown_reaction(scene.reactions.get(seat.name, ""), canvas.ascii_only)
+    canvas.write_spans(name.columns(0, name.width - cells_in(reaction)), [_name_tag(seat, scene)])
+    canvas.write(name, reaction, "key", "right")
+    doing = _activity(seat, scene, _ACTIVITY_WIDTH)
+    canvas.write_spans(hands, [doing], "right")
+    first = hands.columns(0, hands.width - width_of([doing]) - 1)
+    if scene.between_rounds:
+        if _is_settled(seat):
+            canvas.write_spans(first, [_last_outcome(seat, scene, first.width)])
+    elif len(seat.hands) == 1:
+        cards = card_line(seat.hands[0].cards, scene.four_colour, " ")
+        total: Span = ("strong", f" {scene.total_words(seat.hands[0])}")
+        if width_of([*cards, total]) > first.width:
+            cards = card_line(seat.hands[0].cards, scene.four_colour, "")
+        room = first.width - width_of([total])
+        canvas.write_spans(first.columns(0, room), cards)
+        canvas.write_spans(first.columns(max(min(width_of(cards), room), 0)), [total])
+    else:
+        for index in range(min(len(seat.hands), area.height)):
+            line = hands.row(index) if index else first
+            canvas.write_spans(line, _hand_line(seat, index, line.width, scene))
+
+
+def _outcome_word(hand: Hand) -> Span:
+    """`WIN`, `BUST` or the server's own word, in its colour; nothing while the hand is open."""
+    outcome = hand.outcome or ""
+    return (
+        gain_style(result_of(hand)),
+        _OUTCOME_WORDS.get(outcome, outcome.replace("_", " ").upper()),
+    )
+
+
+def _is_settled(seat: SeatView) -> bool:
+    """Whether each of the seat's hands has its outcome."""
+    return bool(seat.hands) and all(hand.outcome for hand in seat.hands)
+
+
+def _seat_outcome(seat: SeatView, width: int) -> Span:
+    """`WIN +25` for a settled seat, over all its hands and its insurance."""
+    net = to_chips(sum(to_tenths(hand.net) for hand in seat.hands) + to_tenths(seat.insurance_net))
+    if len(seat.hands) == 1 and not seat.insurance:
+        style, word = _outcome_word(seat.hands[0])
+    else:
+        style, word = gain_style(net), "WIN" if net > 0 else "LOSE" if net < 0 else "EVEN"
+    if net:
+        return (style, first_that_fits(width, f"{word} {signed(net)}", signed(net)))
+    return (style, first_that_fits(width, f"{word}, insured", word) if seat.insurance else word)

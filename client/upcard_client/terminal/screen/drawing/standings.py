@@ -4,20 +4,15 @@ from collections.abc import Sequence
 
 from upcard_client.output.wording import place_of, rebuys_note
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span
-from upcard_client.terminal.screen.drawing.outcomes import gain_style
+from upcard_client.terminal.screen.theme import gain_style
 from upcard_protocol.chips import signed
-from upcard_protocol.view import Standing, TableView
+from upcard_protocol.view import Standing
 
 _STEP_ORDER = (1, 0, 2)
 """The winner stands in the middle."""
 _WIDEST_STEP = 28
 _LOWEST_STEPS, _TALLEST_STEPS = 6, 13
 _LIST_WIDTH = 34
-
-
-def standings_of(view: TableView) -> tuple[Standing, ...]:
-    """The match's standings, or else the evening's."""
-    return view.match.standings if view.match else view.standings
 
 
 def draw_standings(canvas: Canvas, area: Area, standings: Sequence[Standing], me: str) -> None:
