@@ -253,8 +253,15 @@ class Terminal:
                     act(event)
 
         def letter(event: KeyPressEvent) -> None:
-            if len(event.data) == 1 and event.data.isprintable():
-                self._key(plain_key(event.data), event)
+            if len(event.data) != 1 or not event.data.isprintable():
+                return
+            key = plain_key(event.data)
+            if self._prompt is None:
+                self._key(key, event)
+            elif key in self._prompt.ends_on:
+                pass_to_prompt(key, event)
+            else:
+                self._buffer.insert_text(event.data)
 
         def pass_to_prompt(key: str, _event: KeyPressEvent) -> None:
             if (prompt := self._prompt) and prompt.on_key:
@@ -262,15 +269,8 @@ class Terminal:
                     self._end_line(accept=True)
                 prompt.on_key(key)
 
-        def letter_in_a_field(event: KeyPressEvent) -> None:
-            if self._prompt and (key := plain_key(event.data)) in self._prompt.ends_on:
-                pass_to_prompt(key, event)
-            elif event.data.isprintable():
-                self._buffer.insert_text(event.data)
-
-        bind(Keys.Any, letter, ~typing)
         in_a_field = Condition(lambda: bool(self._prompt and self._prompt.ends_on))
-        bind(Keys.Any, letter_in_a_field, in_a_field)
+        bind(Keys.Any, letter, ~typing | in_a_field)
         for sent, key in _NAMED_KEYS.items():
             bind(sent, partial(self._key, key), ~typing)
         for key in _SCROLL_KEYS:

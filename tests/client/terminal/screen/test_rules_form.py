@@ -1,11 +1,13 @@
 """The form in which a host changes the rules."""
 
+import asyncio
 import contextlib
 
 import pytest
 from msgspec.structs import replace
 
 from tests.client.terminal.screen.typist import typist
+from tests.server.net.rig import PATIENCE_SECONDS
 from tests.terminal import DOWN, ENTER
 from upcard_client.storage.rule_files import load_rules
 from upcard_client.terminal.screen import rules_form
@@ -99,3 +101,11 @@ async def test_the_forms_own_keys_end_a_number_and_act_unless_it_is_refused(keys
             await person.types(burst)
         assert person.applied == [(replace(CASINO, **changes), None) for changes in applied]
         assert applied or "It must be" in " ".join(person.text.split())
+
+
+@pytest.mark.parametrize("key", ["\x1b[15;5~", "\x1b[5;5~"], ids=["Ctrl-F5", "Ctrl-PgUp"])
+async def test_a_key_that_types_nothing_leaves_a_number_as_it_is(key):
+    async with form() as person:
+        for burst in (down_to("min_bet"), "2", key + "5", "a"):
+            await asyncio.wait_for(person.types(burst), PATIENCE_SECONDS)
+        assert person.applied == [(replace(CASINO, min_bet=25), None)]
