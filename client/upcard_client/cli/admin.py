@@ -7,7 +7,7 @@ from typing import Any
 import click
 import msgspec
 
-from upcard_client.cli.base import Group, command, json_option, stacked
+from upcard_client.cli.base import command, group, json_option, stacked
 from upcard_client.cli.event_loop import run
 from upcard_client.cli.options import RulesType, table_option
 from upcard_client.host.admin_keys import send_control
@@ -35,14 +35,7 @@ _server_options = stacked(
 _table_options = stacked(table_option("One table; by default, all."), _server_options)
 
 
-@command(
-    "admin pause",
-    "admin rules friday.toml",
-    "admin skip ada",
-    cls=Group,
-    invoke_without_command=True,
-)
-@click.pass_context
+@group("admin pause", "admin rules friday.toml", "admin skip ada")
 def admin(context: click.Context) -> None:
     """Control a server that is running from this data folder."""
     if context.invoked_subcommand is None:

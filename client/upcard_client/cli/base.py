@@ -73,10 +73,17 @@ def suggested(command_line: str, *flags: str) -> str:
     return command_line
 
 
-def command(
-    *examples: str, cls: type[click.Command] = _NoRepeats, **settings: Any
-) -> Callable[[Any], Any]:
+def command(*examples: str, **settings: Any) -> Callable[[Any], click.Command]:
     """Make a function a command, with the common options. Its help ends with these examples."""
-    lines = (f"  blackjack {example}".rstrip() for example in examples)
-    epilog = "\b\nExamples:\n" + "\n".join(lines)
-    return stacked(_common_options, click.command(cls=cls, epilog=epilog, **settings))
+    make = click.command(cls=_NoRepeats, epilog=_epilog(examples), **settings)
+    return stacked(_common_options, make)
+
+
+def group(*examples: str, cls: type[Group] = Group, **settings: Any) -> Callable[[Any], Group]:
+    """As `command`, for a group. Its function also runs when none of its commands is named."""
+    make = click.group(cls=cls, epilog=_epilog(examples), invoke_without_command=True, **settings)
+    return stacked(make, _common_options, click.pass_context)
+
+
+def _epilog(examples: tuple[str, ...]) -> str:
+    return "\b\nExamples:\n" + "\n".join(f"  blackjack {line}".rstrip() for line in examples)

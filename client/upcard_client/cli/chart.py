@@ -25,7 +25,7 @@ from upcard_protocol.text import counted
 
 
 @command("chart", "chart --rules european --decks 2", "chart --csv > mine.csv")
-@options.rules_option("casino")
+@options.rules_option
 @options.decks_option
 @click.option("--strategy", metavar="FILE", help="Show this chart file, as it was understood.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print a chart file, to edit and play.")

@@ -52,7 +52,7 @@ def _plan_to_write(name: str) -> Path:
 
 
 run_options = stacked(
-    options.rules_option("casino"),
+    options.rules_option,
     options.decks_option,
     lab_options.rounds_option("100M", "Rounds to deal."),
     lab_options.jobs_option("Cores to use; by default, all."),

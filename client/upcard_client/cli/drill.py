@@ -25,7 +25,7 @@ _HELP = "Practise strategy or counting, a key at a time.\n\n\b\nKIND is one of:\
     "drill", "drill --only soft --rules european", "drill count", "drill indices --plan ours.toml"
 )
 @click.argument("kind", type=click.Choice(list(KINDS), False), default="strategy", metavar="[KIND]")
-@options.rules_option("casino")
+@options.rules_option
 @options.decks_option
 @options.plan_option
 @click.option(

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import click
 
-from upcard_client.cli.base import Group, command
+from upcard_client.cli.base import Group, group
 from upcard_client.cli.collector import collect_on_growth
 from upcard_client.output.errors import Failure
 from upcard_client.output.printing import say
@@ -27,7 +27,7 @@ GROUPS = {
 }
 """The commands, as the help lists them. Each is a function in the module of the same name."""
 
-COMMANDS = [name for group in GROUPS.values() for name in group]
+COMMANDS = [name for names in GROUPS.values() for name in names]
 OTHER_SPELLINGS = {"analyze": "analyse"}
 
 DEBUG_VARIABLE = "BLACKJACK_DEBUG"
@@ -66,13 +66,11 @@ class _LazyGroup(Group):
         return super().resolve_command(ctx, args)
 
 
-@command(
+@group(
     *("", "host --rules casino", "join 192.168.1.20", "play --help"),
     cls=_LazyGroup,
-    invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-@click.pass_context
 def blackjack(context: click.Context) -> None:
     """Blackjack at a shared table, in terminals and browsers. With no command, the start screen."""
     if context.invoked_subcommand is None:

@@ -28,7 +28,7 @@ _LONGEST_BAR = 24
 @click.option("--hand", required=True, metavar='"T 6"', help="Your cards: A, 2 to 10, T, J, Q, K.")
 @click.option("--dealer", required=True, metavar="CARD", help="The dealer's up card.")
 @click.option("--seen", multiple=True, metavar='"5 5 K"', help="Other cards gone from the shoe.")
-@options.rules_option("casino")
+@options.rules_option
 @options.decks_option
 @json_option
 def odds(

@@ -131,12 +131,6 @@ def table_option(help_text: str) -> Decorator:
     )
 
 
-def rules_option(default: str) -> Decorator:
-    return click.option(
-        "--rules", type=RulesType(), default=default, show_default=True, help="House rules."
-    )
-
-
 def number(flag: str, least: int, most: int, help_text: str, **more: Any) -> Decorator:
     return click.option(flag, type=click.IntRange(least, most), metavar="N", help=help_text, **more)
 
@@ -184,6 +178,9 @@ LEARNING_FLAGS = ("--rules", "--decks", "--plan", "--name", "--data")
 """What `drill` and `progress` must share, to be about the same learner and game."""
 
 address_argument = click.argument("address", required=False, callback=_parsed_by(Address.parse))
+rules_option = click.option(
+    "--rules", type=RulesType(), default="casino", show_default=True, help="House rules."
+)
 decks_option = number("--decks", 1, 8, "Override the rules' number of decks.")
 selection_options = stacked(
     table_option("Only this table."),

@@ -16,7 +16,7 @@ from upcard_protocol.text import counted
 
 
 @command("progress", "progress --bet 25", "progress --csv > days.csv")
-@options.rules_option("casino")
+@options.rules_option
 @options.decks_option
 @options.plan_option
 @click.option(

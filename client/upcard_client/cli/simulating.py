@@ -18,7 +18,7 @@ from upcard_client.storage.rule_files import NamedRules
 from upcard_protocol.text import counted
 
 strategy_options = stacked(
-    options.rules_option("casino"),
+    options.rules_option,
     options.decks_option,
     lab_options.strategy_options(
         "NAME|FILE|DIR",
