@@ -4,9 +4,10 @@ import asyncio
 import contextlib
 from collections import deque
 from collections.abc import AsyncIterator, Coroutine, Iterable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from upcard_client.session.coaching import Job
+if TYPE_CHECKING:
+    from upcard_client.session.coaching import Job
 
 _Result = TypeVar("_Result")
 _Coroutine = Coroutine[Any, Any, object]
@@ -36,7 +37,7 @@ async def all_of(coroutines: Iterable[_Coroutine]) -> None:
     await _race(coroutines, asyncio.FIRST_EXCEPTION)
 
 
-async def run_jobs(jobs: deque[Job]) -> None:
+async def run_jobs(jobs: deque["Job"]) -> None:
     """Do the coach's work that has been asked for, off the event loop."""
     while jobs:
         job = jobs.popleft()
