@@ -73,7 +73,7 @@ class Chat:
         return name_key(name) in self._muted
 
     def follow(self, renamed: Renamed) -> None:
-        """A new name is no way out of being muted."""
+        """Keep somebody muted under their new name."""
         if name_key(renamed.old) in self._muted:
             self._muted.remove(name_key(renamed.old))
             self._muted.add(name_key(renamed.new))

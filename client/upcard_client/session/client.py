@@ -102,12 +102,10 @@ class Client:
 
     @property
     def view(self) -> TableView:
-        """The table, as everyone sees it."""
         return self.moment.state.view
 
     @property
     def seat(self) -> SeatView | None:
-        """Our seat, if we have one."""
         return self.view.seat_of(self.name)
 
     @property
@@ -151,7 +149,6 @@ class Client:
         self.send(replace(self._join, table=table, seat=seat, watch=False, rounds=self._to_play))
 
     def open_table(self, preset: str) -> None:
-        """Open a new table from a preset, and sit down at it."""
         self.send(OpenTable(preset, self._to_play, self._join.lingers, self._join.waits))
 
     def say(self, text: str) -> None:

@@ -74,7 +74,6 @@ class Coaching:
         return self._settings.training or self._was_consulted
 
     def hint(self) -> None:
-        """Ask for advice on the open question."""
         question, view = self._client.question, self._client.me
 
         def show(lines: Sequence[str]) -> None:
@@ -88,7 +87,6 @@ class Coaching:
             self.jobs.append(Job(partial(self._coach.hint, kind, view), show))
 
     def count(self) -> None:
-        """Ask for the count."""
         view = self._client.me
         line = self._coach.why_unavailable(view.rules) or self._coach.count(view)
         self._advise(line, tone="chat")
@@ -108,7 +106,6 @@ class Coaching:
         return due
 
     def mark_quiz(self, typed: str) -> None:
-        """Answer the quiz."""
         self._highlight([self._coach.mark_quiz(typed, self._client.me)])
 
     def _why_no_advice(self, question: Question | None, view: View) -> str | None:
@@ -120,7 +117,7 @@ class Coaching:
 
 
 def _follows_the_rules(question: Question, view: View) -> bool:
-    """Whether the question is one that our rules would ask. A later server's may not be."""
+    """Whether our rules would ask this question. A newer server may ask others."""
     cards, dealer = view.cards, view.dealer.cards
     if len(cards) < 2 or len(dealer) != 1 or not set(DECK).issuperset((*cards, *dealer)):
         return False

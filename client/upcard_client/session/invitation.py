@@ -16,7 +16,6 @@ class GuestAddress(NamedTuple):
 
     @property
     def tv_url(self) -> str | None:
-        """The page for a shared screen."""
         return self.url and f"{self.url}tv"
 
 
@@ -36,7 +35,6 @@ class Invitation:
         return self._picked if self._picked and self._picked in self.ways else self.ways[0]
 
     def pick_next(self) -> None:
-        """Show the next address, and after the last one the first."""
         self._picked = self.ways[(self.ways.index(self.chosen) + 1) % len(self.ways)]
 
     def lines(self) -> list[str]:

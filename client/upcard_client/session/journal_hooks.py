@@ -24,7 +24,7 @@ class JournalHooks(NamedTuple):
     def keep_records(
         self, server: Greeting, name: str, records: Iterable[RoundRecord], rules: Rules
     ) -> None:
-        """Keep those of these rounds that we played in."""
+        """Keep only the rounds that we played in."""
         for record in records:
             if self.record and server.stores_rounds and record.seat_of(name):
                 self.record(server.server_id, record, rules)

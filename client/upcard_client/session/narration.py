@@ -62,14 +62,12 @@ class Remark(NamedTuple):
 
 
 def verdict_remark(verdict: Verdict) -> Remark:
-    """The result of checking a shoe's shuffle, in words."""
     if verdict.result == "mismatch":
         return Remark(f"SHUFFLE MISMATCH: {verdict.detail}. Do not trust this server!", "alarm")
     return Remark(f"Last shoe {verdict.result}: {verdict.detail}.", "quiet")
 
 
 def result_tone(seat: SeatRecord) -> Tone:
-    """Whether a round went well for a seat."""
     result = seat.net if seat.hands[0].bet or seat.net else lead_of(seat)
     return "good" if result > 0 else "bad" if result < 0 else "plain"
 
@@ -86,13 +84,12 @@ def result_remark(ended: events.RoundEnded, seat: SeatRecord, rules: Rules) -> R
 
 
 def sitting_out_words(seat: SeatView) -> str:
-    """That we are sitting out and, unless we chose to, why."""
+    """Says that we are sitting out, and why if it was not our choice."""
     why = {"clock": " Your time ran out.", "host": " The host sat you out."}
     return f"You are sitting out.{why.get(seat.sat_out_by or '', '')}"
 
 
 def rules_words(view: TableView) -> list[str]:
-    """The table's rules in full, a sentence each."""
     return [f"This table: {view.summary}.", *(house_rules(view.rules) if view.rules.known else ())]
 
 

@@ -225,7 +225,6 @@ class PlayerSession:
         self.on_told(event, remarks)
 
     def control(self, control: Control) -> None:
-        """Use a host's control on this table."""
         if self.hosting is None:
             raise Refusal(Code.FORBIDDEN, "Only the host can do that.")
         self.client.send(Admin(self.hosting.admin_key, control, self.client.view.name))
@@ -238,13 +237,11 @@ class PlayerSession:
         self.control(AnswerClaim(name, allow))
 
     def guests_warning(self) -> str | None:
-        """Why a host should think twice before quitting."""
         guests = self.hosting.count_guests() if self.hosting else 0
         warning = f"Quitting closes the table for {counted(guests, 'guest')}. Hands in play stand."
         return warning if guests else None
 
     def stake_warning(self) -> str | None:
-        """Why a player should think twice before quitting."""
         seat, view = self.client.seat, self.client.view
         staked = seat.staked if seat and view.phase == "playing" else 0
         return f"You have {staked} at stake. Your hand will stand and settle." if staked else None

@@ -36,7 +36,6 @@ def choices(question: Question) -> list[KeyedOption]:
 
 
 def takes_number(question: Question) -> bool:
-    """Whether a whole number answers it, as one does a bet."""
     return question.kind == "bet" or question.least is not None
 
 

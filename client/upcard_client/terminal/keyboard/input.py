@@ -69,7 +69,6 @@ class Keyboard:
             yield
 
     def read_keys(self) -> list[KeyPress]:
-        """The keys that have arrived."""
         presses, now = self._source.read_keys(), time.monotonic()
         if now - self._read_at > _SEQUENCE_SECONDS:
             self._sequence = ""

@@ -41,11 +41,11 @@ class StrayKeys:
         self._late_until = time.monotonic() + REACTION_SECONDS
 
     def shown(self, question: Question | None) -> None:
-        """This is the question that the player can now see."""
+        """Note the question that the player can now see."""
         if self.question and question != self.question:
             self.interrupted()
         self.question = question
 
     def answered(self) -> None:
-        """The question on show has been answered, so its going is no surprise."""
+        """Note that the question was answered, so that the next one is not an interruption."""
         self.question = None

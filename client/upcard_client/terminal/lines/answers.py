@@ -24,7 +24,6 @@ def plain(typed: str) -> str:
 
 
 def key_lines(rules: Rules) -> list[str]:
-    """The keys that can be of use under these rules."""
     moves = rules.moves if rules.game in GAMES else ()
     lines = ["Keyboard actions:", *(f"  {MOVE_KEYS[move]}  {move}" for move in moves)]
     return [*lines, "  ?  help, chat and the coach", "  q  quit"]

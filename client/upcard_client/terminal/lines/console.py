@@ -58,11 +58,9 @@ class Console:
 
     @property
     def can_edit(self) -> bool:
-        """Whether both input and output are a terminal, so that a line can be edited."""
         return self.interactive and self.out.isatty()
 
     def ring(self) -> None:
-        """Sound the bell, if this is a terminal."""
         if self.out.isatty():
             self.out.write("\a")
 

@@ -68,7 +68,6 @@ class EditingConsole(Console):
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[None]:
-        """Take the keys one by one, for the length of the block."""
         keyboard = self._keyboard
         with keyboard.raw_mode(), keyboard.attach(self._read_keys), keyboard.resuming(self._resume):
             self._mark_pastes(_MARK_PASTES)
@@ -104,7 +103,6 @@ class EditingConsole(Console):
         """Do nothing: the line was echoed as it was typed."""
 
     def next_line(self) -> "asyncio.Future[str | None]":
-        """The next line that is entered; None at the end of input."""
         return asyncio.ensure_future(self._lines.get())
 
     def _read_keys(self) -> None:

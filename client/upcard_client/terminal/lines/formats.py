@@ -19,7 +19,6 @@ _RULE = "-" * 13
 
 
 def remark_line(remark: Remark) -> str:
-    """A line of the log, with its tag."""
     return f":{'chat' if remark.tone == 'chat' else 'info'}:> {remark.text}"
 
 

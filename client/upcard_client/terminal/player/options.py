@@ -46,7 +46,6 @@ def on_a_terminal() -> bool:
 
 
 def has_full_screen(player: PlayerOptions) -> bool:
-    """Whether the full screen is wanted, and this terminal can show it."""
     if player.plain or player.as_json or not on_a_terminal() or is_dumb_terminal():
         return False
     from prompt_toolkit.output import create_output

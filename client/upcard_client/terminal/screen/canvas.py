@@ -27,12 +27,10 @@ class Area(NamedTuple):
         return Area(self.x, self.y + (index if index >= 0 else self.height + index), self.width, 1)
 
     def rows(self, start: int, count: int | None = None) -> "Area":
-        """Some rows, or all from `start` down."""
         height = self.height - start if count is None else count
         return Area(self.x, self.y + start, self.width, height)
 
     def columns(self, start: int, count: int | None = None) -> "Area":
-        """Some columns, or all from `start` rightwards."""
         width = self.width - start if count is None else count
         return Area(self.x + start, self.y, width, self.height)
 
@@ -41,7 +39,6 @@ class Area(NamedTuple):
         return self.columns(margin, self.width - 2 * margin)
 
     def centred(self, width: int) -> "Area":
-        """The middle columns."""
         width = min(width, self.width)
         return self.columns((self.width - width) // 2, width)
 
@@ -71,7 +68,6 @@ class Canvas:
         self._styles = [["panel"] * width for _ in range(height)]
 
     def fill(self, area: Area, background: str) -> None:
-        """Clear an area to a background."""
         left, right = max(area.x, 0), min(area.x + area.width, self.area.width)
         for y in range(max(area.y, 0), min(area.y + area.height, self.area.height)):
             if right > left:
@@ -91,7 +87,6 @@ class Canvas:
         self.write_spans(area, [(style, text)], align)
 
     def write_spans(self, area: Area, spans: Iterable[Span], align: Align = "left") -> None:
-        """Write differently styled pieces as one line."""
         room = min(area.width, self.area.width - area.x)
         if not 0 <= area.y < self.area.height or area.x < 0 or room <= 0 or area.height <= 0:
             return
@@ -117,11 +112,9 @@ class Canvas:
     def write_lines(
         self, area: Area, lines: Iterable[str], style: str = "plain", align: Align = "left"
     ) -> None:
-        """As `write_rows`, for lines that are all in one style."""
         self.write_rows(area, ([(style, line)] for line in lines), align)
 
     def lines(self) -> list[str]:
-        """The plain text of each row."""
         return ["".join(row) for row in self._letters]
 
     def rows(self) -> Iterator[Iterable[Span]]:

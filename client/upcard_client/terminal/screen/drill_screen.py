@@ -33,7 +33,6 @@ class DrillScreen:
         """Whether the cards wait for a key, while the instructions or a miss are read."""
 
     async def run(self) -> None:
-        """Take over the terminal."""
         self._begin_question()
         try:
             await self._terminal.run()

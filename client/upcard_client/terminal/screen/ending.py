@@ -15,7 +15,6 @@ _MIN_SECONDS = 1.0
 
 
 async def show_ending(settings: Settings, ending: Ending, closing_words: str, me: str) -> None:
-    """Show how the evening ended, until it is dismissed."""
     shown_at = time.monotonic()
 
     def press(key: str) -> None:

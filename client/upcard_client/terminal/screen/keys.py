@@ -29,10 +29,8 @@ def key_label(key: str, word: str) -> list[Span]:
 
 
 def key_row(keys: Iterable[Key]) -> list[Span]:
-    """Several keys in a row."""
     return [span for key in keys for span in [("plain", "  "), *key_label(*key)]][1:]
 
 
 def shown_reaction(emoji: str, ascii_only: bool) -> str:
-    """The emoji, or a face made of letters."""
     return _FACE_OF.get(emoji, emoji) if ascii_only else emoji

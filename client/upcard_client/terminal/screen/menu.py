@@ -57,7 +57,6 @@ class Menu:
         return self._chosen_of(self.items())
 
     def choose(self, label: str) -> None:
-        """Move the pointer to this row."""
         self._chosen = (label, 0)
 
     def press(self, key: str, screen: Area) -> bool:

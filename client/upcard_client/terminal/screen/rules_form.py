@@ -60,7 +60,6 @@ class RulesForm:
         )
 
     def show(self) -> None:
-        """Put the form on the screen."""
         self._terminal.show(self._menu)
         if self._working is None or self._working.done():
             self._working = asyncio.create_task(self._work_out_edges())
@@ -86,7 +85,7 @@ class RulesForm:
         return [*filter(None, [self._reply]), description, self._verdict()]
 
     def _verdict(self) -> Span:
-        """Why these rules cannot be played, or else their edge."""
+        """The house edge, or why these rules cannot be played."""
         try:
             checked_rules(self._rules)
         except RulesError as error:

@@ -41,7 +41,6 @@ class Surface(HSplit):
         erase_bg: bool,
         z_index: int | None,
     ) -> None:
-        """Paint the canvas, and copy it over."""
         app, canvas = get_app(), self._paint(write_position.width, write_position.height)
         takes_escapes = isinstance(getattr(app.output, "vt100_output", app.output), Vt100_Output)
         for y, cells in enumerate(canvas.rows()):

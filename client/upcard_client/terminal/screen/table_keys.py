@@ -54,7 +54,6 @@ class TableKeys:
         return self.typed_amount or str(_within(question, self._session.usual_bet or 0))
 
     def press(self, key: str) -> None:
-        """Act on a key."""
         question = self._open_question()
         wants_number = question is not None and takes_number(question)
         if action := self._viewing_keys().get(key):

@@ -19,7 +19,6 @@ _TO_READ = (("↑↓", "scroll"), ("Esc", "back"))
 
 
 def help_menu(view: TableView, is_host: bool) -> Menu:
-    """How to play, every key, and this table's rules."""
     rules = view.rules
     lessons = lessons_for(rules) if rules.known else {}
     keys = {key: lessons[move] for move, key in MOVE_KEYS.items() if move in lessons}
@@ -56,17 +55,14 @@ class TableMenus:
         self.commands = Menu("Commands", self._commands, keys=_TO_READ)
 
     def chat(self) -> Menu:
-        """Everything that has been said, ending with the latest."""
         lines = self._session.chat.lines
         return _history("Chat", lambda: [Item(s.name, s.text, style="chat") for s in lines])
 
     def log(self) -> Menu:
-        """Everything that has happened, ending with the latest."""
         log = self._session.log
         return _history("The game so far", lambda: [Item("", r.text, style=r.tone) for r in log])
 
     def standings(self) -> Menu:
-        """Everyone's place in the match, if there is one, and in the evening."""
 
         def items() -> list[Item]:
             view = self._session.client.view
@@ -79,7 +75,6 @@ class TableMenus:
         return Menu("Standings", items, keys=_TO_READ)
 
     def seats(self) -> Menu:
-        """The seats that can be taken."""
 
         def items() -> list[Item]:
             view, run = self._session.client.view, self._close_and_run
@@ -91,7 +86,6 @@ class TableMenus:
         return Menu("Choose a seat", items, ["If you are in a round, you move when it ends."])
 
     def settings(self) -> Menu:
-        """What is remembered between sessions, and muting."""
         session, settings = self._session, self._session.settings
 
         def toggle(key: str, label: str, setting: str) -> Item:

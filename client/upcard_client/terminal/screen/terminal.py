@@ -113,7 +113,6 @@ class Terminal:
 
     @property
     def area(self) -> Area:
-        """The whole screen."""
         size = self._app.output.get_size()
         return Area(0, 0, size.columns, size.rows)
 
@@ -123,7 +122,6 @@ class Terminal:
             await self._app.run_async(handle_sigint=False, set_exception_handler=False)
 
     def close(self) -> None:
-        """End `run`."""
         if self._app.is_running and not self._app.is_done:
             self._app.exit()
 
@@ -132,7 +130,6 @@ class Terminal:
         self._app.invalidate()
 
     def ring(self) -> None:
-        """Sound the bell."""
         self._app.output.bell()
 
     def show(self, menu: Menu | None) -> None:
@@ -158,7 +155,6 @@ class Terminal:
         self._app.layout.focus(self._buffer)
 
     def retype(self, text: str) -> None:
-        """Replace the line that is being typed."""
         self._buffer.reset()
         self._buffer.insert_text(text)
 

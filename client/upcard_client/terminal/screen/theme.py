@@ -60,10 +60,8 @@ _FOUR_COLOURS = {"H": "red", "D": "blue", "C": "green"}
 
 
 def suit_style(suit: str, four_colour: bool) -> str:
-    """The style of a card of this suit."""
     return f"card,{(_FOUR_COLOURS if four_colour else _TWO_COLOURS).get(suit, 'plain')}"
 
 
 def gain_style(gain: Chips) -> str:
-    """The style of a gain, a loss, or neither."""
     return "good" if gain > 0 else "bad" if gain < 0 else "strong"

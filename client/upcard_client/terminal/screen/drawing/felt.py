@@ -35,7 +35,6 @@ def draw_title_bar(canvas: Canvas, area: Area, scene: Scene) -> None:
 
 
 def dealer_cards(view: TableView) -> list[Card]:
-    """The dealer's cards, the one face down included."""
     return [*view.dealer.cards, FACE_DOWN] if view.hole_card else list(view.dealer.cards)
 
 
@@ -76,7 +75,6 @@ def draw_motto(canvas: Canvas, area: Area, view: TableView) -> None:
 
 
 def draw_corners(canvas: Canvas, area: Area, scene: Scene) -> None:
-    """The standings at the left, and small print at the right."""
     width = _corner_width(area)
     left, right = area.columns(1, width), area.columns(area.width - width - 1, width)
     if len(standings := scene.standings) > 1:

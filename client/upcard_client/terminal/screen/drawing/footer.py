@@ -38,7 +38,6 @@ def footer_lines(scene: Scene, screen: Area) -> list[list[Span]]:
 
 
 def draw_footer(canvas: Canvas, area: Area, lines: list[list[Span]], scene: Scene) -> None:
-    """Draw the lines from `footer_lines`, and under them the keys."""
     canvas.fill(area, "footer")
     canvas.fill(area.row(-1), "bar")
     area = area.inset()

@@ -23,7 +23,6 @@ _PANEL_ROWS = {GIANT: 12, HUGE: 9, LARGE: 7, REGULAR: 5, SMALL: 3}
 
 
 def draw_table(canvas: Canvas, scene: Scene) -> None:
-    """Draw the whole table."""
     screen, view = canvas.area, scene.view
     felt.draw_title_bar(canvas, screen.row(0), scene)
     # The felt keeps still: what the footer needs beyond its usual rows comes out of the panels.
@@ -48,7 +47,7 @@ def draw_table(canvas: Canvas, scene: Scene) -> None:
 
 
 def _card_size(body: Area, scene: Scene) -> Size | None:
-    """The biggest cards for which there is room, if there is any for the felt."""
+    """The biggest cards that fit, or None if there is no room for the felt."""
     if body.width < max(_MIN_FELT_WIDTH, SEAT_WIDTH * len(scene.view.seats) + 1):
         return None
     for size, panel_rows in _PANEL_ROWS.items():

@@ -56,7 +56,6 @@ class Scene:
 
     @property
     def seat(self) -> SeatView | None:
-        """Our seat, if we have one."""
         return self.view.seat_of(self.me)
 
     @property
@@ -74,7 +73,6 @@ class Scene:
 
     @property
     def standings(self) -> tuple[Standing, ...]:
-        """The match's standings, or else the evening's."""
         return self.view.match.standings if self.view.match else self.view.standings
 
     def total_words(self, hand: Hand) -> str:
@@ -82,6 +80,5 @@ class Scene:
         return total_of(hand) if self.view.rules.known else str(hand.total)
 
     def seconds_left(self, seat: SeatView) -> int | None:
-        """The seat's countdown, if its clock is running."""
         left = math.inf if seat.deadline is None or self.link_trouble else seat.deadline - self.now
         return max(math.ceil(left), 0) if math.isfinite(left) else None

@@ -169,7 +169,6 @@ def _draw_name(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> None
 
 
 def _draw_betting_circle(canvas: Canvas, area: Area, bet: int) -> None:
-    """The ring on the felt where a bet is put."""
     inner = min(max(len(str(bet)) + 2, 5), area.width - 2)
     style = "key" if bet else "quiet"
     ring = [f"╭{'─' * inner}╮", f"│{bet or '':^{inner}}│", f"╰{'─' * inner}╯"]
@@ -288,7 +287,6 @@ def _outcome_word(hand: Hand) -> Span:
 
 
 def _is_settled(seat: SeatView) -> bool:
-    """Whether each of the seat's hands has its outcome."""
     return bool(seat.hands) and all(hand.outcome for hand in seat.hands)
 
 
