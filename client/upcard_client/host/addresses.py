@@ -34,7 +34,7 @@ async def keep_up_to_date(
     """Follow the machine's addresses: the Wi-Fi may come up, or change, during the evening."""
     while True:
         await asyncio.sleep(RECHECK_SECONDS)
-        invitation.ways = await asyncio.to_thread(_guest_addresses, sock, options)
+        invitation.addresses = await asyncio.to_thread(_guest_addresses, sock, options)
 
 
 def _guest_addresses(sock: socket.socket, options: ServerOptions) -> list[GuestAddress]:

@@ -9,7 +9,7 @@ from upcard_protocol.text import name_key
 MAX_CHAT_LINES = 500
 MAX_LINES_ON_THEIR_WAY = 5
 """As many as a server takes at once."""
-REACTION_SECONDS = 4
+EMOJI_SECONDS = 4
 
 
 class ChatDelivery:
@@ -65,7 +65,7 @@ class Chat:
         """The emoji to show at this player's seat, if any."""
         text, since = self._reactions.get(name, ("", now))
         # A restarted server's clock begins again.
-        return text if abs(now - since) < REACTION_SECONDS else ""
+        return text if abs(now - since) < EMOJI_SECONDS else ""
 
     def toggle_mute(self, name: str) -> bool:
         """Mute or unmute one person. True if they are now muted."""

@@ -22,8 +22,8 @@ class GuestAddress(NamedTuple):
 class Invitation:
     """The server's addresses. The host's screen and the TV both show the one that is `chosen`."""
 
-    def __init__(self, ways: Sequence[GuestAddress], advice: str) -> None:
-        self.ways = ways
+    def __init__(self, addresses: Sequence[GuestAddress], advice: str) -> None:
+        self.addresses = addresses
         """The likeliest first. They are replaced when the machine's addresses change."""
         self.advice = advice
         """What to do if guests cannot connect."""
@@ -32,17 +32,18 @@ class Invitation:
     @property
     def chosen(self) -> GuestAddress:
         """The host's pick while the machine still has that address, and otherwise the likeliest."""
-        return self._picked if self._picked and self._picked in self.ways else self.ways[0]
+        return next((each for each in self.addresses if each == self._picked), self.addresses[0])
 
     def pick_next(self) -> None:
-        self._picked = self.ways[(self.ways.index(self.chosen) + 1) % len(self.ways)]
+        place = self.addresses.index(self.chosen)
+        self._picked = self.addresses[(place + 1) % len(self.addresses)]
 
     def lines(self) -> list[str]:
         """All of it in words, for where there is no screen to draw on."""
-        way = self.chosen
-        lines = [f"Guests type: {way.command}"]
-        if way.url:
-            lines.append(f"Or in a browser: {way.url}   For a TV: {way.tv_url}")
-        if others := [other.url or other.command for other in self.ways if other != way]:
+        address = self.chosen
+        lines = [f"Guests type: {address.command}"]
+        if address.url:
+            lines.append(f"Or in a browser: {address.url}   For a TV: {address.tv_url}")
+        if others := [other.url or other.command for other in self.addresses if other != address]:
             lines.append(f"Other addresses: {', '.join(others)}")
         return [*lines, self.advice]

@@ -27,7 +27,7 @@ class Verdict:
 
 
 @dataclass
-class _Shoe:
+class _SeenShoe:
     commitment: str
     decks: int
     cards: dict[int, Card] = field(default_factory=dict)
@@ -44,7 +44,7 @@ class ShoeCheck:
     def __init__(self) -> None:
         self.verdict: Verdict | None = None
         """The latest, except that a mismatch is never forgotten."""
-        self._shoe: _Shoe | None = None
+        self._shoe: _SeenShoe | None = None
         self._expected_frame: tuple[str, int] | None = None
         self._position: int | None = None
         self._hole_position = 0
@@ -87,9 +87,9 @@ class ShoeCheck:
             return
         if self._shoe and self._shoe.cards:
             self._report(Verdict("not checked", "we did not stay to see its secret"))
-        self._shoe = _Shoe(commitment, view.rules.decks) if commitment and not shuffle else None
+        self._shoe = _SeenShoe(commitment, view.rules.decks) if commitment and not shuffle else None
 
-    def _follow_event(self, event: Event, shoe: _Shoe, me: str) -> None:
+    def _follow_event(self, event: Event, shoe: _SeenShoe, me: str) -> None:
         match event:
             case events.RoundStarted():
                 self._start_round(event, shoe, me)
@@ -117,7 +117,7 @@ class ShoeCheck:
             case events.RoundVoided():
                 self._on_table = None
 
-    def _start_round(self, started: events.RoundStarted, shoe: _Shoe, me: str) -> None:
+    def _start_round(self, started: events.RoundStarted, shoe: _SeenShoe, me: str) -> None:
         expected = started.position if self._position is None else self._position
         if started.position != expected or not 0 <= expected <= len(DECK) * shoe.decks:
             self._report_mismatch("cards went missing between rounds")
@@ -127,7 +127,7 @@ class ShoeCheck:
         self._on_table = defaultdict(list)
         self._has_bet = self._shuffled_after_bet = False
 
-    def _check_view(self, view: TableView, shoe: _Shoe) -> None:
+    def _check_view(self, view: TableView, shoe: _SeenShoe) -> None:
         if view.shoe is None or view.shoe.commitment != shoe.commitment:
             self._report_mismatch("the shoe was changed without a shuffle")
         if view.phase == "playing":
@@ -145,7 +145,9 @@ class ShoeCheck:
             self._report(_verdict_on(self._shoe, shuffled.old_secret))
         elif shuffled.old_secret and not self._shoe:
             self._report(Verdict("not checked", "it was dealt before we came"))
-        self._shoe = _Shoe(shuffled.commitment, view.rules.decks) if shuffled.commitment else None
+        self._shoe = (
+            _SeenShoe(shuffled.commitment, view.rules.decks) if shuffled.commitment else None
+        )
         self._position = view.rules.burn
         self._shuffled_after_bet = self._has_bet and view.rules.betting
         # Empty, not None: any card still in play after a shuffle was not dealt from this shoe.
@@ -162,7 +164,7 @@ class ShoeCheck:
             self.verdict = verdict
 
 
-def _verdict_on(shoe: _Shoe, secret: bytes | None) -> Verdict:
+def _verdict_on(shoe: _SeenShoe, secret: bytes | None) -> Verdict:
     if secret is None:
         return Verdict("not checked", "the server kept its secret")
     if commitment_to(secret) != shoe.commitment:

@@ -32,9 +32,9 @@ def test_public_urls_come_first_and_the_local_name_last(adapters):
     options = ServerOptions(public_urls=(Address.of_page("https://games.example/21"),))
     invitation = addresses.invitation_to(EVERYWHERE, options)
     urls = ["https://games.example/21/", WIFI, VPN, "http://den.local:2121/"]
-    assert [way.url for way in invitation.ways] == urls
+    assert [way.url for way in invitation.addresses] == urls
     assert "den.local" in web.site_for(options, invitation).names
-    for way in invitation.ways:
+    for way in invitation.addresses:
         assert Address.parse(way.command) == Address.parse(way.url)
 
 

@@ -7,13 +7,16 @@ _FROM_GREEK = str.maketrans("ερτυθιοπασδφγηξκλζχψωβνμ", 
 _AZERTY_DIGIT_ROW = "&é\"'(§è_çà"
 
 
-def plain_key(typed: str) -> str:
-    """The small Latin letter or ASCII digit on the key that typed this, where that is certain."""
-    if typed.isdecimal():
-        return str(int(typed))
-    if unicodedata.east_asian_width(typed) == "F":  # full width
-        typed = unicodedata.normalize("NFKC", typed)
-    return typed.lower().translate(_FROM_GREEK)
+def latin_keys(typed: str) -> str:
+    """The small Latin letters and ASCII digits on the keys that typed this, where it is certain."""
+    keys = ""
+    for key in typed:
+        if key.isdecimal():
+            key = str(int(key))
+        elif unicodedata.east_asian_width(key) == "F":  # full width
+            key = unicodedata.normalize("NFKC", key)
+        keys += key.lower().translate(_FROM_GREEK)
+    return keys
 
 
 def layout_advice(key: str) -> str | None:

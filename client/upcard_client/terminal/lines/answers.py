@@ -2,7 +2,7 @@
 
 from upcard_client.output.wording import MOVE_KEYS, unrecognized
 from upcard_client.session.questions import choices, number_from, takes_number
-from upcard_client.terminal.keyboard.layouts import layout_advice, plain_key
+from upcard_client.terminal.keyboard.layouts import latin_keys, layout_advice
 from upcard_protocol.rules import GAMES, Rules
 from upcard_protocol.view import YES_OR_NO, Question, SeatView
 
@@ -16,11 +16,6 @@ _MOVES["stay"] = "stand"
 
 class BadAnswer(ValueError):
     """What was typed does not answer the question. The message is for the player."""
-
-
-def plain(typed: str) -> str:
-    """What the same keys would have typed on a Latin layout, in small letters."""
-    return "".join(map(plain_key, typed))
 
 
 def key_lines(rules: Rules) -> list[str]:
@@ -47,9 +42,9 @@ def parse_answer(typed: str, question: Question, last_bet: int | None) -> str | 
     """The choice that a typed line stands for. The table's limits are checked elsewhere."""
     if takes_number(question) and (number := number_from(typed)) is not None:
         return number
-    word = plain(typed)
+    word = latin_keys(typed)
     for key, option, label in choices(question):
-        if word and word in (key, plain(option), plain(label)):
+        if word and word in (key, latin_keys(option), latin_keys(label)):
             return option
     advice = layout_advice(typed[:1].lower())
     cause = f" ({advice})" if advice else ""

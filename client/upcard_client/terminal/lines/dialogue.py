@@ -15,6 +15,7 @@ from upcard_client.session.narration import Remark, sitting_out_words
 from upcard_client.session.player_session import PlayerSession
 from upcard_client.session.slash import run_slash, slash_help
 from upcard_client.session.updates import LinkChanged, Update
+from upcard_client.terminal.keyboard.layouts import latin_keys
 from upcard_client.terminal.keyboard.strays import TOO_LATE, StrayKeys
 from upcard_client.terminal.lines import answers
 from upcard_client.terminal.lines.console import Console
@@ -163,12 +164,12 @@ class Dialogue:
         self._strays.pressed("enter")
         if line is None:
             self._over = True
-        elif answers.plain(line) in answers.QUIT:
+        elif latin_keys(line) in answers.QUIT:
             self._quit(asked_already=pending is not None and pending.act == self._confirm_quit)
-        elif answers.plain(line) in answers.HELP:
+        elif latin_keys(line) in answers.HELP:
             commands = [f"  {usage:21}{purpose}" for usage, purpose in slash_help(self._session)]
             self._console.say(*answers.key_lines(self._client.view.rules), "Commands:", *commands)
-        elif answers.plain(line).startswith("/"):
+        elif latin_keys(line).startswith("/"):
             run_slash(self._session, "/" + line[1:])
         elif pending:
             pending.act(line)
@@ -227,4 +228,4 @@ class Dialogue:
             self._over = True
 
     def _confirm_quit(self, line: str) -> None:
-        self._over = answers.plain(line) in answers.YES
+        self._over = latin_keys(line) in answers.YES

@@ -7,7 +7,8 @@ from typing import TextIO
 from upcard_client.output.wording import ranks_of
 from upcard_client.study.trainer.practice import Mark, Practice
 from upcard_client.study.trainer.questions import DrillQuestion
-from upcard_client.terminal.lines.answers import QUIT, plain
+from upcard_client.terminal.keyboard.layouts import latin_keys
+from upcard_client.terminal.lines.answers import QUIT
 from upcard_client.terminal.lines.console import Console
 from upcard_client.terminal.lines.line_input import ask_line
 
@@ -54,7 +55,7 @@ def _flash(question: DrillQuestion, out: TextIO) -> None:
 
 
 def _is_quit(line: str | None) -> bool:
-    return line is None or plain(line).removeprefix("/") in QUIT
+    return line is None or latin_keys(line).removeprefix("/") in QUIT
 
 
 def _read_answer(question: DrillQuestion, console: Console) -> str | None:
@@ -63,7 +64,7 @@ def _read_answer(question: DrillQuestion, console: Console) -> str | None:
         line = ask_line(console, f"{options or 'Count'}: ")
         if line is None or _is_quit(line):
             return None
-        if (answer := question.parse_answer(plain(line))) is not None:
+        if (answer := question.parse_answer(latin_keys(line))) is not None:
             return answer
         console.say("Type one of those, or q to stop." if options else "Type a number, such as -2.")
 

@@ -9,7 +9,8 @@ from upcard_client.output.errors import Failure
 from upcard_client.output.printing import say
 from upcard_client.session.updates import TableError
 from upcard_client.storage.preferences import Preferences
-from upcard_client.terminal.lines.answers import YES, plain
+from upcard_client.terminal.keyboard.layouts import latin_keys
+from upcard_client.terminal.lines.answers import YES
 from upcard_client.terminal.lines.console import Console
 from upcard_client.terminal.lines.line_input import ask_line
 from upcard_client.terminal.player.options import NameWanted
@@ -54,7 +55,7 @@ def until_let_in(
 
 def _when_taken(name: str) -> NameWanted:
     say(f"Somebody here is called {name} already. If it is you, your chips are waiting.")
-    if plain(_ask("Is that you, on another device or in another window? (y/n) ")) not in YES:
+    if latin_keys(_ask("Is that you, on another device or in another window? (y/n) ")) not in YES:
         return NameWanted(_ask_name(None))
     say(f"Asking the host to let you be {name} here, with your chips. Ctrl-C gives up.")
     return NameWanted(name, takes_over=True, claims=True)

@@ -7,7 +7,7 @@ from upcard_client.output.wording import MOVE_KEYS
 from upcard_client.session.player_session import PlayerSession
 from upcard_client.session.questions import choices, number_from, takes_number
 from upcard_client.session.slash import run_slash
-from upcard_client.terminal.keyboard.layouts import layout_advice, plain_key
+from upcard_client.terminal.keyboard.layouts import latin_keys, layout_advice
 from upcard_client.terminal.keyboard.strays import TOO_LATE
 from upcard_client.terminal.screen.host_menus import HostMenus
 from upcard_client.terminal.screen.keys import ALLOW_KEY, QUIT_KEY, REACTION_KEYS, REFUSE_KEY
@@ -81,7 +81,7 @@ class TableKeys:
         """A number is put in the bet, for Enter to place. Nothing else is of any use here."""
         question = self._open_question()
         if question and takes_number(question):
-            self.typed_amount = "".join(map(plain_key, text))[:_MAX_AMOUNT_LETTERS]
+            self.typed_amount = latin_keys(text)[:_MAX_AMOUNT_LETTERS]
             self._session.advise()
             if number_from(text) is not None:
                 return

@@ -20,7 +20,7 @@ from prompt_toolkit.output import ColorDepth
 from upcard_client.output.glyphs import cells_in, characters, terminal_has_unicode
 from upcard_client.session.settings import Settings
 from upcard_client.terminal.keyboard.input import ESCAPE, Keyboard
-from upcard_client.terminal.keyboard.layouts import plain_key
+from upcard_client.terminal.keyboard.layouts import latin_keys
 from upcard_client.terminal.keyboard.strays import StrayKeys
 from upcard_client.terminal.screen.canvas import Area, Canvas
 from upcard_client.terminal.screen.keys import LEAVE_KEYS, QUIT_KEY, key_row
@@ -251,7 +251,7 @@ class Terminal:
         def letter(event: KeyPressEvent) -> None:
             if len(event.data) != 1 or not event.data.isprintable():
                 return
-            key = plain_key(event.data)
+            key = latin_keys(event.data)
             if self._prompt is None:
                 self._key(key, event)
             elif key in self._prompt.ends_on:

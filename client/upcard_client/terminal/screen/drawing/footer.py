@@ -57,9 +57,9 @@ def _figures(scene: Scene, width: int) -> list[Span]:
         spans += [("quiet", f"{label} "), (gain_style(net), signed(net)), ("plain", "  ")]
     spans.append(("quiet", _percentages(scene.tally)))
     if scene.invitation and not scene.shows_invitation:
-        way, room = scene.invitation.chosen, width - width_of(spans)
-        guests = f"Guests type: {way.command}"
-        wordings = [f"{way.url}   {guests}", way.url] if way.url else [guests]
+        address, room = scene.invitation.chosen, width - width_of(spans)
+        guests = f"Guests type: {address.command}"
+        wordings = [f"{address.url}   {guests}", address.url] if address.url else [guests]
         spans.append(("plain", first_that_fits(room - 2, *wordings, "").rjust(room)))
     return spans
 

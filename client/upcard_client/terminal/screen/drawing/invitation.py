@@ -16,25 +16,25 @@ def draw_invitation(
     canvas: Canvas, area: Area, invitation: Invitation, warning: str | None
 ) -> Area:
     """The code with the words beside it. Returns the room that is left below the words."""
-    way, area = invitation.chosen, area.centred(_WIDEST)
+    address, area = invitation.chosen, area.centred(_WIDEST)
     room = area.columns(_MIN_TEXT_WIDTH)
-    code = _biggest_code(way.url, room, canvas.ascii_only) if way.url else []
+    code = _biggest_code(address.url, room, canvas.ascii_only) if address.url else []
     if code:
         area = area.rows((area.height - len(code)) // 3)
         canvas.write_rows(area.columns(1), code)
         area = area.columns(width_of(code[0]) + 2)
     area = area.inset() if area.width > 30 else area
     words: list[Span] = []
-    if way.url:
+    if address.url:
         words += [("key", "Scan to play, or open" if code else "In a browser, open")]
-        words += [("strong", way.url), ("quiet", f"For a TV: {way.tv_url}")]
+        words += [("strong", address.url), ("quiet", f"For a TV: {address.tv_url}")]
         if not code:
             words.append(("quiet", "A larger window shows a QR code."))
-    words += [("plain", f"Guests type: {way.command}")]
+    words += [("plain", f"Guests type: {address.command}")]
     words.append(("notice", warning) if warning else ("quiet", invitation.advice))
     lines = [[(style, line)] for style, text in words for line in _wrapped(text, area.width)]
-    if len(ways := invitation.ways) > 1:
-        place = f"{way.label}, {ways.index(way) + 1} of {len(ways)}"
+    if len(addresses := invitation.addresses) > 1:
+        place = f"{address.label}, {addresses.index(address) + 1} of {len(addresses)}"
         words_for_tab = first_that_fits(area.width - 6, f"another address ({place})", place)
         lines.insert(0, key_row([("Tab", words_for_tab)]))
     canvas.write_rows(area, lines)
