@@ -18,7 +18,7 @@ LEADERS_SHOWN = 3
 _Score = TypeVar("_Score", bound=Score)
 
 
-class _Row(NamedTuple):
+class _Rank(NamedTuple):
     """Rows sort best first. Equal scores keep the order in which the players came."""
 
     below_people: bool
@@ -35,8 +35,8 @@ class Leaderboard(Generic[_Score]):
         self._names = names
         self._arrivals = itertools.count()
         self._order: tuple[bool, bool] | None = None
-        self._rows: list[_Row] = []
-        self._row_of: dict[PersonId, _Row] = {}
+        self._rows: list[_Rank] = []
+        self._row_of: dict[PersonId, _Rank] = {}
         self._moved: dict[PersonId, None] = {}
         self._top: tuple[Standing, ...] | None = None
         self._excerpts: dict[str, tuple[object, tuple[Standing, ...]]] = {}
@@ -88,12 +88,14 @@ class Leaderboard(Generic[_Score]):
                 del self._rows[bisect_left(self._rows, old)]
             if (score := self.scores.get(person)) is not None:
                 arrival = old.arrival if old else next(self._arrivals)
-                row = _Row(robots_last and is_robot(person), -score.shown(betting), arrival, person)
+                row = _Rank(
+                    robots_last and is_robot(person), -score.shown(betting), arrival, person
+                )
                 self._row_of[person] = row
                 insort(self._rows, row)
         self._moved.clear()
 
-    def _standing(self, row: _Row) -> Standing:
+    def _standing(self, row: _Rank) -> Standing:
         place, person = bisect_left(self._rows, row[:2]) + 1, row.person
         rebuys = self.scores[person].rebuys
         return Standing(place, self._names[person], -row.loss, rebuys, is_robot(person))

@@ -63,7 +63,7 @@ def audit(path: Path, on_round: Callable[[], object] = lambda: None) -> Audit:
             "UNION SELECT table_name FROM ledger UNION SELECT pit FROM accounts"
         )
         books = _Books(connection)
-        tables = {name: _Table(connection, name, books, on_round) for (name,) in names}
+        tables = {name: _TableHistory(connection, name, books, on_round) for (name,) in names}
         fault, movements = None, 0
         try:
             for row in connection.execute(
@@ -163,7 +163,7 @@ class _Books:
                 raise _Found(pit, None, "the house's chips and the players' do not balance")
 
 
-class _Table:
+class _TableHistory:
     """One table's rounds, which are replayed as the ledger reaches them."""
 
     def __init__(

@@ -62,7 +62,7 @@ def migrate_to_version_3(connection: sqlite3.Connection) -> None:
         connection.execute(f"ALTER TABLE {table} RENAME TO old_{table}")
     for statement in _NEW_TABLES:
         connection.execute(statement)
-    people = _People(connection)
+    people = _OldNames(connection)
     connection.create_function("person", 1, people.id_of)
     for statement in _COPIES:
         connection.execute(statement)
@@ -77,7 +77,7 @@ def migrate_to_version_3(connection: sqlite3.Connection) -> None:
         connection.execute(f"DROP TABLE {table}")
 
 
-class _People:
+class _OldNames:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._tokens = dict(connection.execute("SELECT name, token_hash FROM players"))
         self._aliases = dict(connection.execute("SELECT alias, name FROM aliases"))
@@ -99,7 +99,9 @@ class _People:
             connection.execute("INSERT INTO people VALUES (?, ?, ?, ?)", row)
 
 
-def _split_snapshot(connection: sqlite3.Connection, name: str, table: Any, people: _People) -> None:
+def _split_snapshot(
+    connection: sqlite3.Connection, name: str, table: Any, people: _OldNames
+) -> None:
     """Give the table a pit of its own, of the same name, and move what the pit owns there."""
     owned = ("configured", "setup", "house", "evening", "matches_declined")
     pit = {key: table.pop(key) for key in owned if key in table}
