@@ -59,7 +59,8 @@ class People:
             if not person:
                 if not (other := self._too_like(name)):
                     return NOBODY, name
-                problem = f"The name {name} looks too like {other}. Choose another with --name."
+                why = "is kept for a table's bot" if other == name else f"looks too like {other}"
+                problem = f"The name {name} {why}. Choose another with --name."
                 continue
             owner = self.token_hash_of(person)
             if owner is None or hmac.compare_digest(owner, token_hash):

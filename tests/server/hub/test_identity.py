@@ -294,3 +294,9 @@ async def test_limits_follow_the_person_over_a_new_connection(ask):
 async def test_numbered_names_step_round_those_of_the_tables_own_bots():
     async with serving() as rig:
         assert await (await rig.dial()).hello("robot", suffix=2) == Welcome("robot 2")
+
+
+async def test_the_name_of_a_tables_bot_is_not_said_to_look_like_itself():
+    async with serving() as rig:
+        refused = await (await rig.dial()).hello("robot-8")
+        assert refused.message.startswith("The name robot-8 is kept for a table's bot.")
