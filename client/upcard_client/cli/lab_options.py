@@ -30,8 +30,9 @@ def amount(typed: str) -> int:
 
 
 def cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-    return min(usable or 1, _MAX_JOBS)
+    if sys.platform == "linux":
+        return min(len(os.sched_getaffinity(0)), _MAX_JOBS)
+    return min(os.cpu_count() or 1, _MAX_JOBS)
 
 
 def jobs_option(help_text: str) -> Decorator:

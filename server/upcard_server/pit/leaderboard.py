@@ -2,7 +2,7 @@
 
 import itertools
 from bisect import bisect_left, insort
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 from upcard_protocol.chips import Chips
 from upcard_protocol.view import Standing
@@ -18,13 +18,11 @@ LEADERS_SHOWN = 3
 _Score = TypeVar("_Score", bound=Score)
 
 
-class _Rank(NamedTuple):
-    """Rows sort best first. Equal scores keep the order in which the players came."""
+_Rank = tuple[bool, Chips, int, PersonId]
+"""Whether they come below the people, their loss, their turn of arrival, and who they are.
 
-    below_people: bool
-    loss: Chips
-    arrival: int
-    person: PersonId
+These sort best first, and equal scores keep the order in which the players came.
+"""
 
 
 class Leaderboard(Generic[_Score]):
@@ -65,18 +63,18 @@ class Leaderboard(Generic[_Score]):
         self, table: TableState, has_copies: bool, robots_last: bool
     ) -> tuple[Standing, ...]:
         """Everybody or, in a large party, the leaders and this table's own players."""
-        betting = table.rules.betting
+        betting, seats = table.dealer.rules.betting, table.players
         if len(self.scores) <= MAX_STANDINGS_SHOWN or not has_copies:
             return self.top(betting, robots_last)
         # Some table settles all the time, so each looks again only after a round of its own.
-        moment = (table.dealer.rounds_played, betting, *table.players)
-        known = self._excerpts.get(table.name)
-        if known is None or known[0] != moment or table.phase == "waiting":
+        moment, shown = self._excerpts.get(table.name, (None, ()))
+        now = (table.dealer.rounds_played, betting, *seats)
+        if moment != now or table.phase == "waiting":
             self._sort(betting, robots_last)
-            own = [self._row_of[person] for person in table.players if person in self._row_of]
-            rows = sorted({*self._rows[:LEADERS_SHOWN], *own})
-            known = self._excerpts[table.name] = moment, tuple(map(self._standing, rows))
-        return known[1]
+            own = [self._row_of[person] for person in seats if person in self._row_of]
+            shown = tuple(map(self._standing, sorted({*self._rows[:LEADERS_SHOWN], *own})))
+            self._excerpts[table.name] = now, shown
+        return shown
 
     def _sort(self, betting: bool, robots_last: bool) -> None:
         if self._order != (betting, robots_last):
@@ -87,15 +85,16 @@ class Leaderboard(Generic[_Score]):
             if old := self._row_of.pop(person, None):
                 del self._rows[bisect_left(self._rows, old)]
             if (score := self.scores.get(person)) is not None:
-                arrival = old.arrival if old else next(self._arrivals)
-                row = _Rank(
-                    robots_last and is_robot(person), -score.shown(betting), arrival, person
-                )
+                arrival = old[2] if old else next(self._arrivals)
+                row = (robots_last and is_robot(person), -score.shown(betting), arrival, person)
                 self._row_of[person] = row
                 insort(self._rows, row)
         self._moved.clear()
 
     def _standing(self, row: _Rank) -> Standing:
-        place, person = bisect_left(self._rows, row[:2]) + 1, row.person
-        rebuys = self.scores[person].rebuys
-        return Standing(place, self._names[person], -row.loss, rebuys, is_robot(person))
+        below_people, loss, _, person = row
+        place, rebuys = (
+            bisect_left(self._rows, (below_people, loss)) + 1,
+            self.scores[person].rebuys,
+        )
+        return Standing(place, self._names[person], -loss, rebuys, is_robot(person))

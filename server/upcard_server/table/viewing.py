@@ -1,5 +1,7 @@
 """Builds the public view, by adding what is public rather than removing what is secret."""
 
+from msgspec.structs import replace
+
 from upcard_protocol.chips import TENTHS_PER_CHIP, Chips, to_chips
 from upcard_protocol.strategy import NO_HAND
 from upcard_protocol.view import SeatView, Status, TableSummary, TableView
@@ -54,7 +56,7 @@ def _seat_views(table: TableState) -> tuple[SeatView, ...]:
     dealer, questions, accounts = table.dealer, table.questions, table.bank.accounts
     rules, reasons, playing = dealer.rules, dealer.reasons(), table.phase == "playing"
     boxes = dealer.round.boxes if dealer.round else {}
-    views = []
+    names, betting, views = table.names, rules.betting, []
     for player in table.seating.seated:
         person, seat, bet = player.person, player.seat, player.bet or 0
         account, question, box = accounts[person], questions.open.get(person), boxes.get(seat)
@@ -62,22 +64,23 @@ def _seat_views(table: TableState) -> tuple[SeatView, ...]:
             box = None
         staked = box.staked if box and playing else bet * TENTHS_PER_CHIP
         view = SeatView(
-            number=seat,
-            name=table.names[person],
-            chips=to_chips(account.chips - staked) if rules.betting else 0,
+            seat,
+            names[person],
+            chips=to_chips(account.chips - staked) if betting else 0,
             bet=bet,
             hands=tuple(box.hands) if box else (),
-            insurance=to_chips(box.insurance) if box and box.insurance else 0,
             question=question,
             deadline=questions.deadline(player, rules) if question else None,
-            score=to_chips(account.net) if rules.betting else account.lead,
+            score=to_chips(account.net) if betting else account.lead,
             rebuys=account.rebuys,
             status=_status(player),
             robot=player.robot,
             reasons=reasons.get(seat, ()) if box else (),
             sat_out_by=player.sat_out_by,
-            insurance_net=_insurance_net(box, dealer.round) if box and box.insurance else 0,
         )
+        if box and box.insurance:
+            net = _insurance_net(box, dealer.round)
+            view = replace(view, insurance=to_chips(box.insurance), insurance_net=net)
         views.append(view)
     return tuple(views)
 
