@@ -9,6 +9,7 @@ import { newsOf, whySeatWasLost } from "./words.js";
 /** @import * as wire from "./protocol.js" */
 /** @import { Saved } from "./saved.js" */
 
+const THINKING = "The coach is thinking…";
 const NOTICE_MS = 3500;
 const READING_MS_A_LETTER = 60;
 const MAX_NOTICES = 3;
@@ -92,6 +93,13 @@ export class Session {
 
   get hint() {
     return this.#hint.key === this.questionKey ? this.#hint.lines : [];
+  }
+
+  /** The first hint under some rules takes seconds, since the server works their chart out. */
+  askForHint() {
+    if (!this.question) return;
+    this.#hint = { key: this.#keyOf(this.question.id), lines: [THINKING] };
+    this.send({ type: "get_hint", question: this.question.id });
   }
 
   get notices() {
@@ -221,6 +229,7 @@ export class Session {
         if (this.stage !== "claiming") this.#post(message.text);
         break;
       case "refused":
+        if (this.hint[0] === THINKING) this.#hint.lines = [];
         this.#refused(message);
         break;
       case "goodbye":

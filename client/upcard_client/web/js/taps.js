@@ -45,6 +45,7 @@ function dropIfTooSoon(click) {
   if (button && !layoutsSince(began).every(({ boxes }) => wasUnder(boxes.get(button), click))) {
     click.preventDefault();
     click.stopPropagation();
+    button.animate({ opacity: [0.3, 1] }, REACTION_MS); // so that a deliberate tap is made again
   }
 }
 

@@ -24,8 +24,7 @@ export function dockOf(app, table) {
   const { question, seat, greeting } = app.session;
   const { phase, rules } = table.view;
   const coached = greeting?.gives_hints && rules.coach !== false && phase === "playing";
-  const askForHint = (/** @type {Question} */ { id }) =>
-    app.session.send({ type: "get_hint", question: id });
+  const askForHint = app.thenDraw(() => app.session.askForHint());
   const clock = question ? table.clockOf(seat) : table.countdown;
   const hurry = question && clock && clock.seconds <= HURRY_SECONDS;
   const [title = "", detail = ""] = question ? asking(app, table, question) : waiting(app, table);
@@ -48,7 +47,7 @@ export function dockOf(app, table) {
         h("p", {}, withNames(detail, table.names)),
       ),
       clock && h("span.clock", { role: "timer" }, `${clock.seconds}s`),
-      question && coached && button("Hint", () => askForHint(question), "hint", "c"),
+      question && coached && button("Hint", askForHint, "hint", "c"),
       // Reactions stay in this row, where no move ever appears.
       app.reacting && reactionsOf(app),
       seat && !seat.question && button(app.reacting ? "Back" : "React", toggleReactions, "hint"),
