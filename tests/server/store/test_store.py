@@ -85,6 +85,7 @@ def test_a_bad_list_of_free_pages_is_found_at_the_start(history):
 
 
 def test_a_bad_page_deep_in_the_history_stops_no_server_but_fails_the_audit(history):
+    execute(history, "VACUUM")  # or another page may still hold an old copy of the record
     ((first,),) = query(history, "SELECT record FROM rounds WHERE id = 1")
     overwrite_page(history, history.read_bytes().rindex(first) // PAGE + 1)
     Store(history).close()
