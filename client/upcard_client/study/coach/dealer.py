@@ -1,7 +1,8 @@
 """How the dealer's hand ends, worked out for many shoes at once.
 
 The chance of drawing certain cards does not depend on their order. So each finished hand is listed
-once, with its number of orderings, and its chance is a product of falling factorials.
+once, with its number of orderings, and its chance is a product of falling factorials. Bust hands
+are not listed: theirs is the chance that is left.
 """
 
 from collections import Counter
@@ -24,7 +25,7 @@ _LOW_AND_HIGH = (slice(3), slice(3, None))
 """Aces to threes, and the rest. Dividing the values here gives about the fewest distinct parts."""
 # The most hands times shoes in one matrix product. For a larger one BLAS starts threads of its
 # own, which wait for each other for a long time when the machine is busy.
-_CHANCES_AT_ONCE = 36_000
+_CHANCES_AT_ONCE = 43_000
 
 
 def _falling_factorials() -> Floats:
@@ -62,35 +63,31 @@ class _Part:
 
 
 class DealerOdds:
-    """Every way in which the dealer can finish from one up card."""
+    """How the dealer finishes from one up card, in shoes that are too deep to run out."""
 
     def __init__(self, up: int, hits_soft_17: bool) -> None:
         finished = _finished_hands(up, hits_soft_17)
         drawn = np.array([cards for cards, _ in finished])
-        self._parts = [_Part(drawn, values) for values in _LOW_AND_HIGH]
+        self._low, self._high = (_Part(drawn, values) for values in _LOW_AND_HIGH)
         self._sizes = drawn.sum(axis=1)
-        self._orderings = np.zeros((len(drawn), len(ENDINGS)))
+        self._orderings = np.zeros((len(drawn), BUST))
         self._orderings[range(len(drawn)), [end for _, end in finished]] = list(finished.values())
 
     def endings(self, shoes: Integers) -> Floats:
         """For each shoe (a row of counts by value), the chance of each of `ENDINGS`."""
+        low, high = self._low.ways(shoes), self._high.ways(shoes)
+        by_size = _CHANCE_OF_A_WAY.take(shoes.sum(axis=1), axis=1)
         step = _CHANCES_AT_ONCE // len(self._sizes)
         endings = np.empty((len(shoes), len(ENDINGS)))
         for start in range(0, len(shoes), step):
             some = slice(start, start + step)
-            endings[some] = self._chances(shoes[some]).T @ self._orderings
+            # By hand and shoe, the chance of one ordering of the hand.
+            chances = by_size[:, some].take(self._sizes, axis=0)
+            chances *= low[:, some].take(self._low.of_hand, axis=0)
+            chances *= high[:, some].take(self._high.of_hand, axis=0)
+            endings[some, :BUST] = chances.T @ self._orderings
+        endings[:, BUST] = 1 - endings[:, :BUST].sum(axis=1)
         return endings
-
-    def _chances(self, shoes: Integers) -> Floats:
-        """By hand and shoe, the chance of one ordering of the hand."""
-        # Filled in place, because allocating memory for each factor is slow. Without
-        # mode="clip", `take` would fill a copy first.
-        block = np.empty((2, len(self._sizes), len(shoes)))
-        by_size = _CHANCE_OF_A_WAY.take(shoes.sum(axis=1), axis=1)
-        chances: Floats = by_size.take(self._sizes, axis=0, out=block[0], mode="clip")
-        for part in self._parts:
-            chances *= part.ways(shoes).take(part.of_hand, axis=0, out=block[1], mode="clip")
-        return chances
 
 
 dealer_showing = cache(DealerOdds)
@@ -112,6 +109,6 @@ def _finished_hands(up: int, hits_soft_17: bool) -> Counter[tuple[Composition, i
                     drawing[drawn, hard] += orderings
                 elif total == 21 and before == up:
                     finished[drawn, NATURAL] += orderings
-                else:
-                    finished[drawn, BUST if total > 21 else total - 17] += orderings
+                elif total <= 21:
+                    finished[drawn, total - 17] += orderings
     return finished

@@ -8,6 +8,7 @@ odds, so the total is a signed sum of one hand's values with 0 to 4 more pair ca
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -101,6 +102,7 @@ class _SplitHand:
         return value
 
 
+@cache
 def _terms(limit: int) -> Counter[tuple[int, int]]:
     """How often each (pair cards gone, second card) counts when splitting up to `limit` hands."""
     terms: Counter[tuple[int, int]] = Counter()
