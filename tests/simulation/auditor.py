@@ -1,5 +1,6 @@
 """Judges a run from outside: it sees only the frames that are sent and the rows that are stored."""
 
+import functools
 import hashlib
 import re
 import sqlite3
@@ -57,6 +58,7 @@ def _unnamed(record: RoundRecord) -> RoundRecord:
     return replace(record, seats=tuple(replace(s, name=_person(s.name)) for s in record.seats))
 
 
+@functools.cache
 def _tenths(chips: float) -> Fraction:
     return Fraction(str(chips)) * 10
 

@@ -197,6 +197,17 @@ def check_another_order(patch):
     patch.setattr(shuffle_check, "Shuffle", lambda secret, decks: Shuffle(secret[::-1], decks))
 
 
+LIKELY_SEEDS = {
+    count_the_hole_card: 1,
+    take_any_answer: 3,
+    never_wake_another_table: 7,
+    lose_the_house_in_a_merge: 5,
+    let_anybody_drop_a_hand: 1,
+    allow_every_claim: 1,
+}
+"""Tried first, to save time. If such a seed stops reaching its fault, the others are searched."""
+
+
 @pytest.mark.parametrize(
     ("sabotage", "complaint"),
     [
@@ -224,5 +235,5 @@ def check_another_order(patch):
 def test_the_auditor_notices_a_fault(sabotage, complaint, monkeypatch):
     sabotage(monkeypatch)
     with pytest.raises(AssertionError, match=complaint):
-        for seed in range(20):
+        for seed in sorted(range(20), key=lambda seed: seed != LIKELY_SEEDS.get(sabotage, 0)):
             simulate(seed, 500)

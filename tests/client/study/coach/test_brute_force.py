@@ -5,7 +5,6 @@ The model shares no code with the coach. It deals a real hole card and uses cond
 
 import random
 from collections import Counter
-from collections.abc import Iterator
 from functools import cache
 
 import pytest
@@ -20,6 +19,7 @@ Cards = tuple[int, ...]
 DECK = (*range(1, 10), 10, 10, 10, 10) * 4
 
 
+@cache
 def total(cards: Cards) -> int:
     return sum(cards) + 10 * (1 in cards and sum(cards) < 12)
 
@@ -36,14 +36,18 @@ class Model:
         self.rules, self.up = rules, up
         self.discards = less(DECK * rules.decks, up, *hand, *unseen)
         self.ran_out = False
-        self.holes, self.draws = cache(self._holes), cache(self._draws)
+        self.deal, self.holes, self.draws = (
+            cache(self._deal),
+            cache(self._holes),
+            cache(self._draws),
+        )
         self.finish, self.best = cache(self._finish), cache(self._best)
 
-    def deal(self, pile: Cards) -> Iterator[tuple[int, float, Cards]]:
+    def _deal(self, pile: Cards) -> list[tuple[int, float, Cards]]:
         self.ran_out |= not pile
         source = pile or self.discards
-        for card, copies in Counter(source).items():
-            yield card, copies / len(source), pile and less(pile, card)
+        counts = Counter(source).items()
+        return [(card, copies / len(source), pile and less(pile, card)) for card, copies in counts]
 
     def _holes(self, unseen: Cards) -> list[tuple[Cards, float, Cards]]:
         """Each hand that the dealer may now hold, its chance, and the pile that goes with it."""
