@@ -63,9 +63,9 @@ def stacked(values):
         if not shoe.pile:
             shoe.refill()
         value = next(values, None)
-        held = [card for card in shoe.pile if VALUE[card] == value]
+        held = next((card for card in shoe.pile if VALUE[card] == value), None)
         assert held, f"the engine wants a card, and its pile has no {value}"
-        shoe._top = held[:1]  # noqa: SLF001
+        shoe._top = [held]  # noqa: SLF001
         return draw(shoe)
 
     return mock.patch.object(Shuffle, "draw", next_card)

@@ -82,7 +82,8 @@ class Model:
             return -1
         if len(hand) == self.rules.charlie:
             return 1 - 2 * self.natural(unseen)
-        return sum(p * self.finish(total(hand), held, pile) for held, p, pile in self.holes(unseen))
+        player = max(total(hand), 16)  # lower totals fare the same, and so share the cache
+        return sum(p * self.finish(player, held, pile) for held, p, pile in self.holes(unseen))
 
     def natural(self, unseen: Cards) -> float:
         """The chance that the dealer's next card makes a natural."""
