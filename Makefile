@@ -3,6 +3,9 @@ BIN := .venv/bin
 KILLS ?= 200
 OTHER_PYTHONS ?= 3.12 3.13 3.14 newest
 
+# Or each worker would compile every test, and Hypothesis, for itself on every run.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: test lint demo soak bench picture environment
 .PHONY: install-check wheel-check windows-check compatibility lowest
 

@@ -1,5 +1,6 @@
 """What holds for every test: its own data folder, no discovery, and charts if it asks."""
 
+import gc
 import os
 import shutil
 import signal
@@ -17,6 +18,29 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 if sys.platform == "win32":
     pexpect.spawn = lambda *_, **__: pytest.skip("it needs a POSIX terminal")
+
+# Starting BLAS's threads doubles the cost of importing numpy, and the other cores are busy anyway.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# By Python's own schedule, the collector takes a fifth of the time that collecting the tests does.
+gc.set_threshold(50_000)
+
+FIRST = (
+    "tests/client/lab/test_kernel.py",
+    "tests/end_to_end/test_discovery.py",
+    "tests/browser/",
+    "tests/client/lab/test_analysis.py",
+    "tests/simulation/",
+    "tests/end_to_end/",
+    "tests/test_manual.py",
+    "tests/client/",
+)
+"""Workers take whole files in this order. The kernel is compiled before other files want it, and
+the files that are long or that wait are not left to the end, when a core would stand idle."""
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: [*map(item.nodeid.startswith, FIRST)], reverse=True)
+    gc.freeze()  # what has been imported is not garbage
 
 
 @pytest.fixture(autouse=True)
@@ -55,8 +79,8 @@ def keep_charts(solved_charts, data):
     """After a test, add the charts that it worked out to those that are shared."""
     yield
     for chart in data.glob("charts/*.chart"):
-        with FileLock(solved_charts.with_suffix(".lock")):
-            if not (solved_charts / chart.name).exists():
+        if not (solved_charts / chart.name).exists():
+            with FileLock(solved_charts.with_suffix(".lock")):
                 shutil.copy(chart, solved_charts)
 
 
