@@ -38,6 +38,14 @@ FIRST = (
 the files that are long or that wait are not left to the end, when a core would stand idle."""
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    """Let one worker compile a test file. The others wait, and then read its bytecode."""
+    locks = collector.config.cache.mkdir("locks")
+    with FileLock(locks / collector.path.name):
+        return (yield)
+
+
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: [*map(item.nodeid.startswith, FIRST)], reverse=True)
     gc.freeze()  # what has been imported is not garbage

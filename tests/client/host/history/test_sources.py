@@ -124,8 +124,9 @@ def test_memory_does_not_grow_with_the_history(arguments, data):
     keep(data, made_up(0))
     run(*arguments)  # imports are not counted
     few = peak(400)
-    many = min(peak(1200), peak(1200))  # now and then the interpreter resizes a table of its own
-    assert many < few + 50_000  # under 63 bytes for each further round
+    limit = few + 50_000  # under 63 bytes for each further round
+    # Twice if need be: now and then the interpreter resizes a table of its own.
+    assert peak(1200) < limit or peak(1200) < limit
 
 
 def test_today_and_since_go_by_the_local_clock(data):
