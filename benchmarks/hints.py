@@ -81,7 +81,7 @@ def main() -> None:
     )
     peer = parser.parse_args().cardsharp
     report.heading("The coach")
-    time_hints("casino", "")
+    time_hints("casino", 'base = "casino"')
     time_hints("all five less usual rules", ALL_ADDED)
     for preset in ("casino", "european", "classic"):
         time_chart(preset, sys.executable, OUR_CHART, f'base = "{preset}"')

@@ -4,6 +4,8 @@ import asyncio
 import statistics
 import time
 
+from playwright.async_api import expect
+
 from benchmarks import report
 from benchmarks.processes import scratch_folder
 from tests.browser.browsers import HOST, button, chromium, device, press, sit_down
@@ -59,7 +61,7 @@ async def first_visit(browser, address):
 
 async def next_offer(page):
     offer = button(page, "Place bet").or_(button(page, "Stand")).or_(button(page, "No"))
-    await offer.click(trial=True)
+    await expect(offer).to_be_enabled()
     return offer, await button(page, "No").count()
 
 
