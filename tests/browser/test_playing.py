@@ -94,7 +94,9 @@ async def test_every_preset_plays_from_the_lobby(phone):
                 await expect(phone.locator(".sum")).to_have_text("1" if preset == "chips" else "5")
                 await press(phone, "Place bet")
             over = phone.get_by_text("Last round:").or_(button(phone, "Deal"))
-            onward = button(phone, "Stand").or_(button(phone, "No"))
+            # A button that was pressed stays, disabled, until the answer to it is drawn.
+            enabled = phone.get_by_role("button", disabled=False)
+            onward = button(phone, "Stand").or_(button(phone, "No")).and_(enabled)
             await expect(over.or_(onward)).to_be_visible()
             while not await over.count():
                 await onward.click()
