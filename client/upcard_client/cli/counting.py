@@ -15,6 +15,7 @@ from upcard_client.output.errors import Failure, StoppedEarly, WrongUsage
 from upcard_client.output.printing import say
 from upcard_client.output.progress import progress
 from upcard_client.storage.folders import typed_path
+from upcard_client.storage.text_files import plain_punctuation
 from upcard_client.study.coach.chart_cache import chart_for
 from upcard_client.study.plans.cells import PlanError
 from upcard_client.study.plans.loading import load_plan, save_plan
@@ -23,18 +24,29 @@ from upcard_client.study.plans.plan_file import MAX_UNITS
 from upcard_protocol.rules import Rules
 from upcard_protocol.text import counted
 
-DEFAULT_SPREAD = 12
+DEFAULT_SPREAD = "12"
 
 T = TypeVar("T")
 
 
-def _spread(typed: str) -> int:
-    """A top bet in table minimums: `12` or, as counters say it, `1-12`."""
-    found = re.fullmatch(r"(?:1 ?(?:-|:|to) ?)?(\d{1,9})", typed.strip())
-    if not found or not 1 <= int(found[1]) <= MAX_UNITS:
-        advice = f"Write the top bet in table minimums, from 1 to {MAX_UNITS}, like 12."
-        raise click.BadParameter(f"{typed[:40]!r} cannot be used. {advice}")
-    return int(found[1])
+def top_bet(spread: str, rules: Rules) -> float:
+    """A spread's top bet in table minimums, from `12`, `1-12` or, in chips, `15-180`."""
+    text = re.sub(r"[$€£]|,(?=\d{3}(?!\d))", "", plain_punctuation(spread)).strip()
+    found = re.fullmatch(r"(?:(\d{1,9}) ?(?:-|:|to) ?)?(\d{1,12})", text)
+    low, high = (int(found[1] or 1), int(found[2])) if found else (1, 0)
+    if low not in (1, rules.min_bet):
+        raise WrongUsage(
+            f"--spread in chips starts at the table's minimum, which is {rules.min_bet:,}. "
+            f"To start at {low:,}, put min_bet = {low} in a file for --rules."
+        )
+    if not low <= high <= low * MAX_UNITS:
+        raise WrongUsage(
+            f"--spread cannot be {spread[:40]!r}. Write the top bet in table minimums, from 1 to "
+            f"{MAX_UNITS}, like 12, or both bets in chips, like "
+            f"{rules.min_bet}-{12 * rules.min_bet}."
+        )
+    # A plan's bets have at most two decimals.
+    return 100 * high // low / 100 if high % low else high // low
 
 
 def _plan_to_write(name: str) -> Path:
@@ -62,7 +74,10 @@ run_options = stacked(
 def result_options(spread_help: str) -> Decorator:
     return stacked(
         click.option(
-            "--spread", type=_spread, metavar="N", help=f"{spread_help} [default: {DEFAULT_SPREAD}]"
+            "--spread",
+            metavar="N",
+            help=f"{spread_help}: 12 in table minimums, or 15-180 in chips. "
+            f"[default: {DEFAULT_SPREAD}]",
         ),
         click.option(
             "--save", type=_plan_to_write, metavar="FILE", help="Write the plan to this .toml file."

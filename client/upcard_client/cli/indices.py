@@ -36,7 +36,7 @@ _FEW_ROUNDS = 20_000_000
 @counting.run_options
 @click.option("--seed", type=int, default=1, metavar="N", help="Other shoes than the usual ones.")
 @click.option("--top", type=click.IntRange(1), metavar="N", help="Only the N best plays.")
-@counting.result_options("The top bet, in table minimums, by which plays are valued.")
+@counting.result_options("The top bet by which plays are valued")
 def indices(
     *,
     count: str,
@@ -46,7 +46,7 @@ def indices(
     jobs: int,
     seed: int,
     top: int | None,
-    spread: int | None,
+    spread: str | None,
     save: Path | None,
     as_json: bool,
 ) -> None:
@@ -58,7 +58,8 @@ def indices(
         system = parse_system(count)
     except PlanError as error:
         raise WrongUsage(f"--count: {error}") from None
-    played, spread = rules.with_decks(decks), spread or counting.DEFAULT_SPREAD
+    played = rules.with_decks(decks)
+    top_bet = counting.top_bet(spread or counting.DEFAULT_SPREAD, played)
     counting.prepare(played)
 
     from upcard_client.lab.counting.index_plays import IndexStudy
@@ -67,7 +68,7 @@ def indices(
     study = IndexStudy(played, system)
     counting.last_result(study.play(KernelRun(rounds, seed, jobs)), rounds, int)
     with progress("Fitting"):
-        found = study.indices(spread, top)
+        found = study.indices(top_bet, top)
     finished = found.rounds == rounds
 
     title = f"Indices of {system.name} at {rules.name}: {', '.join(played.summary())}"
@@ -83,7 +84,7 @@ def indices(
         about = (
             f"{found.rounds:,} rounds, {counting.shuffle_in_words(played)}. Counts are "
             f"{'true' if system.balanced else 'running'} counts, rounded down. The gain is in "
-            f"table minimums for 100 rounds, with a spread of {spread}."
+            f"table minimums for 100 rounds, with a spread of {top_bet:g}."
         )
         page.show(*page.paragraph(title, "strong"), *page.paragraph(about), "")
         page.show(*_table(page, found))

@@ -2,18 +2,24 @@
 
 import json
 import math
+import re
 import signal
 import subprocess
 import sys
 
 import pexpect
 import pytest
+from msgspec.structs import replace
 
 from tests.client.cli.invoking import facts, run
 from tests.processes import BLACKJACK, records
+from upcard_client.cli.counting import top_bet
+from upcard_client.lab.counting.analysis import Worth
+from upcard_client.lab.counting.trips import Trip
 from upcard_client.study.plans.built_in import HI_LO
 from upcard_client.study.plans.loading import load_plan
 from upcard_client.study.plans.plan import play_name
+from upcard_protocol.rules import PRESETS
 
 pytestmark = pytest.mark.usefixtures("charts")
 
@@ -109,6 +115,47 @@ def test_a_fitted_plan_is_saved_with_its_plays_and_gives_the_same_figures(tmp_pa
     assert facts("analyse", path, *SHORT)["win"] == fitted["win"]
 
 
+@pytest.mark.parametrize(
+    ("typed", "chips"),
+    [("12", 180), ("1:12", 180), ("15-200", 200), ("$15 \u2013 $1,000", 1000), ("15 to 15", 15)],
+)
+def test_a_spread_is_in_chips_if_it_starts_at_the_minimum(typed, chips):
+    assert round(15 * top_bet(typed, replace(PRESETS["casino"], min_bet=15))) == chips
+
+
+def test_a_ramp_is_fitted_within_a_risk_and_saved(tmp_path):
+    path = tmp_path / "safe.toml"
+    asked = ("analyse", "hi-lo", *SHORT, "--fit", "--spread", "5-62", "--bankroll", 7000)
+    bold = facts(*asked, "--risk", 0.5)
+    assert max(bold["bets"].values()) == 12.4
+    safe = facts(*asked, "--risk", "2.5%", "--save", path)
+    assert safe["within_risk"] and safe["win"] < bold["win"]
+    assert 0.02 < safe["risk_of_ruin"] <= 0.025
+    assert facts("analyse", path, *SHORT)["win"] == safe["win"]
+    shown = words(run(*asked, "--risk", 50))
+    assert "within a 50% risk of ruin, in chips: 5, then" in shown and " 62 from +" in shown
+
+
+def test_if_no_ramp_is_within_the_risk_that_is_said_and_nothing_is_saved(tmp_path):
+    path = tmp_path / "unsaved.toml"
+    asked = ("analyse", *SHORT, "--fit", "--risk", "1%", "--bankroll")
+    refused = run(*asked, 500, "hi-lo", "--save", path, status=1)
+    assert "No ramp is within a 1% risk of ruin" in words(refused)
+    assert "was not written" in refused.stderr and not path.exists()
+    enough = re.search(r"For 1%, bring ([\d,]+\d)", words(refused))[1]
+    assert facts(*asked, enough, "hi-lo")["within_risk"]
+
+
+def test_a_trip_lasts_its_hours_at_the_tables_pace():
+    asked = ("analyse", "hi-lo", *SHORT, "--bankroll", 300, "--hours", 12.5, "--per-hour", 80)
+    found = facts(*asked)
+    trip = Trip(Worth(1, found["win"], found["sd"], 1), 300, 1000)
+    assert (found["trip_risk"], found["trip_range"]) == (trip.risk, [*trip.range])
+    risk, ends = f"{trip.risk:.1%}", f"between ruin and {trip.range[1]:+,.0f}"
+    assert f"{risk} of losing it in 12.5 hours 95% of trips end {ends}" in words(run(*asked))
+    assert f"hi-lo {risk} {ends} basic" in words(run(*asked, "basic"))
+
+
 def test_saving_over_a_plan_keeps_each_earlier_one(tmp_path):
     path, first, second = (tmp_path / f"plan.toml{end}" for end in ("", ".1.bak", ".2.bak"))
     own = b'# Learnt by heart.\r\ncount = "zen"\r\n'
@@ -145,7 +192,13 @@ def test_indices_are_printed_and_saved_in_a_plans_form(tmp_path):
         ("analyse --rules duel", "Choose blackjack rules"),
         ("analyse --strategy bot.py", "use `simulate`"),
         ("analyse hi-lo basic --fit --save plan.toml", "name one strategy"),
-        ("analyse --fit --spread 10-120", "top bet in table minimums"),
+        ("analyse --fit --spread 10-120", "minimum, which is 5. To start at 10, put min_bet = 10"),
+        *((f"indices --spread {bad}", "top bet in table minimums") for bad in ("0", "5-4", "wide")),
+        ("analyse --risk 5% --bankroll 100", "go with --fit"),
+        ("analyse --fit --risk 5%", "Add --bankroll"),
+        ("analyse --hours 5", "Add --bankroll"),
+        *((f"analyse --risk {bad}", "like 5%") for bad in ("0", "100%", "nan")),
+        *((f"analyse --hours {bad}", "like 16") for bad in ("0", "-1", "inf", "1,000")),
         ("analyse --spread 8", "go with --fit"),
         ("analyse --fit --rules classic", "no bets to fit"),
         ("analyse --rules small.toml --others 2", "--others is at most 1"),

@@ -13,11 +13,11 @@ from upcard_client.lab.counting.analysis import (
     RoundTotals,
     Worth,
     bets_in_chips,
-    fit_ramp,
     play_plan,
 )
-from upcard_client.lab.counting.analysis_report import Analysis
+from upcard_client.lab.counting.analysis_report import Analysis, comparison
 from upcard_client.lab.counting.index_plays import IndexStudy
+from upcard_client.lab.counting.ramps import RiskLimit, fit_ramp
 from upcard_client.lab.kernel.batches import KernelRun
 from upcard_client.output.report import Report
 from upcard_client.study.plans.built_in import HI_LO
@@ -68,7 +68,7 @@ def test_a_ramp_is_too_big_when_the_bankroll_is_less_than_kellys(bankroll, warns
     counts = {0: RoundTotals(10**6, 10**6 / 49, 10**6)}
     analysis = Analysis(replace(CASINO, min_bet=49), Plan(), counts, 100, bankroll)
     text = " ".join(" ".join(analysis.lines(Report())).split())
-    assert ("Bring 3,600, or find a table with a minimum of 32." in text) == warns
+    assert ("For 5%, bring 3,600, or find a table with a minimum of 32, or try" in text) == warns
     assert ("Warning" in text) == warns
 
 
@@ -98,6 +98,54 @@ def test_no_ramp_has_a_better_score_than_the_fitted_one(spread):
     fitted = bets_in_chips(CASINO, fit_ramp(CASINO, Plan(), SHOE, spread), SHOE)
     ramps = itertools.product(range(1, spread + 1), repeat=len(SHOE))
     assert fitted == max((dict(zip(SHOE, ramp, strict=True)) for ramp in ramps), key=score)
+
+
+def fitted_within(limit, spread=8):
+    return Worth.of(
+        SHOE, bets_in_chips(CASINO, fit_ramp(CASINO, Plan(), SHOE, spread, limit), SHOE)
+    )
+
+
+def every_rising_ramp():
+    ramps = itertools.combinations_with_replacement(range(1, 9), len(SHOE))
+    return [Worth.of(SHOE, dict(zip(SHOE, ramp, strict=True))) for ramp in ramps]
+
+
+@pytest.mark.parametrize("bankroll", [*range(1300, 1800, 100), 10**6])
+def test_no_ramp_wins_more_within_the_risk_than_the_fitted_one(bankroll):
+    within = [ramp for ramp in every_rising_ramp() if ramp.risk_of_ruin(bankroll) <= 0.05]
+    assert fitted_within(RiskLimit(bankroll, 0.05)) == max(within, key=lambda ramp: ramp.win)
+
+
+def test_if_no_ramp_is_within_the_risk_the_safest_is_fitted():
+    safest = min(every_rising_ramp(), key=lambda ramp: ramp.risk_of_ruin(500))
+    assert fitted_within(RiskLimit(500, 0.05)) == safest and safest.risk_of_ruin(500) > 0.05
+
+
+@pytest.mark.parametrize(
+    ("rounds", "limit", "verdict"),
+    [
+        (10**8, None, "steady has the best SCORE."),
+        (
+            10**4,
+            None,
+            "steady has the best SCORE, but it takes more --rounds to tell it from bold.",
+        ),
+        (10**8, RiskLimit(10**4, 0.05), "bold wins most within that risk."),
+        (10**8, RiskLimit(100, 0.05), "steady wins most within that risk."),
+        (10**8, RiskLimit(10, 0.05), "None of these wins within that risk."),
+    ],
+)
+def test_a_comparison_names_the_best_plan(rounds, limit, verdict):
+    def analysis(bet, edge):
+        counts, plan = (
+            {0: RoundTotals(rounds, rounds * edge, rounds)},
+            Plan(bets=Steps.of({0: bet})),
+        )
+        return Analysis(CASINO, plan, counts, 100, limit and limit.bankroll, limit=limit)
+
+    plans = {"bold": analysis(10, 0.02), "steady": analysis(1, 0.03), "poor": analysis(1, -0.05)}
+    assert verdict in " ".join(" ".join(comparison(Report(), [*plans.items()])).split())
 
 
 def test_a_fitted_ramp_keeps_to_the_limit_and_sits_out_where_the_plan_did():

@@ -1,8 +1,8 @@
-"""What a plan is worth: playing it in the kernel, the figures for a counter, and its best ramp."""
+"""What a plan is worth: playing it in the kernel, and the figures for a counter."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,14 +11,11 @@ from upcard_client.lab.kernel.batches import KernelRun, batches
 from upcard_client.lab.kernel.compiled import Array
 from upcard_client.lab.kernel.records import COUNTS, TALLY_SHAPE
 from upcard_client.lab.kernel.tables import game_for
-from upcard_client.study.plans.plan import Plan, Steps
+from upcard_client.study.plans.plan import Plan
 from upcard_client.study.plans.player import PlanPlayer
 from upcard_protocol.chips import TENTHS_PER_CHIP
 from upcard_protocol.rules import MAX_CHIPS, Rules
 from upcard_protocol.strategy import View
-
-_SCALES = np.geomspace(5, 10**7, 1500).tolist()
-"""From a scale at which every bet is the minimum, to one at which any edge gets the maximum."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +61,7 @@ def play_plan(rules: Rules, plan: Plan, run: KernelRun, others: int = 0) -> Iter
         yield by_count(total)
 
 
-def bets_in_chips(rules: Rules, plan: Plan, counts: ByCount) -> dict[int, int]:
+def bets_in_chips(rules: Rules, plan: Plan, counts: Iterable[int]) -> dict[int, int]:
     """The bet at each count, with chips to spare. A game with no betting is for one chip."""
     player, view = PlanPlayer(plan), View(rules, MAX_CHIPS**2)
     return {count: player.bet(view, count) if rules.betting else 1 for count in counts}
@@ -115,54 +112,3 @@ class Worth:
     def bankroll_for(self, risk: float) -> float | None:
         """The bankroll that has this risk of ruin. A plan that does not win has none."""
         return -math.log(risk) * self.sd**2 / (2 * self.win) if self.win > 0 else None
-
-
-def fit_ramp(rules: Rules, plan: Plan, counts: ByCount, spread: int) -> Plan:
-    """The plan with the best bets of 1 to `spread` minimums. It still sits out where it did.
-
-    For a given win, the variance is least when each count's bet is in proportion to its mean result
-    over its mean square, as far as the spread allows. So only the scale is searched for.
-    """
-    if rules.max_bet:
-        spread = min(spread, rules.max_bet // rules.min_bet)
-    ratios = _rising_ratios(
-        {count: tally for count, tally in counts.items() if plan.bets.at(count)}
-    )
-
-    def scaled(scale: float) -> Steps[float]:
-        units = {
-            count: min(max(round(scale * ratio), 1), spread) for count, ratio in ratios.items()
-        }
-        return Steps.where_changing({count: units.get(count, 0) for count in counts})
-
-    def merit(candidate: Plan) -> float:
-        worth = Worth.of(counts, bets_in_chips(rules, candidate, counts))
-        # If nothing wins, it is best to lose least. Any winner has a positive merit.
-        return worth.win / worth.sd if worth.win > 0 and worth.sd else worth.win
-
-    ramps = dict.fromkeys(map(scaled, _SCALES))
-    return max((replace(plan, bets=ramp) for ramp in ramps), key=merit)
-
-
-def _rising_ratios(counts: ByCount) -> dict[int, float]:
-    """Each count's mean over its mean square, pooled with its neighbours wherever it would fall.
-
-    Rare counts have noisy results, and a ramp should not chase those.
-    """
-    enough = rounds_in(counts) / 2000
-    pools: list[tuple[list[int], RoundTotals]] = []
-    for count, tally in counts.items():
-        members, last = [count], count == max(counts)
-        while pools and (
-            pools[-1][1].rounds < enough
-            or (last and tally.rounds < enough)
-            or _ratio(pools[-1][1]) >= _ratio(tally)
-        ):
-            earlier, more = pools.pop()
-            members, tally = earlier + members, tally + more
-        pools.append((members, tally))
-    return {count: _ratio(tally) for members, tally in pools for count in members}
-
-
-def _ratio(tally: RoundTotals) -> float:
-    return tally.net / tally.squares if tally.squares else 0.0

@@ -8,10 +8,13 @@ from functools import cached_property
 from typing import Any
 
 from upcard_client.lab.counting.analysis import ByCount, RoundTotals, Worth, bets_in_chips
+from upcard_client.lab.counting.ramps import RiskLimit
+from upcard_client.lab.counting.trips import COVERED, Trip
 from upcard_client.output.report import Report
 from upcard_client.study.plans.counts import signed_count
 from upcard_client.study.plans.plan import Plan
 from upcard_protocol.rules import Rules
+from upcard_protocol.text import either
 
 ACCEPTED_RISK = 0.05
 KELLY_RISK = math.exp(-2)
@@ -31,6 +34,9 @@ class Analysis:
     counts: ByCount
     per_hour: int
     bankroll: float | None
+    hours: float | None = None
+    limit: RiskLimit | None = None
+    """The limit that the plan's ramp was fitted to."""
 
     @cached_property
     def worth(self) -> Worth:
@@ -40,6 +46,16 @@ class Analysis:
     def risk(self) -> float | None:
         return None if self.bankroll is None else self.worth.risk_of_ruin(self.bankroll)
 
+    @property
+    def within_risk(self) -> bool | None:
+        return self.limit.allows(self.worth) if self.limit else None
+
+    @property
+    def trip(self) -> Trip | None:
+        if self.bankroll and self.hours:
+            return Trip(self.worth, self.bankroll, self.hours * self.per_hour)
+        return None
+
     def facts(self) -> dict[str, Any]:
         """For `--json`."""
         worth = self.worth
@@ -48,6 +64,9 @@ class Analysis:
             "per_hour": worth.win * self.per_hour,
             "per_hour_stderr": worth.win_stderr * self.per_hour,
             "risk_of_ruin": self.risk,
+            "within_risk": self.within_risk,
+            "trip_risk": self.trip.risk if self.trip else None,
+            "trip_range": self.trip.range if self.trip else None,
             "bankroll_needed": worth.bankroll_for(ACCEPTED_RISK),
             "bets": dict(self.plan.bets.items()),
             "by_count": [
@@ -67,12 +86,20 @@ class Analysis:
             *self._chart(page),
         ]
 
-    def ramp_in_words(self) -> str:
-        """`in minimums of 5: 1, then 2 from +2, 4 from +3`."""
-        (_, lowest), *steps = self.plan.bets.items()
-        rises = ", ".join(f"{units:g} from {signed_count(count)}" for count, units in steps)
-        ramp = f"{lowest:g}, then {rises}" if steps else f"{lowest:g} at every count"
-        return f"in minimums of {self.rules.min_bet}: {ramp}"
+    def fit_in_words(self) -> str:
+        """`Best ramp, in chips: 5, then 10 from +2, 20 from +3`."""
+        chips = bets_in_chips(self.rules, self.plan, self.plan.bets.counts)
+        (_, lowest), *steps = (
+            (count, f"{bet:,}" if bet else "out") for count, bet in chips.items()
+        )
+        rises = ", ".join(f"{bet} from {signed_count(count)}" for count, bet in steps)
+        ramp = f"{lowest}, then {rises}" if steps else f"{lowest} at every count"
+        if not self.limit:
+            return f"Best ramp, in chips: {ramp}"
+        goal = f"a {100 * self.limit.risk:g}% risk of ruin"
+        if self.within_risk:
+            return f"Best ramp within {goal}, in chips: {ramp}"
+        return f"No ramp is within {goal}. The safest, in chips: {ramp}"
 
     def _verdict(self) -> str:
         worth = self.worth
@@ -93,13 +120,19 @@ class Analysis:
 
     def warnings(self) -> Iterator[str]:
         """Where the ramp is too big for the bankroll, or for the table."""
-        rules, needed = self.rules, self.worth.bankroll_for(ACCEPTED_RISK)
-        if needed and self.bankroll and self.risk and self.risk > KELLY_RISK:
-            minimum = int(rules.min_bet * self.bankroll / needed) if rules.betting else 0
-            cheaper = f", or find a table with a minimum of {minimum:,}" if minimum else ""
+        rules, limit = self.rules, self.limit
+        accepted = limit.risk if limit and not self.within_risk else ACCEPTED_RISK
+        too_big = self.within_risk is False or (self.risk or 0) > KELLY_RISK
+        if too_big and self.bankroll and (needed := self.worth.bankroll_for(accepted)):
+            cures = [f"bring {_rounded_up(needed):,}"]
+            if rules.betting and (minimum := int(rules.min_bet * self.bankroll / needed)):
+                cures.append(f"find a table with a minimum of {minimum:,}")
+            if rules.betting and not limit:
+                cures.append("try --fit --risk 5%")
             yield (
                 f"Warning: this ramp is too big for a bankroll of {self.bankroll:,.0f}, which it "
-                f"loses {_percent(self.risk)} of the time. Bring {_rounded_up(needed):,}{cheaper}."
+                f"loses {_percent(self.risk or 0)} of the time. "
+                f"For {100 * accepted:g}%, {', or '.join(cures)}."
             )
         if rules.betting and 0 < rules.max_bet < max(self.plan.bets.values) * rules.min_bet:
             yield f"The table's limit holds the top bets down to {rules.max_bet:,}."
@@ -119,6 +152,9 @@ class Analysis:
             )
         if self.risk is not None:
             yield "Risk of ruin", f"{_percent(self.risk)} with {self.bankroll:,.0f}"
+        if trip := self.trip:
+            yield "Trip risk", f"{_percent(trip.risk)} of losing it in {_hours(self)}"
+            yield f"{COVERED:.0%} of trips end", _range(trip)
 
     def _chart(self, page: Report) -> list[str]:
         rounds, bets = self.worth.rounds, bets_in_chips(self.rules, self.plan, self.counts)
@@ -172,7 +208,56 @@ def comparison(page: Report, analyses: Sequence[tuple[str, Analysis]]) -> list[s
     if first.bankroll is not None:
         headings.append("Risk")
         legend += f" The risk is that of losing {first.bankroll:,.0f}."
-    return [*page.table(headings, rows), "", *page.paragraph(legend, "quiet"), *notes]
+    return [
+        *page.table(headings, rows),
+        "",
+        *page.paragraph(legend, "quiet"),
+        *_trips(page, analyses),
+        "",
+        *page.paragraph(_best(analyses)),
+        *notes,
+    ]
+
+
+def _trips(page: Report, analyses: Sequence[tuple[str, Analysis]]) -> list[str]:
+    rows = [
+        (page.paint(name), _percent(trip.risk), _range(trip))
+        for name, analysis in analyses
+        if (trip := analysis.trip)
+    ]
+    if not rows:
+        return []
+    headings = ("Strategy", f"Risk in {_hours(analyses[0][1])}", f"{COVERED:.0%} of trips end")
+    return ["", *page.table(headings, rows, left=(0, 2))]
+
+
+def _best(analyses: Sequence[tuple[str, Analysis]]) -> str:
+    """Which plan wins most within the risk or, with no limit, has the highest SCORE."""
+    limit, ranked = analyses[0][1].limit, []
+    for name, analysis in analyses:
+        worth = analysis.worth
+        if worth.win > 0 and worth.sd and analysis.within_risk is not False:
+            unit = 1 if limit else worth.sd  # SCORE goes with the win over the standard deviation
+            ranked.append((worth.win / unit, worth.win_stderr / unit, name))
+    if not ranked:
+        return f"None of these wins{' within that risk' if limit else ''}."
+    (lead, lead_error, best), *rest = sorted(ranked, key=lambda row: -row[0])
+    close = [
+        name for value, error, name in rest if lead - value < 2 * math.hypot(lead_error, error)
+    ]
+    verdict = f"{best} {'wins most within that risk' if limit else 'has the best SCORE'}"
+    if close:
+        return f"{verdict}, but it takes more --rounds to tell it from {either(close)}."
+    return f"{verdict}."
+
+
+def _hours(analysis: Analysis) -> str:
+    return f"{analysis.hours:,g} hour{'' if analysis.hours == 1 else 's'}"
+
+
+def _range(trip: Trip) -> str:
+    low, high = ("ruin" if end <= -trip.bankroll else f"{end:+z,.0f}" for end in trip.range)
+    return "in ruin" if high == "ruin" else f"between {low} and {high}"
 
 
 def _bands(counts: ByCount, rounds: int) -> list[list[int]]:

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from upcard_client.lab.counting.analysis import bets_in_chips, by_count, fit_ramp
+from upcard_client.lab.counting.analysis import bets_in_chips, by_count
+from upcard_client.lab.counting.ramps import fit_ramp
 from upcard_client.lab.kernel import compiled
 from upcard_client.lab.kernel.batches import KernelRun, batches
 from upcard_client.lab.kernel.compiled import Array
@@ -95,7 +96,7 @@ class IndexStudy:
             self._sums = {name: sums + study[name] for name, sums in self._sums.items()}
             yield self.rounds
 
-    def indices(self, spread: int, top: int | None = None) -> Indices:
+    def indices(self, spread: float, top: int | None = None) -> Indices:
         """The indices so far. Their gains are for the best ramp of this spread."""
         rules, counts = self._rules, by_count(self._sums["tally"])
         bets = bets_in_chips(rules, fit_ramp(rules, self._plan, counts, spread), counts)
