@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from contextvars import ContextVar
 from typing import TypeVar
 
 import msgspec
@@ -26,6 +27,10 @@ class AdminKey(msgspec.Struct, frozen=True):
     certificate: str | None = None
 
 
+key_in_hand: ContextVar[AdminKey] = ContextVar("key_in_hand")
+"""If set, the server to control, in place of those in the data folder. A test's server sets it."""
+
+
 @contextlib.contextmanager
 def key_on_disk(key: AdminKey, port: int) -> Iterator[None]:
     """Keep the key in a file that only its owner can read, for the length of the block."""
@@ -37,6 +42,15 @@ def key_on_disk(key: AdminKey, port: int) -> Iterator[None]:
         path.unlink(missing_ok=True)
 
 
+def _keys(port: int | None) -> Iterator[AdminKey]:
+    if key := key_in_hand.get(None):
+        yield key
+        return
+    for path in sorted(data_folder().glob(f"{_FOLDER}/{port or '*'}.json")):
+        with contextlib.suppress(OSError, msgspec.DecodeError):
+            yield msgspec.json.decode(path.read_bytes(), type=AdminKey)
+
+
 async def send_control(
     control: Control, reply: type[_Reply], port: int | None, table: str | None = None
 ) -> _Reply:
@@ -44,9 +58,8 @@ async def send_control(
     async with contextlib.AsyncExitStack() as stack:
         running = []
         # A server that was killed leaves its key behind, so each one is tried.
-        for path in sorted(data_folder().glob(f"{_FOLDER}/{port or '*'}.json")):
-            with contextlib.suppress(OSError, msgspec.DecodeError, TableError):
-                key = msgspec.json.decode(path.read_bytes(), type=AdminKey)
+        for key in _keys(port):
+            with contextlib.suppress(OSError, TableError):
                 tls = trusting(key.certificate, check_hostname=False)
                 socket = await stack.enter_async_context(dial(Address.parse(key.url), tls))
                 if socket.greeting.server_id == key.server_id:

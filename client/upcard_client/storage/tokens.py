@@ -12,6 +12,9 @@ _TOKEN = re.compile(r"\s*([!-~]{16,128})\s*")
 """What a server accepts, with the white space that an editor may add."""
 _MAX_BYTES = 1024
 
+in_memory: dict[str, str] = {}
+"""By server id, the tokens for servers that end with this process, as a test's does."""
+
 
 def token_for(server_id: str, warn: Callable[[str], object] = lambda _text: None) -> str:
     """Our token for this server. A new one is on disk before it is first used.
@@ -19,7 +22,7 @@ def token_for(server_id: str, warn: Callable[[str], object] = lambda _text: None
     A damaged file is set aside and replaced, and `warn` is told so.
     """
     path = data_folder() / "tokens" / server_id
-    if token := _read(path):
+    if token := in_memory.get(server_id) or _read(path):
         return token
     import filelock  # it is slow to import, and needed only at the first visit
 

@@ -26,7 +26,7 @@ class Blackjack(Game):
     """Rounds of blackjack from one shoe."""
 
     def __init__(self, rules: Rules, saved: SavedShoe, chance: Chance, events: list[Event]) -> None:
-        self.shoe = Shoe(rules, saved, events, chance.top)
+        self.shoe = chance.shoe(rules, saved, events, chance.top)
         self._commitment = None if chance.practice else commitment_to(saved.secret)
         self._rules = rules
         self._events = events

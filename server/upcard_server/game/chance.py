@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from upcard_protocol.cards import Card
+from upcard_server.game.shoe import Shoe
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class Chance:
     """Cards for the top of the first shoe."""
     practice: bool = False
     """Somebody may know the cards in advance, so no shoe is committed to."""
+    shoe: Callable[..., Shoe] = Shoe
+    """Makes each shoe. A test's server has one that can be stacked at any time."""
 
     def without_stack(self) -> "Chance":
         """The chance for every shoe after the first."""

@@ -67,6 +67,7 @@ class Outbox:
         self.stalled = False
         """The last commit failed, and is being retried."""
         self.batch = Batch()
+        self.busy_commit_seconds = BUSY_COMMIT_SECONDS
         self._clock = clock
         self._commit = commit
         self._on_stall = on_stall
@@ -125,7 +126,7 @@ class Outbox:
         if now - self._counting_since >= 1:
             self._many_tables_busy = len(self._lately_changed) >= BUSY_TABLES
             self._lately_changed, self._counting_since = set(), now
-        self._next_flush_at = now + BUSY_COMMIT_SECONDS if self._many_tables_busy else now
+        self._next_flush_at = now + self.busy_commit_seconds if self._many_tables_busy else now
 
     def _flush(self) -> None:
         batch, changed, held = self.batch, self._changed, self._held

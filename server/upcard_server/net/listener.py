@@ -47,13 +47,15 @@ _quiet.setLevel(logging.CRITICAL)
 class Server:
     """A server that is listening. `run_server` makes one."""
 
-    def __init__(self, hub: Hub, site: Site) -> None:
+    def __init__(self, hub: Hub, site: Site, clock: Clock | None = None) -> None:
         self.hub = hub
         self.site = site
         self.port = 0
         self.sockets = Sockets(hub.access, hub.config.limits)
         self._drained = asyncio.Event()
-        self._heartbeat = hub.clock.call_later(HEARTBEAT_SECONDS, self._beat)
+        self._clock = clock or hub.clock
+        """Times the links' silence. A test may move the hub's clock faster than they answer."""
+        self._heartbeat = self._clock.call_later(HEARTBEAT_SECONDS, self._beat)
 
     async def stop(self, message: str = STOPPING, close_tables: bool = False) -> None:
         """Tell every client why, once what they have seen is stored. Later calls only wait."""
@@ -135,7 +137,7 @@ class Server:
             session.closed()
 
     def _beat(self) -> None:
-        self._heartbeat = self.hub.clock.call_later(HEARTBEAT_SECONDS, self._beat)
+        self._heartbeat = self._clock.call_later(HEARTBEAT_SECONDS, self._beat)
         for link in self.sockets.admitted:
             link.beat()
 

@@ -34,6 +34,7 @@ def join(table: TableState, person: PersonId, request: Join, now: float) -> None
     player.wants_seat = request.seat or player.wants_seat
     if request.since is None:
         table.seating.sit_out(player, False, now)
+    _cut_pause_short(table, now)
     table.arrange()
     if newcomer and not player.seat:
         table.seating.announce(player, "queued")
@@ -74,6 +75,8 @@ def sit_out(
 ) -> None:
     """Keep the seat but miss rounds; with `out` false, come back."""
     table.seating.sit_out(_player(table, person), out, now, by)
+    if not out:
+        _cut_pause_short(table, now)
     table.arrange()
 
 
@@ -108,6 +111,12 @@ def run_out_clocks(table: TableState, now: float) -> None:
 def is_answered_for(player: Player) -> bool:
     """Whether this person's questions are answered for them at once."""
     return player.leaving or player.timeouts >= TIMEOUTS_BEFORE_SITTING_OUT
+
+
+def _cut_pause_short(table: TableState, now: float) -> None:
+    """At instant pace a pause only keeps the bots from spinning, so no person waits it out."""
+    if table.environment.pacing.is_instant:
+        table.resume_at = min(table.resume_at, now)
 
 
 def _player(table: TableState, person: PersonId) -> Player:

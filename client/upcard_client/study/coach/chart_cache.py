@@ -19,6 +19,9 @@ METHOD_VERSION = 2
 
 _loading = threading.Lock()
 
+kept_off_disk_for: set[object] = set()
+"""While a test's server is in here, the data folder is neither read nor written."""
+
 
 def chart_for(rules: Rules) -> Chart:
     """The chart for these rules: from memory, from the data folder, or else computed.
@@ -38,6 +41,8 @@ def _cache_key(rules: Rules) -> Rules:
 
 @lru_cache(maxsize=64)
 def _cached_chart(rules: Rules) -> Chart:
+    if kept_off_disk_for:
+        return _computed(rules)
     key = repr((METHOD_VERSION, rules)).encode()
     path = data_folder() / "charts" / f"{hashlib.sha256(key).hexdigest()[:24]}.chart"
     # A thread that wants the same chart waits here, and then finds it on disk.
@@ -46,14 +51,17 @@ def _cached_chart(rules: Rules) -> Chart:
             checksum, _, body = path.read_bytes().partition(b"\n")
             if checksum == _checksum(key, body):
                 return msgspec.json.decode(body, type=Chart)
-
-        from upcard_client.study.coach.charting import compute_chart
-
-        chart = compute_chart(rules)
+        chart = _computed(rules)
         body = msgspec.json.encode(chart)
         with contextlib.suppress(OSError):
             write_privately(private_path("charts", path.name), _checksum(key, body) + b"\n" + body)
         return chart
+
+
+def _computed(rules: Rules) -> Chart:
+    from upcard_client.study.coach.charting import compute_chart
+
+    return compute_chart(rules)
 
 
 def _checksum(key: bytes, body: bytes) -> bytes:

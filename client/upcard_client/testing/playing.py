@@ -1,0 +1,195 @@
+"""One call of `play`. The players' sockets are on the server's loop, but their scripts run on the
+caller's thread: so a debugger works in one, and it may itself drop a link or restart the server.
+"""
+
+import asyncio
+import contextlib
+import random
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from upcard_client.bots.bot import SIT_OUT, Bot
+from upcard_client.net.connection import Connection, connect
+from upcard_client.net.tasks import in_background
+from upcard_client.session.updates import LinkChanged, TableError
+from upcard_client.testing.describing import describe_question, describe_record, describe_table
+from upcard_client.testing.house import House
+from upcard_client.testing.loop import LoopThread
+from upcard_client.testing.players import Answers, Player, PlayError, script_for
+from upcard_protocol.events import RoundEnded
+from upcard_protocol.messages import Refused, State
+from upcard_protocol.record import RoundRecord
+from upcard_protocol.refusals import Code, Refusal
+from upcard_protocol.strategy import View
+from upcard_protocol.view import Question, TableView
+
+SECONDS_FOR_OTHERS = 10.0
+"""How long a client that is not one of the players may keep them waiting."""
+SECONDS_IN_TRANSIT = 0.2
+"""Some systems deliver over loopback a moment after the send has returned."""
+
+
+class _Seat:
+    """One player's connection, and the rounds that it has seen."""
+
+    def __init__(self, script: Answers | Bot, table: Connection, rounds: int) -> None:
+        self.script = script
+        self.table = table
+        self.rounds_left = rounds
+        self.is_up = True
+        self.fault: str | None = None
+        self._missing_round = 0
+
+    async def follow(self, records: list[RoundRecord], news: asyncio.Event) -> None:
+        try:
+            async for update in self.table.updates():
+                news.set()
+                if isinstance(update, State):
+                    await self._note(update, records)
+                elif isinstance(update, LinkChanged):
+                    self.is_up = update.up
+                elif isinstance(update, Refused) and update.code == Code.LIMIT:
+                    self.fault = update.message
+        except TableError as error:
+            self.fault = str(error)
+            news.set()
+
+    async def answer(self, question: Question, choice: str | int) -> None:
+        table = self.table
+        if question != table.question:  # the script has moved the clock, or had itself skipped
+            return
+        if isinstance(self.script, Bot) and question.kind == "bet" and choice == SIT_OUT:
+            # As with `blackjack bot`, somebody has to play, or no card would ever be dealt.
+            if any(seat.status == "here" and seat != table.seat for seat in table.view.seats):
+                self._missing_round = table.view.round
+                await table.sit_out()
+                return
+            choice = table.view.rules.min_bet
+        await table.answer(choice)
+
+    @property
+    def question(self) -> Question | None:
+        is_playing = self.is_up and self.rounds_left and not self._missing_round
+        return self.table.question if is_playing else None
+
+    async def _note(self, state: State, records: list[RoundRecord]) -> None:
+        for record in (event.record for event in state.events if isinstance(event, RoundEnded)):
+            was_missed = record.round == self._missing_round
+            if self.rounds_left and (was_missed or record in self.table.records):
+                self.rounds_left -= 1
+                if record not in records[-100:]:
+                    records.append(record)
+            if was_missed:
+                self._missing_round = 0
+                await self.table.sit_out(not self.rounds_left)
+
+
+class _Turn(NamedTuple):
+    seat: _Seat
+    question: Question
+    me: View
+    view: TableView
+
+
+class Play:
+    """Seats the players, and puts each question to its script."""
+
+    def __init__(self, house: House, loop: LoopThread, chance: random.Random) -> None:
+        self._house = house
+        self._loop = loop
+        self._chance = chance
+        self._seats: list[_Seat] = []
+        self._records: list[RoundRecord] = []
+        self._news = asyncio.Event()
+        self._connections = contextlib.AsyncExitStack()
+
+    def run(self, players: Sequence[Player], rounds: int) -> list[RoundRecord]:
+        __tracebackhide__ = True
+        scripts = [script_for(player) for player in players]
+        try:
+            self._loop.call(self._sit_down(scripts, rounds))
+            while turn := self._loop.call(self._next_turn()):
+                self._take(turn)
+        finally:
+            self._loop.call(self._connections.aclose())
+        for seat in self._seats:
+            if isinstance(seat.script, Answers) and seat.script.left:
+                name, left = seat.table.name, list(seat.script.left)
+                last = next(record for record in reversed(self._records) if record.seat_of(name))
+                raise PlayError(f"{name} has answers left over: {left}\n{describe_record(last)}")
+        return sorted(self._records, key=lambda record: (record.round, record.table))
+
+    def _take(self, turn: _Turn) -> None:
+        __tracebackhide__ = True
+        seat, question, me, view = turn
+        script = seat.script
+        asked = f"{seat.table.name} was asked: {describe_question(question)}"
+        try:
+            if isinstance(script, Answers):
+                choice = script.decide(question.kind, me)
+            else:
+                with script.in_workspace(), _random_from(self._chance):
+                    choice = script.decide(question.kind, me)
+            self._loop.call(seat.answer(question, choice))
+        except (PlayError, Refusal) as error:
+            raise PlayError(f"{asked}. {error}\n{describe_table(view)}") from None
+        except Exception as error:
+            error.add_note(f"{asked}\n{describe_table(view)}")
+            raise
+
+    async def _sit_down(self, scripts: list[Answers | Bot], rounds: int) -> None:
+        house, enter = self._house, self._connections.enter_async_context
+        password = house.hub.config.password
+        await self._loop.until_idle()
+        with house.holding_the_deal():
+            for number, script in enumerate(scripts, start=1):
+                name = f"player-{number}"
+                table = await enter(
+                    connect(house.address, name=name, rounds=rounds, password=password)
+                )
+                self._seats.append(_Seat(script, table, rounds))
+        await enter(in_background(seat.follow(self._records, self._news) for seat in self._seats))
+
+    async def _next_turn(self) -> _Turn | None:
+        """The first player who has a question. None once all have played their rounds."""
+        while True:
+            await self._loop.until_idle()
+            playing = [seat for seat in self._seats if seat.rounds_left]
+            if not playing:
+                return None
+            for seat in playing:
+                if seat.fault:
+                    raise PlayError(_explained(seat, f"cannot play on: {seat.fault}"))
+            # Waiting for those who are reconnecting keeps the order of the answers the same.
+            all_up = all(seat.is_up for seat in playing)
+            for seat in playing:
+                if all_up and (question := seat.question):
+                    return _Turn(seat, question, seat.table.me, seat.table.view)
+            await self._wait_for_news(playing[0], patient=not all_up)
+
+    async def _wait_for_news(self, seat: _Seat, patient: bool) -> None:
+        hub, ours = self._house.hub, {seat.table.name for seat in self._seats}
+        has_company = any(hub.names[person] not in ours for person in hub.guests)
+        patient = patient or has_company or self._house.clock is None
+        self._news.clear()
+        try:
+            async with asyncio.timeout(SECONDS_FOR_OTHERS if patient else SECONDS_IN_TRANSIT):
+                await self._news.wait()
+        except TimeoutError:
+            raise PlayError(_explained(seat, "is waiting, and the table does not go on")) from None
+
+
+def _explained(seat: _Seat, problem: str) -> str:
+    return f"{seat.table.name} {problem}\n{describe_table(seat.table.view)}"
+
+
+@contextlib.contextmanager
+def _random_from(chance: random.Random) -> Iterator[None]:
+    """Have `random` follow the server's seed, so that a strategy that uses it repeats too."""
+    outside = random.getstate()
+    random.setstate(chance.getstate())
+    try:
+        yield
+    finally:
+        chance.setstate(random.getstate())
+        random.setstate(outside)
