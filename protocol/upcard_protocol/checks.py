@@ -12,7 +12,7 @@ from upcard_protocol.hands import Hand, hand_of
 from upcard_protocol.messages import Goodbye, Joined, Message, State
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.rules import Rules
-from upcard_protocol.view import SeatView, TableView
+from upcard_protocol.view import Question, SeatView, TableView
 
 _HIGHEST_TOTAL = 31
 """A hit on 20 that draws the duel's 11."""
@@ -36,7 +36,8 @@ def _check_view(view: TableView) -> None:
     if len({seat.number for seat in view.seats}) < len(view.seats):
         raise ImpossibleError("two players have the same seat")
     for seat in view.seats:
-        _check_question(seat)
+        _check_question(seat.question, seat)
+        _check_question(seat.ahead, seat)
     # Another game may count its cards in any way.
     if view.rules.known:
         if view.shoe:
@@ -47,8 +48,8 @@ def _check_view(view: TableView) -> None:
                 _check_total(hand)
 
 
-def _check_question(seat: SeatView) -> None:
-    if (asked := seat.question) is None:
+def _check_question(asked: Question | None, seat: SeatView) -> None:
+    if asked is None:
         return
     if not 0 <= asked.hand < max(len(seat.hands), 1) or (asked.is_turn and not seat.hands):
         raise ImpossibleError("a question is about a hand that the seat does not hold")

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from upcard_protocol.rules import MAX_SEATS, MAX_SECONDS, Rules
+from upcard_protocol.tournament import MAX_TOURNAMENT_HANDS
 from upcard_protocol.view import SeatNumber
 from upcard_protocol.wire import Count, Tagged
 
@@ -46,6 +47,8 @@ class Join(Tagged, frozen=True):
     """When alone, hold each result until a `continue` question is answered."""
     waits: bool = False
     """We will wait for a server that stops, so keep the seat through a restart."""
+    follow: bool = False
+    """With `watch`: be taken from table to table, and be sent `Party` whenever it changes."""
 
 
 class Answer(Tagged, frozen=True):
@@ -62,7 +65,7 @@ class SitOut(Tagged, frozen=True):
 
 
 class Say(Tagged, frozen=True):
-    """Chat to the table."""
+    """Chat to the table and its copies."""
 
     text: str
 
@@ -77,6 +80,18 @@ class TakeBackBet(Tagged, frozen=True):
     """Take back the bet for a round that has not been dealt, and be asked again."""
 
 
+class TakeBackChoice(Tagged, frozen=True):
+    """Withdraw the answer that we gave ahead to the question of this id."""
+
+    question: _Id
+
+
+class PickChampion(Tagged, frozen=True):
+    """Say who will win the tournament. It is for those who are not in it, or are out."""
+
+    name: str
+
+
 class Rename(Tagged, frozen=True):
     """Go by another name, keeping seat, chips and history. The reply is a `Welcome`."""
 
@@ -84,7 +99,7 @@ class Rename(Tagged, frozen=True):
 
 
 class GetHint(Tagged, frozen=True):
-    """Ask the server's coach about our open question, which has this id."""
+    """Ask the server's coach about our open question or the one ahead, which has this id."""
 
     question: Count
 
@@ -99,6 +114,16 @@ class Ping(Tagged, frozen=True):
 
 class ListTables(Tagged, frozen=True):
     """Ask for the lobby. Needs no hello."""
+
+
+class GetParty(Tagged, frozen=True):
+    """Ask for our table's `Party`."""
+
+
+class RedeemLink(Tagged, frozen=True):
+    """Trade the code of a host's link for a `HostPass`. Needs no hello."""
+
+    code: str
 
 
 class OpenTable(Tagged, frozen=True):
@@ -145,6 +170,41 @@ class SetRules(Tagged, frozen=True):
     rules: Rules
 
 
+class SetPreset(Tagged, frozen=True):
+    """As `SetRules`, with the rules of this preset."""
+
+    preset: str
+
+
+class SetTournament(Tagged, frozen=True):
+    """Start a tournament with this many hands in each stage; with 0, call it off."""
+
+    hands: Annotated[int, Meta(ge=0, le=MAX_TOURNAMENT_HANDS)]
+
+
+class Start(Tagged, frozen=True):
+    """Deal now, however few have come. After a tournament, go back to free play."""
+
+
+class Close(Tagged, frozen=True):
+    """End the evening, and say goodbye to everybody. The server goes on."""
+
+
+class MovePlayer(Tagged, frozen=True):
+    """Seat a player at another copy of their table, once any hand of theirs is over."""
+
+    name: str
+    table: str
+
+
+class ShowParty(Tagged, frozen=True):
+    """Be sent the `Party`."""
+
+
+class MakeLink(Tagged, frozen=True):
+    """Be sent a `HostLink`. It takes the admin key itself, and not a pass."""
+
+
 class Skip(Tagged, frozen=True):
     """Answer a player's open question as the clock would, and sit them out."""
 
@@ -180,20 +240,21 @@ class Release(Tagged, frozen=True):
     name: str
 
 
-TableControl = Pause | SetClocks | SetBots | SetMatch | SetRules
-PlayerControl = Skip | SitOutPlayer
-Control = TableControl | PlayerControl | Remove | Release | ListClaims | AnswerClaim
+TableControl = Pause | SetClocks | SetBots | SetMatch | SetRules | SetTournament | Start
+PlayerControl = Skip | SitOutPlayer | MovePlayer
+ServerControl = Remove | Release | ListClaims | AnswerClaim | Close | ShowParty | MakeLink
+Control = TableControl | SetPreset | PlayerControl | ServerControl
 
 
 class Admin(Tagged, frozen=True):
-    """A host's control, for one table or for all. Needs no hello, only the server's key."""
+    """A host's control, for one table or for all. Needs no hello, only the admin key or a pass."""
 
     key: str
     control: Control
     table: str | None = None
 
 
-TableCommand = Answer | SitOut | Say | React | TakeBackBet
+TableCommand = Answer | SitOut | Say | React | TakeBackBet | TakeBackChoice
 Command = (
     Hello
     | Join
@@ -203,6 +264,9 @@ Command = (
     | GetLessons
     | Ping
     | ListTables
+    | GetParty
+    | PickChampion
+    | RedeemLink
     | OpenTable
     | Leave
     | Admin

@@ -1,7 +1,7 @@
 """What somebody who has never played is taught: a line for each topic, and when each is due."""
 
 from upcard_protocol.rules import Rules
-from upcard_protocol.view import SeatView
+from upcard_protocol.view import SeatView, TableView
 
 _DUEL = {
     "goal": "Race the dealer to 21. Whoever goes over loses.",
@@ -10,6 +10,10 @@ _DUEL = {
     "hit": "Hit draws another number.",
     "stand": "Stand draws nothing this turn.",
     "push": "A push is a tie: you both stand on the same total.",
+}
+_TOURNAMENT = {
+    "button": "The button bets and plays first, and moves on each hand. Later seats see the bets.",
+    "sealed": "On the last hand all bet at once, in secret. Bet what you need to go through.",
 }
 
 
@@ -45,15 +49,23 @@ def lessons_for(rules: Rules) -> dict[str, str]:
     return {topic: line for topic, line in lines.items() if possible.get(topic, True)}
 
 
-def topics_due(seat: SeatView | None, rules: Rules) -> tuple[str, ...]:
+def lessons_at(table: TableView) -> dict[str, str]:
+    """The lines for this table's rules, and for its tournament if there is one."""
+    return lessons_for(table.rules) | (_TOURNAMENT if table.tournament else {})
+
+
+def topics_due(seat: SeatView | None, table: TableView) -> tuple[str, ...]:
     """The topics that fit this seat's moment. A front end teaches the first that is still unread.
 
     A chance that seldom comes, such as a split, goes before what can be taught on any hand.
     """
     if seat is None:
         return ()
-    question, outcomes = seat.question, [hand.outcome for hand in seat.hands]
-    if question and question.kind == "move":
+    question, outcomes = seat.question or seat.ahead, [hand.outcome for hand in seat.hands]
+    race = table.tournament and table.tournament.race
+    if race and table.phase == "betting":
+        topics = ["sealed"] if race.sealed else ["button"]
+    elif question and question.kind == "move":
         pair = ["split"] if "split" in question.options else []
         soft = ["soft"] if seat.hands[question.hand].soft else []
         topics = ["goal", *pair, "hit", "stand", *soft, "cards", *question.options, "charlie"]
@@ -63,7 +75,7 @@ def topics_due(seat: SeatView | None, rules: Rules) -> tuple[str, ...]:
         topics = [*filter(None, outcomes), "dealer", "goal", "cards"]
     else:
         topics = ["goal", "cards"]
-    lessons = lessons_for(rules)
+    lessons = lessons_at(table)
     return tuple(topic for topic in dict.fromkeys(topics) if topic in lessons)
 
 

@@ -6,8 +6,10 @@ from msgspec import Meta, field
 
 from upcard_protocol.events import Event, Said
 from upcard_protocol.record import RoundRecord
-from upcard_protocol.view import Ending, TableSummary, TableView
-from upcard_protocol.wire import Finite, Tagged, Value
+from upcard_protocol.rules import Rules
+from upcard_protocol.tournament import RaceView, TournamentResult, TournamentView
+from upcard_protocol.view import Ending, Highlight, MatchView, Standing, TableSummary, TableView
+from upcard_protocol.wire import Count, Finite, Tagged, Value
 
 
 class Greeting(Tagged, frozen=True):
@@ -27,6 +29,8 @@ class Welcome(Tagged, frozen=True):
     """The hello or the rename was accepted, under this name."""
 
     name: str
+    ending: Ending | None = None
+    """How our last evening ended, if the host has closed it and we have not joined since."""
 
 
 class Joined(Tagged, frozen=True):
@@ -35,7 +39,9 @@ class Joined(Tagged, frozen=True):
     table: str
     recent: tuple[RoundRecord, ...] = ()
     chat: tuple[Said, ...] = ()
-    """The table's last lines of chat."""
+    """The party's last lines of chat."""
+    chosen: int | str | None = None
+    """Our choice made ahead, or our sealed bet, if one is waiting."""
 
 
 class State(Tagged, frozen=True):
@@ -55,6 +61,63 @@ class Tables(Tagged, frozen=True):
     may_open: bool = False
     presets: dict[str, str] = field(default_factory=dict)
     """What `OpenTable` may name, with a line on each."""
+
+
+class PartyTable(Value, frozen=True):
+    """Who is at one of the party's tables."""
+
+    name: str
+    players: tuple[str, ...] = ()
+    """The people, in seat order."""
+    robots: Count = 0
+    queue: tuple[str, ...] = ()
+    wait_for: Count = 0
+    paused: bool = False
+    race: RaceView | None = None
+
+
+class Party(Tagged, frozen=True):
+    """A table and its open copies: who sits where, and the whole of each list of standings."""
+
+    rules: Rules
+    tables: tuple[PartyTable, ...]
+    evening: tuple[Standing, ...] = ()
+    unit: str = "chips"
+    """Of the evening's scores."""
+    highlights: tuple[Highlight, ...] = ()
+    match: MatchView | None = None
+    """The one that is running, or else the last."""
+    tournament: TournamentView | None = None
+    """As in a table's view, but with each race under its table."""
+    results: TournamentResult | None = None
+    """Of the tournament that is running, or else the last."""
+    ending: Ending | None = None
+    """The last evening's, from its closing until somebody sits down."""
+    news: tuple[str, ...] = ()
+    """For a follower: the big moments since the last `Party`, each in a sentence."""
+
+
+class Chances(Tagged, frozen=True):
+    """For spectators of a stage's last hand: each player's chance of going through, 0 to 1."""
+
+    table: str
+    round: Count
+    chances: dict[str, Finite]
+
+
+class HostLink(Tagged, frozen=True):
+    """A code for `RedeemLink`. It works once, within this many seconds."""
+
+    code: str
+    seconds: Count
+
+
+class HostPass(Tagged, frozen=True):
+    """A key for `Admin` that lasts until the server stops. It is not the admin key."""
+
+    key: str
+    presets: dict[str, str] = field(default_factory=dict)
+    """What `SetPreset` may name, with a line on each."""
 
 
 class Notice(Tagged, frozen=True):
@@ -129,6 +192,10 @@ Message = (
     | Joined
     | State
     | Tables
+    | Party
+    | Chances
+    | HostLink
+    | HostPass
     | Notice
     | Hint
     | Lessons

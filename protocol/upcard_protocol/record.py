@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from upcard_protocol.cards import Card, RankCounts
 from upcard_protocol.chips import Chips
+from upcard_protocol.tournament import TournamentHand
 from upcard_protocol.wire import Count, Value
 
 RecordedCards = tuple[Card | Annotated[int, Meta(ge=1, le=11)], ...]
@@ -66,6 +67,8 @@ class RoundRecord(Value, frozen=True):
     """The commitment to the shoe that was dealt from."""
     decisions: str = ""
     """Every seat's decisions in order, for `read_decisions`. Release 1.0 and the duel give none."""
+    tournament: TournamentHand | None = None
+    """If set, play began at its button, and `chips` are the tournament's."""
 
     def seat_of(self, name: str) -> SeatRecord | None:
         """This player's part in the round, if they were dealt in."""

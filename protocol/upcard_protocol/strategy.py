@@ -12,6 +12,29 @@ from upcard_protocol.wire import Value
 NO_HAND = Hand()
 
 
+class Rival(Value, frozen=True):
+    """Somebody else who is still in at my table of a tournament."""
+
+    name: str
+    chips: Chips
+    """What they had before this hand."""
+    bet: int | None = None
+    """Their first bet on this hand; None until it is public."""
+
+
+class Tournament(Value, frozen=True):
+    """Where I stand in a tournament."""
+
+    hands_left: int
+    """This one included."""
+    advance: int
+    """How many go through from my table."""
+    sealed: bool
+    """Nobody sees a bet on this hand until the deal."""
+    rivals: tuple[Rival, ...]
+    """Best first."""
+
+
 class View(Value, frozen=True):
     """One player's view of a decision."""
 
@@ -28,6 +51,7 @@ class View(Value, frozen=True):
     """The answers on offer."""
     hands_held: int = 0
     """How many hands I hold; more than one after a split."""
+    tournament: Tournament | None = None
 
     @property
     def cards(self) -> tuple[Card, ...]:
@@ -77,9 +101,27 @@ def view_for(table: TableView, seat: SeatView | None) -> View:
     seen = table.shoe.seen if table.shoe else NO_CARDS
     if seat is None:
         return View(table.rules, 0, seen)
-    question = seat.question
+    question = seat.question or seat.ahead
     options = question.options if question else ()
+    race = _tournament_for(table, seat) if table.tournament else None
     if table.phase != "playing" or not seat.hands:
-        return View(table.rules, seat.chips, seen, moves=options)
+        return View(table.rules, seat.chips, seen, moves=options, tournament=race)
     hand = seat.hands[question.hand if question else 0]
-    return View(table.rules, seat.chips, seen, hand, table.dealer, options, len(seat.hands))
+    return View(table.rules, seat.chips, seen, hand, table.dealer, options, len(seat.hands), race)
+
+
+def _tournament_for(table: TableView, seat: SeatView) -> Tournament | None:
+    race = table.tournament and table.tournament.race
+    if not race:
+        return None
+    bets = {other.name: _first_bet(other, table.phase) for other in table.seats}
+    others = (each for each in race.contenders if not each.out and each.name != seat.name)
+    rivals = tuple(Rival(each.name, each.chips, bets.get(each.name)) for each in others)
+    return Tournament(race.hands_left, race.advance, race.sealed, rivals)
+
+
+def _first_bet(seat: SeatView, phase: str) -> int | None:
+    if phase != "playing" or not seat.hands:
+        return seat.bet or None
+    first = seat.hands[0]
+    return first.bet // 2 if first.doubled else first.bet

@@ -8,12 +8,15 @@ from upcard_protocol.cards import RankCounts
 from upcard_protocol.chips import Chips
 from upcard_protocol.hands import Hand
 from upcard_protocol.rules import MAX_SEATS, Rules
+from upcard_protocol.tournament import TournamentView
 from upcard_protocol.wire import Count, Finite, Value
 
 # These are the words that our server uses. On the wire each is open: a later one may add more.
 Phase = Literal["waiting", "betting", "playing", "result", "podium"]
 QuestionKind = Literal["bet", "move", "insurance", "rebuy", "continue", "rematch", "surrender"]
 Status = Literal["here", "away", "sitting_out", "leaving"]
+Unit = Literal["chips", "hands"]
+"""What a score counts: net winnings or, where nobody bets, hands won less hands lost."""
 SeatNumber = Annotated[int, Meta(ge=1, le=MAX_SEATS)]
 
 YES_OR_NO = ("yes", "no")
@@ -68,9 +71,13 @@ class SeatView(Value, frozen=True):
     reasons: tuple[str, ...] = ()
     """Why each hand ended as it did, once any has; empty text for one that is still open."""
     sat_out_by: str | None = None
-    """`clock` or `host`, while the player sits out and did not choose to."""
+    """`clock`, `host` or `vote` (against a rematch), while that makes the player sit out."""
     insurance_net: Chips = 0
     """What the insurance has won or lost, once that is known."""
+    ahead: Question | None = None
+    """What the seat will be asked when its turn comes. It may be answered now, and changed."""
+    decided: bool = False
+    """A choice made ahead, or a sealed bet, is waiting. Which one is a secret."""
 
     @property
     def staked(self) -> int:
@@ -90,6 +97,7 @@ class Standing(Value, frozen=True):
     """A player's place in a match or an evening. Equal scores share a place."""
 
     place: Count
+    """0 is no place: they played less than half of the match."""
     name: str
     score: Chips
     rebuys: Count = 0
@@ -105,10 +113,13 @@ class Highlight(Value, frozen=True):
 
 
 class Ending(Value, frozen=True):
-    """How an evening ended at a table."""
+    """How an evening ended."""
 
     standings: tuple[Standing, ...]
     highlights: tuple[Highlight, ...] = ()
+    unit: str = "chips"
+    other_standings: tuple[Standing, ...] = ()
+    """Those in the other unit, if rounds were played both with bets and without."""
 
 
 class MatchView(Value, frozen=True):
@@ -117,6 +128,8 @@ class MatchView(Value, frozen=True):
     rounds: Count
     played: Count
     standings: tuple[Standing, ...]
+    entrants: Count = 0
+    """How many the whole list has. In a large party `standings` is only a part of it."""
 
     @property
     def finished(self) -> bool:
@@ -149,6 +162,11 @@ class TableView(Value, frozen=True):
     """The rules in a line."""
     standings: tuple[Standing, ...] = ()
     """The evening so far, best first, with the table's own bots after the people."""
+    ranked: Count = 0
+    """How many the evening's whole list has. In a large party `standings` is only a part of it."""
+    copies: Count = 1
+    """How many tables the party has open, this one included."""
+    tournament: TournamentView | None = None
 
     def standing_of(self, name: str) -> Standing | None:
         """This player's place and net for the evening, once they have played a round."""

@@ -16,7 +16,7 @@ _PROMPTS = {
     "move": "Your move",
     "surrender": "Give up half your bet now, before the dealer checks for blackjack?",
     "continue": "Ready for the next round?",
-    "rematch": "Another match? If anyone plays it, a no gives up your seat.",
+    "rematch": "Another match? If most say yes, a no sits it out.",
 }
 
 

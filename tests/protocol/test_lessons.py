@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from upcard_protocol.hands import Hand, hand_of
 from upcard_protocol.lessons import house_rules, lessons_for, topics_due
 from upcard_protocol.rules import PRESETS, Rules
-from upcard_protocol.view import Question, SeatView
+from upcard_protocol.view import Question, SeatView, TableView
 from upcard_protocol.words import insurance_prompt, rebuy_prompt
 
 ALWAYS = {"goal", "cards", "soft", "dealer", "blackjack", "push", "hit", "stand"}
@@ -29,10 +29,10 @@ def test_a_rare_chance_or_result_is_taught_when_it_comes():
     move = Question(1, "move", ("hit", "stand", "split"))
     aces = SeatView(1, "ada", hands=(hand_of(["AS", "AH"]),), question=move)
     due = ("goal", "split", "hit", "stand", "soft", "cards", "charlie")
-    assert topics_due(aces, Rules(charlie=5)) == due
+    assert topics_due(aces, table(Rules(charlie=5))) == due
     for outcome, first in (("push", "push"), ("blackjack", "blackjack"), ("bust", "dealer")):
         seat = SeatView(1, "ada", hands=(Hand(outcome=outcome),), question=Question(2, "bet"))
-        assert topics_due(seat, Rules())[0] == first
+        assert topics_due(seat, table(Rules()))[0] == first
 
 
 def test_the_house_rules_are_those_of_the_table():
@@ -60,3 +60,7 @@ def test_even_money_is_offered_only_where_it_is_even():
 def test_somebody_with_chips_left_is_not_out_of_them():
     assert rebuy_prompt(2.5, Rules()).startswith("Your 2.5 is under the minimum bet. Rebuy for")
     assert rebuy_prompt(0, Rules()).startswith("You are out of chips. Rebuy for 1000?")
+
+
+def table(rules):
+    return TableView("table", rules, "playing", 1, Hand(), ())

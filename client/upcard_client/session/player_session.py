@@ -25,7 +25,7 @@ from upcard_client.session.updates import LinkChanged, Update
 from upcard_protocol.cards import Card
 from upcard_protocol.commands import Admin, AnswerClaim, Control, ListClaims
 from upcard_protocol.events import Event, Reacted, Renamed, RoundEnded, RoundStarted, Said
-from upcard_protocol.lessons import lessons_for, topics_due
+from upcard_protocol.lessons import lessons_at, topics_due
 from upcard_protocol.messages import Claim, Claims, Notice, Refused, State, Tables
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.refusals import Code, Refusal
@@ -175,12 +175,12 @@ class PlayerSession:
         settings, rules = self.settings, self.client.view.rules
         if not (settings.lessons and rules.known):
             return
-        for topic in topics_due(self.client.seat, rules):
+        for topic in topics_due(self.client.seat, self.client.view):
             if (taught := f"{rules.game} {topic}") not in settings.learned:
                 if not settings.learned:
                     self.tell(Remark(_HOW_TO_STOP_TIPS, "quiet"))
                 settings.remember(learned=(*settings.learned, taught))
-                self.tip = lessons_for(rules)[topic]
+                self.tip = lessons_at(self.client.view)[topic]
                 self.tell(Remark(f"Tip: {self.tip}", "notice", has_own_place=True))
                 return
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from upcard_protocol.rules import Rules
 from upcard_protocol.shuffle import SECRET_BYTES
 from upcard_protocol.strategy import Strategy, View
+from upcard_protocol.view import TableView
 from upcard_server.game.chance import Chance
 from upcard_server.hub.limits import Limits
 from upcard_server.pit.saved import Setup
@@ -27,6 +28,8 @@ class Config:
     """The strategy of the tables' own bots. It may be slow the first time for each rule set."""
     copies: dict[str, str] = field(default_factory=dict)
     """For a table that is a copy of an earlier one, and so shares its pit, that one's name."""
+    max_tables: int = 1
+    """The most copies to which each of these tables grows."""
     private: bool = False
     """Only the person who started the server can join it."""
     pacing: Pacing = field(default_factory=Pacing)
@@ -38,6 +41,8 @@ class Config:
     limits: Limits = field(default_factory=Limits)
     adviser: Callable[[str, View], tuple[str, ...]] | None = None
     """Gives hints, from a question's kind and the public view. It is called on another thread."""
+    forecaster: Callable[[TableView], dict[str, float]] | None = None
+    """Gives each contender's chance of going through, from the public view, on another thread."""
 
     def pit_names(self, stored: Mapping[str, str]) -> dict[str, str]:
         """The pit in which each table opens. A table that has been `stored` in one stays in it."""

@@ -23,7 +23,7 @@ from upcard_protocol.commands import (
     SitOut,
     TakeBackBet,
 )
-from upcard_protocol.lessons import house_rules, lessons_for, topics_due
+from upcard_protocol.lessons import house_rules, lessons_at, topics_due
 from upcard_protocol.messages import Lessons, Message, Pong, Refused
 from upcard_protocol.refusals import Code, Refusal
 from upcard_protocol.text import printable
@@ -120,8 +120,8 @@ class Session:
                 hub.hints.give(view, hub.names[guest.person], question, self._reply)
             case GetLessons():
                 view = self._room().table.view()
-                due = topics_due(view.seat_of(hub.names[guest.person]), view.rules)
-                self._reply(Lessons(lessons_for(view.rules), due, house_rules(view.rules)))
+                due = topics_due(view.seat_of(hub.names[guest.person]), view)
+                self._reply(Lessons(lessons_at(view), due, house_rules(view.rules)))
             case ListTables():
                 hub.outbox.reply(guest.link, hub.lobby.listing())
             case Admin():

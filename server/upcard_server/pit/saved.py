@@ -21,6 +21,10 @@ class Setup(Value, frozen=True):
     robots: int = 0
     """How many of its own bots each table starts with."""
     match_rounds: int = 0
+    tournament_hands: int = 0
+    """If set, guests are gathering for a tournament, and nothing is dealt."""
+    entrants: int = 0
+    """It starts by itself once this many have come. With 0 it waits for the host."""
 
 
 class SavedMatch(Value, frozen=True):
