@@ -1,11 +1,13 @@
 // What the browser remembers between visits. Where storage is forbidden, it lasts for the visit.
 
+/** @typedef {{ table?: string, watch: boolean, follow?: boolean }} Place */
+
 const DEFAULTS = {
   token: "",
   name: "",
   password: "",
   /** The table that a reload goes back to. It is null after leaving. */
-  place: /** @type {{ table?: string, watch: boolean } | null} */ (null),
+  place: /** @type {Place | null} */ (null),
   /** The name that the host is being asked for. */
   claim: "",
   /** Why the table took our seat away, until we ask for another. */

@@ -7,7 +7,7 @@ import { Table } from "./table.js";
 import { newsOf, whySeatWasLost } from "./words.js";
 
 /** @import * as wire from "./protocol.js" */
-/** @import { Saved } from "./saved.js" */
+/** @import { Place, Saved } from "./saved.js" */
 
 const THINKING = "The coach is thinking…";
 const NOTICE_MS = 3500;
@@ -36,6 +36,8 @@ export class Session {
   table = null;
   /** @type {wire.Tables | null} */
   lobby = null;
+  /** The latest that was asked for, or that came by following. @type {wire.Party | null} */
+  party = null;
   /** @type {wire.Lessons | null} */
   lessons = null;
   /** Called after every change, with the table's events if it was a state. */
@@ -45,6 +47,8 @@ export class Session {
   #pendingAnswer = null;
   /** A table's earlier chat, kept until its first state comes. @type {wire.Said[] | null} */
   #chatHistory = null;
+  /** @type {wire.Chances | null} */
+  #chances = null;
   #hint = { key: "", lines: /** @type {string[]} */ ([]) };
   /** @type {{ text: string, until: number }[]} */
   #notices = [];
@@ -91,6 +95,15 @@ export class Session {
     return this.question && this.#keyOf(this.question.id);
   }
 
+  /** Each player's chance of going through, while a stage's last hand is played at our table. */
+  get chances() {
+    const { name, round, phase } = this.table?.view ?? {};
+    const sent = this.#chances;
+    return phase === "playing" && sent?.table === name && sent?.round === round
+      ? sent?.chances
+      : undefined;
+  }
+
   get hint() {
     return this.#hint.key === this.questionKey ? this.#hint.lines : [];
   }
@@ -118,7 +131,7 @@ export class Session {
   /**
    * @param {object} request
    * @param {string} request.name
-   * @param {{ table?: string, watch: boolean }} request.place names a table only on a return
+   * @param {Place} request.place names a table only on a return
    * @param {string} [request.password]
    * @param {boolean} [request.claim] ask the host for a name that another device has
    */
@@ -174,7 +187,7 @@ export class Session {
 
   /**
    * Sit or watch, here or at another table.
-   * @param {{ table?: string, seat?: number, watch?: boolean }} where
+   * @param {{ table?: string, seat?: number, watch?: boolean, follow?: boolean }} where
    */
   join(where) {
     this.#standingUp = Boolean(where.watch);
@@ -219,6 +232,12 @@ export class Session {
       case "tables":
         this.lobby = message;
         break;
+      case "party":
+        this.party = message;
+        break;
+      case "chances":
+        this.#chances = message;
+        break;
       case "lessons":
         this.lessons = message;
         break;
@@ -262,6 +281,7 @@ export class Session {
     if (greeting.server_id !== this.greeting?.server_id) {
       this.#pendingAnswer = null;
       this.table = null;
+      this.party = null;
     }
     this.greeting = greeting;
     this.online = false;
