@@ -1,5 +1,6 @@
 """`admin`: the host's controls for a running server, authorised by the key in its data folder."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -7,17 +8,23 @@ from typing import Any
 import click
 import msgspec
 
-from upcard_client.cli.base import command, group, json_option, stacked
+from upcard_client.cli.base import command, excel_option, group, json_option, stacked
 from upcard_client.cli.event_loop import run
 from upcard_client.cli.options import RulesType, table_option
-from upcard_client.host.admin_keys import send_control
+from upcard_client.host.admin_keys import host_link, send_control
+from upcard_client.host.standings import COLUMNS, standings_facts, standings_rows
+from upcard_client.output.csv_output import print_csv
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json, say
+from upcard_client.output.qr import print_qr
+from upcard_client.output.wording import party_standings
+from upcard_client.session.invitation import link_words
 from upcard_client.storage.rule_files import NamedRules
 from upcard_protocol import commands
-from upcard_protocol.messages import Claims, Notice
+from upcard_protocol.messages import Claims, Notice, Party
 from upcard_protocol.rules import MAX_SEATS, MAX_SECONDS
 from upcard_protocol.text import printable
+from upcard_protocol.tournament import MAX_TOURNAMENT_HANDS
 
 _NAME_COMMANDS: dict[str, tuple[Callable[[str], commands.Control], str]] = {
     "skip": (commands.Skip, "Answer for a player as the clock would, and sit them out."),
@@ -40,6 +47,20 @@ def admin(context: click.Context) -> None:
     """Control a server that is running from this data folder."""
     if context.invoked_subcommand is None:
         click.echo(context.get_help())
+
+
+@command("admin start")
+@_table_options
+def start(**given: Any) -> None:
+    """Deal now, however few have come."""
+    _send(commands.Start(), **given)
+
+
+@command("admin close")
+@_server_options
+def close(**given: Any) -> None:
+    """End the evening. The server runs on, for the next."""
+    _send(commands.Close(), **given)
 
 
 @command("admin pause --table casino")
@@ -83,12 +104,62 @@ def match(rounds: int, **given: Any) -> None:
     _send(commands.SetMatch(rounds), **given)
 
 
+@command("admin tournament 10")
+@click.argument("hands", type=click.IntRange(0, MAX_TOURNAMENT_HANDS))
+@_table_options
+def tournament(hands: int, **given: Any) -> None:
+    """Start a tournament with HANDS a stage; 0 calls it off."""
+    _send(commands.SetTournament(hands), **given)
+
+
 @command("admin rules european", "admin rules friday.toml --table casino")
 @click.argument("house_rules", type=RulesType(), metavar="NAME|FILE")
 @_table_options
 def rules(house_rules: NamedRules, **given: Any) -> None:
     """Change the rules from the next round. Seats and chips stay."""
     _send(commands.SetRules(house_rules.rules), **given)
+
+
+@command("admin move ada casino-2")
+@click.argument("name")
+@click.argument("table")
+@_server_options
+def move(name: str, table: str, **given: Any) -> None:
+    """Seat a player at another table, between rounds."""
+    _send(commands.MovePlayer(_named(name), _named(table)), **given)
+
+
+@command("admin link")
+@_server_options
+def link(port: int | None, as_json: bool) -> None:
+    """Print an address that gives one browser the host's controls."""
+    url, seconds = run(host_link(port))
+    if as_json:
+        print_json({"url": url, "seconds": seconds})
+        return
+    say(url)
+    print_qr(url, sys.stdout)
+    say(link_words(seconds), err=True)
+
+
+@command("admin standings", "admin standings --excel > class.csv")
+@table_option("Whose party; by default, the first table's.")
+@_server_options
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV: a row for each player.")
+@excel_option
+def standings(
+    table: str | None, port: int | None, as_json: bool, as_csv: bool, excel: bool
+) -> None:
+    """Show everybody's place in the evening, match and tournament."""
+    if as_json and (as_csv or excel):
+        raise WrongUsage("--json and --csv are two formats. Choose one.")
+    party = run(send_control(commands.ShowParty(), Party, port, table))
+    if as_json:
+        print_json(standings_facts(party))
+    elif as_csv or excel:
+        print_csv(COLUMNS, standings_rows(party), excel)
+    else:
+        say(*party_standings(party))
 
 
 @command("admin requests")
@@ -109,15 +180,33 @@ def _add_name_command(word: str, control: Callable[[str], commands.Control], pur
     @click.argument("name")
     @_server_options
     def send(name: str, **given: Any) -> None:
-        _send(control(printable(name)[:100]), **given)
+        _send(control(_named(name)), **given)
 
     admin.add_command(command(f"admin {word} ada", name=word, help=purpose)(send))
 
 
-for _command in (pause, resume, clocks, bots, match, rules, requests):
+for _command in (
+    start,
+    close,
+    pause,
+    resume,
+    clocks,
+    bots,
+    match,
+    tournament,
+    rules,
+    move,
+    link,
+    standings,
+    requests,
+):
     admin.add_command(_command)
 for _word, (_control, _purpose) in _NAME_COMMANDS.items():
     _add_name_command(_word, _control, _purpose)
+
+
+def _named(typed: str) -> str:
+    return printable(typed)[:100]
 
 
 def _send(

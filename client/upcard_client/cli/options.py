@@ -20,6 +20,7 @@ from upcard_protocol.commands import MAX_MATCH_ROUNDS, MAX_ROUNDS
 from upcard_protocol.rule_checks import RulesError
 from upcard_protocol.rules import DEFAULT_PRESET, MAX_SEATS, PRESETS
 from upcard_protocol.text import checked_name, printable
+from upcard_protocol.tournament import MAX_TOURNAMENT_HANDS
 
 if TYPE_CHECKING:
     from upcard_client.study.plans.plan import Plan
@@ -219,6 +220,7 @@ table_options = stacked(
     ),
     number("--wait-for", 0, MAX_SEATS, "Deal first once N seats are taken.", default=0),
     number("--match", 1, MAX_MATCH_ROUNDS, "Play a match of N rounds."),
+    number("--tournament", 1, MAX_TOURNAMENT_HANDS, "Play a tournament, with N hands a stage."),
     click.option("--seed", type=int, metavar="N", help="Repeatable cards; a practice table."),
     click.option("--cards", metavar='"AS TD 7"', help="Deal these cards first; a practice table."),
 )
@@ -249,7 +251,16 @@ server_options = stacked(
     number(
         "--port", 0, 65535, "The port; 0 is any free one.", default=DEFAULT_PORT, show_default=True
     ),
-    number("--tables", 1, 5000, "Copies of each table.", default=1),
+    number("--tables", 1, 5000, "Copies of each table that are always open.", default=1),
+    number(
+        "--max-tables",
+        1,
+        5000,
+        "The most copies that open as guests come.",
+        default=30,
+        show_default=True,
+    ),
+    number("--entrants", 2, 35_000, "Start the tournament once N have come."),
     _password_option("Guests must know this."),
     click.option("--tls-cert", type=_FILE, help="Serve over TLS with this PEM certificate."),
     click.option("--tls-key", type=_FILE, help="The certificate's PEM key."),

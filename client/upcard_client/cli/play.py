@@ -17,8 +17,15 @@ from upcard_client.host.server import private_table
 from upcard_client.output.errors import WrongUsage
 from upcard_client.terminal.player.options import PlayerOptions, has_full_screen, on_a_terminal
 
+_RIVALS = 5
+"""The bots in a tournament, unless --bots says otherwise."""
 
-@command("play --rules casino --bots 3", 'play --rules chips --cards "A 9 K 7" --plain')
+
+@command(
+    "play --rules casino --bots 3",
+    "play --rules casino --tournament 10",
+    'play --rules chips --cards "A 9 K 7" --plain',
+)
 @options.table_options
 @click.option("--dealer-only", is_flag=True, help="The duel's dealer plays alone.")
 @options.player_options
@@ -35,6 +42,9 @@ def play(dealer_only: bool = False, **given: Any) -> None:
 
         play_dealer_only(tables, player.rounds or 1, player.as_json)
         return
+    if tables.tournament:
+        rivals = tables.bots or min(_RIVALS, tables.rules[0].rules.seats - 1)
+        tables = replace(tables, bots=rivals, entrants=rivals + 1)
     if tables.wait_for > tables.bots + 1:
         raise WrongUsage("Nobody else can come to a private table. Use host, or add --bots.")
     if is_duel and not (player.rounds or tables.match or has_full_screen(player)):

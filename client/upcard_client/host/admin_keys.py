@@ -1,18 +1,20 @@
 """How `blackjack admin` reaches a running server: by a key that it keeps in its data folder."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextvars import ContextVar
 from typing import TypeVar
 
 import msgspec
 
 from upcard_client.net.address import Address
-from upcard_client.net.dialing import dial, trusting
+from upcard_client.net.dialing import Socket, dial, trusting
 from upcard_client.output.errors import Failure, WrongUsage
+from upcard_client.session.invitation import link_url
 from upcard_client.session.updates import TableError
 from upcard_client.storage.folders import data_folder, private_path, write_privately
-from upcard_protocol.commands import Admin, Control
+from upcard_protocol.commands import Admin, Control, MakeLink
+from upcard_protocol.messages import HostLink
 
 _FOLDER = "admin"
 _Reply = TypeVar("_Reply")
@@ -25,6 +27,8 @@ class AdminKey(msgspec.Struct, frozen=True):
     url: str
     key: str
     certificate: str | None = None
+    page: str | None = None
+    """Where a browser finds the server, unless it serves no pages."""
 
 
 key_in_hand: ContextVar[AdminKey] = ContextVar("key_in_hand")
@@ -55,6 +59,23 @@ async def send_control(
     control: Control, reply: type[_Reply], port: int | None, table: str | None = None
 ) -> _Reply:
     """The server's reply. `port` chooses among several servers; `table` None is all tables."""
+    async with _running_server(port) as (key, socket):
+        socket.send(Admin(key.key, control, table))
+        return await socket.expect(reply)
+
+
+async def host_link(port: int | None) -> tuple[str, int]:
+    """An address that gives one browser the host's controls, and the seconds that it lasts."""
+    async with _running_server(port) as (key, socket):
+        if key.page is None:
+            raise Failure("This server serves no pages.\nStart it again without --no-web.")
+        socket.send(Admin(key.key, MakeLink()))
+        link = await socket.expect(HostLink)
+        return link_url(key.page, link.code), link.seconds
+
+
+@contextlib.asynccontextmanager
+async def _running_server(port: int | None) -> AsyncIterator[tuple[AdminKey, Socket]]:
     async with contextlib.AsyncExitStack() as stack:
         running = []
         # A server that was killed leaves its key behind, so each one is tried.
@@ -72,6 +93,4 @@ async def send_control(
         if len(running) > 1:
             urls = ", ".join(key.url for key, _ in running)
             raise WrongUsage(f"Several servers use this folder: {urls}. Choose one with --port.")
-        key, socket = running[0]
-        socket.send(Admin(key.key, control, table))
-        return await socket.expect(reply)
+        yield running[0]

@@ -49,7 +49,8 @@ async def open_to_guests(
         running = RunningServer(server, sock, tls is not None, warning)
         server_id = server.hub.greeting.server_id
         certificate = str(Path(options.tls_cert).resolve()) if options.tls_cert else None
-        key = AdminKey(server_id, running.local_address.url, config.admin_key, certificate)
+        url, page = running.local_address.url, invitation.chosen.url
+        key = AdminKey(server_id, url, config.admin_key, certificate, page)
         stack.enter_context(key_on_disk(key, server.port))
         stack.callback(asyncio.create_task(keep_up_to_date(invitation, sock, options)).cancel)
         if discovery_is_on() and not is_loopback(sock.getsockname()[0]):

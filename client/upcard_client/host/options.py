@@ -31,7 +31,10 @@ class TableOptions:
     seed: int | None = None
     cards: str | None = None
     match: int | None = None
+    tournament: int | None = None
+    entrants: int | None = None
     tables: int = 1
+    max_tables: int = 1
     table_name: str | None = None
 
     @property
@@ -57,6 +60,10 @@ class ServerOptions:
 
 def configure(tables: TableOptions, server: ServerOptions, title: str) -> Config:
     """The server's configuration. Everything that can be wrong with it is found here."""
+    if tables.tournament and tables.match:
+        raise WrongUsage("--match and --tournament are two contests. Choose one.")
+    if tables.entrants and not tables.tournament:
+        raise WrongUsage("--entrants is for a tournament. Add --tournament 10.")
     setups, copies = _setups(tables)
     for setup in setups.values():
         chance_for(setup.rules, tables)
@@ -64,6 +71,7 @@ def configure(tables: TableOptions, server: ServerOptions, title: str) -> Config
         tables=setups,
         robots=_robot_strategy,
         copies=copies,
+        max_tables=max(tables.max_tables, tables.tables),
         pacing=Pacing(tables.pace or "normal", tables.wait_for),
         chance=lambda rules: chance_for(rules, tables, strict=False),
         title=title,
@@ -102,13 +110,19 @@ def _setups(tables: TableOptions) -> tuple[dict[str, Setup], dict[str, str]]:
                 raise WrongUsage(
                     f"{flag} {wanted}: {named.name} has {rules.seats} seats. Use fewer."
                 )
+        if tables.tournament and not (rules.betting and rules.seats > 1):
+            raise WrongUsage(
+                f"--tournament needs betting and two seats or more, which {named.name} lacks. "
+                "Try --rules casino."
+            )
+        contests = (tables.match or 0, tables.tournament or 0, tables.entrants or 0)
         name, number, original = named.name, 1, ""
         for _ in range(tables.tables):
             while name_key(name) in taken:
                 number += 1
                 name = f"{named.name}-{number}"
             taken.add(name_key(name))
-            setups[name] = Setup(rules, tables.bots, tables.match or 0)
+            setups[name] = Setup(rules, tables.bots, *contests)
             copies[name] = original = original or name
     return setups, copies
 

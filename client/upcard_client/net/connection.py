@@ -74,9 +74,21 @@ class Connection:
         """What the table is waiting for us to answer."""
         return self._client.question
 
+    @property
+    def ahead(self) -> Question | None:
+        """What we will be asked when our turn comes. `choose_ahead` answers it now."""
+        return self._client.ahead
+
     async def answer(self, choice: str | int) -> None:
         """Answer `question` with one of its options, or a bet. Raises `Refusal` if it may not."""
         self._client.answer(choice)
+
+    async def choose_ahead(self, choice: str | int | None) -> None:
+        """Answer `ahead` in secret, for the table to play in our turn. Raises as `answer` does.
+
+        Until then another call changes the choice, and None withdraws it.
+        """
+        self._client.choose_ahead(choice)
 
     async def sit(self, table: str | None = None, seat: int | None = None) -> None:
         """Sit down, or change seats, at this table or another."""

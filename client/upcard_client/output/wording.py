@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from upcard_protocol.cards import Card
 from upcard_protocol.chips import signed
 from upcard_protocol.hands import Hand
+from upcard_protocol.messages import Party
 from upcard_protocol.text import counted
 from upcard_protocol.view import Standing, TableSummary
 from upcard_protocol.words import rules_line
@@ -56,8 +57,8 @@ def ordinal(number: int) -> str:
 
 
 def place_of(standing: Standing) -> str:
-    """`2.`, or a dash for one of the table's bots, which come last whatever they have won."""
-    return "- " if standing.robot else f"{standing.place}."
+    """`2.`, or a dash for those who come last whatever they have won, as the table's bots do."""
+    return "- " if standing.robot or not standing.place else f"{standing.place}."
 
 
 def rebuys_note(standing: Standing) -> str:
@@ -68,6 +69,22 @@ def rebuys_note(standing: Standing) -> str:
 def standing_line(standing: Standing) -> str:
     """`1. ada: +35 (1 rebuy)`."""
     return f"{place_of(standing)} {standing.name}: {signed(standing.score)}{rebuys_note(standing)}"
+
+
+def party_standings(party: Party) -> list[str]:
+    """Each of the party's lists, whole, under its heading."""
+    lines = []
+    if party.results and party.results.standings:
+        lines += ["Tournament:", *(f"  {p.place}. {p.name}" for p in party.results.standings)]
+    elif party.tournament:
+        lines.append(party.tournament.headline)
+    if match := party.match:
+        lines.append(f"Match, after {match.played} of {counted(match.rounds, 'round')}:")
+        lines += (f"  {standing_line(standing)}" for standing in match.standings)
+    if party.evening:
+        lines.append(f"The evening, in {party.unit}:")
+        lines += (f"  {standing_line(standing)}" for standing in party.evening)
+    return lines or ["Nobody has played a round yet."]
 
 
 def table_facts(table: TableSummary) -> str:

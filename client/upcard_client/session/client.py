@@ -25,7 +25,16 @@ from upcard_client.session.updates import (
     Update,
 )
 from upcard_protocol import messages
-from upcard_protocol.commands import Answer, Command, Hello, Join, Leave, OpenTable, Say
+from upcard_protocol.commands import (
+    Answer,
+    Command,
+    Hello,
+    Join,
+    Leave,
+    OpenTable,
+    Say,
+    TakeBackChoice,
+)
 from upcard_protocol.events import Renamed, Said
 from upcard_protocol.messages import Greeting, Joined, Message, State
 from upcard_protocol.record import RoundRecord
@@ -94,6 +103,7 @@ class Client:
         """The reply to our join, held until the state that it belongs to arrives."""
         self._answer: tuple[str, Answer] | None = None
         """Our last answer that was not refused, and its table: question ids differ by table."""
+        self._chosen: str | int | None = None
 
     @property
     def name(self) -> str:
@@ -126,6 +136,16 @@ class Client:
             return None
         return seat.question
 
+    @property
+    def ahead(self) -> Question | None:
+        """What we will be asked when our turn comes, and may answer already."""
+        return self.seat.ahead if self.seat and not (self.view.paused or self.finished) else None
+
+    @property
+    def chosen(self) -> str | int | None:
+        """Our choice made ahead, or our sealed bet, while it waits at the table."""
+        return self._chosen if self.seat and self.seat.decided else None
+
     def next_update(self) -> Update | None:
         """The oldest update that has not been handed out."""
         update = self.unread.popleft() if self.unread else None
@@ -138,15 +158,20 @@ class Client:
 
     def answer(self, choice: str | int) -> None:
         """Answer `question`. Raises `Refusal` if it may not be answered so."""
-        question, seat = self.question, self.seat
-        if question is None or seat is None:
-            raise Refusal(Code.NOT_ASKED, NOTHING_ASKED)
-        check_choice(choice, question, seat, self.view.rules)
-        self.send(Answer(question.id, choice))
+        self._reply(self.question, choice)
+
+    def choose_ahead(self, choice: str | int | None) -> None:
+        """Answer `ahead`, or with None withdraw that. Raises `Refusal` as `answer` does."""
+        if choice is None and self.ahead:
+            self._answer = None
+            self.send(TakeBackChoice(self.ahead.id))
+        else:
+            self._reply(self.ahead, "" if choice is None else choice)
 
     def sit(self, table: str | None = None, seat: int | None = None) -> None:
         """Sit down, or change seats, at this table or another."""
-        self.send(replace(self._join, table=table, seat=seat, watch=False, rounds=self._to_play))
+        place = replace(self._join, table=table, seat=seat, watch=False, follow=False)
+        self.send(replace(place, rounds=self._to_play))
 
     def open_table(self, preset: str) -> None:
         self.send(OpenTable(preset, self._to_play, self._join.lingers, self._join.waits))
@@ -165,7 +190,9 @@ class Client:
     def send(self, command: Command) -> None:
         """Send any command. While the link is down an answer waits, and anything else is lost."""
         if isinstance(command, Answer):
-            self._answer = (self.view.name, command)
+            self._answer, self._chosen = (self.view.name, command), command.choice
+        elif isinstance(command, Join):
+            self._join = replace(self._join, follow=command.follow)
         if self.up:
             self._send(command)
 
@@ -214,11 +241,24 @@ class Client:
                     self.chat.unsent.appendleft(self.chat.on_their_way.pop())
                 too_late = code in (Code.STALE, Code.NOT_ASKED)
                 if self._answer and self._answer[1].question == question and not too_late:
-                    self._answer = None
+                    self._answer = self._chosen = None
                 self._hand_out(message)
-            case messages.Notice() | messages.Tables() | messages.Claims():
+            case (
+                messages.Notice()
+                | messages.Tables()
+                | messages.Claims()
+                | messages.Party()
+                | messages.Chances()
+                | messages.HostLink()
+            ):
                 self._hand_out(message)
-            case Greeting() | messages.Hint() | messages.Lessons() | messages.Pong():
+            case (
+                Greeting()
+                | messages.Hint()
+                | messages.Lessons()
+                | messages.Pong()
+                | messages.HostPass()
+            ):
                 pass
             case _:
                 assert_never(message)
@@ -239,12 +279,19 @@ class Client:
     def _to_play(self) -> int | None:
         return self._rounds.left or None
 
+    def _reply(self, question: Question | None, choice: str | int) -> None:
+        if question is None or self.seat is None:
+            raise Refusal(Code.NOT_ASKED, NOTHING_ASKED)
+        check_choice(choice, question, self.seat, self.view.rules)
+        self.send(Answer(question.id, choice))
+
     def _answer_given_at(self, moment: Moment) -> Answer | None:
-        """Our answer to the question that is open at this moment, if we have given one."""
+        """Our answer to the question that is open or ahead at this moment, if we gave one."""
         view = moment.state.view
-        if self._answer and (seat := view.seat_of(moment.name)) and seat.question:
+        seat = view.seat_of(moment.name)
+        if self._answer and seat and (question := seat.question or seat.ahead):
             table, answer = self._answer
-            if (table, answer.question) == (view.name, seat.question.id):
+            if (table, answer.question) == (view.name, question.id):
                 return answer
         return None
 
@@ -279,7 +326,9 @@ class Client:
             rules = earlier.state.view.rules
             state = self._rounds.with_missed(state, joined.recent)
         else:
-            self.chat.heard.clear()  # each table has a backlog of its own
+            self.chat.heard.clear()  # the new table's backlog replaces what we heard
+        if joined.chosen is not None:
+            self._chosen = joined.chosen
         said = (event for event in state.events if isinstance(event, Said))
         joined = replace(joined, chat=self.chat.hear(joined.chat, said, name))
         self._keep_records(joined.recent, rules)

@@ -26,7 +26,17 @@ from upcard_protocol.cards import Card
 from upcard_protocol.commands import Admin, AnswerClaim, Control, ListClaims
 from upcard_protocol.events import Event, Reacted, Renamed, RoundEnded, RoundStarted, Said
 from upcard_protocol.lessons import lessons_at, topics_due
-from upcard_protocol.messages import Claim, Claims, Notice, Refused, State, Tables
+from upcard_protocol.messages import (
+    Chances,
+    Claim,
+    Claims,
+    HostLink,
+    Notice,
+    Party,
+    Refused,
+    State,
+    Tables,
+)
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.refusals import Code, Refusal
 from upcard_protocol.rules import Rules
@@ -148,6 +158,8 @@ class PlayerSession:
                         asking = f"{claim_words(claim)} Type /allow or /deny."
                         self.tell(Remark(asking, "notice", has_own_place=True))
                 self.claims = claims
+            case Party() | Chances() | HostLink():
+                pass
             case Notice(text):
                 self.tell(Remark(text, "notice"))
             case Refused(code, message):

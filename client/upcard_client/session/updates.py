@@ -4,7 +4,16 @@ import random
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from upcard_protocol.messages import Claims, Notice, Refused, State, Tables
+from upcard_protocol.messages import (
+    Chances,
+    Claims,
+    HostLink,
+    Notice,
+    Party,
+    Refused,
+    State,
+    Tables,
+)
 from upcard_protocol.text import printable
 from upcard_protocol.view import Ending
 
@@ -26,7 +35,7 @@ class LinkChanged:
     """It went down because the server stopped, and we are waiting for it to start again."""
 
 
-Update = State | Refused | Notice | Tables | Claims | LinkChanged
+Update = State | Refused | Notice | Tables | Claims | Party | Chances | HostLink | LinkChanged
 
 
 class TableError(Exception):
