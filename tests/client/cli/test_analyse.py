@@ -143,7 +143,8 @@ def test_if_no_ramp_is_within_the_risk_that_is_said_and_nothing_is_saved(tmp_pat
     assert "No ramp is within a 1% risk of ruin" in words(refused)
     assert "was not written" in refused.stderr and not path.exists()
     enough = re.search(r"For 1%, bring ([\d,]+\d)", words(refused))[1]
-    assert facts(*asked, enough, "hi-lo")["within_risk"]
+    compared = records(run(*asked, enough, "hi-lo", "basic", "--json").stdout)
+    assert [one["within_risk"] for one in compared] == [True, False]
 
 
 def test_a_trip_lasts_its_hours_at_the_tables_pace():
@@ -182,7 +183,8 @@ def test_indices_are_printed_and_saved_in_a_plans_form(tmp_path):
         (play_name(spot), {str(count): cell for count, cell in steps.items()})
         for spot, steps in saved.plays.items()
     ]
-    shown = words(run("indices", "--rounds", "1M", "--top", 3))
+    shown = words(run("indices", "--rounds", "1M", "--top", 3, "--spread", "5-40"))
+    assert "with a spread of 8." in shown
     assert "16 v T hit; surrender from -" in shown and "only rough indices" in shown
 
 
