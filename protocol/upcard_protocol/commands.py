@@ -254,11 +254,12 @@ class Admin(Tagged, frozen=True):
     table: str | None = None
 
 
-TableCommand = Answer | SitOut | Say | React | TakeBackBet | TakeBackChoice
+TableCommand = Answer | SitOut | React | TakeBackBet | TakeBackChoice
 Command = (
     Hello
     | Join
     | TableCommand
+    | Say
     | Rename
     | GetHint
     | GetLessons

@@ -87,10 +87,20 @@ def counted(count: float, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
+def ordinal(number: int) -> str:
+    """`1st`, `12th`, `23rd`."""
+    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"
+
+
+def listed(items: Iterable[str], joined_by: str = "and") -> str:
+    """`a, b and c`."""
+    *most, last = items
+    return f"{', '.join(most)} {joined_by} {last}" if most else last
+
+
 def either(choices: Iterable[str]) -> str:
-    """`a, b or c`."""
-    *most, last = choices
-    return f"{', '.join(most)} or {last}" if most else last
+    return listed(choices, "or")
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

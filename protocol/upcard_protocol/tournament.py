@@ -27,7 +27,7 @@ class RaceView(Value, frozen=True):
     """The hand being bet on or played is included. 0 once the race is over."""
     advance: Count
     button: Count
-    """The seat that bets and plays first, in the hand that is on the table."""
+    """The seat that bets and plays first, in the hand that is next or in play."""
     contenders: tuple[Contender, ...]
     """Best first."""
     sealed: bool = False
@@ -78,16 +78,22 @@ class Finisher(Value, frozen=True):
 
 
 class TableResult(Value, frozen=True):
+    """One table of a stage."""
+
     table: str
     players: tuple[Finisher, ...]
     """Best first."""
 
 
 class StageResult(Value, frozen=True):
+    """The tables that play at the same time."""
+
     tables: tuple[TableResult, ...]
 
 
 class Placing(Value, frozen=True):
+    """A place in the final standings, which several may share."""
+
     place: Count
     name: str
 

@@ -9,7 +9,7 @@ from upcard_protocol.cards import VALUE, Card
 from upcard_protocol.chips import TENTHS_PER_CHIP
 from upcard_protocol.decisions import decision_word
 from upcard_protocol.events import DEALER, Dealt, Event, HoleShown, Peeked
-from upcard_protocol.hands import dealer_hits, hand_of, is_charlie, moves_on_offer
+from upcard_protocol.hands import Move, dealer_hits, hand_of, is_charlie, moves_on_offer
 from upcard_protocol.rules import Rules
 from upcard_protocol.shuffle import commitment_to
 from upcard_protocol.view import YES_OR_NO, QuestionKind, ShoeView
@@ -83,8 +83,9 @@ class BlackjackRound(Round):
         if upcard == 1 and rules.insurance and rules.betting:
             yield from self._offer_insurance()
         if not (hole_card and upcard in (1, 10) and self._peek(upcard, hole_card)):
-            for box in boxes:
-                yield from self._take_turn(box, upcard)
+            self.yet_to_play = list(boxes)
+            while self.yet_to_play:
+                yield from self._take_turn(self.yet_to_play.pop(0), upcard)
 
         self._dealer_starts_at = len(shoe.drawn)
         yield from self._play_dealer(hole_card)
@@ -134,17 +135,12 @@ class BlackjackRound(Round):
         return natural
 
     def _take_turn(self, box: Box, upcard: int) -> Iterator[Beat]:
-        hands, entry = box.hands, box.entry
-        # The most that may be at stake already, if there is still to be a second bet.
-        affordable = entry.chips - entry.bet * TENTHS_PER_CHIP
-        index = 0
+        hands, index = box.hands, 0
         while index < len(hands) and not (box.withdrawn or hands[index].outcome):
             if box.split_hands and len(hands[index].cards) == 1:
                 self._deal_to(box, index)
                 yield "card"
-            can_pay = box.staked <= affordable
-            moves = moves_on_offer(self.rules, hands[index], len(hands), can_pay, upcard)
-            if moves:
+            if moves := self._moves(box, index, upcard):
                 self.asks[box.seat] = Ask("move", moves, index)
                 yield "ask"
                 if box.withdrawn:
@@ -159,7 +155,19 @@ class BlackjackRound(Round):
             if hands[index].total > 21:
                 close_hand(box, index, "bust", self.rules)
             index += 1
-            yield "hand"
+            if box.moves:  # a natural has been on show since the deal
+                yield "stand" if moves and box.choice == "stand" else "hand"
+
+    def first_ask(self, box: Box) -> Ask | None:
+        if box.withdrawn or box.hands[0].outcome:
+            return None
+        moves = self._moves(box, 0, VALUE[self.dealer.cards[0]])
+        return Ask("move", moves) if moves else None
+
+    def _moves(self, box: Box, index: int, upcard: int) -> tuple[Move, ...]:
+        entry = box.entry
+        can_pay = box.staked + entry.bet * TENTHS_PER_CHIP <= entry.chips
+        return moves_on_offer(self.rules, box.hands[index], len(box.hands), can_pay, upcard)
 
     def _make(self, move: _Action, box: Box, index: int) -> None:
         hand = box.hands[index]

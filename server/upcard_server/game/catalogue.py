@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from upcard_protocol.events import Event
 from upcard_protocol.rules import Rules
+from upcard_protocol.tournament import TournamentHand
 from upcard_protocol.wire import Value
 from upcard_server.game.blackjack import Blackjack
 from upcard_server.game.chance import Chance
@@ -27,7 +28,9 @@ class SavedRound(Value, frozen=True):
     rules: Rules
     shoe: SavedShoe
     entries: tuple[Entry, ...]
+    """In the order in which they are dealt to."""
     journal: tuple[tuple[int, str], ...] = ()
+    tournament: TournamentHand | None = None
 
     def replay(self, chance: Chance, events: list[Event]) -> tuple[Game, Round]:
         """Play the round again. Raises `ValueError` or `KeyError` if the answers do not fit."""

@@ -18,11 +18,12 @@ from upcard_protocol.record import (
 )
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import NO_HAND
+from upcard_protocol.tournament import TournamentHand
 from upcard_protocol.view import QuestionKind, ShoeView
 from upcard_protocol.wire import Value
 
-Beat = Literal["card", "hand", "dealer", "ask"]
-"""Why a round has stopped: a card was dealt, a hand ended, the dealer moved, or it is asking."""
+Beat = Literal["card", "stand", "hand", "dealer", "ask"]
+"""Why a round has stopped: for a card, a stand, a hand's other end, the dealer, or to ask."""
 
 PersonId = NewType("PersonId", int)
 """Who somebody is on this server, whatever they call themselves."""
@@ -120,6 +121,8 @@ class Round(ABC):
         self.dealer = NO_HAND
         """The dealer's face-up cards."""
         self.asks: dict[int, Ask] = {}
+        self.yet_to_play: list[Box] = []
+        """The seats whose turn is sure to come, and whose `first_ask` is known already."""
         self.journal: list[tuple[int, str]] = []
         self.seen_after_deal: RankCounts | None = None
         self.commitment: str | None = None
@@ -131,6 +134,10 @@ class Round(ABC):
     @abstractmethod
     def _play(self) -> Iterator[Beat]:
         """The round from its first card to its settlement."""
+
+    def first_ask(self, box: Box) -> Ask | None:
+        """What a seat that is `yet_to_play` will be asked, if anything."""
+        return None
 
     def advance(self) -> Beat | None:
         """Play on to the next beat; None once the round is settled."""
@@ -180,10 +187,13 @@ class Round(ABC):
                 self.answer(seat, choice.removesuffix(FORCED), forced=choice.endswith(FORCED))
         self.run()
 
-    def record(self, table: str, number: int, shuffled: bool) -> RoundRecord:
+    def record(
+        self, table: str, number: int, shuffled: bool, tournament: TournamentHand | None = None
+    ) -> RoundRecord:
         """The record of this round, once it is settled."""
         dealer = DealerRecord(self._recorded(self.dealer.cards), self.dealer.total)
-        seats = tuple(self._seat_record(box) for box in self.boxes.values() if not box.withdrawn)
+        boxes = (self.boxes[seat] for seat in sorted(self.boxes))
+        seats = tuple([self._seat_record(box) for box in boxes if not box.withdrawn])
         return RoundRecord(
             table=table,
             round=number,
@@ -193,6 +203,7 @@ class Round(ABC):
             seen=self.seen_after_deal,
             shoe=self.commitment,
             decisions=self._decisions(),
+            tournament=tournament,
         )
 
     def _seat_record(self, box: Box) -> SeatRecord:

@@ -1,7 +1,6 @@
 """Who gets in, and how fast: counts by address and by person, and slowing wrong secrets."""
 
 import hashlib
-import hmac
 import unicodedata
 from collections import Counter
 from typing import TypeVar
@@ -16,7 +15,10 @@ MAX_ADDRESSES_REMEMBERED = 4096
 
 
 def digest(secret: str) -> bytes:
-    """A secret's hash. Tokens are long and random, so a fast hash is enough to store them by."""
+    """A secret's hash. Comparing two takes a time that gives nothing of either secret away.
+
+    Tokens are long and random, so a fast hash is enough to store them by.
+    """
     return hashlib.sha256(unicodedata.normalize("NFC", secret).encode()).digest()
 
 
@@ -64,16 +66,13 @@ class AccessControl:
         """How long this address must wait before any secret of its is looked at."""
         return max(self._penalties.get(address, (0, 0))[0] - now, 0)
 
-    def matches(self, address: str, given: str, secret: str, now: float) -> bool:
-        """Compare in constant time. Each wrong try doubles the address's wait for the next."""
-        if hmac.compare_digest(digest(given), digest(secret)):
-            return True
+    def count_wrong_try(self, address: str, now: float) -> None:
+        """Each wrong secret doubles the address's wait for the next."""
         ended, last = self._penalties.get(address, (0, 0))
         forgiven = now > ended + 60
         penalty = 2 * last if last and not forgiven else FIRST_PENALTY_SECONDS
         penalty = min(penalty, LONGEST_PENALTY_SECONDS)
         _bounded(self._penalties)[address] = (now + penalty, penalty)
-        return False
 
 
 _Kept = TypeVar("_Kept")

@@ -8,7 +8,10 @@ from msgspec.structs import replace
 from upcard_protocol.commands import (
     Admin,
     AnswerClaim,
+    Close,
     ListClaims,
+    MakeLink,
+    MovePlayer,
     Pause,
     PlayerControl,
     Release,
@@ -16,26 +19,37 @@ from upcard_protocol.commands import (
     SetBots,
     SetClocks,
     SetMatch,
+    SetPreset,
     SetRules,
+    SetTournament,
+    ShowParty,
     SitOutPlayer,
     Skip,
+    Start,
     TableControl,
 )
 from upcard_protocol.messages import Notice, Refused
 from upcard_protocol.refusals import Code, Refusal
-from upcard_protocol.rule_checks import RulesError, checked_rules
+from upcard_protocol.rule_checks import RulesError, checked_rules, preset
 from upcard_protocol.rules import Rules
 from upcard_protocol.text import name_key, printable
 from upcard_server.game.round import PersonId
-from upcard_server.hub.hub import Guest, Hub
+from upcard_server.hub.guest import Guest
+from upcard_server.hub.hub import Hub
 from upcard_server.hub.room import Room
 from upcard_server.pit.controls import PitControl, check_control
+from upcard_server.pit.report import party_of
 
 log = logging.getLogger(__name__)
 
 
 def administer(hub: Hub, host: Guest, admin: Admin) -> None:
     """Carry out a control after those that came before it, and tell the host the result once."""
+    if isinstance(admin.control, SetPreset):
+        try:
+            admin = replace(admin, control=SetRules(preset(admin.control.preset)))
+        except RulesError as error:
+            raise Refusal(Code.NOT_FOUND, str(error)) from None
     hub.waiting_controls.append((host, admin))
     if len(hub.waiting_controls) == 1:
         _work_through(hub)
@@ -82,12 +96,25 @@ def _carry_out(hub: Hub, host: Guest, admin: Admin) -> None:
     match control := admin.control:
         case SetRules(rules):
             _control(hub, host, _rooms(hub, admin), SetRules(_checked(rules)))
-        case Pause() | SetBots() | SetClocks() | SetMatch():
+        case Pause() | SetBots() | SetClocks() | SetMatch() | Start():
             _control(hub, host, _rooms(hub, admin), control)
-        case Skip(name) | SitOutPlayer(name):
+        case SetTournament():
+            _control(hub, host, [_party_room(hub, admin)], control)
+        case ShowParty():
+            hub.outbox.reply(host.link, party_of(_party_room(hub, admin).pit))
+        case Close():
+            _report(hub, host, "The evening is closed. Whoever joins next begins a new one.")
+            hub.close_evening()
+        case MakeLink():
+            if not hub.passes.is_admin_key(admin.key):
+                raise Refusal(Code.FORBIDDEN, "Only the host's own computer can make a link.")
+            hub.outbox.reply(host.link, hub.passes.make_link())
+        case Skip(name) | SitOutPlayer(name) | MovePlayer(name):
             name = hub.names[person := hub.people.find(name)]
             if (room := hub.lobby.seat_of(person)) is None:
                 raise Refusal(Code.NOT_FOUND, f"{name} has no seat just now.")
+            if isinstance(control, MovePlayer):
+                control = replace(control, table=_copy_called(hub, room, control.table))
             _control(hub, host, [room], replace(control, name=name))
         case Remove(name):
             _report(hub, host, _remove(hub, hub.people.find(name)))
@@ -102,6 +129,8 @@ def _carry_out(hub: Hub, host: Guest, admin: Admin) -> None:
                 raise Refusal(Code.NOT_FOUND, f"Nobody is asking for the name {name} just now.")
             where = "is on the new device now" if allow else "stays on the same device"
             _report(hub, host, f"{name} {where}.")
+        case SetPreset():
+            raise AssertionError("`administer` has made it a `SetRules`")
         case _:
             assert_never(control)
 
@@ -115,6 +144,19 @@ def _checked(rules: Rules) -> Rules:
 
 def _rooms(hub: Hub, admin: Admin) -> list[Room]:
     return [hub.lobby.named(admin.table)] if admin.table else list(hub.lobby.rooms.values())
+
+
+def _party_room(hub: Hub, admin: Admin) -> Room:
+    """A table of the party that is meant: the one named, or else the first of the host's."""
+    return next(iter(_rooms(hub, admin)), None) or hub.lobby.default_for(watch=True)
+
+
+def _copy_called(hub: Hub, room: Room, name: str) -> str:
+    target = hub.lobby.named(name)
+    if target.pit is not room.pit:
+        problem = f"{target.name} is no copy of {room.name}, so their chips could not go with them."
+        raise Refusal(Code.NOT_ON_OFFER, problem)
+    return target.name
 
 
 def _control(

@@ -24,17 +24,17 @@ class Hints:
     def give(
         self, table: TableView, name: str, question_id: int, reply: Callable[[Hint | Refused], None]
     ) -> None:
-        """Advise this player on their open question, by a later call of `reply`."""
+        """Advise this player on their question, open or ahead, by a later call of `reply`."""
         adviser, seat = self._config.adviser, table.seat_of(name)
         if adviser is None or not table.rules.coach:
             raise Refusal(Code.FORBIDDEN, "There are no hints at this table.")
-        if seat is None or seat.question is None:
+        if seat is None or (question := seat.question or seat.ahead) is None:
             raise Refusal(Code.NOT_ASKED, NOTHING_ASKED)
-        if seat.question.id != question_id:
+        if question.id != question_id:
             raise Refusal(Code.STALE, "That was an earlier question.")
         if self._waiting >= self._config.limits.hints_at_once:
             raise Refusal(Code.LIMIT, "The coach is busy. Ask again in a moment.")
-        kind, view = seat.question.kind, view_for(table, seat)
+        kind, view = question.kind, view_for(table, seat)
         answer: Hint | Refused = Refused(Code.UNEXPECTED, "The coach has no advice on this.")
 
         def work() -> None:

@@ -4,22 +4,30 @@ import logging
 from collections import deque
 from collections.abc import Callable
 
-from upcard_protocol.commands import Admin
+from msgspec.structs import replace
+
+from upcard_protocol.commands import Admin, Join
 from upcard_protocol.messages import Goodbye, Greeting, Notice
 from upcard_protocol.refusals import Code
 from upcard_protocol.text import printable
+from upcard_protocol.view import Ending
 from upcard_protocol.words import REACTIONS
-from upcard_server.game.round import NOBODY, PersonId
+from upcard_server.game.round import PersonId
 from upcard_server.hub.access import AccessControl
 from upcard_server.hub.claims import PendingClaims
 from upcard_server.hub.config import Config
+from upcard_server.hub.following import Followers
+from upcard_server.hub.forecasts import Forecasts
 from upcard_server.hub.frame import Frame
+from upcard_server.hub.guest import Guest
 from upcard_server.hub.hints import Hints
-from upcard_server.hub.interfaces import Clock, Commit, Link, Offload
+from upcard_server.hub.interfaces import Clock, Commit, Offload
 from upcard_server.hub.lobby import Lobby
 from upcard_server.hub.outbox import Outbox
+from upcard_server.hub.passes import Passes
 from upcard_server.hub.people import People
-from upcard_server.hub.room import Room
+from upcard_server.hub.room import Hooks, Room
+from upcard_server.pit.leaderboard import MAX_STANDINGS_SHOWN
 from upcard_server.pit.pit import Pit
 from upcard_server.store.loading import Saved, SavedPerson
 from upcard_server.table.table import Table
@@ -27,23 +35,14 @@ from upcard_server.table.table import Table
 HEARTBEAT_SECONDS = 1.0
 SLEEP_SECONDS = 5.0
 """A gap this long between heartbeats means that the machine slept."""
+MAX_STANDINGS_IN_ENDING = 500
+"""Each guest is sent the ending, so a longer one has only the first places and their own."""
 
 STALLED = "Play is paused: the server cannot save. It goes on once its disk is put right."
+CLOSED = "The host has closed the table."
 OUT_OF_ORDER = "This table cannot be saved, and has closed. Your chips are as you last saw them."
 
 log = logging.getLogger(__name__)
-
-
-class Guest:
-    """One connection: its person once it has said hello, and its table once it has joined one."""
-
-    __slots__ = ("gone", "link", "person", "room")
-
-    def __init__(self, link: Link) -> None:
-        self.link = link
-        self.person = NOBODY
-        self.room: Room | None = None
-        self.gone = False
 
 
 class Hub:
@@ -76,8 +75,22 @@ class Hub:
         self.names = self.people.names
         self.claims = PendingClaims(config.limits, clock, self.outbox)
         self.hints = Hints(config, offload)
-        self.lobby = Lobby(config, saved, self.names, clock, self._new_room)
+        self.passes = Passes(config.admin_key, clock)
+        self.forecasts = Forecasts(config, self.outbox, offload)
+        self.endings: dict[PersonId, Ending] = {}
+        """For everybody whose evening the host has closed, until they join again."""
+        self.lobby = Lobby(config, saved, self.names, clock, self.guests, self._new_room)
+        self.followers = Followers(self.lobby, self.outbox, self.bring)
         self._heartbeat = clock.call_later(HEARTBEAT_SECONDS, self._beat)
+
+    def bring(self, guest: Guest, room: Room, join: Join) -> None:
+        """Take a connection to a table. It gives up any place at another."""
+        if guest.room is not room:
+            self.leave_table(guest)
+            self.give_up_seat(guest.person, unless_at=room)
+        guest.room = room
+        self.lobby.note_arrival(guest.person, room)
+        room.join(guest.person, guest.link, join)
 
     def leave_table(self, guest: Guest, keep_seat: bool = False) -> None:
         """Take a connection away from its table."""
@@ -97,6 +110,7 @@ class Hub:
         if guest.gone:
             return
         guest.gone = True
+        self.followers.remove(guest)
         self.claims.unsubscribe(guest.link)
         if not keep_seat:
             self.claims.withdraw(guest.link)
@@ -115,9 +129,29 @@ class Hub:
         room = guest.room
         self.disconnect(guest, code, keep_seat)
         recent = room.recent_rounds(guest.person) if room else ()
-        ending = room.pit.ending if room else None
+        ending = self.ending_for(guest.person) if code == Code.CLOSED else None
         returns = self.stopping and self._will_return
         self.outbox.hang_up(guest.link, Goodbye(code, message, recent, returns, ending))
+
+    def ending_for(self, person: PersonId) -> Ending | None:
+        ending = self.endings.get(person)
+        if ending and len(ending.standings) > MAX_STANDINGS_IN_ENDING:
+            name, rest = self.names[person], ending.standings[MAX_STANDINGS_SHOWN:]
+            own = (standing for standing in rest if standing.name == name)
+            shown = (*ending.standings[:MAX_STANDINGS_SHOWN], *own)
+            return replace(ending, standings=shown, other_standings=())
+        return ending
+
+    def close_evening(self) -> None:
+        """Settle every round, and say goodbye to everybody at a table once they have seen that."""
+        guests = [guest for guest in self.guests.values() if guest.room]
+        self._close_pits()
+
+        def say_goodbye() -> None:
+            for guest in guests:
+                self.dismiss(guest, Code.CLOSED, CLOSED)
+
+        self.outbox.when_drained(say_goodbye)
 
     def stop(self, message: str, close_tables: bool, done: Callable[[], None]) -> None:
         """Tell everyone, and call back when that is stored and sent.
@@ -126,10 +160,11 @@ class Hub:
         """
         self._heartbeat.cancel()
         rooms = self.lobby.all_rooms
+        if close_tables:
+            self._close_pits()
         for room in rooms.values():
-            room.act(room.table.close if close_tables else room.table.suspend)
-        for pit in self.lobby.pits.values() if close_tables else ():
-            rooms[pit.name].act(pit.close)
+            if not close_tables:
+                room.act(room.table.suspend)
         for room in rooms.values():
             room.stop()
         self.stopping, self._will_return = True, self.greeting.stores_rounds and not close_tables
@@ -137,11 +172,25 @@ class Hub:
             self.dismiss(guest, Code.CLOSED, message)
         self.outbox.when_drained(done)
 
+    def _close_pits(self) -> None:
+        rooms = self.lobby.all_rooms
+        for pit in self.lobby.pits.values():
+            people = set(pit.evening.board.scores)
+            for table in pit.tables.values():
+                people.update(table.present, table.players)
+            rooms[pit.name].act(pit.dismiss_tournament)
+            for name, table in pit.tables.items():
+                rooms[name].act(table.close)
+            rooms[pit.name].act(pit.close)
+            if pit.ending:
+                self.endings |= dict.fromkeys(people, pit.ending)
+
     def _store_person(self, person: SavedPerson) -> None:
         self.outbox.batch.add_person(person)
 
-    def _new_room(self, pit: Pit, table: Table, rooms: dict[str, Room]) -> Room:
-        return Room(pit, table, rooms, self.clock, self.outbox, self._notice_sleep)
+    def _new_room(self, pit: Pit, table: Table, catch_up: Callable[[Pit], None]) -> Room:
+        hooks = Hooks(catch_up, self._notice_sleep, self.forecasts.request)
+        return Room(pit, table, self.clock, self.outbox, hooks)
 
     def _on_pit_fault(self, pit: str, fault: Exception) -> list[str]:
         cause = printable(f"{type(fault).__name__}: {fault}")
@@ -159,6 +208,7 @@ class Hub:
         self._notice_sleep()
         if not self.outbox.stalled:
             self.lobby.tidy(self.clock.now())
+            self.followers.beat(self.clock.now())
 
     def _notice_sleep(self) -> None:
         before, self._awake_at = self._awake_at, (self.clock.now(), self.clock.wall())

@@ -8,7 +8,8 @@ from upcard_protocol.messages import Claim, Notice, Refused, Welcome
 from upcard_protocol.refusals import Code, Refusal
 from upcard_server.game.round import PersonId
 from upcard_server.hub.access import digest
-from upcard_server.hub.hub import Guest, Hub
+from upcard_server.hub.guest import Guest
+from upcard_server.hub.hub import Hub
 
 log = logging.getLogger(__name__)
 
@@ -82,4 +83,4 @@ def _welcome(hub: Hub, guest: Guest, person: PersonId) -> None:
     guest.person = person
     hub.guests[person] = guest
     log.info("%s connected from %s", name, guest.link.address)
-    hub.outbox.reply(guest.link, Welcome(name))
+    hub.outbox.reply(guest.link, Welcome(name, hub.ending_for(person)))

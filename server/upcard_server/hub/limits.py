@@ -17,8 +17,8 @@ class Limits:
     """The limits that docs/security.md lists. Loopback is exempt from those by address."""
 
     connections: int = 16_000
-    connections_per_address: int = 256
-    new_names_per_address: Rate = Rate(256, 1 / 15)
+    connections_per_address: int = 1024
+    new_names_per_address: Rate = Rate(1024, 1 / 15)
     hello_seconds: float = 10
     queued_bytes: int = 512 * 1024
     unasked_bytes_per_second: int = 256 * 1024

@@ -1,10 +1,12 @@
 """A server's tables: finding one, opening one, and putting away those that stand empty."""
 
+import contextlib
 import itertools
 import logging
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 
-from upcard_protocol.messages import Tables
+from upcard_protocol.messages import Party, Tables
 from upcard_protocol.refusals import Code, Refusal
 from upcard_protocol.rule_checks import RulesError, preset
 from upcard_protocol.rules import PRESET_BLURBS
@@ -12,9 +14,12 @@ from upcard_protocol.text import name_key
 from upcard_server.game.round import PersonId
 from upcard_server.hub.config import Config
 from upcard_server.hub.frame import Frame
+from upcard_server.hub.guest import Guest
 from upcard_server.hub.interfaces import Clock
 from upcard_server.hub.room import Room
+from upcard_server.pit import copies
 from upcard_server.pit.pit import Pit
+from upcard_server.pit.report import party_of
 from upcard_server.pit.saved import SavedPit, Setup
 from upcard_server.store.database import StoreError
 from upcard_server.store.loading import Saved
@@ -23,8 +28,9 @@ from upcard_server.table.settings import Environment, Pacing
 from upcard_server.table.table import Table
 
 MAX_TABLES_LISTED_AFRESH = 100
+MAX_PLAYERS_LISTED_AFRESH = 100
 LISTING_SECONDS = 1.0
-"""A longer lobby is listed at most this often, so that asking for it cannot hold up play."""
+"""A longer lobby or party is listed at most this often, so that asking cannot hold up play."""
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +44,8 @@ class Lobby:
         saved: Saved,
         names: Names,
         clock: Clock,
-        new_room: Callable[[Pit, Table, dict[str, Room]], Room],
+        guests: Mapping[PersonId, Guest],
+        new_room: Callable[[Pit, Table, Callable[[Pit], None]], Room],
     ) -> None:
         self.rooms: dict[str, Room] = {}
         """The tables that are open."""
@@ -54,6 +61,9 @@ class Lobby:
         self._last_tables: dict[PersonId, str] = {}
         """Where each person last went. Nobody has a place anywhere else."""
         self._listing: tuple[float, Frame | None] = (0.0, None)
+        self._parties: dict[Pit, tuple[float, Party]] = {}
+        self._empty_since: dict[str, float] = {}
+        self._guests = guests
         self._config = config
         self._saved = saved
         self._names = names
@@ -64,10 +74,47 @@ class Lobby:
             if name not in self.pits:
                 self._open_pit(name, stored.snapshot.configured, stored, for_guests=True)
         self._merge_copies()
-        for name, room in self.all_rooms.items():
+        for name, room in list(self.all_rooms.items()):
             room.act(room.table.tick)
             if name not in self.rooms and _is_in_use(room):
-                self.rooms[name], self._openers[name] = room, b""
+                self._open_room(room)
+                room.table.wait_for = 0
+                if room.pit not in self.hosts_pits:
+                    self._openers[name] = b""
+
+    @property
+    def hosts_pits(self) -> list[Pit]:
+        """Those of the tables that the server was started with."""
+        rooms = (self.rooms.get(name) for name in self._config.tables)
+        return list(dict.fromkeys(room.pit for room in rooms if room))
+
+    def catch_up(self, pit: Pit) -> None:
+        """Follow what a pit has done: open its new tables, move links, and tick those it woke."""
+        woken = pit.take_woken()
+        if not woken:
+            return
+        for table in woken:
+            if table.name not in self.rooms and table.name not in pit.closed:
+                self._open_room(self.all_rooms.get(table.name) or self._add_room(pit, table))
+        moved, pit.moved = pit.moved, []
+        for person, table in moved:
+            room, guest = self.all_rooms[table.name], self._guests.get(person)
+            self.note_arrival(person, room)
+            if guest and guest.room and guest.room is not room and person in table.present:
+                del guest.room.links[person]
+                guest.room = room
+                room.connect(person, guest.link)
+        for table in woken:
+            self.all_rooms[table.name].act(table.tick)
+
+    def party_at(self, room: Room) -> Party:
+        now, pit = self._clock.now(), room.pit
+        made_at, party = self._parties.get(pit, (0.0, None))
+        is_short = len(pit.evening.board.scores) + pit.copies <= MAX_PLAYERS_LISTED_AFRESH
+        if party is None or is_short or now - made_at >= LISTING_SECONDS / 2:
+            party = party_of(pit)
+            self._parties[pit] = now, party
+        return party
 
     def listing(self) -> Frame:
         now = self._clock.now()
@@ -82,31 +129,40 @@ class Lobby:
 
     def named(self, name: str) -> Room:
         """The open table of this name, in any letter case."""
-        if room := self._find(name):
+        if room := self.find(name):
             return room
         some = ", ".join(itertools.islice(self.rooms, 8))
         raise Refusal(Code.NOT_FOUND, f"There is no table {name[:40]} here. Try: {some}.")
 
+    def find(self, name: str) -> Room | None:
+        return self.rooms.get(name) or self.rooms.get(self._spellings.get(name_key(name), name))
+
     def seat_of(self, person: PersonId) -> Room | None:
         """The table that is keeping a place for this player."""
         room = self.rooms.get(self._last_tables.get(person, ""))
-        player = room.table.players.get(person) if room else None
-        return room if player and not player.leaving else None
+        if room is None or (player := room.table.players.get(person)) is None:
+            return None
+        return room if not player.leaving or room.table.format.holds(person) else None
 
     def note_arrival(self, person: PersonId, room: Room) -> None:
         """Remember where this player has gone, having given up any other place."""
         self._last_tables[person] = room.name
 
     def default_for(self, watch: bool) -> Room:
-        """The first table with a free seat or, for a spectator, with anyone to watch."""
-        for room in self.rooms.values():
-            players = room.table.players.values()
-            people = sum(not (player.robot or player.leaving) for player in players)
-            if bool(players) if watch else people < room.table.rules.seats:
-                return room
+        """For a spectator, the first table with anyone to watch. For a player, one with room."""
         if not self.rooms:
             raise Refusal(Code.NOT_FOUND, "No table is open here. Tell the host.")
-        return next(iter(self.rooms.values()))
+        first = next(iter(self.rooms.values()))
+        if watch:
+            return next((room for room in self.rooms.values() if room.table.players), first)
+        pits = self.hosts_pits or [first.pit]
+        return self.room_in(next(filter(copies.table_with_room, pits), pits[0]))
+
+    def room_in(self, pit: Pit) -> Room:
+        """Where a newcomer goes in this pit, which may open a table for them."""
+        table = copies.table_for_newcomer(pit)
+        self.catch_up(pit)
+        return self.rooms[table.name]
 
     def open(self, preset_name: str, opener: bytes) -> Room:
         """Open a table for the guest with this token hash. One of the same rules is reused."""
@@ -127,17 +183,25 @@ class Lobby:
             self._put_away(unused)
         room = self._unused_room(preset_name.strip().lower(), setup)
         room.act(lambda _: room.pit.reopen())
-        self.rooms[room.name], self._openers[room.name] = room, opener
+        self._open_room(room)
+        self._openers[room.name] = opener
         return room
 
     def tidy(self, now: float) -> None:
-        """Put away the guests' tables that nobody has used for a while, and merge what can be."""
+        """Once a second: put away unused tables, seat queues, and bring standings up to date."""
         for name in list(self._openers):
             room = self.rooms[name]
             idle = now - room.last_used >= self._config.limits.empty_table_seconds
             if idle and not _is_in_use(room):
                 self._put_away(name)
+        self._close_empty_copies(now)
         self._merge_copies()
+        for pit in self.pits.values():
+            if pit.copies > 1:
+                copies.seat_those_queueing(pit)
+                self.catch_up(pit)
+                for table in pit.open_tables:
+                    self.rooms[table.name].refresh()
 
     def take_out_of_order(self, pit: str) -> list[Room]:
         """Keep a pit's tables closed until the server restarts. Returns their rooms."""
@@ -156,7 +220,7 @@ class Lobby:
         """Show somebody's new name, wherever they appear."""
         for pit in self.pits.values():
             pit.relabel(person, old_name)
-            self.all_rooms[pit.name].wake_others()
+            self.catch_up(pit)
 
     def _open_hosts_tables(self) -> None:
         config, saved = self._config, self._saved
@@ -164,9 +228,35 @@ class Lobby:
         for name, setup in config.tables.items():
             own = pit_names[name]
             pit = self.pits.get(own) or self._open_pit(own, setup, saved.pits.get(own))
-            self.rooms[name] = self.all_rooms.get(name) or self._add_room(pit, pit.table(name))
+            self._open_room(self.all_rooms.get(name) or self._add_room(pit, pit.table(name)))
             if (first := pit_names[config.copies.get(name, name)]) != own:
                 self._to_merge[pit] = self.pits[first]
+        for name in sorted(saved.pit_of.keys() - config.tables.keys() - self.pits.keys()):
+            first = re.sub("-[0-9]+$", "", name)
+            if saved.pit_of[name] == name and first in config.tables and first in saved.pits:
+                self._merge_old_copy(name, saved.pits[first], self.pits[pit_names[first]])
+
+    def _merge_old_copy(self, name: str, first: SavedPit, into: Pit) -> None:
+        """Release 1.1 gave each copy its own chips. They come along, whatever `--tables` is now."""
+        with contextlib.suppress(Refusal):  # the log says that it cannot be read
+            stored = self._saved.pits.get(name) or self._load_pit(name)
+            is_copy = stored and stored.snapshot.configured == first.snapshot.configured
+            if stored and is_copy and not stored.snapshot.opened_by_guest:
+                self._to_merge[self._open_pit(name, into.configured, stored)] = into
+
+    def _close_empty_copies(self, now: float) -> None:
+        """Close each copy that the party opened, once nobody has had a place at it for a while."""
+        grown = self.rooms.keys() - self._config.tables.keys() - self._openers.keys()
+        tables = (self.rooms[name].table for name in sorted(grown))
+        empty = (table for table in tables if not (table.has_people or table.format.is_compulsory))
+        self._empty_since = {table.name: self._empty_since.get(table.name, now) for table in empty}
+        for name, since in self._empty_since.items():
+            room = self.rooms[name]
+            is_due = now - since >= self._config.limits.empty_table_seconds
+            if is_due and room.table.phase != "playing" and room.pit.copies > 1:
+                del self.rooms[name]
+                copies.close_copy(room.pit, room.table)
+                room.act(room.table.tick)
 
     def _merge_copies(self) -> None:
         """A table that was played alone keeps its chips apart until no round or match is on."""
@@ -184,19 +274,25 @@ class Lobby:
         waiting = {*self._to_merge, *self._to_merge.values()}
         for pit in self.pits.values():
             pit.awaits_merge = pit in waiting
-            self.all_rooms[pit.name].wake_others()
+            self.catch_up(pit)
 
-    def _find(self, name: str) -> Room | None:
-        return self.rooms.get(name) or self.rooms.get(self._spellings.get(name_key(name), name))
+    def _open_room(self, room: Room) -> None:
+        self.rooms[room.name] = room
+        room.pit.closed.discard(room.name)
 
     def _put_away(self, name: str) -> None:
-        del self.rooms[name], self._openers[name]
+        self.rooms.pop(name).pit.closed.add(name)
+        del self._openers[name]
+
+    def _is_free_name(self, name: str) -> bool:
+        taken = (*self._saved.pit_of, *self._config.tables, *self.all_rooms, *self._out_of_order)
+        return name_key(name) not in map(name_key, taken)
 
     def _unused_room(self, stem: str, setup: Setup) -> Room:
         """A table with these rules that is not open, and shares its chips with none that is."""
         for number in itertools.count(1):
             name = stem if number == 1 else f"{stem}-{number}"
-            if self._find(name) or name in self._out_of_order:
+            if self.find(name) or name in self._out_of_order:
                 continue
             if room := self.all_rooms.get(name):
                 if room.pit.configured == setup and not self.rooms.keys() & room.pit.tables:
@@ -220,9 +316,18 @@ class Lobby:
     ) -> Pit:
         config = self._config
         pacing = Pacing(config.pacing.pace) if for_guests else config.pacing
-        environment = Environment(self._names, pacing, config.chance, config.robots, config.private)
+        environment = Environment(
+            names=self._names,
+            pacing=pacing,
+            chance=config.chance,
+            robots=config.robots,
+            private=config.private,
+            max_tables=1 if for_guests else config.max_tables,
+            is_free_name=self._is_free_name,
+        )
         self.pits[name] = pit = Pit(name, setup, environment, self._clock.now(), saved)
         pit.table(name)
+        pit.closed.update(pit.tables)
         for table in pit.tables.values():
             room = self._add_room(pit, table)
             room.remember(saved.recent.get(table.name, []) if saved else [])
@@ -230,12 +335,12 @@ class Lobby:
 
     def _add_room(self, pit: Pit, table: Table) -> Room:
         self._spellings.setdefault(name_key(table.name), table.name)
-        self.all_rooms[table.name] = room = self._new_room(pit, table, self.all_rooms)
+        self.all_rooms[table.name] = room = self._new_room(pit, table, self.catch_up)
         for player in table.players.values():
-            if not player.leaving:
+            if not player.leaving or table.format.holds(player.person):
                 self.note_arrival(player.person, room)
         return room
 
 
 def _is_in_use(room: Room) -> bool:
-    return bool(room.links) or room.table.has_people
+    return bool(room.links) or room.table.has_people or room.table.format.is_compulsory

@@ -1,18 +1,18 @@
 """A table on the network: who is connected to it, its timer, and containing its faults."""
 
 import logging
-from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from upcard_protocol.codec import encode
 from upcard_protocol.commands import Join, PlayerControl, TableControl
-from upcard_protocol.events import Said
 from upcard_protocol.messages import Joined, State
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.refusals import Refusal
 from upcard_protocol.text import printable
+from upcard_protocol.view import TableView
 from upcard_server.game.round import PersonId
 from upcard_server.hub.interfaces import Clock, Link, Timer
 from upcard_server.hub.outbox import Outbox
@@ -24,37 +24,35 @@ from upcard_server.table.saved import PlayedRound
 from upcard_server.table.table import Table
 
 MAX_PEOPLE_WITH_RECENT_ROUNDS = 32
-CHAT_LINES_KEPT = 30
 
 log = logging.getLogger(__name__)
+
+
+class Hooks(NamedTuple):
+    """What a room needs of the rest of the hub."""
+
+    catch_up: Callable[[Pit], None]
+    """Lets the pit's other tables, and the links of those who have been moved, catch up."""
+    notice_sleep: Callable[[], None]
+    forecast: Callable[["Room", TableView], None]
 
 
 class Room:
     """One table and its connections. Every change to the table goes through `act`."""
 
-    def __init__(
-        self,
-        pit: Pit,
-        table: Table,
-        rooms: Mapping[str, "Room"],
-        clock: Clock,
-        outbox: Outbox,
-        notice_sleep: Callable[[], None],
-    ) -> None:
+    def __init__(self, pit: Pit, table: Table, clock: Clock, outbox: Outbox, hooks: Hooks) -> None:
         self.name = table.name
         self.pit = pit
         self.table = table
         self.links: dict[PersonId, Link] = {}
         self.last_used = clock.now()
-        self._rooms = rooms
         self._clock = clock
         self._outbox = outbox
-        self._notice_sleep = notice_sleep
+        self._hooks = hooks
         self._sequence = 0
         self._stored = b""
         self._recent: dict[PersonId, tuple[PlayedRound, ...]] = {}
-        self._chat: deque[Said] = deque(maxlen=CHAT_LINES_KEPT)
-        self._chat_evening = pit.evening.number
+        self._shown: TableView | None = None
         self._stopped = False
         self._timer: Timer | None = None
         self._timer_due = 0.0
@@ -84,8 +82,14 @@ class Room:
 
     def wake_others(self) -> None:
         """Let each of the pit's tables catch up with what has happened at another."""
-        for table in self.pit.take_woken():
-            self._rooms[table.name].act(table.tick)
+        self._hooks.catch_up(self.pit)
+
+    def refresh(self) -> None:
+        """Send a frame if the standings have changed since the last, by play at other tables."""
+        if self.links and (shown := self._shown):
+            scores = shown.standings, shown.ranked, shown.copies, shown.match, shown.tournament
+            if self.table.format.scoreboard() != scores:
+                self._outbox.changed(self)
 
     def control(self, control: TableControl | PlayerControl) -> str:
         """Carry out a host's control, and return what the table was told."""
@@ -102,17 +106,20 @@ class Room:
     def join(self, person: PersonId, link: Link, join: Join) -> None:
         """Bring a connection to the table, and tell it of rounds that it may have missed."""
         self.act(lambda _: self.pit.begin_evening_if_due(self._clock.wall()))
-        if self._chat_evening != self.pit.evening.number:
-            self._chat_evening = self.pit.evening.number
-            self._chat.clear()
-        recent = self.recent_rounds(person)
-        if join.rounds and join.since is not None:
-            left = join.rounds - sum(record.round > join.since for record in recent)
+        if join.rounds and (since := join.since) is not None:
+            left = join.rounds - sum(record.round > since for record in self.recent_rounds(person))
             join = replace(join, rounds=left) if left > 0 else replace(join, watch=True)
+        self.connect(person, link)
+        self.act(lambda now: self.pit.join(self.table, person, join, now))
+
+    def connect(self, person: PersonId, link: Link) -> None:
+        """Send this table's frames to a link from now on."""
         if self.links.get(person) is not link:
             self.links[person] = link
-            self._outbox.reply(link, Joined(self.name, recent, tuple(self._chat)))
-        self.act(lambda now: self.pit.join(self.table, person, join, now))
+            unsent = {id(event) for event in self.table.events}
+            chat = tuple(said for said in self.pit.chat if id(said) not in unsent)
+            recent, chosen = self.recent_rounds(person), self.table.waiting_choice(person)
+            self._outbox.reply(link, Joined(self.name, recent, chat, chosen))
 
     def recent_rounds(self, person: PersonId) -> tuple[RoundRecord, ...]:
         """This player's last few rounds here, oldest first, under the name that they have now."""
@@ -145,12 +152,15 @@ class Room:
         self._sequence += 1
         if table.awaits_frame:
             self._clock.call_later(0, lambda: self.act(table.tick))
-        events = table.take_events()
-        self._chat.extend([event for event in events if type(event) is Said])
+        if self.pit.has_plans:
+            self._clock.call_later(0, self._carry_on)
+        events, self._shown = table.take_events(), view
         self._store(batch)
         state = State(self._sequence, now, view, events)
         if not view.watching:
             return state, list(self.links.values()), []
+        if view.tournament:
+            self._hooks.forecast(self, view)
         spectators = self.links.copy()
         players = [spectators.pop(person) for person in table.players if person in spectators]
         return state, players, list(spectators.values())
@@ -158,6 +168,10 @@ class Room:
     def stop(self) -> None:
         self._stopped = True
         self._cancel_timer()
+
+    def _carry_on(self) -> None:
+        if self.pit.is_due(self._clock.now()):
+            self.act(self.pit.carry_on)
 
     def _store(self, batch: Batch | None) -> None:
         rounds, changes = self.table.take_rounds(), self.pit.take_changes()
@@ -174,7 +188,7 @@ class Room:
 
     def _extend_deadline_if_unfair(self, now: float) -> None:
         """A deadline does not count if the machine slept through it, or could not save."""
-        self._notice_sleep()
+        self._hooks.notice_sleep()
         if self._outbox.stalled:
             self.table.renew(now)
 

@@ -11,33 +11,42 @@ from upcard_protocol.commands import (
     Command,
     GetHint,
     GetLessons,
+    GetParty,
     Hello,
     Join,
     Leave,
     ListTables,
     OpenTable,
+    PickChampion,
     Ping,
     React,
+    RedeemLink,
     Rename,
     Say,
     SitOut,
     TakeBackBet,
+    TakeBackChoice,
 )
 from upcard_protocol.lessons import house_rules, lessons_at, topics_due
-from upcard_protocol.messages import Lessons, Message, Pong, Refused
+from upcard_protocol.messages import HostPass, Lessons, Message, Notice, Pong, Refused
 from upcard_protocol.refusals import Code, Refusal
+from upcard_protocol.rules import PRESET_BLURBS
 from upcard_protocol.text import printable
 from upcard_server.game.round import PersonId
-from upcard_server.hub import identity
+from upcard_server.hub import identity, joining
+from upcard_server.hub.access import digest
 from upcard_server.hub.admin import administer
 from upcard_server.hub.frame import Frame
-from upcard_server.hub.hub import STALLED, Guest, Hub
+from upcard_server.hub.guest import Guest
+from upcard_server.hub.hub import STALLED, Hub
 from upcard_server.hub.interfaces import Link, Timer
 from upcard_server.hub.limits import Allowance, Rate
 from upcard_server.hub.room import Room
-from upcard_server.table.attendance import check_join
+from upcard_server.pit import director
+from upcard_server.table.names import robot_called
 
 _OUT_OF_TURN = "Say hello once, then join a table, then play."
+_DEAD_LINK = "That link has been used, or is too old. Get a new one from the host's screen."
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +74,9 @@ class Session:
         except MalformedError as error:
             self._dismiss(Code.MALFORMED, f"Malformed frame: {error}.")
             return False
-        if self._attempt(command) and isinstance(command, Answer):
+        # A choice that is made ahead may be changed, so only the first answer is free.
+        is_first_answer = isinstance(command, Answer) and not self._has_chosen()
+        if self._attempt(command) and is_first_answer:
             return True
         if not self._unasked.take(self._hub.clock.now()):
             self._dismiss(Code.LIMIT, "Too many refused or unasked messages. Slow down.")
@@ -77,6 +88,10 @@ class Session:
         if self._deferred:
             self._deferred.cancel()
         self._hub.disconnect(self._guest, "the link closed", keep_seat=True)
+
+    def _has_chosen(self) -> bool:
+        room = self._guest.room
+        return room is not None and self._guest.person in room.table.questions.chosen
 
     def _attempt(self, command: Command | None) -> bool:
         try:
@@ -95,10 +110,14 @@ class Session:
         if hub.outbox.stalled and not isinstance(command, Leave | Ping):
             raise Refusal(Code.PAUSED, STALLED)
         match command:
-            case Answer() | SitOut() | TakeBackBet():
+            case Answer() | SitOut() | TakeBackBet() | TakeBackChoice():
                 room = self._room()
                 room.act(lambda now: room.table.handle(guest.person, command, now))
-            case Say() | React():
+            case Say(text):
+                room = self._room()
+                self._limit("chatting", limits.chat)
+                room.act(lambda _: room.pit.say(guest.person, text))
+            case React():
                 room = self._room()
                 self._limit("chatting", limits.chat)
                 room.act(lambda now: room.table.handle(guest.person, command, now))
@@ -107,10 +126,21 @@ class Session:
             case Hello():
                 self._hello(command)
             case Join():
-                self._join(self._room_for(command), command)
-            case OpenTable(preset, rounds, lingers, waits):
-                room = hub.lobby.open(preset, hub.people.token_hash_of(self._person()) or b"")
-                self._join(room, Join(rounds=rounds, lingers=lingers, waits=waits))
+                self._person()
+                joining.join_table(hub, guest, command)
+            case OpenTable():
+                self._person()
+                joining.open_table(hub, guest, command)
+            case GetParty():
+                self._reply(hub.lobby.party_at(self._room()))
+            case PickChampion(name):
+                room, choice = self._room(), hub.people.called(name) or robot_called(name)
+                room.act(lambda _: director.pick(room.pit, guest.person, choice))
+                self._reply(Notice(f"You pick {hub.names[choice]} to win."))
+            case RedeemLink(code):
+                wrong = Refused(Code.FORBIDDEN, _DEAD_LINK)
+                if self._check_secret(command, lambda: hub.passes.use_link(code), wrong):
+                    self._reply(HostPass(hub.passes.make_pass(), PRESET_BLURBS))
             case Rename(name):
                 self._limit("changing your name", limits.renames)
                 identity.rename(hub, guest, name)
@@ -126,7 +156,7 @@ class Session:
                 hub.outbox.reply(guest.link, hub.lobby.listing())
             case Admin():
                 wrong = Refused(Code.FORBIDDEN, "Only the host can do that.")
-                if self._check_secret(command, command.key, hub.config.admin_key, wrong):
+                if self._check_secret(command, lambda: hub.passes.admits(command.key), wrong):
                     self._hello_timer.cancel()
                     administer(hub, guest, command)
             case Leave():
@@ -156,20 +186,22 @@ class Session:
             raise Refusal(Code.UNEXPECTED, _OUT_OF_TURN)
         password = self._hub.config.password
         wrong = Refused(Code.BAD_PASSWORD, "Wrong password. Ask the host for the right one.")
-        if password is None or self._check_secret(hello, hello.password or "", password, wrong):
+        given = digest(hello.password or "")
+        if password is None or self._check_secret(hello, lambda: given == digest(password), wrong):
             identity.sign_in(self._hub, self._guest, hello, self._await_another_hello)
             self._hello_timer.cancel()
 
-    def _check_secret(self, command: Command, given: str, secret: str, wrong: Refused) -> bool:
+    def _check_secret(self, command: Command, is_right: Callable[[], bool], wrong: Refused) -> bool:
         """Whether the secret is right. After a wrong try, the reply or the next try is delayed."""
         if self._deferred:
             raise Refusal(Code.LIMIT, "Wait for the answer to your last try.")
         access, address, now = self._hub.access, self._guest.link.address, self._hub.clock.now()
         if wait := access.penalty_left(address, now):
             self._defer(wait, lambda: self._attempt(command))
-        elif access.matches(address, given, secret, now):
+        elif is_right():
             return True
         else:
+            access.count_wrong_try(address, now)
             log.info("refused %s: %s", address, wrong.code)
             self._defer(access.penalty_left(address, now), lambda: self._reply(wrong))
         return False
@@ -181,22 +213,6 @@ class Session:
                 action()
 
         self._deferred = self._hub.clock.call_later(seconds, run)
-
-    def _room_for(self, join: Join) -> Room:
-        lobby, guest, person = self._hub.lobby, self._guest, self._person()
-        if join.table is not None:
-            return lobby.named(join.table)
-        return guest.room or lobby.seat_of(person) or lobby.default_for(join.watch)
-
-    def _join(self, room: Room, join: Join) -> None:
-        hub, guest = self._hub, self._guest
-        check_join(room.table, guest.person, join)
-        if guest.room is not room:
-            hub.leave_table(guest)
-            hub.give_up_seat(guest.person, unless_at=room)
-        guest.room = room
-        hub.lobby.note_arrival(guest.person, room)
-        room.join(guest.person, guest.link, join)
 
     def _await_hello(self) -> Timer:
         def too_late() -> None:

@@ -1,12 +1,16 @@
 """An evening: everything since the tables were last closed, or stood unused for hours."""
 
 from upcard_protocol.chips import signed, to_chips
-from upcard_protocol.view import Ending, Highlight
+from upcard_protocol.view import Ending, Highlight, Unit
 from upcard_server.game.round import PersonId
 from upcard_server.pit.leaderboard import Leaderboard
 from upcard_server.table.bank import Bank
 from upcard_server.table.names import Names, is_robot
 from upcard_server.table.scores import EveningScore
+
+
+def unit_of(betting: bool) -> Unit:
+    return "chips" if betting else "hands"
 
 
 class Evening:
@@ -26,17 +30,24 @@ class Evening:
     def update(self, person: PersonId) -> EveningScore:
         """This player's score, which the caller is about to change."""
         if person not in self.board.scores:
-            score = self._bank.accounts[person].evening = EveningScore(evening=self.number)
-            self.board.scores[person] = score
+            score = EveningScore(evening=self.number, has_chips=False, has_hands=False)
+            self.board.scores[person] = self._bank.accounts[person].evening = score
         return self.board.update(person)
 
-    def ending(self, betting: bool) -> Ending | None:
-        """How the evening went, if anybody played."""
-        if not self.board.scores:
-            return None
-        return Ending(self.board.top(betting, robots_last=True), self._highlights())
+    def standings(self, betting: bool) -> Leaderboard[EveningScore]:
+        """Of chips or of hands, with the tables' own bots after the people."""
+        return self.board.sort(betting, robots_last=True)
 
-    def _highlights(self) -> tuple[Highlight, ...]:
+    def ending(self, betting: bool) -> Ending:
+        """How the evening went: in the present unit if anybody played for it, and in the other."""
+        betting = betting if self.standings(betting) else not betting
+        scores = self.board.scores.values()
+        has_other = any(score.has_hands if betting else score.has_chips for score in scores)
+        other = self.standings(not betting).everybody() if has_other else ()
+        standings = self.standings(betting).everybody()
+        return Ending(standings, self.highlights(), unit_of(betting), other)
+
+    def highlights(self) -> tuple[Highlight, ...]:
         """The best that any person did at a few things. One that nobody did is left out."""
         people = [
             (self._names[p], score) for p, score in self.board.scores.items() if not is_robot(p)

@@ -1,21 +1,26 @@
-"""The kinds of play at a table: free play, and the table's part in a match."""
+"""Two kinds of play at a table: free play, and the table's part in a match."""
+
+import math
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from upcard_protocol.events import Announced, MatchStarted
-from upcard_protocol.view import YES_OR_NO, MatchView, Standing
+from upcard_protocol.events import Announced, MatchEnded, MatchStarted
+from upcard_protocol.tournament import TournamentView
+from upcard_protocol.view import YES_OR_NO, MatchView
 from upcard_server.game.round import Ask, Box, PersonId
+from upcard_server.pit.commentary import tournament_view
 from upcard_server.pit.match import Match
+from upcard_server.pit.saved import MatchResult, SavedMatch
 from upcard_server.pit.state import PitState
 from upcard_server.table import flow
-from upcard_server.table.format import Format
+from upcard_server.table.format import MAX_QUEUED, Format, Scoreboard
 from upcard_server.table.names import is_robot
 from upcard_server.table.saved import MatchProgress
 from upcard_server.table.seating import Player
 from upcard_server.table.table import Table
 
 _DONE_EARLY = "This table has played its rounds of the match, and plays freely until the rest have."
-_NO_REMATCH = "Nobody wanted a rematch, so the table plays on freely."
 
 
 class FreePlay(Format):
@@ -25,35 +30,30 @@ class FreePlay(Format):
         self.pit = pit
         self.table = table
 
-    @property
-    def is_awaited(self) -> bool:
-        """Whether the match has to wait for this table. One that has yet to join it may be."""
-        match, table = self.pit.running_match, self.table
-        if match is None or not match.a_table_is_done:
-            return False
-        if any(not is_robot(p) and match.score_to_count(p) for p in table.dealer.people_in_round()):
-            return True
-        people = (player.person for player in table.seating.in_play() if not player.robot)
-        to_play = table.name not in match.tables_done and not table.seats_awaited
-        return to_play and any(not match.is_done(person) for person in people)
-
     def dealt_in(self) -> list[Player]:
-        """Everybody, by seat, but for anyone whose last hand is still in play at another table."""
-        elsewhere = self.pit.bank.in_round
-        return [player for player in self.table.seating.in_play() if player.person not in elsewhere]
+        """Everybody, by seat, but for anyone who has a hand at another table or is going to one."""
+        pit = self.pit
+        if pit.is_gathering:
+            return []
+        playing, elsewhere, going = self.table.seating.in_play(), pit.bank.in_round, pit.bookings
+        return [p for p in playing if p.person not in elsewhere and p.person not in going]
 
     def successor(self) -> Format:
-        """Join the pit's match, or start one, if the host has asked for matches."""
-        pit = self.pit
-        wants_new = pit.setup.match_rounds and not (pit.matches_declined or pit.awaits_merge)
-        if not (pit.running_match or wants_new):
+        """Join the pit's match, or start one, if the host has asked for one and a person plays."""
+        pit, match = self.pit, self.pit.running_match
+        if not (match or (pit.setup.match_rounds and self._may_start_match)):
             return self
-        match = pit.running_match or pit.start_match()
+        if all(player.robot for player in self.dealt_in()):
+            return self
+        if match is None:
+            saved = SavedMatch(pit.match.number + 1 if pit.match else 1, pit.setup.match_rounds)
+            match = pit.match = Match(saved, pit.setup.rules, pit.bank, pit.names)
         self.table.events.append(MatchStarted(match.rounds))
         return MatchPlay(pit, self.table, match)
 
     def admit(self, person: PersonId) -> None:
-        pass
+        if self.pit.match:
+            self.pit.undo_levelling_if_due(person)
 
     def ask_for_bets(self, undecided: list[Player]) -> None:
         """Everybody bets at the same time."""
@@ -61,9 +61,10 @@ class FreePlay(Format):
             flow.ask_for_bet(self.table, player)
 
     def count_rebuy(self, person: PersonId) -> None:
-        self.pit.evening.update(person).rebuys += 1
+        score = self.pit.evening.update(person)
+        score.rebuys, score.has_chips = score.rebuys + 1, True
 
-    def end_round(self, people: list[PersonId], boxes: list[Box]) -> None:
+    def end_round(self, people: list[PersonId], boxes: list[Box], now: float) -> None:
         """Add the round to the evening. If a match ended meanwhile, own chips come back now."""
         for box in boxes:
             self.pit.evening.update(box.entry.person).add(box)
@@ -71,31 +72,69 @@ class FreePlay(Format):
             for person in people:
                 self.pit.undo_levelling_if_due(person)
 
-    def note_departure(self, person: PersonId) -> None:
-        """Forget an entrant who never played. Matches resume once all who declined have gone."""
+    def open_podium(self) -> None:
+        pass
+
+    def take_vote(self, person: PersonId, choice: str) -> None:
+        pass
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether a contest has to wait for this table. One that has yet to join a match may be."""
+        pit, table, match = self.pit, self.table, self.pit.running_match
+        if pit.is_gathering:
+            return pit.setup.entrants > 0 and pit.copies > 1
+        if match is None or not match.tables_done or table.name in match.tables_done:
+            return False
+        playing = (player.person for player in table.seating.in_play() if not table.seats_awaited)
+        people = (*table.dealer.people_in_round(), *playing)
+        return any(not (is_robot(person) or match.is_done(person)) for person in people)
+
+    @property
+    def max_queued(self) -> float:
+        """Those who queue for a tournament all get a seat."""
+        return math.inf if self.pit.is_gathering else MAX_QUEUED
+
+    def arrange(self, in_round: Collection[int]) -> None:
+        pit, table, match = self.pit, self.table, self.pit.running_match
+        # In a tournament this table's bots may have been drawn to another.
+        robots = 0 if pit.shown_tournament else table.robots
+        table.seating.arrange(table.rules.seats, robots, in_round)
+        for player in table.seating.seated:
+            if not (player.leaving or (match and match.score_to_count(player.person))):
+                pit.bank.buy_in(player.person, table.rules)
+        if pit.matches_declined:  # matches resume once all who declined have gone
+            pit.matches_declined = any(each.has_people for each in pit.tables.values())
+
+    def note_attendance(self, now: float) -> None:
+        """Neither the match nor its vote waits for a table at which nobody is playing any more."""
+        if match := self.pit.match:
+            _finish_if_due(self.pit, match)
+            _count_votes_if_due(self.pit, match, now)
+
+    def scoreboard(self) -> Scoreboard:
+        pit, table, copies = self.pit, self.table, self.pit.copies
+        evening = pit.evening.standings(table.rules.betting)
+        shown = evening.shown_at(table, briefly=copies > 1)
+        return Scoreboard(shown, len(evening), copies, self.match_view(), self.tournament_view())
+
+    def match_view(self) -> MatchView | None:
+        return None
+
+    def tournament_view(self) -> TournamentView | None:
+        return tournament_view(self.pit)
+
+    @property
+    def _may_start_match(self) -> bool:
         pit = self.pit
-        match = pit.running_match
-        entered = match and person in match.board.scores
-        if match and entered and not any(person in each.players for each in pit.tables.values()):
-            match.strike_off_if_unplayed(person)
-            pit.undo_levelling_if_due(person)
-        if pit.matches_declined:
-            pit.matches_declined = any(table.has_people for table in pit.tables.values())
-
-    def note_attendance(self) -> None:
-        """The match does not wait for a table at which nobody is playing any more."""
-        if match := self.pit.running_match:
-            self.pit.finish_match_if_due(match)
-
-    def standings(self) -> tuple[Standing, ...]:
-        """The evening so far, with the tables' own bots after the people."""
-        return self.pit.evening.board.shown_at(self.table, self.pit.has_copies, robots_last=True)
+        is_voting = pit.match and pit.match.is_voting
+        return not (is_voting or pit.matches_declined or pit.awaits_merge or pit.shown_tournament)
 
 
 class MatchPlay(FreePlay):
     """Each table plays the match's rounds at its own speed, and freely once it has.
 
-    When the last has finished, each shows the one podium, and votes on a rematch.
+    When the last has finished, each shows the one podium, and all vote on a rematch.
     """
 
     is_contest = True
@@ -105,25 +144,10 @@ class MatchPlay(FreePlay):
     ) -> None:
         super().__init__(pit, table)
         self.match = match
-        self._played = played
-        self._voted = self._podium_shown = voted
-        self._votes: dict[PersonId, str] = {}
-        self._anybody_voted = False
-        match.tables.append(table)
+        self.played = played
+        self._reached_podium = self._left_podium = voted
         if played >= match.rounds:
-            self._note_done()
-
-    @property
-    def has_podium(self) -> bool:
-        """Whether the match has finished, and this table has yet to show it."""
-        if not self.match.finished or self._podium_shown or self.table not in self.match.tables:
-            return False
-        return not (self.pit.match and self.pit.match.called_off)
-
-    @property
-    def has_rounds_left(self) -> bool:
-        """Whether this table's next round counts towards the match."""
-        return self._played < self.match.rounds and not self.match.finished
+            match.tables_done.add(table.name)
 
     def successor(self) -> Format:
         """The match stays on show after its end, until another round opens."""
@@ -132,87 +156,126 @@ class MatchPlay(FreePlay):
     def admit(self, person: PersonId) -> None:
         """Enter a newcomer, unless this table has played its rounds."""
         if self.has_rounds_left:
-            self.match.enter(person, self.table.rules)
+            self.match.enter(person, self.table.name, self.played)
+        super().admit(person)
 
     def count_rebuy(self, person: PersonId) -> None:
         super().count_rebuy(person)
-        if self.match.score_to_count(person):
+        if self.has_rounds_left and self.match.score_to_count(person):
             self.match.board.update(person).rebuys += 1
 
-    def end_round(self, people: list[PersonId], boxes: list[Box]) -> None:
-        """Add the round to the match and the evening, and finish the match if it was the last."""
-        match = self.match
-        if boxes and not match.finished and match is self.pit.match:
-            self._played += 1
-            for box in boxes:
-                match.count(box, is_last=self._played == match.rounds)
-            if self._played == match.rounds:
-                self._note_done()
-                if not self.pit.finish_match_if_due(match):
-                    self.table.events.append(Announced(_DONE_EARLY))
-        super().end_round(people, boxes)
-        self.note_attendance()
+    def end_round(self, people: list[PersonId], boxes: list[Box], now: float) -> None:
+        """Add the round to the match, unless only bots played it, and to the evening."""
+        pit, table, match = self.pit, self.table, self.match
+        counts = self.has_rounds_left and not all(is_robot(box.entry.person) for box in boxes)
+        if counts:
+            self.played += 1
+            match.count_round(table.name, self.played, boxes)
+        super().end_round(people, boxes, now)
+        if is_done := counts and not self.has_rounds_left:
+            if not match.tables_done:
+                pit.wake_all()  # the others are now keeping it waiting, so their clocks run
+            match.tables_done.add(table.name)
+        self.note_attendance(now)
+        if is_done and not match.finished:
+            table.events.append(Announced(_DONE_EARLY))
 
     def open_podium(self) -> None:
-        """Ask about a rematch, unless another table has started one already."""
-        self._podium_shown = True
+        self._reached_podium = True
         for player in self.table.seating.in_play():
-            if not player.robot and self.match is self.pit.match:
+            if self.match.is_voting and not player.robot:
                 self.table.questions.ask(player.person, Ask("rematch", YES_OR_NO))
 
     def take_vote(self, person: PersonId, choice: str) -> None:
-        self._votes[person], self._anybody_voted = choice, True
+        self.match.votes[person] = choice
 
-    def close_podium(self, now: float) -> None:
-        """With one yes there is a rematch, and a no gives up the seat. With none, all stay."""
-        pit, table, votes = self.pit, self.table, self._votes
-        self._voted = True
-        voters = [player for player in table.seating.seated if player.person in votes]
-        if any(votes[player.person] == "yes" and player.in_play for player in voters):
-            pit.setup = replace(pit.setup, match_rounds=self.match.rounds)
-            pit.matches_declined = False  # another table may have said no
-            for player in voters:
-                if votes[player.person] == "no":
-                    player.leaving = True
-                elif votes[player.person] != "yes":
-                    table.seating.sit_out(player, True, now, "clock")
-        elif self._anybody_voted and pit.match is self.match:
-            pit.setup = replace(pit.setup, match_rounds=pit.configured.match_rounds)
-            if voters:
-                pit.matches_declined = True
-                table.events.append(Announced(_NO_REMATCH))
+    def leave_podium(self, now: float) -> bool:
+        """The podium stays until the whole party has voted, and there is a person to deal to."""
+        _count_votes_if_due(self.pit, self.match, now)
+        has_player = any(not player.robot for player in self.table.seating.in_play())
+        self._left_podium = has_player and not self.match.is_voting
+        return self._left_podium
 
-    def note_departure(self, person: PersonId) -> None:
-        super().note_departure(person)
-        self._votes.pop(person, None)
+    @property
+    def has_rounds_left(self) -> bool:
+        """Whether this table's next round counts towards the match."""
+        return self.played < self.match.rounds and self.match.is_running
+
+    @property
+    def has_podium(self) -> bool:
+        return self.match.finished and not (self._reached_podium or self.match.called_off)
+
+    @property
+    def is_voting(self) -> bool:
+        """Whether somebody here has yet to vote on a rematch."""
+        if self._reached_podium:
+            return self.table.phase == "podium" and bool(self.table.questions.open)
+        return any(not player.robot for player in self.table.seating.in_play())
+
+    @property
+    def is_awaited(self) -> bool:
+        if not self.match.is_voting:
+            return super().is_awaited
+        others = (table for table in self.pit.tables.values() if table is not self.table)
+        return self.is_voting and any(p.attentive for t in others for p in t.players.values())
 
     def match_view(self) -> MatchView | None:
         """The standings so far, or the result. A table that is done early shows neither."""
         match = self.match
-        if match.called_off and self.table.phase != "playing":
+        if match.called_off or not (match.finished or self.has_rounds_left):
             return None
-        if match.finished:
-            return match.result(self.table.rules.betting)
-        if self.has_rounds_left:
-            return MatchView(
-                match.rounds, self._played, match.standings_at(self.table, self.pit.has_copies)
-            )
-        return None
+        board = match.standings()
+        shown = board.shown_at(self.table, briefly=self.pit.copies > 1 and not match.finished)
+        return MatchView(match.rounds, self.played, shown, len(board))
 
     def save(self) -> MatchProgress:
-        return MatchProgress(self.match.number, self._played, self._voted)
-
-    def _note_done(self) -> None:
-        match, tables = self.match, self.pit.tables
-        match.tables_done.add(self.table.name)
-        # Bots that play alone must not cut short what people have begun at another table.
-        may_end = self.table.has_people or not any(table.has_people for table in tables.values())
-        if may_end and not match.a_table_is_done:
-            match.a_table_is_done = True
-            self.pit.woken |= tables  # the others are now keeping it waiting, so their clocks run
+        return MatchProgress(self.match.number, self.played, self._left_podium)
 
 
-def resumed_format(pit: PitState, table: Table, saved: MatchProgress | None) -> Format:
-    if saved and pit.match and saved.match == pit.match.number:
-        return MatchPlay(pit, table, pit.match, saved.played, saved.voted)
-    return FreePlay(pit, table)
+def match_formats(pit: PitState, match: Match) -> list[MatchPlay]:
+    """Those of the tables that have joined this match."""
+    formats = (table.format for table in pit.tables.values())
+    return [each for each in formats if isinstance(each, MatchPlay) and each.match is match]
+
+
+def _finish_if_due(pit: PitState, match: Match) -> None:
+    """Finish the match once a table has played its rounds and no other is awaited."""
+    if not (match.is_running and match.tables_done):
+        return
+    if any(table.format.is_awaited for table in pit.tables.values()):
+        return
+    match.finish()
+    board, rounds = match.standings(), match.rounds
+    pit.unstored_matches.append(MatchResult(rounds, rounds, board.everybody(), 0, board.people()))
+    for table in pit.tables.values():
+        if table.has_people or table.present:
+            table.format = MatchPlay(pit, table, match, rounds)
+            table.events.append(MatchEnded(board.shown_at(table, briefly=False)))
+        else:
+            table.format = FreePlay(pit, table)
+    pit.end_levelling()
+
+
+def _count_votes_if_due(pit: PitState, match: Match, now: float) -> None:
+    """There is a rematch if more say yes than no, and whoever did not say yes sits it out."""
+    if not match.is_voting or any(each.is_voting for each in match_formats(pit, match)):
+        return
+    match.needs_vote = False
+    pit.wake_all()
+    voters = [
+        (table, player, match.votes[player.person])
+        for table in pit.tables.values()
+        for player in table.seating.in_play()
+        if player.person in match.votes
+    ]
+    yes, no = (sum(vote == word for *_, vote in voters) for word in YES_OR_NO)
+    if yes > no:
+        pit.setup = replace(pit.setup, match_rounds=match.rounds)
+        for table, player, vote in voters:
+            if vote != "yes":
+                table.seating.sit_out(player, True, now, "vote" if vote == "no" else "clock")
+    elif match.votes:
+        pit.setup = replace(pit.setup, match_rounds=pit.configured.match_rounds)
+        if voters:
+            pit.matches_declined = True
+            pit.announce(f"No rematch ({yes} for, {no} against), so play goes on freely.")

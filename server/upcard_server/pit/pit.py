@@ -1,16 +1,20 @@
 """A pit, as casinos call a group of tables that one boss runs: here, the copies of one table."""
 
+from msgspec.structs import replace
+
 from upcard_protocol.commands import Join
-from upcard_protocol.events import Announced, Renamed
+from upcard_protocol.events import Announced, Renamed, Said
 from upcard_protocol.rule_checks import checked_rules
-from upcard_protocol.view import Ending
-from upcard_server.game.round import PersonId, SavedShoe
+from upcard_protocol.text import MAX_CHAT_LENGTH, clipped, printable
+from upcard_protocol.view import Ending, Highlight
+from upcard_server.game.round import PersonId
+from upcard_server.pit import copies, director
 from upcard_server.pit.evening import Evening
-from upcard_server.pit.formats import FreePlay, resumed_format
+from upcard_server.pit.formats import FreePlay, MatchPlay
+from upcard_server.pit.heat import Heat
 from upcard_server.pit.saved import PitChanges, PitSnapshot, SavedPit, Setup
 from upcard_server.pit.state import PitState
 from upcard_server.table.names import robots_of_copy
-from upcard_server.table.saved import TableSnapshot
 from upcard_server.table.settings import Environment
 from upcard_server.table.table import Table
 
@@ -22,7 +26,8 @@ class Pit(PitState):
     """One pit, as the rest of the server uses it.
 
     Something that happens at one table can change another, as when it ends the match. So after
-    any call, here or on a table, `tick` each table that `take_woken` returns.
+    any call, here or on a table, `tick` each table that `take_woken` returns. And
+    whenever a table's events have been sent, call `carry_on` if that `is_due`.
     """
 
     def __init__(
@@ -39,13 +44,16 @@ class Pit(PitState):
         self.played_at = saved.played_at
         """When the last round ended, in seconds since the epoch."""
         self.ending: Ending | None = None
-        """How the evening went, once the pit has closed."""
+        """How the evening went, from its closing until somebody sits down."""
+        self.opened_by_guest = saved.snapshot.opened_by_guest
         self._movers: dict[PersonId, Table] = {}
         self._stored: PitSnapshot | None = None
         for table_name, snapshot in saved.tables.items():
-            self._add(table_name, snapshot)
-        for table_name, table in self.tables.items():
-            table.format = resumed_format(self, table, saved.tables[table_name].match)
+            table, progress = copies.add_table(self, table_name, snapshot), snapshot.match
+            if progress and self.match and progress.match == self.match.number:
+                table.format = MatchPlay(self, table, self.match, progress.played, progress.voted)
+        for race in self.shown_tournament.races if self.shown_tournament else ():
+            self.tables[race.table].format = Heat(self, self.tables[race.table], race)
         if self.configured != setup:
             self.configured = setup
             self._undo_controls()
@@ -55,12 +63,12 @@ class Pit(PitState):
             table.arrange()
         for person in self.bank.accounts:
             self.undo_levelling_if_due(person)
-        self.woken |= self.tables
+        self.wake_all()
 
     def table(self, name: str) -> Table:
         """The copy of this name, which is made if it is new."""
         if name not in self.tables:
-            self._add(name, None).arrange()
+            copies.add_table(self, name).arrange()
         return self.tables[name]
 
     def join(self, table: Table, person: PersonId, request: Join, now: float) -> None:
@@ -73,7 +81,37 @@ class Pit(PitState):
             )
             table.events.append(Announced(news))
             self.woken[elsewhere.name], self._movers[person] = elsewhere, table
+        is_contest = self.running_tournament or (self.match and self.match.is_voting)
+        unhurried = (
+            [each for each in self.tables.values() if not each.is_awaited] if is_contest else []
+        )
         table.handle(person, request, now)
+        self.woken |= {each.name: each for each in unhurried if each.is_awaited}
+        if not request.watch:
+            self.ending = None
+
+    def say(self, person: PersonId, text: str) -> None:
+        """Chat to every table at which somebody is connected."""
+        if text := printable(clipped(text, MAX_CHAT_LENGTH)).strip():
+            self.chat.append(said := Said(self.names[person], text))
+            for table in self.tables.values():
+                if table.present:
+                    table.events.append(said)
+                    self.woken[table.name] = table
+
+    @property
+    def has_plans(self) -> bool:
+        """Whether anything may come due. This costs far less than `is_due`."""
+        return bool(self.bookings or self.is_gathering or self.running_tournament)
+
+    def is_due(self, now: float) -> bool:
+        """Whether people are to change tables, for a draw or because the host is moving them."""
+        return director.is_draw_due(self, now) or bool(copies.bookings_due(self))
+
+    def carry_on(self, now: float) -> None:
+        copies.honour_bookings(self)
+        if director.is_draw_due(self, now):
+            director.draw(self, now)
 
     def take_woken(self) -> list[Table]:
         """The tables that have something to do or to show, because of what happened at another."""
@@ -87,43 +125,57 @@ class Pit(PitState):
 
     def relabel(self, person: PersonId, old_name: str) -> None:
         """Show somebody's new name, and tell the table at which they are."""
-        self.evening.board.relabel()
+        self.evening.board.refresh()
         if self.match:
-            self.match.board.relabel()
+            self.match.board.refresh()
         for table in self.tables.values():
             if person in table.present or person in table.players:
                 table.events.append(Renamed(old_name, self.names[person]))
                 self.woken[table.name] = table
 
     def begin_evening_if_due(self, wall_time: float) -> None:
-        """After hours without a round, clear the standings and the seats that are being kept."""
+        """After hours without a round, end any contest, the standings and the seats being kept."""
         if self.played_at is not None and wall_time - self.played_at >= SECONDS_BETWEEN_EVENINGS:
             self.played_at = None
+            self.call_off_match()
+            director.dismiss(self)
+            hands, entrants = self.configured.tournament_hands, self.configured.entrants
+            self.setup = replace(self.setup, tournament_hands=hands, entrants=entrants)
             self._begin_evening()
             for table in self.tables.values():
                 table.unseat(lambda player: player.dropped_at is not None)
-            self.woken |= self.tables
+            self.wake_all()
+
+    def dismiss_tournament(self, _now: float) -> None:
+        """Do this before closing the tables: a tournament's would play on with nobody there."""
+        director.dismiss(self)
 
     def close(self, _now: float) -> None:
         """End the evening and undo the host's controls, once every table has been closed."""
         self.call_off_match()
-        self.ending = self.evening.ending(next(iter(self.tables.values())).rules.betting)
+        ending = self.evening.ending(next(iter(self.tables.values())).rules.betting)
+        tournament = self.tournament
+        if tournament and tournament.champion and tournament.evening == self.evening.number:
+            title = Highlight("Champion", self.names[tournament.champion], "won the tournament")
+            ending = replace(ending, highlights=(title, *ending.highlights))
+        self.ending = ending if ending.standings or ending.highlights else None
         self._begin_evening()
         self._undo_controls()
 
     def reopen(self) -> None:
         """Undo the host's controls, for a guest who opens this pit from its preset again."""
+        self.opened_by_guest = True
         self.call_off_match()
+        director.dismiss(self)
         self._undo_controls()
         for table in self.tables.values():
-            table.paused, table.next_rules = False, self.setup.rules
+            table.paused = False
             table.arrange()
-        self.woken |= self.tables
 
     @property
     def is_at_rest(self) -> bool:
-        """Whether no round is in play, and nobody is in a match or is looking at a podium."""
-        return not self.bank.in_round and not any(
+        """Whether no round is in play, and nobody is in a contest or is looking at a podium."""
+        return not (self.bank.in_round or self.shown_tournament) and not any(
             table.has_people
             and (self.running_match or table.phase == "podium" or table.format.has_podium)
             for table in self.tables.values()
@@ -143,6 +195,7 @@ class Pit(PitState):
         for person, score in other.evening.board.scores.items():
             self.evening.update(person).absorb(score)
         self.unstored_matches += other.unstored_matches
+        self.closed |= other.closed
         self.played_at = max(filter(None, (self.played_at, other.played_at)), default=None)
         for table in other.tables.values():
             table.bank, table.format = self.bank, FreePlay(self, table)
@@ -150,7 +203,7 @@ class Pit(PitState):
             table.next_rules = self.setup.rules
             self.tables[table.name] = table
             table.arrange()
-        self.woken |= self.tables
+        self.wake_all()
 
     def take_changes(self) -> PitChanges | None:
         """What has to be stored since the last call, if anything has."""
@@ -162,31 +215,33 @@ class Pit(PitState):
             self.evening.number,
             self.match.save() if self.match else None,
             self.matches_declined,
+            self.tournament,
+            self.opened_by_guest,
         )
         if snapshot == self._stored and not (bank.changed or bank.movements):
             return None
         accounts = {person: bank.accounts[person] for person in bank.changed}
-        changes = PitChanges(snapshot, accounts, bank.movements, self.unstored_matches)
-        self._stored, bank.changed, bank.movements, self.unstored_matches = snapshot, set(), [], []
+        results = self.unstored_matches, self.unstored_tournaments
+        changes = PitChanges(snapshot, accounts, bank.movements, *results)
+        self._stored, bank.changed, bank.movements = snapshot, set(), []
+        self.unstored_matches, self.unstored_tournaments = [], []
         return changes
-
-    def _add(self, name: str, saved: TableSnapshot | None) -> Table:
-        setup = self.setup
-        chance = self.environment.chance(setup.rules)
-        saved = saved or TableSnapshot(setup.rules, SavedShoe(chance.next_secret()), setup.robots)
-        table = Table(name, saved, self.bank, chance, self.environment)
-        table.seating.robot_ids = robots_of_copy(len(self.tables))
-        self.tables[name], table.format = table, FreePlay(self, table)
-        return table
 
     def _begin_evening(self) -> None:
         self.evening = Evening(self.evening.number + 1, self.bank, self.names)
+        self.chat.clear()
 
     def _undo_controls(self) -> None:
         setup, configured = self.setup, self.configured
         same_length = setup.match_rounds == configured.match_rounds
         if not same_length or setup.rules.betting != configured.rules.betting:
             self.call_off_match()
+        if setup.rules != configured.rules or not self.running_tournament:
+            director.dismiss(self)
         self.setup, self.matches_declined = configured, False
+        if self.running_tournament:
+            self.setup = replace(configured, tournament_hands=0, entrants=0)
+        elif self.is_gathering:
+            self.call_off_match()
         for table in self.tables.values():
-            table.robots = configured.robots
+            table.robots, table.next_rules = configured.robots, configured.rules

@@ -10,6 +10,7 @@ from upcard_protocol.rules import Rules
 from upcard_protocol.view import MatchView
 from upcard_protocol.wire import Value
 from upcard_server.game.round import PersonId
+from upcard_server.pit.tournament import Tournament
 from upcard_server.table.bank import Account, Movement
 from upcard_server.table.saved import PlayedRound, TableSnapshot
 
@@ -34,6 +35,10 @@ class SavedMatch(Value, frozen=True):
     rounds: int
     finished: bool = False
     called_off: bool = False
+    needs_vote: bool = True
+    """False once the players have voted on a rematch, or the host has said what comes next."""
+    rules: Rules | None = None
+    """As they were when it began, for its starting chips and minimum bet. 1.1 stored none."""
 
 
 class MatchResult(MatchView, frozen=True):
@@ -56,6 +61,9 @@ class PitSnapshot(Value, frozen=True):
     match: SavedMatch | None = None
     matches_declined: bool = False
     """The people here turned a rematch down, and play freely."""
+    tournament: Tournament | None = None
+    """The latest, unless it was called off."""
+    opened_by_guest: bool = False
 
 
 @dataclass
@@ -79,3 +87,4 @@ class PitChanges:
     accounts: dict[PersonId, Account]
     movements: list[Movement]
     matches: list[MatchResult]
+    tournaments: list[Tournament]

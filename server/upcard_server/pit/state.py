@@ -1,19 +1,23 @@
-"""The parts of a pit, and how its match begins and ends."""
+"""The parts of a pit, and the few changes that every other module makes to them."""
 
-from itertools import chain
+from collections import deque
 
-from upcard_protocol.events import MatchEnded
+from upcard_protocol.events import Announced, Said
 from upcard_server.game.round import PersonId
 from upcard_server.pit.evening import Evening
 from upcard_server.pit.match import Match
-from upcard_server.pit.saved import MatchResult, SavedMatch, SavedPit
+from upcard_server.pit.saved import MatchResult, SavedPit
+from upcard_server.pit.tournament import Tournament
 from upcard_server.table.bank import Bank
+from upcard_server.table.seating import Player
 from upcard_server.table.settings import Environment
 from upcard_server.table.table import Table
 
+CHAT_LINES_KEPT = 30
+
 
 class PitState:
-    """All that a pit knows. `formats` and `controls` change it."""
+    """All that a pit knows. The formats, `copies`, `director` and `controls` change it."""
 
     def __init__(self, name: str, saved: SavedPit, environment: Environment) -> None:
         snapshot = saved.snapshot
@@ -22,72 +26,97 @@ class PitState:
         self.names = names = environment.names
         self.configured, self.setup = snapshot.configured, snapshot.setup
         self.tables: dict[str, Table] = {}
+        self.closed: set[str] = set()
+        """The tables that have been put away. They keep their rounds and their shoe."""
         self.woken: dict[str, Table] = {}
         """The tables that have something to do or to show, because of what happened at another."""
+        self.moved: list[tuple[PersonId, Table]] = []
+        """Those whom the pit has taken to another table, and whose links have yet to follow."""
+        self.bookings: dict[PersonId, tuple[Table, Table]] = {}
+        """Whom the host is moving, from where and to where, once their hand is over."""
         self.bank = Bank(name, saved.accounts, snapshot.house)
         self.evening = Evening(snapshot.evening, self.bank, names)
-        self.match = Match(snapshot.match, self.bank, names) if snapshot.match else None
+        self.chat: deque[Said] = deque(maxlen=CHAT_LINES_KEPT)
+        match, rules = snapshot.match, self.setup.rules
+        self.match = Match(match, rules, self.bank, names) if match else None
         """The latest, which may be over."""
         self.matches_declined = snapshot.matches_declined
+        self.tournament = snapshot.tournament
         self.unstored_matches: list[MatchResult] = []
+        self.unstored_tournaments: list[Tournament] = []
         self.awaits_merge = False
-        """No match starts while this pit is waiting for a quiet moment to merge with another."""
-        self._awaited: Table | None = None
+        """No contest starts while this pit is waiting for a quiet moment to merge with another."""
 
     @property
-    def has_copies(self) -> bool:
-        return len(self.tables) > 1
+    def open_tables(self) -> list[Table]:
+        return [table for name, table in self.tables.items() if name not in self.closed]
+
+    @property
+    def copies(self) -> int:
+        return len(self.tables) - len(self.closed)
 
     @property
     def running_match(self) -> Match | None:
         return self.match if self.match and self.match.is_running else None
 
-    def start_match(self) -> Match:
-        saved = SavedMatch(self.match.number + 1 if self.match else 1, self.setup.match_rounds)
-        self.match = Match(saved, self.bank, self.names)
-        return self.match
+    @property
+    def is_gathering(self) -> bool:
+        """Whether a tournament is to start, so that no more rounds are dealt."""
+        return self.setup.tournament_hands > 0
 
-    def finish_match_if_due(self, match: Match) -> bool:
-        """Finish the match once a table has played its rounds and no other is awaited."""
-        if match.finished or not match.a_table_is_done:
+    @property
+    def shown_tournament(self) -> Tournament | None:
+        """The one that is running, or whose result is still up."""
+        return None if self.tournament is None or self.tournament.dismissed else self.tournament
+
+    @property
+    def running_tournament(self) -> Tournament | None:
+        return None if self.tournament is None or self.tournament.champion else self.tournament
+
+    @property
+    def takes_picks(self) -> bool:
+        """Whether a champion may still be picked, which is until the final's first deal."""
+        if (tournament := self.running_tournament) is None:
             return False
-        # Most calls find the same table still playing, so it is looked at before all the rest.
-        tables = chain([self._awaited] if self._awaited else [], self.tables.values())
-        self._awaited = next((table for table in tables if table.format.is_awaited), None)
-        if self._awaited is None:
-            self._finish(match)
-        return match.finished
+        first = tournament.races[0]
+        has_dealt = first.played or self.tables[first.table].dealer.live_round
+        return not (tournament.is_at_final and has_dealt)
 
-    def _finish(self, match: Match) -> None:
-        match.finished = True
-        for person in list(match.board.scores):
-            match.strike_off_if_unplayed(person)
-        standings = match.result(match.tables[0].rules.betting).standings
-        ids = {self.names[person]: person for person in match.board.scores}
-        people = tuple(ids[standing.name] for standing in standings)
-        self.unstored_matches.append(MatchResult(match.rounds, match.rounds, standings, people))
-        match.tables = [table for table in match.tables if table.players or table.present]
-        for table in match.tables:
-            table.events.append(MatchEnded(standings))
-        self._end_levelling()
+    def entrants(self) -> list[Player]:
+        """Everybody who is seated or queueing, and so would be in a tournament."""
+        return [p for table in self.open_tables for p in table.players.values() if not p.leaving]
+
+    def wake_all(self) -> None:
+        self.woken |= self.tables
+
+    def announce(self, news: str) -> None:
+        """Tell every table."""
+        for table in self.open_tables:
+            table.events.append(Announced(news))
+        self.wake_all()
 
     def call_off_match(self) -> None:
-        """End any match, and any podium. A round that is being played still counts towards it."""
-        if self.match:
+        """End any match, and any podium of one."""
+        if self.match and not self.match.called_off:
             self.match.called_off = True
-            self._end_levelling()
+            self.end_levelling()
         for table in self.tables.values():
-            if table.phase == "podium":
+            if table.phase == "podium" and not table.format.is_compulsory:
                 table.start_over()
 
-    def _end_levelling(self) -> None:
+    def end_levelling(self) -> None:
         """After a match, give everyone their own chips. Those who hold cards get them later."""
         for table in self.tables.values():
+            if table.format.is_compulsory:
+                continue
             if table.phase == "betting":  # its bets may have been made with lent chips
                 table.start_over()
+            for player in table.seating.seated:
+                if player.sat_out_by == "vote":
+                    table.seating.sit_out(player, False, 0)
         for person in self.bank.accounts:
             self.undo_levelling_if_due(person)
-        self.woken |= self.tables
+        self.wake_all()
 
     def undo_levelling_if_due(self, person: PersonId) -> None:
         """Give a player their own chips, unless they are still in the match or hold cards."""

@@ -12,10 +12,12 @@ from msgspec.structs import replace
 
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.rules import Rules
+from upcard_protocol.tournament import TournamentResult
 from upcard_protocol.view import Standing
 from upcard_protocol.wire import Value
 from upcard_server.game.round import NOBODY, Entry, PersonId
 from upcard_server.pit.saved import MatchResult
+from upcard_server.pit.tournament import Tournament
 from upcard_server.store.database import (
     explained,
     open_as_current,
@@ -24,6 +26,7 @@ from upcard_server.store.database import (
 )
 from upcard_server.store.loading import read_people
 from upcard_server.store.schema import version_of
+from upcard_server.table.names import Names
 
 # A read that stayed open for a slow pager would keep the server from emptying its write-ahead log.
 _ROUNDS_PER_READ = 200
@@ -48,6 +51,14 @@ class PastMatch(NamedTuple):
     standings: tuple[Standing, ...]
     guest_of: str | None = None
     """The id of the server, if it is somebody else's."""
+
+
+class PastTournament(NamedTuple):
+    """A tournament that was played to its end."""
+
+    time: float
+    table: str
+    result: TournamentResult
 
 
 class _Replay(Value, frozen=True):
@@ -103,6 +114,15 @@ class Archive:
         with _reading(self.path) as connection:
             rows = connection.execute(f"SELECT {columns} FROM matches ORDER BY id")
             return [self._match(*row) for row in rows]
+
+    def tournaments(self) -> list[PastTournament]:
+        if self._version < 4:
+            return []
+        columns = "CAST(time AS REAL), CAST(pit AS TEXT), CAST(result AS BLOB)"
+        names, decode = Names(self._name_by_id), msgspec.msgpack.Decoder(Tournament).decode
+        with _reading(self.path) as connection:
+            rows = connection.execute(f"SELECT {columns} FROM tournaments ORDER BY id")
+            return [PastTournament(t, pit, decode(blob).result(names)) for t, pit, blob in rows]
 
     def _round(self, time: float, stored: bytes, replay: bytes) -> PastRound:
         record, saved = _RECORDS.decode(stored), _REPLAYS.decode(replay)

@@ -10,13 +10,16 @@ from typing import TypeVar
 import msgspec
 from msgspec.structs import asdict, replace
 
+from upcard_protocol.chips import TENTHS_PER_CHIP, Tenths
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.text import printable
+from upcard_protocol.tournament import TournamentHand
 from upcard_protocol.wire import Value
 from upcard_server.game.catalogue import SavedRound, open_game
 from upcard_server.game.chance import Chance
-from upcard_server.game.round import Box, PersonId, SavedShoe
+from upcard_server.game.round import Box, PersonId, Round, SavedShoe
 from upcard_server.pit.saved import PitSnapshot
+from upcard_server.pit.tournament import Tournament
 from upcard_server.store.database import check_pages, explained, open_as_current
 from upcard_server.store.loading import read_accounts, with_people
 from upcard_server.store.schema import version_of
@@ -74,10 +77,27 @@ def audit(path: Path, on_round: Callable[[], object] = lambda: None) -> Audit:
             for table in tables.values():
                 table.close()
             books.close()
+            _check_tournaments(connection, tables)
         except _Found as found:
             fault = found.fault
         rounds = sum(table.rounds for table in tables.values())
         return Audit(rounds, sum(table.shoes for table in tables.values()), movements, fault)
+
+
+def _check_tournaments(connection: sqlite3.Connection, tables: "dict[str, _TableHistory]") -> None:
+    """Each race of a tournament, finished or running, must stand as its rounds left it."""
+    rows = connection.execute("SELECT pit, result FROM tournaments").fetchall()
+    found = [_decode(blob, Tournament, pit, None, "a tournament's result") for pit, blob in rows]
+    for pit, blob in connection.execute("SELECT name, snapshot FROM pits").fetchall():
+        if tournament := _decode(blob, PitSnapshot, pit, None, "the table's state").tournament:
+            found.append(tournament)
+    for race in (race for tournament in found for stage in tournament.stages for race in stage):
+        stored = race.played, {runner.person: runner.chips for runner in race.runners}
+        table = tables.get(race.table)
+        if race.played and stored != (table and table.races.get(race.first_round)):
+            raise _Found(
+                race.table, race.first_round, "a tournament does not follow from its hands"
+            )
 
 
 def _decode(blob: bytes, kind: type[_Stored], table: str, number: int | None, what: str) -> _Stored:
@@ -174,6 +194,8 @@ class _TableHistory:
         on_round: Callable[[], object],
     ) -> None:
         self.rounds = self.shoes = 0
+        self.races: dict[int, tuple[int, dict[PersonId, Tenths]]] = {}
+        """By its first round, the hands of each tournament race here and the chips that they left."""
         self._connection = connection
         self._name = name
         self._books = books
@@ -258,16 +280,34 @@ class _TableHistory:
         if played.commitment != record.shoe:
             raise self._fault(number, "the shoe's secret does not match its commitment")
         shuffled = self._follow_shoe(saved, game.save() if played.commitment else None, record)
-        if played.asks or not _is_record_of(record, played.record(self._name, number, shuffled)):
+        replayed = played.record(self._name, number, shuffled, saved.tournament)
+        if played.asks or not _is_record_of(record, replayed):
             raise self._fault(number, "the record is not what the shoe and the moves give")
+        if saved.tournament:
+            self._follow_race(number, saved.tournament, played)
         for box in played.boxes.values():
-            if not box.withdrawn:
+            if not (box.withdrawn or saved.tournament):
                 self._books.account(self._name, box.entry.person).add(box)
                 if box.staked:
                     self._unpaid.append(box)
         self.rounds = number
         self._on_round()
         return True
+
+    def _follow_race(self, number: int, hand: TournamentHand, played: Round) -> None:
+        """A tournament's chips are in no ledger, so each hand's must follow from the last."""
+        start = played.rules.starting_chips * TENTHS_PER_CHIP
+        first, boxes = number - hand.hand + 1, list(played.boxes.values())
+        if hand.hand == 1:
+            self.races[first] = 0, {box.entry.person: start for box in boxes}
+        hands, chips = self.races.get(first, (-1, {}))
+        if hands + 1 != hand.hand or boxes[0].seat != hand.button:
+            raise self._fault(number, "the tournament's hand is out of order")
+        for box in boxes:
+            if chips.get(box.entry.person) != box.entry.chips:
+                raise self._fault(number, f"{box.entry.name}'s chips do not follow from the race")
+            chips[box.entry.person] += box.net
+        self.races[first] = hand.hand, chips
 
     def _follow_shoe(self, saved: SavedRound, end: SavedShoe | None, record: RoundRecord) -> bool:
         """Check that a round began where the last ended. Returns whether a shuffle came between."""

@@ -31,6 +31,7 @@ _INSERTS = {
     "ledger": "INSERT INTO ledger (table_name, person, kind, round, staked, paid) VALUES {}",
     "rounds": "INSERT INTO rounds (table_name, round, time, record, replay) VALUES {}",
     "matches": "INSERT INTO matches (table_name, time, result) VALUES {}",
+    "tournaments": "INSERT INTO tournaments (pit, time, result) VALUES {}",
 }
 
 Row = tuple[object, ...]
@@ -76,6 +77,8 @@ class Batch:
                 rows["merges"].append((pit, m.table))
         for match in changes.matches:
             rows["matches"].append((pit, time.time(), encode(match)))
+        for tournament in changes.tournaments:
+            rows["tournaments"].append((pit, time.time(), encode(tournament)))
 
     def write(self, connection: sqlite3.Connection) -> PitFaults:
         """Commit every row, but for the pits returned. If this raises, nothing was stored."""

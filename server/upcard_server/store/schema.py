@@ -58,12 +58,20 @@ MIGRATIONS: Migrations = (
         )""",
     ),
     (migrate_to_version_3,),
+    (
+        """CREATE TABLE tournaments (
+            id INTEGER PRIMARY KEY,
+            pit TEXT NOT NULL,
+            time REAL NOT NULL,
+            result BLOB NOT NULL
+        )""",
+    ),
 )
 """Entry N takes a file from version N to N + 1. Add to the end; never edit an entry.
 
 Amounts are in tenths of a chip. Blobs are msgpack: `PitSnapshot`, `TableSnapshot`, `RoundRecord`,
-`SavedRound`, `EveningScore`, `MatchScore`, `MatchResult` and a list of names. Rounds and matches
-keep the names that players had at the time, beside their ids.
+`SavedRound`, `EveningScore`, `MatchScore`, `MatchResult`, `Tournament` and a list of names.
+Rounds and matches keep the names that players had at the time, beside their ids.
 """
 
 

@@ -123,6 +123,7 @@ def _split_snapshot(
         for entrant, score in match.get("scores", {}).items():
             own_rounds = 0 if entrant in match.get("yet_to_play", ()) else played
             fields = [*(score.get(key, 0) for key in ("net", "lead", "rebuys")), 1, own_rounds]
+            fields += [False, 0, False, name]  # not done, none missed, placed, and at this table
             row = (encode(fields), name, people.id_of(entrant))
             connection.execute("UPDATE accounts SET match = ? WHERE pit = ? AND person = ?", row)
     connection.execute("INSERT INTO pits VALUES (?, ?, NULL)", (name, encode(pit)))

@@ -4,7 +4,6 @@ from upcard_protocol.commands import Join
 from upcard_protocol.refusals import Code, Refusal
 from upcard_server.game.round import PersonId
 from upcard_server.table import flow
-from upcard_server.table.questions import default_choice
 from upcard_server.table.seating import Player, SatOutBy
 from upcard_server.table.state import TableState
 
@@ -13,18 +12,21 @@ TIMEOUTS_BEFORE_SITTING_OUT = 2
 
 def check_join(table: TableState, person: PersonId, request: Join) -> None:
     """Refuse a request for a seat that cannot be met."""
-    if not request.watch:
-        table.seating.check_room(person, request.seat, table.rules.seats)
+    if request.watch or table.format.is_compulsory:
+        return
+    table.seating.check_seat(person, request.seat, table.rules.seats)
+    if person not in table.players and len(table.seating.queue) >= table.format.max_queued:
+        raise Refusal(Code.LIMIT, "The queue for this table is full. Watch, or try another.")
 
 
 def join(table: TableState, person: PersonId, request: Join, now: float) -> None:
     """Seat or queue this person, give them their kept seat, or let them watch."""
     check_join(table, person, request)
     table.present.add(person)
-    if request.watch:
+    newcomer = person not in table.players
+    if request.watch or (newcomer and table.format.is_compulsory):
         give_up_seat(table, person)
         return
-    newcomer = person not in table.players
     player = table.players.setdefault(person, Player(person))
     if player.dropped_at is not None:
         table.seating.announce(player, "returned")
@@ -32,7 +34,9 @@ def join(table: TableState, person: PersonId, request: Join, now: float) -> None
     player.rounds_left, player.lingers = request.rounds, request.lingers
     player.waits = request.waits
     player.wants_seat = request.seat or player.wants_seat
-    if request.since is None:
+    if newcomer or request.since is None:
+        player.any_table = request.table is None
+    if request.since is None or table.format.is_compulsory:
         table.seating.sit_out(player, False, now)
     _cut_pause_short(table, now)
     table.arrange()
@@ -59,7 +63,7 @@ def leave(table: TableState, person: PersonId) -> None:
     may_drop = table.environment.private and not table.format.is_contest
     if may_drop and live and player and live.may_withdraw(player.seat):
         live.withdraw(player.seat)
-        table.questions.open.pop(person, None)
+        table.questions.close(person)
     give_up_seat(table, person)
 
 
@@ -74,6 +78,8 @@ def sit_out(
     table: TableState, person: PersonId, out: bool, now: float, by: SatOutBy | None = None
 ) -> None:
     """Keep the seat but miss rounds; with `out` false, come back."""
+    if out and table.format.is_compulsory:
+        raise Refusal(Code.FORBIDDEN, "Nobody sits out in a tournament.")
     table.seating.sit_out(_player(table, person), out, now, by)
     if not out:
         _cut_pause_short(table, now)
@@ -85,6 +91,8 @@ def take_back_bet(table: TableState, person: PersonId) -> None:
     player = _player(table, person)
     if not player.bet:
         raise Refusal(Code.NOT_ON_OFFER, "You have no bet to take back: it stands once dealt to.")
+    if table.format.is_compulsory and not table.format.seals_bets:
+        raise Refusal(Code.NOT_ON_OFFER, "The others have seen that bet, so it stands.")
     player.bet = None
     table.seating.announce(player, "took_back")
 
@@ -92,10 +100,9 @@ def take_back_bet(table: TableState, person: PersonId) -> None:
 def skip(table: TableState, person: PersonId, now: float) -> None:
     """Answer for this player as the clock would, for the rest of the round, and sit them out."""
     player = _player(table, person)
-    if question := table.questions.open.get(person):
-        flow.answer(table, player, default_choice(question), by="skip")
-    sit_out(table, person, True, now, "host")
-    player.timeouts = TIMEOUTS_BEFORE_SITTING_OUT
+    if person in table.questions.open:
+        flow.answer_by_default(table, player, by="skip")
+    _stop_waiting_for(table, player, now, "host")
 
 
 def run_out_clocks(table: TableState, now: float) -> None:
@@ -104,7 +111,7 @@ def run_out_clocks(table: TableState, now: float) -> None:
     while (first := questions.first_deadline(players, rules)) is not None and now >= first:
         late = next(p for p in questions.open if questions.deadline(players[p], rules) == first)
         _time_out(table, players[late], now)
-    while (expiry := table.seating.next_expiry(rules.seats)) and now >= expiry[0]:
+    while (expiry := table.next_expiry) and now >= expiry[0]:
         give_up_seat(table, expiry[1])
 
 
@@ -126,8 +133,16 @@ def _player(table: TableState, person: PersonId) -> Player:
 
 
 def _time_out(table: TableState, player: Player, now: float) -> None:
-    timeouts = player.timeouts + table.questions.had_full_time(player.person)
-    flow.answer(table, player, default_choice(table.questions.open[player.person]), by="clock")
-    if timeouts >= TIMEOUTS_BEFORE_SITTING_OUT:
-        table.seating.sit_out(player, True, now, "clock")
-    player.timeouts = timeouts
+    player.timeouts += table.questions.had_full_time(player.person)
+    flow.answer_by_default(table, player, by="clock")
+    if player.timeouts >= TIMEOUTS_BEFORE_SITTING_OUT:
+        _stop_waiting_for(table, player, now, "clock")
+
+
+def _stop_waiting_for(table: TableState, player: Player, now: float, by: SatOutBy) -> None:
+    bet = player.bet
+    table.seating.sit_out(player, True, now, by)
+    player.timeouts = TIMEOUTS_BEFORE_SITTING_OUT
+    if table.format.is_compulsory:
+        player.bet = bet
+    table.arrange()

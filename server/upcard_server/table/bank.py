@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from upcard_protocol.chips import TENTHS_PER_CHIP, Tenths
+from upcard_protocol.chips import TENTHS_PER_CHIP, Chips, Tenths, to_chips
 from upcard_protocol.rules import Rules
 from upcard_protocol.wire import Value
 from upcard_server.game.round import NOBODY, Box, PersonId
@@ -64,8 +64,11 @@ class Bank:
             self.accounts[person] = Account()
         elif self.accounts[person].has_bet or not rules.betting or person in self.in_round:
             return
-        if short := self._short_of_start(person, rules):
+        if short := self._short_of(person, rules.starting_chips):
             self._transfer(person, "buy_in", short)
+
+    def chips_of(self, person: PersonId) -> Chips:
+        return to_chips(self.accounts[person].chips)
 
     def can_bet(self, person: PersonId, rules: Rules) -> bool:
         return self.accounts[person].chips >= rules.min_bet * TENTHS_PER_CHIP
@@ -73,7 +76,7 @@ class Bank:
     def rebuy(self, person: PersonId, rules: Rules) -> None:
         """Set the player's chips to the starting amount."""
         self.accounts[person].rebuys += 1
-        self._transfer(person, "rebuy", self._short_of_start(person, rules))
+        self._transfer(person, "rebuy", self._short_of(person, rules.starting_chips))
 
     def settle(self, box: Box, table: str, round_number: int) -> None:
         """Take a seat's stakes and pay it, in one movement."""
@@ -83,9 +86,9 @@ class Bank:
         account.has_bet |= staked > 0
         self._move(Movement(table, person, "round", round_number, staked, staked + box.net))
 
-    def level(self, person: PersonId, rules: Rules) -> None:
-        """Start the player on the starting chips for a match: set any more aside, or lend."""
-        account, short = self.accounts[person], self._short_of_start(person, rules)
+    def level(self, person: PersonId, chips: int) -> None:
+        """Start the player on these chips for a match: set any more aside, or lend."""
+        account, short = self.accounts[person], self._short_of(person, chips)
         account.set_aside, account.lent = max(-short, 0), max(short, 0)
         self._transfer(person, "loan" if short > 0 else "match", short)
 
@@ -108,8 +111,8 @@ class Bank:
         self.changed.update(other.accounts)
         self.movements += [*other.movements, Movement(other._pit, NOBODY, "merge")]
 
-    def _short_of_start(self, person: PersonId, rules: Rules) -> Tenths:
-        return rules.starting_chips * TENTHS_PER_CHIP - self.accounts[person].chips
+    def _short_of(self, person: PersonId, chips: int) -> Tenths:
+        return chips * TENTHS_PER_CHIP - self.accounts[person].chips
 
     def _transfer(self, person: PersonId, kind: MovementKind, to_player: Tenths) -> None:
         self._move(Movement(self._pit, person, kind, 0, max(-to_player, 0), max(to_player, 0)))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from upcard_protocol.events import Event, RoundEnded, RoundStarted, RoundVoided, Shuffled
+from upcard_protocol.tournament import TournamentHand
 from upcard_protocol.words import reason_for, seat_result
 from upcard_server.game.catalogue import SavedRound, open_game
 from upcard_server.game.chance import Chance
@@ -65,11 +66,11 @@ class Dealer:
             revealed = old_secret if old_shoe and old_shoe.commitment else None
             self._events.append(Shuffled(reason, commitment, revealed))
 
-    def deal(self, entries: Sequence[Entry]) -> None:
+    def deal(self, entries: Sequence[Entry], tournament: TournamentHand | None) -> None:
         shoe = self.game.save()
         names = tuple(entry.name for entry in entries)
         self._events.append(RoundStarted(self.rounds_played + 1, names, shoe.position))
-        self._start = SavedRound(self.rules, shoe, tuple(entries))
+        self._start = SavedRound(self.rules, shoe, tuple(entries), (), tournament)
         self.round = self.game.deal(entries)
 
     def settle(self, bank: Bank, names: Names) -> list[Box]:
@@ -83,8 +84,8 @@ class Dealer:
         replay = replace(start, entries=entries, journal=tuple(ended.journal))
         boxes = [box for box in ended.boxes.values() if not box.withdrawn]
         if boxes:
-            record = ended.record(self._table, self.rounds_played + 1, self.shuffled)
             self.rounds_played += 1
+            record = ended.record(self._table, self.rounds_played, self.shuffled, start.tournament)
             self.shuffled = False
             for box in boxes:
                 bank.settle(box, self._table, record.round)

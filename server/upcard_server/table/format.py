@@ -1,11 +1,26 @@
 """What a table leaves to the kind of play that is going on at it, such as a match."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
+from typing import NamedTuple
 
+from upcard_protocol.tournament import TournamentHand, TournamentView
 from upcard_protocol.view import MatchView, Standing
 from upcard_server.game.round import Box, PersonId
 from upcard_server.table.saved import MatchProgress
 from upcard_server.table.seating import Player
+
+MAX_QUEUED = 50
+
+
+class Scoreboard(NamedTuple):
+    """The fields of a table's view that depend on the rest of its pit."""
+
+    standings: tuple[Standing, ...]
+    ranked: int
+    copies: int
+    match: MatchView | None
+    tournament: TournamentView | None
 
 
 class Format(ABC):
@@ -16,16 +31,8 @@ class Format(ABC):
     """
 
     is_contest = False
-
-    @property
-    @abstractmethod
-    def is_awaited(self) -> bool:
-        """Whether other tables are waiting for this one, so that even a lone player is timed."""
-
-    @property
-    def has_podium(self) -> bool:
-        """Whether a podium is due before the next round."""
-        return False
+    is_compulsory = False
+    """The format gives out the seats, and whoever has one bets on every hand, present or not."""
 
     @abstractmethod
     def dealt_in(self) -> list[Player]:
@@ -47,40 +54,63 @@ class Format(ABC):
     def count_rebuy(self, person: PersonId) -> None:
         """Add a rebuy to the standings."""
 
+    def tournament_hand(self) -> TournamentHand | None:
+        """What the record of the round about to be dealt says of its tournament."""
+        return None
+
     @abstractmethod
-    def end_round(self, people: list[PersonId], boxes: list[Box]) -> None:
+    def end_round(self, people: list[PersonId], boxes: list[Box], now: float) -> None:
         """These people's round is over. `boxes` are the hands that count, so none if voided."""
 
+    @abstractmethod
     def open_podium(self) -> None:
-        """Ask whatever is asked on the podium. Called only if the format `has_podium`."""
-        raise NotImplementedError
+        """Ask whatever is asked on the podium, if the format `has_podium`."""
 
+    @abstractmethod
     def take_vote(self, person: PersonId, choice: str) -> None:
         """Take an answer to a question that `open_podium` asked."""
-        raise NotImplementedError
 
-    def close_podium(self, now: float) -> None:
-        """Act on the answers, once they are all in."""
-        raise NotImplementedError
+    def leave_podium(self, now: float) -> bool:
+        """Whether play goes on, now that nobody on the podium is being asked anything."""
+        return False
 
     # At any time
 
+    @property
     @abstractmethod
-    def note_departure(self, person: PersonId) -> None:
-        """This player no longer has a place at the table."""
+    def is_awaited(self) -> bool:
+        """Whether others are waiting for this table, so that even a lone player is timed."""
+
+    @property
+    def has_podium(self) -> bool:
+        """Whether a podium is due before the next round."""
+        return False
+
+    @property
+    def seals_bets(self) -> bool:
+        """Whether the bets on the next round are secret until its deal."""
+        return False
+
+    @property
+    def max_queued(self) -> float:
+        return MAX_QUEUED
+
+    def holds(self, person: PersonId) -> bool:
+        """Whether this person has to stay at the table."""
+        return False
 
     @abstractmethod
-    def note_attendance(self) -> None:
+    def arrange(self, in_round: Collection[int]) -> None:
+        """Bring the seats up to date. Those `in_round` stay as they are."""
+
+    @abstractmethod
+    def note_attendance(self, now: float) -> None:
         """Somebody may have come, gone or sat out."""
 
     @abstractmethod
-    def standings(self) -> tuple[Standing, ...]:
-        """The evening so far, as this table shows it."""
-
-    def match_view(self) -> MatchView | None:
-        """The match, as this table shows it."""
-        return None
+    def scoreboard(self) -> Scoreboard:
+        """The standings and any contest, as this table shows them."""
 
     def save(self) -> MatchProgress | None:
-        """What has to be stored to go on after a restart."""
+        """What the table has to store, to go on after a restart."""
         return None

@@ -3,7 +3,7 @@
 import re
 
 from upcard_protocol.rules import MAX_SEATS
-from upcard_server.game.round import PersonId
+from upcard_server.game.round import NOBODY, PersonId
 
 _ROBOT_NAME = re.compile("robot-[1-9][0-9]{0,4}")
 
@@ -23,6 +23,11 @@ def is_robot(person: PersonId) -> bool:
 
 def is_robot_name(name: str) -> bool:
     return bool(_ROBOT_NAME.fullmatch(name))
+
+
+def robot_called(name: str) -> PersonId:
+    """The table's bot of this name; `NOBODY` if it is no bot's name."""
+    return PersonId(-int(name.removeprefix("robot-"))) if is_robot_name(name) else NOBODY
 
 
 def robots_of_copy(number: int) -> list[PersonId]:

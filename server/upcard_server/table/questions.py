@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import assert_never, cast
 
-from upcard_protocol.commands import Answer
 from upcard_protocol.refusals import NOTHING_ASKED, Code, Refusal
 from upcard_protocol.rules import ABSENT_SECONDS, Rules
 from upcard_protocol.view import Question, QuestionKind
@@ -33,13 +32,16 @@ def default_choice(question: Question) -> str | int:
 
 
 class Questions:
-    """At most one open question for each player.
+    """At most one open question for each player, or one that is offered ahead of their turn.
 
     Questions that are open together share one clock, so nobody gains time by coming and going.
     """
 
     def __init__(self, asked: int) -> None:
         self.open: dict[PersonId, Question] = {}
+        self.ahead: dict[PersonId, Question] = {}
+        self.chosen: dict[PersonId, str | int] = {}
+        """The secret answers to questions that were offered ahead, until they are carried out."""
         self.asked = asked
         """The last id used."""
         self.reserved = asked
@@ -50,31 +52,48 @@ class Questions:
     def ask(
         self, person: PersonId, ask: Ask, least: int | None = None, most: int | None = None
     ) -> None:
-        """Put a question to a player. One that takes a number has its range."""
+        """Put a question to a player. One that takes a number has its range.
+
+        If the same question was offered ahead, it keeps its id and any answer.
+        """
+        early = self.ahead.pop(person, None)
+        if early and (early.options, early.least, early.most) == (ask.options, least, most):
+            self.open[person] = early
+        else:
+            self.chosen.pop(person, None)
+            self.open[person] = self._new(ask, least, most)
+
+    def offer(
+        self, person: PersonId, ask: Ask, least: int | None = None, most: int | None = None
+    ) -> None:
+        """Show a player what they will be asked, so that they can answer before their turn."""
+        self.ahead[person] = self._new(ask, least, most)
+
+    def close(self, person: PersonId) -> None:
+        """Ask this player nothing, now or ahead."""
+        self.open.pop(person, None)
+        self.ahead.pop(person, None)
+        self.chosen.pop(person, None)
+
+    def withdraw_offers(self) -> None:
+        self.ahead.clear()
+        self.chosen.clear()
+
+    def named(self, person: PersonId, question_id: int) -> Question:
+        """This player's question, open or ahead; refused if it has another id."""
+        question = self.open.get(person) or self.ahead.get(person)
+        if question is None:
+            raise Refusal(Code.NOT_ASKED, NOTHING_ASKED)
+        if question.id != question_id:
+            raise Refusal(Code.STALE, "That answer was for an earlier question.")
+        return question
+
+    def _new(self, ask: Ask, least: int | None, most: int | None) -> Question:
         self.asked += 1
         if self.asked > self.reserved:
             self.reserved += IDS_RESERVED_AT_ONCE
-        self.open[person] = Question(
-            id=self.asked,
-            kind=ask.kind,
-            options=ask.options,
-            hand=ask.hand,
-            prompt=ask.prompt or prompt_for(ask.kind),
-            labels=labels_for(ask.options),
-            least=least,
-            most=most,
-        )
-
-    def answered_by(self, person: PersonId, answer: Answer) -> Question:
-        """The open question that this answer names; refused if it names any other."""
-        question = self.open.get(person)
-        if question is None:
-            raise Refusal(Code.NOT_ASKED, NOTHING_ASKED)
-        if question.id != answer.question:
-            raise Refusal(Code.STALE, "That answer was for an earlier question.")
-        if question.kind != "bet" and answer.choice not in question.options:
-            raise Refusal(Code.NOT_ON_OFFER, f"Choose one of: {', '.join(question.options)}.")
-        return question
+        prompt, labels = ask.prompt or prompt_for(ask.kind), labels_for(ask.options)
+        return Question(self.asked, ask.kind, ask.options, ask.hand, prompt, labels, least, most)
 
     def reset_clock(self) -> None:
         """Let the next wait start from the beginning."""

@@ -21,7 +21,7 @@ class MatchProgress(Value, frozen=True):
     match: int
     played: int = 0
     voted: bool = False
-    """Its podium and its vote on a rematch are over."""
+    """It has left the podium."""
 
 
 class TableSnapshot(msgspec.Struct, omit_defaults=True):

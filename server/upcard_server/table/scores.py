@@ -32,6 +32,14 @@ class Score(msgspec.Struct, kw_only=True):
         """Net winnings or, without betting, wins less losses."""
         return to_chips(self.net) if betting else self.lead
 
+    def is_listed(self, betting: bool) -> bool:
+        """Whether it belongs in standings of chips, or in those of hands."""
+        return True
+
+    @property
+    def is_placed(self) -> bool:
+        return True
+
 
 class MatchScore(Score, kw_only=True, array_like=True):
     """One player's match. It is stored after every round, so without its keys."""
@@ -41,6 +49,14 @@ class MatchScore(Score, kw_only=True, array_like=True):
     rounds: int = 0
     done: bool = False
     """They have played their share, and have their own chips again while others finish."""
+    missed: int = 0
+    unplaced: bool = False
+    table: str = ""
+    """Where they last played, and so whose rounds they miss."""
+
+    @property
+    def is_placed(self) -> bool:
+        return not self.unplaced
 
 
 class EveningScore(Score, kw_only=True, array_like=True):
@@ -55,11 +71,20 @@ class EveningScore(Score, kw_only=True, array_like=True):
     comeback: Tenths = 0
     """The most that they won after being down, if it made up for the loss."""
     blackjacks: int = 0
+    has_chips: bool | None = None
+    has_hands: bool | None = None
+    """Whether they have played with bets, and without. Release 1.1 did not store either."""
+
+    def is_listed(self, betting: bool) -> bool:
+        return (self.has_chips if betting else self.has_hands) is not False
 
     def add(self, box: Box) -> None:
         lead = self.lead
         Score.add(self, box)
-        result = box.net if box.staked else self.lead - lead
+        if box.staked:
+            result, self.lead, self.has_chips = box.net, lead, True
+        else:
+            result, self.has_hands = self.lead - lead, True
         if result > 0:
             self.streak += 1
             self.longest_streak = max(self.longest_streak, self.streak)
@@ -78,3 +103,5 @@ class EveningScore(Score, kw_only=True, array_like=True):
         self.longest_streak = max(self.longest_streak, other.longest_streak)
         self.comeback = max(self.comeback, other.comeback)
         self.blackjacks += other.blackjacks
+        self.has_chips = self.has_chips or other.has_chips
+        self.has_hands = self.has_hands or other.has_hands

@@ -11,12 +11,11 @@ from upcard_protocol.refusals import Code, Refusal
 from upcard_server.game.round import PersonId
 from upcard_server.table.names import Names, robots_of_copy
 
-MAX_QUEUED = 50
 SEAT_KEPT_SECONDS = 600
 WANTED_SEAT_KEPT_SECONDS = 60
 """How long somebody who has dropped or sits out keeps a seat for which another is queueing."""
 
-SatOutBy = Literal["clock", "host"]
+SatOutBy = Literal["clock", "host", "vote"]
 
 
 class Player(msgspec.Struct, omit_defaults=True):
@@ -44,6 +43,8 @@ class Player(msgspec.Struct, omit_defaults=True):
     sat_out_by: SatOutBy | None = None
     moved: bool = False
     """They have gone to another table, and cannot play there until their hand here is settled."""
+    any_table: bool = False
+    """They named no table, so they will take a seat at any copy rather than queue."""
 
     @property
     def in_play(self) -> bool:
@@ -94,7 +95,8 @@ class Seating:
         """When the next place that is not being used will be given up, and whose it is."""
         expiries = []
         for player in self.players.values():
-            if (player.dropped_at is None and not player.sitting_out) or player.leaving:
+            idle = player.sitting_out and player.sat_out_by != "vote"
+            if (player.dropped_at is None and not idle) or player.leaving:
                 continue
             if player.dropped_at is not None:
                 expiries.append((player.dropped_at + SEAT_KEPT_SECONDS, player.person))
@@ -103,23 +105,29 @@ class Seating:
                 expiries.append((min(since) + WANTED_SEAT_KEPT_SECONDS, player.person))
         return min(expiries) if expiries else None
 
-    def check_room(self, person: PersonId, seat: int | None, seats: int) -> None:
-        """Refuse a request for a seat that cannot be had, or for a place in a full queue."""
+    def check_seat(self, person: PersonId, seat: int | None, seats: int) -> None:
+        """Refuse a request for a seat that cannot be had."""
         if seat and seat > seats:
             raise Refusal(Code.NOT_FOUND, f"There is no seat {seat} here. Choose 1 to {seats}.")
         holder = self.at(seat) if seat else None
         if holder and holder.person != person and not (holder.robot or holder.leaving):
             name = self._names[holder.person]
             raise Refusal(Code.SEAT_TAKEN, f"{name} has seat {seat}. Choose another.")
-        if person not in self.players and len(self.queue) >= MAX_QUEUED:
-            raise Refusal(Code.LIMIT, "The queue for this table is full. Watch, or try another.")
 
-    def arrange(self, seats: int, robots: int, in_round: Collection[int]) -> list[PersonId]:
-        """Clear out leavers, seat the queue and fill up with bots. Seats `in_round` stay put.
+    def add(self, player: Player, seat: int) -> None:
+        """Put a player from another table in this seat or, with 0, in the queue."""
+        player.seat, player.wants_seat, player.bet = seat, 0, None
+        self.players[player.person] = player
+        self._sort()
 
-        Returns those who have lost their place.
-        """
-        before = list(self.players)
+    def take_out(self, person: PersonId) -> Player:
+        """Remove a player, and tell nobody."""
+        player = self.players.pop(person)
+        self._sort()
+        return player
+
+    def arrange(self, seats: int, robots: int, in_round: Collection[int]) -> None:
+        """Clear out leavers, seat the queue and fill up with bots. Seats `in_round` stay put."""
         for player in list(self.players.values()):
             if player.seat not in in_round:
                 misplaced = player.robot and (
@@ -135,7 +143,6 @@ class Seating:
             if unsettled and player.dropped_at is None and player.seat not in in_round:
                 self._find_seat(player, seats, in_round)
         self._balance_robots(seats, robots, in_round)
-        return [person for person in before if person not in self.players]
 
     def _is_short_of_seats(self, seats: int) -> bool:
         held = sum(not (player.robot or player.leaving) for player in self.seated)
@@ -180,9 +187,7 @@ class Seating:
         self.announce(player, "sat")
 
     def _remove(self, player: Player) -> None:
-        del self.players[player.person]
-        self._sort()
-        self.announce(player, "left")
+        self.announce(self.take_out(player.person), "left")
 
     def _sort(self) -> None:
         seated = (player for player in self.players.values() if player.seat)

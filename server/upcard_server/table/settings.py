@@ -13,12 +13,17 @@ PACES = {"instant": 0.0, "fast": 0.4, "normal": 1.0}
 _SECONDS_AT_NORMAL_PACE = {
     "ask": 0.0,
     "card": 0.18,
-    "hand": 0.45,
+    "stand": 0.35,
+    "hand": 0.6,
     "dealer": 0.8,
     "robot": 0.6,
     "shuffle": 1.2,
     "result": 2.8,
     "podium": 6.0,
+    "draw": 6.0,
+    "bet": 0.4,
+    "reveal": 2.5,
+    "stage": 6.0,
 }
 
 
@@ -50,3 +55,6 @@ class Environment:
     """Gives the strategy of the tables' own bots. It must not keep the table waiting."""
     private: bool = False
     """Only the person who started the server can join it."""
+    max_tables: int = 1
+    is_free_name: Callable[[str], bool] = lambda _: True
+    """Whether no table outside the pit has this name, so that a new copy may."""

@@ -62,21 +62,39 @@ class TableState:
         return self.format.is_awaited or any(player.moved for player in self.players.values())
 
     @property
+    def next_expiry(self) -> tuple[float, PersonId] | None:
+        """When the next place that is not being used will be given up, and whose it is."""
+        return None if self.format.is_compulsory else self.seating.next_expiry(self.rules.seats)
+
+    @property
     def has_new_rules(self) -> bool:
         """Whether the host has set rules that are not yet in force."""
         return self.next_rules != self.dealer.rules
 
     @property
-    def awaits_frame(self) -> bool:
-        """Whether new rules are waiting until the last round's events have been sent.
+    def has_begun(self) -> bool:
+        """Whether the round has been dealt, or a person has bet on it."""
+        seated = self.seating.in_play()
+        return self.phase == "playing" or any(player.bet and not player.robot for player in seated)
 
-        Clients read a frame's events by the rules in its view, so the two must belong together.
+    @property
+    def free_seats(self) -> int:
+        """How many more people could be dealt into the next round. Bots make way for them."""
+        people = sum(not (player.robot or player.leaving) for player in self.players.values())
+        return 0 if self.format.is_compulsory else max(self.rules.seats - people, 0)
+
+    @property
+    def awaits_frame(self) -> bool:
+        """Whether the table is waiting until the last round's events have been sent.
+
+        Clients read a frame's events by its view. So new rules wait, and so does a format that
+        may take somebody's seat away.
         """
-        return (
-            self.phase == "waiting"
-            and self.has_new_rules
-            and any(isinstance(event, Dealt | RoundEnded | RoundVoided) for event in self.events)
-        )
+        if self.phase == "result":
+            waits = self.format.is_compulsory
+        else:
+            waits = self.phase == "waiting" and self.has_new_rules
+        return waits and any(isinstance(e, Dealt | RoundEnded | RoundVoided) for e in self.events)
 
     @property
     def seats_awaited(self) -> int:
@@ -84,28 +102,34 @@ class TableState:
         wanted = min(self.wait_for, self.rules.seats)
         return wanted if len(self.seating.seated) < wanted else 0
 
+    def must_queue(self, person: PersonId) -> bool:
+        """Whether this player has more people before them than there are seats."""
+        waiting = [p for p in self.seating.queue if not p.leaving]
+        seated = sum(not (player.robot or player.leaving) for player in self.seating.seated)
+        return any(p.person == person for p in waiting[max(self.rules.seats - seated, 0) :])
+
     def pause_after(self, beat: str, now: float) -> None:
         """Give people time to take this in."""
-        self.resume_at = now + self.environment.pacing.pause_after(beat)
+        self.resume_at = max(self.resume_at, now + self.environment.pacing.pause_after(beat))
 
     def arrange(self) -> None:
         """Bring the seats up to date, as far as the round on the table allows."""
-        shown, rules = self.dealer.round, self.rules
-        in_round = shown.boxes if shown and self.phase in ("playing", "result") else ()
-        for person in self.seating.arrange(rules.seats, self.robots, in_round):
-            self.format.note_departure(person)
-        for player in self.seating.seated:
-            if not player.leaving:
-                self.bank.buy_in(player.person, rules)
-        for person, question in list(self.questions.open.items()):
+        shown, questions = self.dealer.round, self.questions
+        self.format.arrange(shown.boxes if shown and self.phase in ("playing", "result") else ())
+        for person, question in (questions.open | questions.ahead).items():
             asked = self.players.get(person)
-            if asked is None or not (asked.in_play or question.is_turn):
-                del self.questions.open[person]
+            if not (asked and (asked.in_play or question.is_turn or self.format.is_compulsory)):
+                questions.close(person)
 
     def start_over(self) -> None:
         """Give back the bets for a round that has not been dealt, and close every question."""
         for player in self.players.values():
             player.bet = None
+        self.questions.withdraw_offers()
+        self.stop_asking()
+
+    def stop_asking(self) -> None:
+        """Close the open questions. Bets and choices that were made ahead stand."""
         self.questions.open.clear()
         self.questions.reset_clock()
         self.phase = "waiting"

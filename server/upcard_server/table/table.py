@@ -3,16 +3,22 @@
 from collections.abc import Callable
 from typing import assert_never
 
-from upcard_protocol.commands import Answer, Join, React, Say, SitOut, TableCommand, TakeBackBet
-from upcard_protocol.events import Event, Reacted, Said
-from upcard_protocol.refusals import Code, Refusal
+from upcard_protocol.commands import (
+    Answer,
+    Join,
+    React,
+    SitOut,
+    TableCommand,
+    TakeBackBet,
+    TakeBackChoice,
+)
+from upcard_protocol.events import Event, Reacted
+from upcard_protocol.refusals import Code, Refusal, checked_bet
 from upcard_protocol.strategy import view_for
-from upcard_protocol.text import MAX_CHAT_LENGTH, clipped, printable
 from upcard_protocol.view import TableSummary, TableView
 from upcard_protocol.words import REACTIONS
 from upcard_server.game.round import PersonId
 from upcard_server.table import attendance, flow, viewing
-from upcard_server.table.questions import default_choice
 from upcard_server.table.saved import PlayedRound
 from upcard_server.table.seating import Player
 from upcard_server.table.state import TableState
@@ -39,9 +45,10 @@ class Table(TableState):
             case TakeBackBet():
                 self._refuse_if_paused()
                 attendance.take_back_bet(self, person)
-            case Say(text):
-                if text := printable(clipped(text, MAX_CHAT_LENGTH)).strip():
-                    self.events.append(Said(self.names[person], text))
+            case TakeBackChoice(question):
+                self._refuse_if_paused()
+                self.questions.named(person, question)
+                self.questions.chosen.pop(person, None)
             case React(reaction):
                 if reaction not in REACTIONS:
                     raise Refusal(Code.NOT_ON_OFFER, f"Choose one of: {', '.join(REACTIONS)}.")
@@ -66,7 +73,8 @@ class Table(TableState):
         for player in self.players.values():
             player.dropped_at = None if player.robot else now
         self.restart_clocks(now)
-        if self.dealer.live_round:
+        has_bets = self.format.is_compulsory and any(p.bet for p in self.players.values())
+        if self.dealer.live_round or has_bets:
             self.dealer.shoe_is_stale = True
         elif self.has_new_rules:
             self.adopt_rules()
@@ -88,7 +96,8 @@ class Table(TableState):
     def suspend(self, _now: float) -> None:
         """The server is stopping: keep any round, and the seats of those in it or who will wait."""
         self.questions.reset_clock()
-        self.unseat(lambda player: not player.waits)
+        if not self.format.is_compulsory:
+            self.unseat(lambda player: not player.waits)
 
     def unseat(self, chosen: Callable[[Player], bool]) -> None:
         """Free the chosen people's seats, unless they hold cards."""
@@ -100,7 +109,7 @@ class Table(TableState):
     def void(self, now: float) -> None:
         """Recover from a fault: abandon the round, and wait a moment before the next."""
         self.dealer.void()
-        flow.end_round(self, [])
+        flow.end_round(self, [], now)
         self.start_over()
         self.resume_at = now + SECONDS_AFTER_FAULT
         self.arrange()
@@ -116,7 +125,7 @@ class Table(TableState):
             self.questions.reset_clock()
         else:
             attendance.run_out_clocks(self, now)
-        self.format.note_attendance()
+        self.format.note_attendance(now)
         self._play_on(now)
 
     def deadline(self, now: float) -> float | None:
@@ -127,11 +136,17 @@ class Table(TableState):
         times = (
             [self.resume_at] if self.resume_at > now and (self.present or self.is_awaited) else []
         )
-        if expiry := self.seating.next_expiry(rules.seats):
+        if expiry := self.next_expiry:
             times.append(expiry[0])
         if (deadline := self.questions.first_deadline(self.players, rules)) is not None:
             times.append(deadline)
         return min(times) if times else None
+
+    def waiting_choice(self, person: PersonId) -> int | str | None:
+        """This player's own secret: their choice made ahead, or their sealed bet."""
+        player = self.players.get(person)
+        sealed = player.bet if player and self.format.seals_bets else None
+        return self.questions.chosen.get(person, sealed)
 
     def view(self) -> TableView:
         """The table as everyone may see it."""
@@ -154,18 +169,27 @@ class Table(TableState):
     def _take_answer(self, person: PersonId, answer: Answer, now: float) -> None:
         """This is most of a table's work, so it does only what an answer can make due."""
         self._refuse_if_paused()
-        question = self.questions.answered_by(person, answer)
-        player = self.players[person]
-        flow.answer(self, player, answer.choice)
+        questions, choice = self.questions, answer.choice
+        question, player = questions.named(person, answer.question), self.players[person]
+        if question.kind == "bet":
+            checked_bet(choice, self.rules, self.bank.chips_of(person))
+        elif choice not in question.options:
+            raise Refusal(Code.NOT_ON_OFFER, f"Choose one of: {', '.join(question.options)}.")
+        if self.format.is_compulsory:  # sitting out there only means that nobody waits for them
+            self.seating.sit_out(player, False, now)
         player.timeouts = 0
-        if question.kind == "bet" and self.questions.open:  # the deal waits for the others
+        if person in questions.ahead:
+            questions.chosen[person] = choice
+            return
+        flow.answer(self, player, choice)
+        if question.kind == "bet" and questions.open:  # the deal waits for the others
             self._update_clock(now)
         else:
             self._play_on(now)
 
     def _play_on(self, now: float) -> None:
         if not self.paused:
-            while self._may_go_on(now) and (self._answer_for_others() or flow.step(self, now)):
+            while self._may_go_on(now) and (self._answer_for_others(now) or flow.step(self, now)):
                 pass
             self._update_clock(now)
         # An idle table takes no steps, so new rules would otherwise never come into force.
@@ -189,32 +213,37 @@ class Table(TableState):
             raise Refusal(Code.PAUSED, "The host has paused this table.")
 
     def _may_go_on(self, now: float) -> bool:
-        if self.present:
+        if self.present or self.is_awaited:
             return now >= self.resume_at
-        if self._is_deserted():  # finish off a round that nobody is coming back to
-            return self.phase in ("playing", "result")
-        return self.is_awaited and now >= self.resume_at
+        # Finish off a round that nobody is coming back to.
+        return self._is_deserted() and self.phase in ("playing", "result")
 
     def _is_deserted(self) -> bool:
         return not self.present and all(p.robot or p.leaving for p in self.players.values())
 
-    def _answer_for_others(self) -> bool:
-        """Answer one question for a bot, or for somebody who holds nobody up."""
-        players = self.players
+    def _answer_for_others(self, now: float) -> bool:
+        """Answer one question: for a bot, as it was chosen ahead, or for somebody absent."""
+        players, chosen = self.players, self.questions.chosen
         for person, question in self.questions.open.items():
             player = players[person]
-            if player.robot:
-                view, name = self.view(), self.names[person]
-                strategy = self.environment.robots(self.rules)
-                choice = strategy(question.kind, view_for(view, view.seat_of(name)))
-                try:
-                    flow.answer(self, player, choice)
-                except Refusal as refusal:
-                    # A fault of the table's, not a refusal of whoever's command led here.
-                    raise ValueError(f"{name} bet {choice!r}: {refusal}") from None
-                return True
-            if attendance.is_answered_for(player):
-                by: flow.AnsweredBy = "player" if player.leaving else "skip"
-                flow.answer(self, player, default_choice(question), by)
-                return True
+            if person in chosen:
+                flow.answer(self, player, chosen[person])
+            elif player.robot:
+                self._answer_for_robot(player, question.kind)
+            elif attendance.is_answered_for(player):
+                flow.answer_by_default(self, player, "player" if player.leaving else "skip")
+            else:
+                continue
+            if self.format.is_compulsory and question.kind == "bet" and not self.format.seals_bets:
+                self.pause_after("bet", now)
+            return True
         return False
+
+    def _answer_for_robot(self, robot: Player, kind: str) -> None:
+        view, name = self.view(), self.names[robot.person]
+        choice = self.environment.robots(self.rules)(kind, view_for(view, view.seat_of(name)))
+        try:
+            flow.answer(self, robot, choice)
+        except Refusal as refusal:
+            # A fault of the table's, not a refusal of whoever's command led here.
+            raise ValueError(f"{name} bet {choice!r}: {refusal}") from None

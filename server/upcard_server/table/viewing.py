@@ -14,6 +14,7 @@ from upcard_server.table.state import TableState
 
 def table_view(table: TableState) -> TableView:
     dealer, rules, shown = table.dealer, table.rules, table.dealer.round
+    board = table.format.scoreboard()
     return TableView(
         name=table.name,
         rules=rules,
@@ -28,9 +29,12 @@ def table_view(table: TableState) -> TableView:
         wait_for=table.seats_awaited,
         practice=table.practice,
         paused=table.paused,
-        match=table.format.match_view(),
+        match=board.match,
         summary=rules_line(rules),
-        standings=table.format.standings(),
+        standings=board.standings,
+        ranked=board.ranked,
+        copies=board.copies,
+        tournament=board.tournament,
     )
 
 
@@ -57,8 +61,9 @@ def _seat_views(table: TableState) -> tuple[SeatView, ...]:
     rules, reasons, playing = dealer.rules, dealer.reasons(), table.phase == "playing"
     boxes = dealer.round.boxes if dealer.round else {}
     names, betting, views = table.names, rules.betting, []
+    sealed, ahead, chosen = table.format.seals_bets, questions.ahead, questions.chosen
     for player in table.seating.seated:
-        person, seat, bet = player.person, player.seat, player.bet or 0
+        person, seat, bet = player.person, player.seat, 0 if sealed else player.bet or 0
         account, question, box = accounts[person], questions.open.get(person), boxes.get(seat)
         if box and box.entry.person != person:
             box = None
@@ -77,6 +82,8 @@ def _seat_views(table: TableState) -> tuple[SeatView, ...]:
             robot=player.robot,
             reasons=reasons.get(seat, ()) if box else (),
             sat_out_by=player.sat_out_by,
+            ahead=ahead.get(person),
+            decided=person in chosen or (sealed and bool(player.bet)),
         )
         if box and box.insurance:
             net = _insurance_net(box, dealer.round)

@@ -8,11 +8,11 @@ import pytest
 
 from tests.server.game.dealing import house, ranks
 from upcard_protocol.cards import parse_cards
-from upcard_protocol.commands import Answer, Join
+from upcard_protocol.commands import Answer, Join, Say
 from upcard_protocol.events import PlayerChanged, RoundEnded
 from upcard_protocol.refusals import Refusal
 from upcard_server.game.chance import Chance, seeded_secrets
-from upcard_server.pit.controls import apply_control
+from upcard_server.pit.controls import apply_control, check_control
 from upcard_server.pit.pit import Pit
 from upcard_server.pit.saved import SavedPit, Setup
 from upcard_server.table.names import Names, is_robot_name
@@ -96,6 +96,8 @@ class Room:
     def send(self, name, command):
         if isinstance(command, Join):
             self.act(lambda now: self.pit.join(self.table, self.ids[name], command, now))
+        elif isinstance(command, Say):
+            self.act(lambda _: self.pit.say(self.ids[name], command.text))
         else:
             self.act(lambda now: self.table.handle(self.ids[name], command, now))
 
@@ -114,6 +116,7 @@ class Room:
         self.act(lambda _: self.pit.relabel(person, old))
 
     def control(self, control):
+        check_control(self.pit, control)
         return self.act(lambda now: apply_control(self.pit, self.table, control, now))
 
     def close(self):

@@ -1,0 +1,123 @@
+"""Opening and closing the copies of a table, and taking people from one to another."""
+
+import itertools
+
+from upcard_protocol.events import Announced
+from upcard_server.game.round import PersonId, SavedShoe
+from upcard_server.pit.formats import FreePlay, MatchPlay
+from upcard_server.pit.state import PitState
+from upcard_server.table.names import robots_of_copy
+from upcard_server.table.saved import TableSnapshot
+from upcard_server.table.seating import Player
+from upcard_server.table.table import Table
+
+
+def add_table(pit: PitState, name: str, saved: TableSnapshot | None = None) -> Table:
+    setup, chance = pit.setup, pit.environment.chance(pit.setup.rules)
+    saved = saved or TableSnapshot(setup.rules, SavedShoe(chance.next_secret()), setup.robots)
+    table = Table(name, saved, pit.bank, chance, pit.environment)
+    table.seating.robot_ids = robots_of_copy(len(pit.tables))
+    pit.tables[name], table.format = table, FreePlay(pit, table)
+    return table
+
+
+def open_copy(pit: PitState) -> Table:
+    """One more table, which is set up like the others. One that was put away is used again."""
+    others = pit.open_tables
+    unused = (f"{pit.name}-{number}" for number in itertools.count(2))
+    name = next(
+        itertools.chain(
+            (name for name in pit.tables if name in pit.closed),
+            (
+                name
+                for name in unused
+                if name not in pit.tables and pit.environment.is_free_name(name)
+            ),
+        )
+    )
+    pit.closed.discard(name)
+    pit.woken[name] = table = pit.tables.get(name) or add_table(pit, name)
+    table.paused, table.robots = all(other.paused for other in others), others[0].robots
+    table.wait_for = 0
+    # Or one latecomer after another could keep the match from ever ending.
+    if (match := pit.running_match) and match.tables_done:
+        table.format = MatchPlay(pit, table, match, match.rounds)
+    table.arrange()
+    return table
+
+
+def close_copy(pit: PitState, table: Table) -> None:
+    """Put away a table at which nobody has a place. Its spectators go to the first."""
+    pit.closed.add(table.name)
+    for person in list(table.present):
+        move(pit, person, table, pit.open_tables[0])
+    table.format = FreePlay(pit, table)
+    table.start_over()
+
+
+def table_with_room(pit: PitState) -> Table | None:
+    return next((table for table in pit.open_tables if table.free_seats), None)
+
+
+def table_for_newcomer(pit: PitState) -> Table:
+    """One with a free seat, which is opened if need be. Failing that, the shortest queue."""
+    if table := table_with_room(pit):
+        return table
+    spare = [table for table in pit.open_tables if not table.format.is_compulsory]
+    if not spare or (pit.copies < pit.environment.max_tables and not spare[0].practice):
+        return open_copy(pit)
+    return min(spare, key=lambda table: len(table.seating.queue))
+
+
+def move(pit: PitState, person: PersonId, source: Table, target: Table) -> None:
+    """Take a spectator, or somebody who has been given their place there, to another table."""
+    if person in source.present:
+        source.present.discard(person)
+        target.present.add(person)
+    pit.moved.append((person, target))
+    pit.woken |= {source.name: source, target.name: target}
+
+
+def seat(pit: PitState, player: Player, source: Table, target: Table) -> None:
+    """Give somebody who has no place one at the target, even if they are away just now."""
+    dropped_at, player.dropped_at = player.dropped_at, None
+    target.seating.add(player, 0)
+    target.arrange()
+    player.dropped_at = dropped_at
+    move(pit, player.person, source, target)
+
+
+def change_table(pit: PitState, person: PersonId, source: Table, target: Table) -> None:
+    """Move a player who holds no cards."""
+    player = source.seating.take_out(person)
+    source.events.append(Announced(f"{pit.names[person]} has moved to {target.name}."))
+    source.arrange()
+    seat(pit, player, source, target)
+
+
+def seat_those_queueing(pit: PitState) -> None:
+    """Give a free seat at one copy to somebody who is queueing at another, and named no table."""
+    for source in pit.open_tables:
+        for player in source.seating.queue:
+            if player.any_table and player.attentive and source.must_queue(player.person):
+                if (target := table_with_room(pit)) is None:
+                    return
+                change_table(pit, player.person, source, target)
+
+
+def bookings_due(pit: PitState) -> list[PersonId]:
+    """Those whom the host is moving, and who have now been shown the end of any hand."""
+    return [
+        person
+        for person, (source, _) in pit.bookings.items()
+        if not (person in pit.bank.in_round or source.phase == "result" or source.events)
+    ]
+
+
+def honour_bookings(pit: PitState) -> None:
+    for person in bookings_due(pit):
+        source, target = pit.bookings.pop(person)
+        pit.woken[source.name] = source
+        player = source.players.get(person)
+        if player and not player.leaving and target.name not in pit.closed:
+            change_table(pit, person, source, target)
