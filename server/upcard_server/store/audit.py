@@ -95,9 +95,7 @@ def _check_tournaments(connection: sqlite3.Connection, tables: "dict[str, _Table
         stored = race.played, {runner.person: runner.chips for runner in race.runners}
         table = tables.get(race.table)
         if race.played and stored != (table and table.races.get(race.first_round)):
-            raise _Found(
-                race.table, race.first_round, "a tournament does not follow from its hands"
-            )
+            raise _Found(race.table, race.first_round, "the tournament does not fit its hands")
 
 
 def _decode(blob: bytes, kind: type[_Stored], table: str, number: int | None, what: str) -> _Stored:
