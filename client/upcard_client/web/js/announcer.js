@@ -8,21 +8,23 @@ import { narrate } from "./words.js";
 
 const SPOKEN_LINES = 12;
 
-/** The key of the last question that was announced. @type {string | undefined} */
+/** The last question that was announced, and whether it was for later. @type {string | undefined} */
 let announced;
 
 /**
  * @param {App} app
  * @param {TableEvent[]} events
  */
-export function announce({ session: { table, name, question, questionKey }, sound }, events) {
+export function announce({ session: { table, name, turn }, sound }, events) {
   if (!table) return;
+  const { question, isAhead } = turn;
   const lines = events.map((event) => narrate(event, table, name));
   const cues = new Set(events.map((event) => cueFor(event, name)));
-  if (question && questionKey !== announced) {
-    announced = questionKey;
-    lines.push([question.prompt, question.labels?.join(", ")].filter(Boolean).join(" "));
-    sound.play("turn");
+  if (question && `${turn.key} ${isAhead}` !== announced) {
+    announced = `${turn.key} ${isAhead}`;
+    const words = [isAhead && "For later:", question.prompt, question.labels?.join(", ")];
+    lines.push(words.filter(Boolean).join(" "));
+    if (!isAhead) sound.play("turn");
   }
   for (const cue of cues) if (cue) sound.play(cue);
   const log = byId("spoken");

@@ -36,8 +36,8 @@ export function onKey(app, event) {
     app.open(null);
     return;
   }
-  if (target.matches("input[type=text]") || !app.saved.get("shortcuts")) return;
-  if (["Enter", " "].includes(event.key) && target.matches("button, a, input")) return;
+  if (target.matches("input") || !app.saved.get("shortcuts")) return;
+  if (["Enter", " "].includes(event.key) && target.matches("button, a, summary")) return;
   if (editStake(app, event.key) || (!event.repeat && act(app, event))) {
     event.preventDefault();
     app.draw();
@@ -48,8 +48,8 @@ export function onKey(app, event) {
  * @param {App} app
  * @param {string} key
  */
-function editStake({ stake }, key) {
-  if (!stake) return false;
+function editStake({ stake, session }, key) {
+  if (!stake || session.turn.chosen !== undefined) return false;
   if (/^[\d.,-]$/.test(key)) stake.type(key);
   else if (key === "Backspace") stake.erase();
   else if (key === "ArrowUp" || key === "ArrowRight") stake.step(1);

@@ -14,10 +14,12 @@ import { noteButtons } from "./taps.js";
 /** @import { Children } from "./dom.js" */
 /** @import { Table } from "./table.js" */
 /** @typedef {(app: App, table: Table) => Children} Part draws a part of the page */
-/** @typedef {"scores" | "chat" | "menu" | "players" | "tables" | "help"} Panel */
+/** @typedef {"scores" | "chat" | "menu" | "players" | "tables" | "help" | "champion" | "host"} Panel */
 
 const TICK_MS = 1000;
 const REPLY_MS = 120;
+/** The panels that show the whole party, which is not in a table's states. */
+const PARTY_PANELS = ["scores", "tables", "champion"];
 /** From this hard total up, drawing a card is nearly always a slip. */
 const RISKY_TOTAL = 17;
 
@@ -31,6 +33,10 @@ export class App {
   reacting = false;
   /** A risky move that has been tapped once at the open question. @type {string | null} */
   unconfirmedMove = null;
+  /** The host's controls, in the host's browser. @type {import("./host/remote.js").Remote | null} */
+  host = null;
+  /** The table at which we have put away the advice on finding company. */
+  aloneAt = "";
   /** It is kept when a bet is refused, so that a typo can be mended. @type {Stake | null} */
   #stake = null;
   /** What had the focus when a panel opened. @type {Element | null} */
@@ -48,11 +54,18 @@ export class App {
     };
     window.addEventListener("keydown", (event) => onKey(this, event));
     window.addEventListener("popstate", () => this.open(null));
+    window.addEventListener("hashchange", () => this.#loadHost());
+    setInterval(() => this.#fetchParty(), TICK_MS);
     this.session.start();
+    this.#loadHost();
   }
 
   get stake() {
-    return this.#stake?.key === this.session.questionKey ? this.#stake : null;
+    return this.#stake?.key === this.session.turn.key ? this.#stake : null;
+  }
+
+  get champion() {
+    return this.saved.get("champion");
   }
 
   /** The first lesson that the server says is due, and that has not been read in this game. */
@@ -67,21 +80,23 @@ export class App {
 
   /** @param {string | number} choice */
   answer(choice) {
-    if (!this.session.question) return;
-    if (this.#isRisky(choice) && choice !== this.unconfirmedMove) {
+    const { turn } = this.session;
+    if (!turn.question) return;
+    if (this.#isRisky(choice) && choice !== this.unconfirmedMove && choice !== turn.chosen) {
       this.unconfirmedMove = String(choice);
       this.draw();
       return;
     }
-    if (this.stake?.inRange) {
+    if (this.stake?.inRange && choice === this.stake.choice) {
       this.saved.set("bet", this.stake.value);
       this.saved.set("betAt", this.#tableAndRules);
       this.sound.play("chip");
     }
-    if (!this.session.hint.length) this.markTipRead();
-    this.session.answer(choice);
+    if (!turn.hint.length) this.markTipRead();
+    this.unconfirmedMove = null;
+    turn.answer(choice);
     // The server's next state usually comes within this time, and a drawing now would delay it.
-    this.#drawIn(REPLY_MS);
+    this.#drawIn(turn.isAhead ? 0 : REPLY_MS);
   }
 
   /**
@@ -104,6 +119,13 @@ export class App {
   react(reaction) {
     this.reacting = false;
     this.session.send({ type: "react", reaction });
+  }
+
+  /** @param {string} name */
+  pickChampion(name) {
+    if (this.session.online) this.saved.set("champion", name);
+    this.session.send({ type: "pick_champion", name });
+    this.open(null);
   }
 
   toggleSittingOut() {
@@ -157,6 +179,7 @@ export class App {
     if (panel && !history.state) history.pushState("panel", "");
     if (!this.panel) this.#opener = document.activeElement;
     this.panel = panel;
+    this.#fetchParty();
     this.draw();
     // On a phone, focusing the chat's field would cover the chat with the keyboard.
     const typing = panel === "chat" && matchMedia("(pointer: fine)").matches;
@@ -166,14 +189,16 @@ export class App {
   }
 
   draw() {
-    const { question, questionKey, table, name } = this.session;
+    const { turn, table, name } = this.session;
+    const { question, due, key: questionKey } = turn;
     if (questionKey && question?.least !== undefined && !this.stake) {
       const last = this.saved.get("betAt") === this.#tableAndRules ? this.saved.get("bet") : 0;
       this.#stake = new Stake(questionKey, question, last);
     }
     if (questionKey !== this.#shown) this.unconfirmedMove = null;
-    if (question) this.reacting = false;
-    if (!table) this.panel = null;
+    if (due) this.reacting = false;
+    if (!table && this.panel !== "host") this.panel = null;
+    if (table && !table.view.tournament?.stage && this.champion) this.saved.set("champion", "");
     if (this.panel === "chat") table?.chat.markRead();
     this.#fetchLessons();
     keepAwake(Boolean(table?.hasPlace(name)));
@@ -187,7 +212,7 @@ export class App {
     this.#shown = questionKey;
     render(byId("app"), playerPage(this));
     if (!focused?.isConnected) keepPlace();
-    const title = question ? `${question.prompt} · Upcard` : "Upcard";
+    const title = due ? `${due.prompt} · Upcard` : "Upcard";
     if (document.title !== title) document.title = title;
 
     if (table) this.#drawIn(TICK_MS);
@@ -195,25 +220,44 @@ export class App {
 
   get #tableAndRules() {
     const view = this.session.table?.view;
-    return JSON.stringify([view?.name, view?.rules]);
+    return JSON.stringify([view?.name, view?.rules]) + (view?.tournament?.race ? "race" : "");
   }
 
   /** @param {string | number} choice */
   #isRisky(choice) {
-    const { question, seat, table } = this.session;
-    const { total = 0, soft } = seat?.hands?.[question?.hand ?? 0] ?? {};
+    const { turn, seat, table } = this.session;
+    const { total = 0, soft } = seat?.hands?.[turn.question?.hand ?? 0] ?? {};
     const draws = choice === "hit" || choice === "double";
     return table?.game === "blackjack" && draws && total >= RISKY_TOTAL && !soft;
   }
 
   /** The lessons change with the rules, and which are due changes with our question and result. */
   #fetchLessons() {
-    const { online, seat } = this.session;
+    const { online, seat, table } = this.session;
     const isSettled = seat?.hands?.every(({ outcome }) => outcome);
-    const moment = this.saved.get("tips") && seat && [seat.question?.id, isSettled];
+    const moment = this.saved.get("tips") &&
+      seat && [(seat.question ?? seat.ahead)?.id, isSettled, table?.race && table.view.phase];
     const wanted = online ? this.#tableAndRules + moment : "";
     if (wanted && wanted !== this.#lessonsFor) this.session.send({ type: "get_lessons" });
     this.#lessonsFor = wanted;
+  }
+
+  #fetchParty() {
+    const { online, table } = this.session;
+    const isShown = PARTY_PANELS.includes(this.panel ?? "") || table?.view.phase === "podium";
+    if (online && isShown) this.session.send({ type: "get_party" });
+    if (this.panel === "host") this.host?.refresh();
+  }
+
+  /** The host's link ends in `#host=CODE`. Nobody else's browser fetches the controls. */
+  async #loadHost() {
+    const code = new URLSearchParams(location.hash.slice(1)).get("host") ?? "";
+    if (!code && (this.host || !this.saved.get("hostPass"))) return;
+    history.replaceState(null, "", location.pathname);
+    const { Remote } = await import("./host/remote.js");
+    this.host ??= new Remote(this);
+    this.host.connect(code);
+    if (code) this.open("host");
   }
 
   /** @param {number} delay */

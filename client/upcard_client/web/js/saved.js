@@ -17,6 +17,10 @@ const DEFAULTS = {
   /** The last bet, and the table and rules at which it was placed. */
   bet: 0,
   betAt: "",
+  /** Whom we picked to win the tournament that is running. */
+  champion: "",
+  /** What the host's link was traded for. It opens nothing once that server has stopped. */
+  hostPass: /** @type {import("./protocol.js").HostPass & { server: string } | null} */ (null),
   learnt: /** @type {string[]} */ ([]),
   muted: /** @type {string[]} */ ([]),
   muteAll: false,

@@ -1,15 +1,15 @@
-// The conversation with the server: signing in, reconnecting and answering. It draws nothing.
+// The conversation with the server: signing in, joining and reconnecting. It draws nothing.
 
 import { Chat } from "./chat.js";
 import { Link } from "./link.js";
 import { randomToken } from "./saved.js";
 import { Table } from "./table.js";
+import { Turn } from "./turn.js";
 import { newsOf, whySeatWasLost } from "./words.js";
 
 /** @import * as wire from "./protocol.js" */
 /** @import { Place, Saved } from "./saved.js" */
 
-const THINKING = "The coach is thinking…";
 const NOTICE_MS = 3500;
 const READING_MS_A_LETTER = 60;
 const MAX_NOTICES = 3;
@@ -40,16 +40,14 @@ export class Session {
   party = null;
   /** @type {wire.Lessons | null} */
   lessons = null;
+  turn = new Turn(this);
   /** Called after every change, with the table's events if it was a state. */
   onchange = (/** @type {wire.TableEvent[]} */ _events) => {};
 
-  /** An answer that no state has yet confirmed. @type {wire.Answer | null} */
-  #pendingAnswer = null;
-  /** A table's earlier chat, kept until its first state comes. @type {wire.Said[] | null} */
-  #chatHistory = null;
+  /** It is kept until the table's first state comes. @type {wire.Joined | null} */
+  #joined = null;
   /** @type {wire.Chances | null} */
   #chances = null;
-  #hint = { key: "", lines: /** @type {string[]} */ ([]) };
   /** @type {{ text: string, until: number }[]} */
   #notices = [];
   #tab = randomToken();
@@ -84,17 +82,6 @@ export class Session {
     return this.table?.seatOf(this.name);
   }
 
-  /** Our open question, until we answer it. */
-  get question() {
-    const closed = this.#pendingAnswer || this.goodbye || this.table?.view.paused;
-    return closed ? undefined : this.seat?.question;
-  }
-
-  /** A unique key for our open question. Its id is unique only at one table. */
-  get questionKey() {
-    return this.question && this.#keyOf(this.question.id);
-  }
-
   /** Each player's chance of going through, while a stage's last hand is played at our table. */
   get chances() {
     const { name, round, phase } = this.table?.view ?? {};
@@ -102,17 +89,6 @@ export class Session {
     return phase === "playing" && sent?.table === name && sent?.round === round
       ? sent?.chances
       : undefined;
-  }
-
-  get hint() {
-    return this.#hint.key === this.questionKey ? this.#hint.lines : [];
-  }
-
-  /** The first hint under some rules takes seconds, since the server works their chart out. */
-  askForHint() {
-    if (!this.question) return;
-    this.#hint = { key: this.#keyOf(this.question.id), lines: [THINKING] };
-    this.send({ type: "get_hint", question: this.question.id });
   }
 
   get notices() {
@@ -178,13 +154,6 @@ export class Session {
     this.send({ type: "say", text });
   }
 
-  /** If the link is down, the answer goes once it is back. @param {string | number} choice */
-  answer(choice) {
-    if (!this.question) return;
-    this.#pendingAnswer = { type: "answer", question: this.question.id, choice };
-    if (this.online) this.#link.send(this.#pendingAnswer);
-  }
-
   /**
    * Sit or watch, here or at another table.
    * @param {{ table?: string, seat?: number, watch?: boolean, follow?: boolean }} where
@@ -192,6 +161,7 @@ export class Session {
   join(where) {
     this.#standingUp = Boolean(where.watch);
     this.#saved.set("seatLost", "");
+    this.#saved.set("place", { watch: false, ...this.#saved.get("place"), follow: where.follow });
     this.send({ type: "join", ...AS_A_PERSON, ...where });
   }
 
@@ -224,7 +194,7 @@ export class Session {
         this.#welcomed(message.name);
         break;
       case "joined":
-        this.#chatHistory = message.chat ?? [];
+        this.#joined = message;
         break;
       case "state":
         this.#updated(message);
@@ -242,13 +212,13 @@ export class Session {
         this.lessons = message;
         break;
       case "hint":
-        this.#hint = { key: this.#keyOf(message.question), lines: message.lines };
+        this.turn.hinted(message);
         break;
       case "notice":
         if (this.stage !== "claiming") this.#post(message.text);
         break;
       case "refused":
-        if (this.hint[0] === THINKING) this.#hint.lines = [];
+        this.turn.refused(message);
         this.#refused(message);
         break;
       case "goodbye":
@@ -266,11 +236,6 @@ export class Session {
     this.#notices = [...others, { text, until }].slice(-MAX_NOTICES);
   }
 
-  /** @param {number} question */
-  #keyOf(question) {
-    return `${this.greeting?.server_id} ${this.table?.view.name} ${question}`;
-  }
-
   #takeNameFromOtherTabs() {
     this.#saved.set("tabs", { ...this.#saved.get("tabs"), [this.name]: this.#tab });
   }
@@ -279,7 +244,6 @@ export class Session {
   #greeted(greeting) {
     // A different server is at this address, so nothing that we know of the table holds.
     if (greeting.server_id !== this.greeting?.server_id) {
-      this.#pendingAnswer = null;
       this.table = null;
       this.party = null;
     }
@@ -327,10 +291,11 @@ export class Session {
     const before = this.table?.view;
     const moved = before?.name !== view.name;
     const table = this.table && !moved ? this.table : new Table(view, new Chat(this.#saved));
-    if (this.#chatHistory) {
+    const joined = this.#joined;
+    this.#joined = null;
+    if (joined) {
       table.results.clear(); // Rounds may have passed while we were away.
-      table.chat.catchUp(this.#chatHistory);
-      this.#chatHistory = null;
+      table.chat.catchUp(joined.chat ?? []);
     }
     this.table = table;
     table.update(state);
@@ -346,14 +311,15 @@ export class Session {
       this.#saved.set("seatLost", "");
     }
     if (!this.seat) this.#standingUp = false;
-    if (moved || this.#pendingAnswer?.question !== this.seat?.question?.id)
-      this.#pendingAnswer = null;
-    if (this.#pendingAnswer && !this.online) this.#link.send(this.#pendingAnswer);
     this.online = true;
     this.goodbye = null;
     this.#rejoining = false;
     if (this.#isTv) return;
-    this.#saved.set("place", { table: view.name, watch: !table.hasPlace(this.name) });
+    if (joined) this.turn.resume(joined.chosen);
+    if (before && moved && this.seat) this.#post(`You are now at ${view.name}.`);
+    const watch = !table.hasPlace(this.name);
+    const follow = watch && this.#saved.get("place")?.follow;
+    this.#saved.set("place", { table: view.name, watch, follow });
   }
 
   /** @param {wire.Refused} refusal */
@@ -372,7 +338,6 @@ export class Session {
       this.showDoor(refusal);
     } else {
       this.#saying = false;
-      if (refusal.question === this.#pendingAnswer?.question) this.#pendingAnswer = null;
       // A late answer needs no notice, because the table already shows what happened.
       if (refusal.code !== "stale" && refusal.code !== "not_asked") this.#post(refusal.message);
     }
@@ -386,10 +351,11 @@ export class Session {
       return;
     }
     if (goodbye.code === "left") {
-      const standings = this.table?.view.standings ?? [];
-      this.goodbye = { ...goodbye, ending: { standings } };
+      const { standings = [] } = this.table?.view ?? {};
+      this.goodbye = { ...goodbye, ending: { standings, unit: this.table?.unit } };
     }
-    if (goodbye.code !== "replaced") this.#saved.set("place", null);
+    // After a closing, a reload goes back to the table, which shows the ending again.
+    if (goodbye.code !== "replaced" && goodbye.code !== "closed") this.#saved.set("place", null);
     this.#stop("out");
   }
 
@@ -399,6 +365,5 @@ export class Session {
     this.stage = stage;
     this.online = false;
     this.table = null;
-    this.#pendingAnswer = null;
   }
 }

@@ -1,7 +1,7 @@
 // What we know of one table: its latest view, and what we remember from its events.
 
 /** @import { Chat } from "./chat.js" */
-/** @import { SeatView, State, TableEvent, TableView } from "./protocol.js" */
+/** @import { Answered, SeatView, State, TableEvent, TableView } from "./protocol.js" */
 
 export class Table {
   /** @type {TableView} */
@@ -10,6 +10,8 @@ export class Table {
   deals = 0;
   /** Whether the shoe has been shuffled since the last round ended. */
   shuffled = false;
+  /** The last move, until a card goes to somebody else. @type {Answered | null} */
+  acted = null;
   chat;
   /** Each player's last result, in the server's words. @type {Map<string, string>} */
   results = new Map();
@@ -47,6 +49,20 @@ export class Table {
     return this.view.rules.betting !== false;
   }
 
+  /** What the scores count. */
+  get unit() {
+    return this.betting ? "chips" : "hands";
+  }
+
+  /** This table's part in a tournament's stage. */
+  get race() {
+    return this.view.tournament?.race;
+  }
+
+  get isFinal() {
+    return this.view.tournament?.tables === 1;
+  }
+
   /** Whether any cards on the felt are left over from the last round. */
   get betweenRounds() {
     return this.view.phase === "betting" || this.view.phase === "waiting";
@@ -56,6 +72,12 @@ export class Table {
   get mover() {
     const asked = this.view.seats.filter((seat) => seat.question);
     return this.view.phase === "playing" && asked.length === 1 ? asked[0] : undefined;
+  }
+
+  /** The seat to look at: the mover, or one whose choice made ahead has just been played. */
+  get spotlit() {
+    const { acted, view } = this;
+    return this.mover ?? (acted && view.phase === "playing" ? this.seatOf(acted.name) : undefined);
   }
 
   /** The match's standings while there is one, and otherwise the evening's. */
@@ -99,6 +121,11 @@ export class Table {
     this.chat.note(event);
     if (event.type === "round_started") {
       this.deals++;
+      this.acted = null;
+    } else if (event.type === "answered") {
+      this.acted = event.kind === "move" ? event : null;
+    } else if (event.type === "dealt" || event.type === "hole_shown") {
+      if (!("seat" in event) || event.seat !== this.acted?.seat) this.acted = null;
     } else if (event.type === "shuffled") {
       this.shuffled = true;
     } else if (event.type === "round_ended") {

@@ -1,6 +1,6 @@
 // How cards, amounts and events are put into words. Prompts and reasons come from the server.
 
-/** @import { Hand, SeatView, Standing, TableEvent, TableView } from "./protocol.js" */
+/** @import { Hand, Rules, SeatView, Standing, TableEvent, TableView } from "./protocol.js" */
 /** @import { Table } from "./table.js" */
 
 /** @type {Record<string, string>} */
@@ -8,6 +8,7 @@ const RANKS = { A: "Ace", T: "10", J: "Jack", Q: "Queen", K: "King" };
 /** @type {Record<string, string>} */
 const SUITS = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
 const DEALER = 0;
+const LIST = new Intl.ListFormat("en-GB");
 const NUMBER = new Intl.NumberFormat("en");
 
 /** `King of spades`. The duel's draws are bare numbers. @param {string | null} card */
@@ -41,6 +42,21 @@ export function counted(count, thing) {
   return `${count} ${thing}${count === 1 ? "" : "s"}`;
 }
 
+/** `Ada, Bo and Cy`. @param {string[]} items */
+export function listed(items) {
+  return LIST.format(items);
+}
+
+/** The wire leaves out a rule that has its default. @param {Rules} rules */
+export function seatsAt({ seats = 7 }) {
+  return seats;
+}
+
+/** What scores in this unit count. @param {string} [unit] */
+export function measureOf(unit) {
+  return unit === "hands" ? "hands won less lost" : "chips won";
+}
+
 /** `1st`, `12th`. @param {number} place */
 export function ordinal(place) {
   const teen = Math.floor(place / 10) % 10 === 1;
@@ -63,7 +79,7 @@ export function isNatural({ cards = [], total, soft, from_split }) {
  * @param {SeatView} [seat]
  */
 export function situation({ dealer, phase }, seat) {
-  const index = seat?.question?.hand ?? 0;
+  const index = (seat?.question ?? seat?.ahead)?.hand ?? 0;
   const hands = seat?.hands ?? [];
   if (phase !== "playing" || !hands[index]) return "";
   const which = hands.length > 1 ? `Hand ${index + 1} of ${hands.length}: ` : "";
@@ -78,23 +94,33 @@ export function roundOf({ match, round, phase }) {
   return `Round ${Math.min(current, match.rounds)} of ${match.rounds}`;
 }
 
-/** `You finished 2nd, up 35.` @param {Standing} standing */
-export function finish({ place, score }) {
-  const net = score ? `${score > 0 ? "up" : "down"} ${amount(Math.abs(score))}` : "all square";
+/**
+ * `You finished 2nd, up 35.`
+ * @param {Standing} standing
+ * @param {string} [unit]
+ */
+export function finish({ place, score }, unit) {
+  const size = unit === "hands" ? counted(Math.abs(score), "hand") : amount(Math.abs(score));
+  const net = score ? `${score > 0 ? "up" : "down"} ${size}` : "all square";
+  if (!place) return "You played under half of the rounds, so you have no place.";
   return `You finished ${ordinal(place)}, ${net}.`;
 }
 
 /** What the table is waiting for. @param {Table} table */
-export function waitingFor({ view, mover }) {
+export function waitingFor({ view, mover, spotlit, acted, race }) {
+  const { phase, tournament } = view;
   const asked = view.seats.filter((seat) => seat.question);
-  const who = asked.length > 2 ? `${asked.length} players` : asked.map((s) => s.name).join(" and ");
+  const who = asked.length > 2 ? `${asked.length} players` : listed(asked.map((s) => s.name));
   if (view.paused) return "The host has paused the table";
   if (view.wait_for) return `Waiting for players: ${view.seats.length} of ${view.wait_for}`;
   if (mover) return `${mover.name} to play`;
-  if (who) return view.phase === "betting" ? `Waiting for ${who} to bet` : `Waiting for ${who}`;
-  if (view.phase === "waiting") return view.seats.length ? "Between rounds" : "Waiting for players";
-  if (view.phase === "podium") return "The match is over";
-  return view.phase === "result" ? "The round is over" : "Dealing";
+  if (who) return phase === "betting" ? `Waiting for ${who} to bet` : `Waiting for ${who}`;
+  if (spotlit) return `${spotlit.name} ${acted?.choice}s`;
+  const isHeldUp = tournament && (race || !tournament.stage || !view.seats.length);
+  if (isHeldUp && (phase === "waiting" || phase === "podium")) return tournament.headline ?? "";
+  if (phase === "waiting") return view.seats.length ? "Between rounds" : "Waiting for players";
+  if (phase === "podium") return tournament?.headline ?? "The match is over";
+  return phase === "result" ? "The round is over" : "Dealing";
 }
 
 /**

@@ -1,6 +1,9 @@
-// Fields, buttons and switches.
+// Fields, buttons, switches and the rows of a list.
 
 import { h } from "../dom.js";
+import { nameOf } from "./names.js";
+
+/** @import { Child, Children } from "../dom.js" */
 
 /**
  * @param {string} label
@@ -39,4 +42,23 @@ export function toggle(label, on, onclick) {
     { key: label, role: "switch", "aria-checked": `${on}`, onclick },
     label,
   );
+}
+
+/**
+ * @param {string} name
+ * @param {Children} about
+ * @param {Child[]} actions
+ */
+export function row(name, about, ...actions) {
+  return h("li", { key: name }, h("div", {}, nameOf(name), h("p.quiet", {}, about)), actions);
+}
+
+/**
+ * A row's button, which tells a screen reader what it is for.
+ * @param {string} verb
+ * @param {string} what
+ * @param {() => void} onclick
+ */
+export function action(verb, what, onclick) {
+  return h("button.soft", { key: verb, "aria-label": `${verb} ${what}`, onclick }, verb);
 }

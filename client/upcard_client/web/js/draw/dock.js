@@ -2,10 +2,12 @@
 
 import { h } from "../dom.js";
 import { keyFor } from "../keys.js";
-import { amount, capitalized, ordinal, situation, waitingFor } from "../words.js";
+import { bettingSoFar } from "../race.js";
+import { amount, capitalized, situation, waitingFor } from "../words.js";
 import { chip } from "./chips.js";
 import { button } from "./controls.js";
 import { withNames } from "./names.js";
+import { lastResult, offersWhileWaiting, resultOf, whileWaiting } from "./waiting.js";
 
 /** @import { Part, App } from "../player.js" */
 /** @import { Question } from "../protocol.js" */
@@ -13,30 +15,31 @@ import { withNames } from "./names.js";
 /** @import { Table } from "../table.js" */
 
 const HURRY_SECONDS = 5;
-/** @type {Record<string, string>} */
-const SAT_OUT_BY = {
-  clock: "Your time ran out, so the table plays on without you.",
-  host: "The host sat you out.",
-};
 
 /** @type {Part} */
 export function dockOf(app, table) {
-  const { question, seat, greeting } = app.session;
+  const { turn, seat, greeting } = app.session;
+  const { question, due, chosen } = turn;
   const { phase, rules } = table.view;
   const coached = greeting?.gives_hints && rules.coach !== false && phase === "playing";
-  const askForHint = app.thenDraw(() => app.session.askForHint());
+  const askForHint = app.thenDraw(() => turn.askForHint());
+  const takeBack = app.thenDraw(() => turn.takeBack());
   const clock = question ? table.clockOf(seat) : table.countdown;
-  const hurry = question && clock && clock.seconds <= HURRY_SECONDS;
-  const [title = "", detail = ""] = question ? asking(app, table, question) : waiting(app, table);
+  const hurry = due && clock && clock.seconds <= HURRY_SECONDS;
+  const [title = "", detail = ""] = question
+    ? asking(app, table, question)
+    : whileWaiting(app, table);
+  // A bet chosen ahead is shown as a placed one is, with the button that takes it back.
+  const isOpen = question && !(app.stake && chosen !== undefined);
   const toggleReactions = app.thenDraw(() => {
     app.reacting = !app.reacting;
   });
   return h(
     "section.dock",
-    { "aria-label": "Controls", is: { asked: question, hurry } },
-    question &&
+    { "aria-label": "Controls", is: { asked: due, ahead: turn.isAhead, hurry } },
+    due &&
       clock &&
-      h("div.time-bar", { key: `time-bar ${question.id}`, "--left": clock.share.toFixed(3) }),
+      h("div.time-bar", { key: `time-bar ${due.id}`, "--left": clock.share.toFixed(3) }),
     h(
       "div.ask",
       { is: { reacting: app.reacting } },
@@ -47,18 +50,19 @@ export function dockOf(app, table) {
         h("p", {}, withNames(detail, table.names)),
       ),
       clock && h("span.clock", { role: "timer" }, `${clock.seconds}s`),
-      question && coached && button("Hint", askForHint, "hint", "c"),
+      isOpen && chosen !== undefined && !app.reacting && button("Undo", takeBack, "hint", "u"),
       // Reactions stay in this row, where no move ever appears.
       app.reacting && reactionsOf(app),
       seat && !seat.question && button(app.reacting ? "Back" : "React", toggleReactions, "hint"),
+      question && coached && !app.reacting && button("Hint", askForHint, "hint", "c"),
     ),
-    question ? answers(app, question) : offersWhileWaiting(app, table),
+    isOpen ? answers(app, table, question) : offersWhileWaiting(app, table),
   );
 }
 
-/** The coach's hint if one was asked for, or else a tip for a beginner. @param {App} app */
-export function adviceOf(app) {
-  const [lead, ...figures] = app.session.hint;
+/** The coach's hint if one was asked for, or else how to find company, or a tip. @type {Part} */
+export function adviceOf(app, table) {
+  const [lead, ...figures] = app.session.turn.hint;
   const { tip } = app;
   const learn = app.thenDraw(() => app.markTipRead());
   const stop = app.thenDraw(() => app.saved.set("tips", false));
@@ -69,15 +73,35 @@ export function adviceOf(app) {
         h("b", {}, lead),
         figures.map((line) => h("span", {}, ` ${line}`)),
       )
-    : tip &&
-      h(
-        "div.tip",
-        { key: tip.id },
-        h("p", {}, tip.text),
-        button("Got it", learn, "link"),
-        button("Tips off", stop, "link"),
-      );
+    : company(app, table) ||
+      (tip &&
+        h(
+          "div.tip",
+          { key: tip.id },
+          h("p", {}, tip.text),
+          button("Got it", learn, "link"),
+          button("Tips off", stop, "link"),
+        ));
   return h("div.advice", { role: "status" }, advice);
+}
+
+/**
+ * @param {App} app
+ * @param {Table} table
+ */
+function company(app, { view: { name, seats, copies = 1, tournament } }) {
+  const isAlone = app.session.seat && seats.filter(({ robot }) => !robot).length === 1;
+  const stay = () => {
+    app.aloneAt = name;
+  };
+  if (!isAlone || copies === 1 || tournament || app.aloneAt === name || app.panel) return null;
+  return h(
+    "div.tip",
+    {},
+    h("p", {}, "The others are at other tables. Join them, or have friends join you here."),
+    button("Find friends", () => app.open("tables"), "link"),
+    button("Stay here", app.thenDraw(stay), "link"),
+  );
 }
 
 /** @param {App} app */
@@ -94,14 +118,17 @@ export function reactionsOf(app) {
  * @param {Question} question
  */
 function asking(
-  { session: { seat, name }, stake, unconfirmedMove },
+  { session: { seat, name, turn }, stake, unconfirmedMove },
   table,
   { prompt = "", hand = 0 },
 ) {
+  const { view, race } = table;
   if (unconfirmedMove) {
     const total = seat?.hands?.[hand]?.total;
     return [`${capitalized(unconfirmedMove)} on ${total}?`, "Most cards would bust you."];
   }
+  if (turn.isAhead) return askingAhead(table, name, turn.chosen, situation(view, seat));
+  if (race && stake) return [prompt, bettingSoFar(view, race, name)];
   // What follows the question mark is small print.
   const end = prompt.indexOf("? ") + 1;
   if (end) return [prompt.slice(0, end), prompt.slice(end + 1)];
@@ -111,61 +138,41 @@ function asking(
 }
 
 /**
- * The title and the small print while we are not being asked anything.
- * @param {App} app
- * @param {Table} table
- */
-function waiting({ session: { seat, name }, saved }, table) {
-  const whyOut = seat ? SAT_OUT_BY[seat.sat_out_by ?? ""] : saved.get("seatLost");
-  const inLine = (table.view.queue ?? []).indexOf(name) + 1;
-  const status = waitingFor(table);
-  if (seat?.question && !table.view.paused) return ["One moment…", ""];
-  if (inLine) return [`You are ${ordinal(inLine)} in line for a seat`, whyOut || status];
-  if (!seat) {
-    const played =
-      table.betting && table.view.standings?.some((standing) => standing.name === name);
-    return [
-      played ? "You are watching, and your chips are kept" : "You are watching",
-      whyOut || status,
-    ];
-  }
-  if (seat.status === "sitting_out") {
-    const warning = table.view.queue && "Somebody is in line, and gets your seat after a minute.";
-    return ["You are sitting out", [whyOut, warning].filter(Boolean).join(" ") || status];
-  }
-  if (table.view.phase === "playing" && !seat.hands) return ["You are in the next round", status];
-  if (table.view.phase === "result" && seat.hands) {
-    return [capitalized(table.results.get(name) ?? status), ""];
-  }
-  return [
-    status,
-    table.betweenRounds ? lastResult(table, name) : situation(table.view, table.mover),
-  ];
-}
-
-/**
  * @param {Table} table
  * @param {string} name
+ * @param {string | number | undefined} chosen
+ * @param {string} hand ours, in words
  */
-function lastResult({ results }, name) {
-  return results.has(name) ? `Last round: ${results.get(name)}` : "";
+function askingAhead(table, name, chosen, hand) {
+  const { view, race } = table;
+  const bet = typeof chosen === "number" && amount(chosen);
+  if (view.phase === "result") {
+    return [resultOf(table, name), bet ? `Your next bet is ${bet}.` : "Choose your next bet now."];
+  }
+  if (race && view.phase === "betting") {
+    return [bet ? `You will bet ${bet}` : waitingFor(table), bettingSoFar(view, race, name)];
+  }
+  return chosen ? [`You will ${chosen}`, waitingFor(table)] : ["Choose now, for your turn", hand];
 }
 
 /**
  * A button that takes on a new meaning must be a new element, for taps.js to see that it is new.
  * So each question has its own buttons, and so does a move that waits for its second tap.
+ * A question keeps its buttons when its turn comes, so a tap that is on its way still counts.
  * @param {App} app
+ * @param {Table} table
  * @param {Question} question
  */
-function answers(app, { options = [], labels = [] }) {
-  const key = app.session.questionKey;
-  if (app.stake) return h("div.answers", { key }, staking(app, app.stake));
+function answers(app, table, { options = [], labels = [] }) {
+  const { key, isAhead, chosen } = app.session.turn;
+  if (app.stake) return h("div.answers", { key }, staking(app, table, app.stake));
   const buttons = options.map((option, index) => {
     const label = (labels[index] ?? option) + (option === app.unconfirmedMove ? " anyway" : "");
     return h(
       "button.soft.option",
       {
         key: label,
+        "aria-pressed": isAhead && `${option === chosen}`,
         "data-rank": Math.min(index, 2),
         "aria-keyshortcuts": options.length > 1 ? keyFor(option) : `${keyFor(option)} Enter`,
         onclick: () => app.answer(option),
@@ -184,9 +191,10 @@ function answers(app, { options = [], labels = [] }) {
 
 /**
  * @param {App} app
+ * @param {Table} table
  * @param {Stake} stake
  */
-function staking(app, stake) {
+function staking(app, { view, race }, stake) {
   const editing = (/** @type {() => void} */ change) => ({
     // A click leaves the focus alone, so that Enter still places the bet.
     onmousedown: (/** @type {Event} */ event) => event.preventDefault(),
@@ -202,26 +210,18 @@ function staking(app, stake) {
   const clearing = editing(() => stake.clear());
   const placing = { "aria-keyshortcuts": "Enter", onclick: () => app.answer(stake.choice) };
   const sum = h("b.sum", { "aria-hidden": "true", translate: "no" }, stake.text);
+  const later = view.phase === "result" ? "Next bet" : "Bet ahead";
+  const allIn = { key: "all in", "aria-keyshortcuts": "a", onclick: () => app.answer(stake.most) };
+  const limit = h("small", { "aria-hidden": "true" }, amount(stake.most));
   return [
     h("div.rack", {}, chips),
     h(
       "div.main.betting",
       {},
       h("button.soft", clearing, "Clear"),
-      h("button.primary", placing, "Place bet", sum),
+      race && h("button.soft.all-in", allIn, "All in", limit),
+      h("button.primary", placing, app.session.turn.isAhead ? later : "Place bet", sum),
     ),
     h("output.visually-hidden", {}, `Bet: ${stake.text}`),
   ];
-}
-
-/** @type {Part} */
-function offersWhileWaiting(app, table) {
-  const { seat, name } = app.session;
-  const takeBack = () => app.session.send({ type: "take_back_bet" });
-  const offers = [
-    Boolean(seat?.bet) && button("Take bet back", takeBack, "soft", "u"),
-    seat?.status === "sitting_out" && button("Come back", () => app.toggleSittingOut(), "primary"),
-    !table.hasPlace(name) && button("Sit down", () => app.toggleWatching(), "primary"),
-  ];
-  return h("div.answers.idle", {}, h("div.main", {}, offers));
 }

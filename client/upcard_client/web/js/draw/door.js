@@ -38,8 +38,11 @@ export function poster(title, ...children) {
 
 export const PASSWORD_FIELD = field("Password", { name: "password", type: "password" });
 
-/** @param {Session} session */
-export function doorOf(session) {
+/**
+ * @param {Session} session
+ * @param {Children} [aside] another way on from the form
+ */
+export function doorOf(session, aside) {
   const { stage, greeting, refusal, name, trouble } = session;
   const about = (/** @type {string} */ text) => h("p", { role: "status" }, withNames(text, [name]));
   if (stage === "claiming") {
@@ -76,6 +79,7 @@ export function doorOf(session) {
       h("p.problem", { role: "alert" }, problem ?? (trouble && TROUBLES[trouble])),
       h("button.primary", {}, "Sit down"),
     ),
+    aside,
   );
 }
 
@@ -102,7 +106,11 @@ export function farewellOf(session, { code, message, ending, returns }) {
       button("Play here", () => session.start(), "primary"),
     );
   }
-  const done = button("Done", () => session.showDoor(), "primary");
+  const playAgain = () => session.enter({ name, place: { watch: false } });
+  const done =
+    code === "closed" && !returns
+      ? button("Play again", playAgain, "primary")
+      : button("Done", () => session.showDoor(), "primary");
   if (!ending?.standings.length) {
     return poster(FAREWELLS[code] ?? "You are off the table", h("p", {}, message), done);
   }
@@ -115,7 +123,7 @@ export function farewellOf(session, { code, message, ending, returns }) {
       { id: "prompt", tabindex: -1 },
       code === "left" ? "Thanks for playing" : "That’s the evening",
     ),
-    h("p", {}, mine ? finish(mine) : message),
+    h("p", {}, mine ? finish(mine, ending.unit) : message),
     resultsOf(ending, name),
     returns && h("p.quiet", {}, "If the table opens again, you will be back in your seat."),
     done,

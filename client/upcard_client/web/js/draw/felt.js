@@ -55,11 +55,12 @@ export function lettering({ view }) {
  * Seats round the table's edge. A narrow screen stacks the two halves.
  * @param {Table} table
  * @param {SeatView[]} seats
+ * @param {Record<string, number>} [chances] of going through, by name
  */
-export function seatsOf(table, seats) {
+export function seatsOf(table, seats, chances) {
   const middle = (seats.length - 1) / 2;
   const drawn = seats.map((seat, index) =>
-    seatOf(table, seat, { bend: ((index - middle) / 3) ** 2 }),
+    seatOf(table, seat, { bend: ((index - middle) / 3) ** 2, chance: chances?.[seat.name] }),
   );
   const half = seats.length > SEATS_IN_A_ROW ? Math.ceil(seats.length / 2) : seats.length;
   const rows = [drawn.slice(0, half), drawn.slice(half)].filter((row) => row.length);

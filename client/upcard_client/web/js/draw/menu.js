@@ -2,13 +2,11 @@
 
 import { h, submitting } from "../dom.js";
 import { REACTION_KEYS, SHORTCUTS } from "../keys.js";
-import { capitalized } from "../words.js";
-import { button, field, toggle } from "./controls.js";
-import { nameOf } from "./names.js";
+import { capitalized, seatsAt } from "../words.js";
+import { action, button, field, row, toggle } from "./controls.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Part } from "../player.js" */
-/** @import { Rules } from "../protocol.js" */
 
 const SETTINGS = /** @type {const} */ ([
   ["sound", "Sound"],
@@ -42,8 +40,10 @@ export function menuOf(app, table) {
     h(
       "div.grid",
       {},
-      seat && button(seat.status === "sitting_out" ? "Play again" : "Sit out", sitOut),
-      table.hasPlace(name) && button("Just watch", () => app.toggleWatching()),
+      seat &&
+        !table.race &&
+        button(seat.status === "sitting_out" ? "Play again" : "Sit out", sitOut),
+      table.hasPlace(name) && !table.race && button("Just watch", () => app.toggleWatching()),
       button("Players", () => app.open("players")),
       button("Tables", () => app.open("tables")),
       button("How to play", () => app.open("help")),
@@ -90,42 +90,16 @@ export function playersOf(app, { view, chat }) {
 }
 
 /** @type {Part} */
-export function lobbyOf(app, { view }) {
-  const { session } = app;
-  const { tables = [], presets = {}, may_open } = session.lobby ?? {};
-  /** @type {(verb: string, what: string, go: () => void) => Child} */
-  const going = (verb, what, go) => action(verb, what, () => app.leaveSeat(go));
-  const open = tables.map(({ name, players, rules, summary }) => {
-    const about = `${players} of ${seatsAt(rules)} seats taken; ${summary}`;
-    if (name === view.name) return row(name, about, h("small", {}, "You are here"));
-    const join = going("Join", name, () => session.join({ table: name }));
-    const watch = going("Watch", name, () => session.join({ table: name, watch: true }));
-    return row(name, about, join, watch);
-  });
-  const fresh = Object.entries(presets).map(([preset, about]) =>
-    row(
-      preset,
-      about,
-      going("Open", preset, () => session.openTable(preset)),
-    ),
-  );
-  return [
-    h("ul.rows", {}, open),
-    may_open && h("h3", {}, "Open a new table"),
-    may_open && h("ul.rows", {}, fresh),
-  ];
-}
-
-/** @type {Part} */
 export function helpOf({ session }, { view }) {
   const keys = [
     ["h s d p r", "Hit, stand, double, split, surrender"],
     ["y n", "Yes, no"],
     ["0–9 ↑ ↓", "Set a bet; Enter places it"],
-    ["c u", "Ask the coach; take your bet back"],
+    ["c u", "Ask the coach; take back a bet or a choice"],
+    view.tournament && ["a", "All in"],
     [Object.keys(REACTION_KEYS).join(" "), "React"],
     ...SHORTCUTS.map(([key, purpose]) => [key, purpose]),
-  ];
+  ].filter((key) => key !== undefined);
   const { lessons = {}, house_rules = [] } = session.lessons ?? {};
   const topics = Object.entries(lessons).map(([topic, line]) => [capitalized(topic), line]);
   const define = (/** @type {string[]} */ [term, text]) => [h("dt", {}, term), h("dd", {}, text)];
@@ -137,28 +111,4 @@ export function helpOf({ session }, { view }) {
     h("h3.keys", {}, "Keys"),
     h("dl.keys", {}, keys.flatMap(define)),
   ].flat();
-}
-
-/** The wire leaves out a rule that has its default. @param {Rules} rules */
-function seatsAt({ seats = 7 }) {
-  return seats;
-}
-
-/**
- * @param {string} name
- * @param {string} about
- * @param {Child[]} actions
- */
-function row(name, about, ...actions) {
-  return h("li", { key: name }, h("div", {}, nameOf(name), h("p.quiet", {}, about)), actions);
-}
-
-/**
- * A row's button, which tells a screen reader what it is for.
- * @param {string} verb
- * @param {string} what
- * @param {() => void} onclick
- */
-function action(verb, what, onclick) {
-  return h("button.soft", { key: verb, "aria-label": `${verb} ${what}`, onclick }, verb);
 }

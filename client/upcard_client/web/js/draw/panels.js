@@ -1,51 +1,79 @@
 // The panels, which open over the felt on a phone and stand beside it on a laptop.
 
 import { byId, h, submitting } from "../dom.js";
-import { counted } from "../words.js";
+import { counted, measureOf } from "../words.js";
 import { button, field } from "./controls.js";
 import { reactionsOf } from "./dock.js";
-import { helpOf, lobbyOf, menuOf, playersOf } from "./menu.js";
+import { lobbyOf } from "./lobby.js";
+import { helpOf, menuOf, playersOf } from "./menu.js";
 import { nameOf, withNames } from "./names.js";
 import { standingsOf } from "./scores.js";
+import { candidatesOf, racesOf } from "./tournament.js";
 
 /** @import { Children } from "../dom.js" */
-/** @import { Panel, Part } from "../player.js" */
+/** @import { App, Panel, Part } from "../player.js" */
 
 /** @type {Part} */
 export function panelsOf(app, table) {
-  /** @type {(id: Panel, title: string, ...body: Children[]) => Children} */
-  const panel = (id, title, ...body) =>
-    h(
-      `section.panel.${id}`,
-      { is: { open: app.panel === id }, "aria-labelledby": id },
-      h(
-        "div.heading",
-        {},
-        h("h2", { id, tabindex: -1 }, title),
-        button("Close", () => app.open(null), "close"),
-      ),
-      h("div.body", { tabindex: 0, role: "group", "aria-labelledby": id }, ...body),
-    );
   return h(
     "div.panels",
     {},
-    panel("scores", "Scores", scores(app, table)),
-    panel("chat", "Chat", chat(app, table)),
-    app.panel === "menu" && panel("menu", "Menu", menuOf(app, table)),
-    app.panel === "players" && panel("players", "Players", playersOf(app, table)),
-    app.panel === "tables" && panel("tables", "Tables", lobbyOf(app, table)),
-    app.panel === "help" && panel("help", "How to play", helpOf(app, table)),
+    panelOf(app, "scores", "Scores", scores(app, table)),
+    panelOf(app, "chat", "Chat", chat(app, table)),
+    app.panel === "menu" && panelOf(app, "menu", "Menu", menuOf(app, table)),
+    app.panel === "players" && panelOf(app, "players", "Players", playersOf(app, table)),
+    app.panel === "tables" && panelOf(app, "tables", "Tables", lobbyOf(app, table)),
+    app.panel === "help" && panelOf(app, "help", "How to play", helpOf(app, table)),
+    app.panel === "champion" &&
+      panelOf(app, "champion", "Pick a champion", candidatesOf(app, table)),
+    hostPanelOf(app),
+  );
+}
+
+/** @param {App} app */
+export function hostPanelOf(app) {
+  return app.panel === "host" && panelOf(app, "host", "Host’s controls", app.host?.draw());
+}
+
+/**
+ * @param {App} app
+ * @param {Panel} id
+ * @param {string} title
+ * @param {Children} body
+ */
+function panelOf(app, id, title, body) {
+  return h(
+    `section.panel.${id}`,
+    {
+      is: { open: app.panel === id, alone: id !== "scores" && id !== "chat" },
+      "aria-labelledby": id,
+    },
+    h(
+      "div.heading",
+      {},
+      h("h2", { id, tabindex: -1 }, title),
+      button("Close", () => app.open(null), "close"),
+    ),
+    h("div.body", { tabindex: 0, role: "group", "aria-labelledby": id }, body),
   );
 }
 
 /** @type {Part} */
-function scores({ session: { name } }, { view, standings }) {
-  const { match, queue, watching } = view;
+function scores(app, table) {
+  const { name, party } = app.session;
+  const { match, queue, watching, standings = [], ranked = 0 } = table.view;
+  // In a large party a table's view has only the leaders and its own seats.
+  const isPart =
+    standings.length < ranked || (match?.standings.length ?? 0) < (match?.entrants ?? 0);
+  const whole = isPart && app.panel === "scores" ? party : null;
+  const played = match && `Match: ${match.played} of ${counted(match.rounds, "round")} played`;
   return [
-    match && h("h3", {}, `Match: ${match.played} of ${counted(match.rounds, "round")} played`),
-    match?.played !== 0 && standingsOf(standings, name),
-    match && view.standings && h("h3", {}, "The evening"),
-    match && view.standings && standingsOf(view.standings, name),
+    ...[racesOf(app, table)].flat(),
+    match && h("h3", {}, played),
+    match && match.played > 0 && standingsOf((whole?.match ?? match).standings, name, true),
+    h("h3", {}, `The evening: ${measureOf(table.unit)}`),
+    standingsOf(whole?.evening ?? standings, name),
+    isPart && !whole && button("Show everybody", () => app.open("scores")),
     queue && h("p.quiet", {}, withNames(`In line for a seat: ${queue.join(", ")}`, queue)),
     Boolean(watching) && h("p.quiet", {}, `${watching} watching`),
   ];

@@ -1,14 +1,16 @@
 // The player's whole page, as a function of what is known.
 
 import { h } from "../dom.js";
-import { capitalized, ordinal, roundOf, signed } from "../words.js";
+import { capitalized, finish, ordinal, roundOf, signed } from "../words.js";
+import { button } from "./controls.js";
 import { adviceOf, dockOf } from "./dock.js";
 import { doorOf, farewellOf, returning, TROUBLES } from "./door.js";
 import { dealerOf, lettering, seatsOf } from "./felt.js";
 import { nameOf, withNames } from "./names.js";
-import { panelsOf } from "./panels.js";
+import { hostPanelOf, panelsOf } from "./panels.js";
 import { resultsOf } from "./scores.js";
 import { seatOf } from "./seat.js";
+import { ceremonyOf } from "./tournament.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Panel, Part, App } from "../player.js" */
@@ -17,6 +19,7 @@ const BUBBLE_MS = 6000;
 const ICONS = {
   scores: "M8 20h8m-4-5v5M7 4h10v6a5 5 0 0 1-10 0ZM7 6H3.5q0 5 4 5.5M17 6h3.5q0 5-4 5.5",
   chat: "M6 4.5h12a3 3 0 0 1 3 3v6a3 3 0 0 1-3 3h-6l-5 4v-4H6a3 3 0 0 1-3-3v-6a3 3 0 0 1 3-3Z",
+  host: "M4 18h16M4 15 3 6l5.5 4L12 4l3.5 6L21 6l-1 9Z",
   menu: "M4 6.5h16M4 12h16M4 17.5h16",
 };
 
@@ -24,10 +27,12 @@ const ICONS = {
 export function playerPage(app) {
   const { session, saved } = app;
   const { table, goodbye, stage } = session;
+  if (!table && app.panel === "host") return h("main.hosting", {}, hostPanelOf(app));
   if (goodbye && (stage === "out" || goodbye.ending)) return farewellOf(session, goodbye);
   if (table) return game(app, table);
   const back = stage !== "door" && saved.get("place")?.table;
-  return back ? returning(session) : doorOf(session);
+  const hosting = app.host?.pass && button("Host’s controls", () => app.open("host"));
+  return back ? returning(session) : doorOf(session, hosting);
 }
 
 /** @type {Part} */
@@ -46,15 +51,23 @@ function game(app, table) {
       !online && h("p.offline", {}, away),
       notices.map((text) => h("p", { key: text }, withNames(text, table.names))),
     ),
-    adviceOf(app),
+    adviceOf(app, table),
     dockOf(app, table),
     panelsOf(app, table),
   );
 }
 
 /** @type {Part} */
-function bar(app, { view, chat, standings }) {
-  const mine = standings.find(({ name }) => name === app.session.name);
+function bar(app, table) {
+  const { view, chat, race } = table;
+  const contender = race?.contenders.find(({ name }) => name === app.session.name);
+  const dot = (/** @type {string} */ meaning) =>
+    h("span.dot", {}, h("span.visually-hidden", {}, meaning));
+  const title = h(
+    "button.one-line",
+    { translate: "no", onclick: () => app.toggle("tables") },
+    view.name,
+  );
   /** @type {(panel: keyof typeof ICONS & Panel, extra?: Child) => Child} */
   const opener = (panel, extra) =>
     h(
@@ -74,25 +87,41 @@ function bar(app, { view, chat, standings }) {
     h(
       "div.titles",
       {},
-      h("h1.one-line", { translate: "no" }, view.name),
-      h("p.one-line", {}, roundOf(view), view.practice && " · practice"),
+      h("h1", {}, (race?.hands_left && contender?.standing) || title),
+      race
+        ? h("p", {}, race.headline)
+        : h("p.one-line", {}, roundOf(view), view.practice && " · practice"),
     ),
     h(
       "nav",
       { "aria-label": "Panels" },
-      opener("scores", mine && h("span.net", {}, `${ordinal(mine.place)} · ${signed(mine.score)}`)),
-      opener("chat", chat.unread && h("span.dot", {}, h("span.visually-hidden", {}, "unread"))),
+      opener("scores", !race && h("span.net", {}, placeOf(table, app.session.name))),
+      opener("chat", chat.unread && dot("unread")),
+      app.host?.pass && opener("host", app.host.claims.length > 0 && dot("somebody is asking")),
       opener("menu"),
     ),
   );
 }
 
+/**
+ * `3rd of 40 · +25`. At a single table the field is in plain sight.
+ * @param {import("../table.js").Table} table
+ * @param {string} me
+ */
+function placeOf({ view: { match, ranked, copies = 1 }, standings }, me) {
+  const mine = standings.find(({ name }) => name === me);
+  if (!mine?.place) return mine && signed(mine.score);
+  const field = copies > 1 ? ` of ${match ? match.entrants : ranked}` : "";
+  return `${ordinal(mine.place)}${field} · ${signed(mine.score)}`;
+}
+
 /** @type {Part} */
-function felt({ session: { seat }, stake }, table) {
+function felt({ session: { seat, turn, chances }, stake }, table) {
   const others = table.view.seats.filter((other) => other !== seat);
   const said = table.chat.lines.at(-1);
   const fresh = said && performance.now() - said.at < BUBBLE_MS;
-  const staking = stake && (stake.touched || !seat?.hands) ? stake.value : undefined;
+  const building = stake && (stake.touched || !seat?.hands) ? stake.value : undefined;
+  const staking = typeof turn.chosen === "number" ? turn.chosen : building;
   return h(
     "section.felt",
     {
@@ -102,22 +131,33 @@ function felt({ session: { seat }, stake }, table) {
         shared: others.length > 0,
         crowded: others.length > 3,
         watching: !seat,
+        race: table.race,
       },
     },
     dealerOf(table),
     lettering(table),
-    others.length > 0 && seatsOf(table, others),
+    others.length > 0 && seatsOf(table, others, chances),
     seat && seatOf(table, seat, { mine: true, staking }),
     fresh && h("p.bubble", { key: said.id, "aria-hidden": "true" }, nameOf(said.name), said.text),
   );
 }
 
 /** @type {Part} */
-function podium({ session }, { standings }) {
+function podium(app, table) {
+  const { name, party } = app.session;
+  const { match, tournament } = table.view;
+  const isPart = table.standings.length < (match?.entrants ?? 0);
+  const standings = (isPart && party?.match?.standings) || table.standings;
+  const mine = standings.find((standing) => standing.name === name);
   return h(
     "section.felt.over",
     { "aria-label": "Podium", tabindex: 0 },
-    h("h2", {}, "The match is over"),
-    resultsOf({ standings }, session.name),
+    tournament?.champion
+      ? ceremonyOf(app, table)
+      : [
+          h("h2", {}, "The match is over"),
+          mine && h("p", {}, finish(mine, table.unit)),
+          resultsOf({ standings, unit: table.unit }, name, true),
+        ],
   );
 }

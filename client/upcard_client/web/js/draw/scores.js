@@ -1,7 +1,7 @@
 // Standings, the podium, and how the evening ended.
 
 import { h } from "../dom.js";
-import { counted, ordinal, signed } from "../words.js";
+import { counted, measureOf, ordinal, signed } from "../words.js";
 import { avatar, nameOf } from "./names.js";
 import { sparks } from "./seat.js";
 
@@ -10,14 +10,15 @@ import { sparks } from "./seat.js";
 /**
  * @param {Standing[]} standings
  * @param {string} [me]
+ * @param {boolean} [isMatch]
  */
-export function standingsOf(standings, me) {
+export function standingsOf(standings, me, isMatch) {
   if (!standings.length) return h("p.quiet", {}, "No rounds played yet.");
   const row = (/** @type {Standing} */ { place, name, score, rebuys, robot }) =>
     h(
       "li",
       { is: { me: name === me } },
-      h("span.place", {}, robot ? "–" : String(place)),
+      h("span.place", {}, hasPlace({ place, robot }, isMatch) ? String(place) : "–"),
       nameOf(name),
       h(
         "small",
@@ -29,9 +30,17 @@ export function standingsOf(standings, me) {
   return h("ol.standings", {}, standings.map(row));
 }
 
-/** The first three people, on steps as high as their places. @param {Standing[]} standings */
-export function podiumOf(standings) {
-  const people = standings.filter(({ robot }) => !robot);
+/**
+ * The table's own bots compete in a match, but have no place in an evening.
+ * @param {{ place: number, robot?: boolean }} standing
+ * @param {boolean} [isMatch]
+ */
+function hasPlace({ place, robot }, isMatch) {
+  return place > 0 && (isMatch || !robot);
+}
+
+/** Steps as high as their places. @param {Standing[]} standings */
+function podiumOf(standings) {
   const step = (/** @type {Standing} */ { place, name, score }) =>
     h(
       "li",
@@ -41,25 +50,32 @@ export function podiumOf(standings) {
       h("div.step", {}, h("b", {}, ordinal(place)), h("span", {}, signed(score))),
       place === 1 && sparks(),
     );
-  return h("ol.podium", {}, (people.length ? people : standings).slice(0, 3).map(step));
+  return h("ol.podium", {}, standings.map(step));
 }
 
 /**
  * The podium, with everyone who is not on it and any highlights.
  * @param {Ending} ending
  * @param {string} [me]
+ * @param {boolean} [isMatch]
  */
-export function resultsOf({ standings, highlights = [] }, me) {
-  const onPodium = Math.min(3, standings.filter(({ robot }) => !robot).length || 3);
-  const rest = standings.slice(onPodium);
+export function resultsOf({ standings, highlights = [], unit, other_standings }, me, isMatch) {
+  const best = standings.filter((standing) => hasPlace(standing, isMatch)).slice(0, 3);
+  const rest = standings.filter((standing) => !best.includes(standing));
+  const heading = (/** @type {string} */ unit) => h("p.label", {}, `By ${measureOf(unit)}`);
   const cards = highlights.map(({ title, name, text }) =>
     h("li", {}, h("small", {}, title), nameOf(name), h("span", {}, text)),
   );
   return h(
     "div.results",
     {},
-    standings.length > 0 && podiumOf(standings),
-    rest.length > 0 && standingsOf(rest, me),
+    best.length > 0 && podiumOf(best),
+    (unit === "hands" || other_standings) && heading(unit ?? "chips"),
+    rest.length > 0 && standingsOf(rest, me, isMatch),
     cards.length > 0 && h("ul.highlights", {}, cards),
+    other_standings && [
+      heading(unit === "hands" ? "chips" : "hands"),
+      standingsOf(other_standings, me),
+    ],
   );
 }

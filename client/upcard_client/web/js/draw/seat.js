@@ -16,20 +16,25 @@ const STATUSES = { away: "Away", sitting_out: "Sitting out", leaving: "Leaving" 
 /**
  * @param {Table} table
  * @param {SeatView} seat
- * @param {{ mine?: boolean, staking?: number, bend?: number }} look `staking` is a bet that is
- *   being put together, and `bend` how far round the table the seat is, from 0 to 1
+ * @param {{ mine?: boolean, staking?: number, bend?: number, chance?: number }} look `staking` is a
+ *   bet that only we can see, `bend` how far round the table the seat is, and `chance` that of going
+ *   through, both from 0 to 1
  */
-export function seatOf(table, seat, { mine, staking, bend = 0 }) {
-  const bet = staking ?? seat.bet;
+export function seatOf(table, seat, { mine, staking, bend = 0, chance }) {
+  // Sealed bets are turned over before any card is dealt.
+  const turnedOver = seat.hands?.every(({ cards }) => !cards) ? seat.hands[0]?.bet : undefined;
+  const bet = staking ?? seat.bet ?? turnedOver;
+  const sealed = table.race?.sealed && table.view.phase === "betting" && seat.decided;
   // A person's new bet clears their last hands away. A bot bets too soon for anyone to see them.
-  const cleared = table.betweenRounds && bet !== undefined && !seat.robot;
-  const hands = cleared ? [] : (seat.hands ?? []);
+  // In a tournament its bet matters more than they do.
+  const cleared = table.betweenRounds && bet !== undefined && (!seat.robot || table.race);
+  const hands = cleared || sealed || turnedOver ? [] : (seat.hands ?? []);
   const reaction = table.chat.reactionOf(seat.name);
-  const moving = seat === table.mover;
+  const moving = seat === table.spotlit;
   const props = {
     key: seat.number,
     role: "group",
-    "aria-label": `${seat.name}${mine ? " (you)" : ""}${moving ? ", to play" : ""}`,
+    "aria-label": `${seat.name}${mine ? " (you)" : ""}${seat === table.mover ? ", to play" : ""}`,
     is: { mine, moving, asked: seat.question, idle: seat.status, split: hands.length > 1 },
     "--hands": Math.max(hands.length, 1),
     "--cards": Math.max(hands.flatMap(({ cards = [] }) => cards).length, 3),
@@ -45,8 +50,11 @@ export function seatOf(table, seat, { mine, staking, bend = 0 }) {
   return h(
     "div.seat",
     props,
-    hands.length ? h("div.hands", {}, hands.map(drawHand)) : spot(bet),
+    hands.length ? h("div.hands", {}, hands.map(drawHand)) : spot(bet, sealed),
     plate(table, seat, moving && !mine),
+    table.race?.button === seat.number && mark("button", "B", "has the button"),
+    seat.decided && !sealed && mark("decided", "✓", "has decided"),
+    chance !== undefined && h("span.chance", {}, percent(chance), spoken(" to go through")),
     reaction && h("span.reaction", { key: reaction.at, "aria-hidden": "true" }, reaction.text),
   );
 }
@@ -122,9 +130,30 @@ function spoken(text) {
   return h("span.visually-hidden", {}, text);
 }
 
-/** The circle on the felt where a bet goes. @param {number} [bet] */
-function spot(bet) {
-  const placed = bet ? [pile(bet), h("span.total", {}, spoken("bet "), amount(bet))] : [];
+/**
+ * @param {string} kind
+ * @param {string} sign
+ * @param {string} meaning
+ */
+function mark(kind, sign, meaning) {
+  const shown = h("span", { "aria-hidden": "true", translate: "no" }, sign);
+  return h(`span.mark.${kind}`, { title: capitalized(meaning) }, shown, spoken(meaning));
+}
+
+/** Only what is certain is called 0% or 100%. @param {number} chance */
+function percent(chance) {
+  const rounded = Math.round(chance * 100);
+  return `${chance > 0 && chance < 1 ? Math.min(Math.max(rounded, 1), 99) : rounded}%`;
+}
+
+/**
+ * The circle on the felt where a bet goes.
+ * @param {number} [bet]
+ * @param {boolean} [sealed]
+ */
+function spot(bet, sealed) {
+  const hidden = sealed && h("span.sealed", {}, "?", spoken("sealed bet"));
+  const placed = bet ? [pile(bet), h("span.total", {}, spoken("bet "), amount(bet))] : hidden;
   return h("div.spot", {}, h("div.circle", {}, placed));
 }
 

@@ -1,0 +1,58 @@
+// The panel of tables: who sits where in the party, the server's other tables, and new ones.
+
+import { h } from "../dom.js";
+import { fateOf } from "../race.js";
+import { counted, seatsAt } from "../words.js";
+import { action, button, row } from "./controls.js";
+import { withNames } from "./names.js";
+
+/** @import { Child } from "../dom.js" */
+/** @import { Part } from "../player.js" */
+/** @import { PartyTable } from "../protocol.js" */
+
+/** @type {Part} */
+export function lobbyOf(app, table) {
+  const { session } = app;
+  const { view } = table;
+  const { tables = [], presets = {}, may_open } = session.lobby ?? {};
+  const copies = session.party?.tables ?? [];
+  const mayLeave = (fateOf(table.race, session.name) ?? "out") === "out";
+  /** @type {(verb: string, what: string, go: () => void) => Child} */
+  const going = (verb, what, go) => mayLeave && action(verb, what, () => app.leaveSeat(go));
+  /** @type {(name: string, verb: string | false) => Child[]} */
+  const waysTo = (name, verb) =>
+    name === view.name
+      ? [h("small", {}, "You are here")]
+      : [
+          verb && going(verb, name, () => session.join({ table: name })),
+          going("Watch", name, () => session.join({ table: name, watch: true })),
+        ];
+
+  const copy = (/** @type {PartyTable} */ { name, players = [], robots, race }) => {
+    const free = seatsAt(view.rules) - players.length;
+    const company = [...players, robots && counted(robots, "bot")].filter(Boolean).join(", ");
+    const room = race?.headline ?? (free ? `${counted(free, "seat")} free` : "Full");
+    const about = withNames(company ? `${company}. ${room}` : room, players);
+    return row(name, about, ...waysTo(name, !race && (free ? "Join" : "Queue")));
+  };
+  const others = tables
+    .filter(({ name }) => !copies.some((each) => each.name === name))
+    .map(({ name, players, rules, summary }) => {
+      const about = `${players} of ${seatsAt(rules)} seats taken; ${summary}`;
+      return row(name, about, ...waysTo(name, "Join"));
+    });
+  const fresh = Object.entries(presets).map(([preset, about]) =>
+    row(
+      preset,
+      about,
+      going("Open", preset, () => session.openTable(preset)),
+    ),
+  );
+  const follow = () => app.leaveSeat(() => session.join({ watch: true, follow: true }));
+  return [
+    !session.seat && copies.length > 1 && button("Follow the play from table to table", follow),
+    h("ul.rows", {}, copies.map(copy), others),
+    may_open && mayLeave && h("h3", {}, "Open a table with other rules"),
+    may_open && mayLeave && h("ul.rows", {}, fresh),
+  ];
+}

@@ -1,0 +1,113 @@
+// A tournament on the player's page: each table's race, picking a champion, and the ceremony.
+
+import { h } from "../dom.js";
+import { fateOf } from "../race.js";
+import { amount, listed, ordinal } from "../words.js";
+import { action, row } from "./controls.js";
+import { avatar, nameOf, withNames } from "./names.js";
+import { sparks } from "./seat.js";
+import { pickButton } from "./waiting.js";
+
+/** @import { App, Part } from "../player.js" */
+/** @import { Placing, RaceView } from "../protocol.js" */
+
+/** The tournament's part of the scores, with this table's race first. @type {Part} */
+export function racesOf(app, { view: { tournament, name: here }, race }) {
+  const { name, party } = app.session;
+  if (!tournament) return null;
+  if (tournament.champion) return [h("h3", {}, "The tournament"), placings(app)];
+  const elsewhere = racesIn(app).filter(({ table }) => table !== here);
+  const mayPick = tournament.may_pick && !isStillIn(app, race);
+  return [
+    h("p.rule", {}, withNames(tournament.headline ?? "", party?.tables.map((t) => t.name) ?? [])),
+    mayPick && pickButton(app),
+    ...(race ? [race, ...elsewhere] : elsewhere).flatMap((each) => [
+      h("h3", { translate: "no" }, each.table),
+      contenders(each, name),
+    ]),
+  ];
+}
+
+/** @type {Part} */
+export function candidatesOf(app, { view }) {
+  if (!view.tournament?.may_pick) return h("p.quiet", {}, "The picks are closed.");
+  const candidates = racesIn(app).flatMap((race) =>
+    race.contenders
+      .filter(({ name }) => fateOf(race, name) !== "out")
+      .map(({ name, standing }) =>
+        row(
+          name,
+          `${race.table}: ${standing}`,
+          name === app.champion
+            ? h("small", {}, "Your pick")
+            : action("Pick", name, () => app.pickChampion(name)),
+        ),
+      ),
+  );
+  return [
+    h("p.quiet", {}, "If your pick wins, you share the glory. You may change it until the final."),
+    h("ul.rows", {}, candidates),
+  ];
+}
+
+/** @type {Part} */
+export function ceremonyOf(app, { view: { tournament } }) {
+  const { name, party } = app.session;
+  const { champion = "", backers = [] } = tournament ?? {};
+  const standings = party?.results?.standings ?? [];
+  const mine = standings.find((placing) => placing.name === name);
+  const backing = backers.includes(name) ? ["you", ...backers.filter((b) => b !== name)] : backers;
+  return [
+    h(
+      "div.winner",
+      {},
+      h("span.crown", { "aria-hidden": "true" }, "♛"),
+      avatar(champion),
+      h("h2", {}, champion === name ? "You are the champion!" : nameOf(champion)),
+      champion !== name && h("p.label", {}, "Champion"),
+      sparks(),
+    ),
+    backers.length > 0 && h("p", {}, withNames(`Picked by ${listed(backing)}.`, backers)),
+    mine && h("p", {}, `You finished ${ordinal(mine.place)} of ${standings.length}.`),
+    h("div.results", {}, placings(app)),
+  ];
+}
+
+/** @param {App} app */
+function racesIn({ session }) {
+  return session.party?.tables.flatMap(({ race }) => race ?? []) ?? [];
+}
+
+/**
+ * @param {App} app
+ * @param {RaceView} [race]
+ */
+function isStillIn({ session }, race) {
+  return (fateOf(race, session.name) ?? "out") !== "out";
+}
+
+/**
+ * @param {RaceView} race
+ * @param {string} me
+ */
+function contenders(race, me) {
+  const rows = race.contenders.map(({ name, chips }, index) => {
+    const fate = fateOf(race, name);
+    return h(
+      "li",
+      { is: { me: name === me, cut: index === race.advance } },
+      h("span.place", {}, String(index + 1)),
+      nameOf(name),
+      h("small", {}, fate !== "playing" && fate),
+      h("span.score", {}, amount(chips)),
+    );
+  });
+  return h("ol.standings", {}, rows);
+}
+
+/** @param {App} app */
+function placings({ session: { party, name: me } }) {
+  const row = (/** @type {Placing} */ { place, name }) =>
+    h("li", { is: { me: name === me } }, h("span.place", {}, String(place)), nameOf(name));
+  return h("ol.standings", {}, party?.results?.standings.map(row));
+}
