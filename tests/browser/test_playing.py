@@ -137,7 +137,7 @@ async def test_an_unknown_question_is_played_and_all_news_that_has_words_is_show
 
 async def test_a_bet_is_taken_back_and_a_seat_given_up_and_queued_for(phone, tmp_path):
     (rules := tmp_path / "small.toml").write_text('base = "casino"\nseats = 2\nbet_seconds = 300')
-    with serving_pages("--rules", rules) as server:
+    with serving_pages("--rules", rules, "--max-tables", 1) as server:
         async with guest(server, "Bo") as bo:
             await sit_down(phone, server.page, "Ada")
             await press(phone, "Add 100", "Place bet")
