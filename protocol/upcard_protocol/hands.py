@@ -28,11 +28,18 @@ class Hand(Value, frozen=True):
     outcome: str | None = None
     """An `Outcome`, or a later version's word."""
     net: Chips = 0
+    stood: bool = False
+    """Its player chose to stand."""
 
     @property
     def natural(self) -> bool:
         """Whether this is 21 on the first two cards of an unsplit hand."""
         return self.total == 21 and len(self.cards) == 2 and not self.from_split
+
+    @property
+    def first_bet(self) -> int:
+        """The bet without any double."""
+        return self.bet // 2 if self.doubled else self.bet
 
     def plus(self, card: Card) -> "Hand":
         """This hand with one more card. An ace counts 11 unless that would bust it."""

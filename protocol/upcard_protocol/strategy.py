@@ -20,6 +20,8 @@ class Rival(Value, frozen=True):
     """What they had before this hand."""
     bet: int | None = None
     """Their first bet on this hand; None until it is public."""
+    last_bet: int | None = None
+    """While bets are taken, their first bet on the hand before, if there was one."""
 
 
 class Tournament(Value, frozen=True):
@@ -114,14 +116,13 @@ def _tournament_for(table: TableView, seat: SeatView) -> Tournament | None:
     race = table.tournament and table.tournament.race
     if not race:
         return None
-    bets = {other.name: _first_bet(other, table.phase) for other in table.seats}
+    bets = {other.name: _bets(other, table.phase) for other in table.seats}
     others = (each for each in race.contenders if not each.out and each.name != seat.name)
-    rivals = tuple(Rival(each.name, each.chips, bets.get(each.name)) for each in others)
+    rivals = tuple(Rival(each.name, each.chips, *bets.get(each.name, ())) for each in others)
     return Tournament(race.hands_left, race.advance, race.sealed, rivals)
 
 
-def _first_bet(seat: SeatView, phase: str) -> int | None:
-    if phase != "playing" or not seat.hands:
-        return seat.bet or None
-    first = seat.hands[0]
-    return first.bet // 2 if first.doubled else first.bet
+def _bets(seat: SeatView, phase: str) -> tuple[int | None, int | None]:
+    """A seat's bet on this hand, and on the last, whose cards stay on show until the deal."""
+    on_show = seat.hands[0].first_bet if seat.hands else None
+    return (on_show, None) if phase == "playing" else (seat.bet or None, on_show)

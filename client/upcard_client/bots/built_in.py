@@ -59,6 +59,16 @@ def counter() -> Bot:
     return replace(basic(), bet=player.bet, insure=player.insure)
 
 
+def tournament() -> Bot:
+    """The computed chart, with bets that aim to go through. Elsewhere, it is `basic`."""
+    from upcard_client.bots.tournament_bets import best_bet  # numpy is slow to import
+
+    def bet(view: View) -> int:
+        return best_bet(view, view.tournament) if view.tournament else view.rules.min_bet
+
+    return replace(basic(), bet=bet)
+
+
 def by_plan(plan: Plan) -> Bot:
     """A chart or a plan, which plays only blackjack."""
     player = PlanPlayer(plan)
@@ -98,4 +108,5 @@ BUILT_IN: dict[str, Callable[[], Bot]] = {
     "hi-lo": lambda: by_plan(HI_LO),
     "dealer": dealer,
     "random": at_random,
+    "tournament": tournament,
 }

@@ -13,6 +13,7 @@ from upcard_protocol.rules import Rules
 from upcard_protocol.shuffle import SECRET_BYTES
 from upcard_protocol.strategy import Strategy, View
 from upcard_protocol.text import name_key
+from upcard_protocol.view import TableView
 from upcard_server.game.chance import Chance, seeded_secrets
 from upcard_server.hub.config import Config, system_chance
 from upcard_server.pit.saved import Setup
@@ -78,6 +79,7 @@ def configure(tables: TableOptions, server: ServerOptions, title: str) -> Config
         password=server.password,
         guests_open_tables=not server.no_guest_tables,
         adviser=_advice,
+        forecaster=_chances,
     )
 
 
@@ -129,9 +131,9 @@ def _setups(tables: TableOptions) -> tuple[dict[str, Setup], dict[str, str]]:
 
 @functools.cache
 def _robot_strategy(rules: Rules) -> Strategy:
-    from upcard_client.bots.built_in import basic  # only for a table that has bots
+    from upcard_client.bots.built_in import tournament  # only for a table that has bots
 
-    bot = basic()
+    bot = tournament()
     bot.prepare(rules)
     return bot.decide
 
@@ -140,3 +142,9 @@ def _advice(kind: str, view: View) -> tuple[str, ...]:
     from upcard_client.study.review.advice import hint
 
     return hint(kind, view)
+
+
+def _chances(view: TableView) -> dict[str, float]:
+    from upcard_client.study.forecast.chances import chances
+
+    return chances(view)

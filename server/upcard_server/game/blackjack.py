@@ -1,7 +1,7 @@
 """Blackjack, from the deal to the settlement."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, assert_never
+from typing import assert_never
 
 from msgspec.structs import replace
 
@@ -18,8 +18,6 @@ from upcard_server.game.chance import Chance
 from upcard_server.game.round import Ask, Beat, Box, Entry, Game, Round, SavedShoe
 from upcard_server.game.settlement import close_hand, settle
 from upcard_server.game.shoe import Shoe
-
-_Action = Literal["hit", "double", "split", "surrender"]
 
 
 class Blackjack(Game):
@@ -148,8 +146,7 @@ class BlackjackRound(Round):
                 move = moves[moves.index(box.choice)]
                 box.moves += (move,)
                 self._made.append((box.seat, "move", move, box.forced, len(self._shoe.drawn)))
-                if move != "stand":
-                    self._make(move, box, index)
+                self._make(move, box, index)
                 if move == "hit" or move == "split":
                     continue
             if hands[index].total > 21:
@@ -169,9 +166,11 @@ class BlackjackRound(Round):
         can_pay = box.staked + entry.bet * TENTHS_PER_CHIP <= entry.chips
         return moves_on_offer(self.rules, box.hands[index], len(box.hands), can_pay, upcard)
 
-    def _make(self, move: _Action, box: Box, index: int) -> None:
+    def _make(self, move: Move, box: Box, index: int) -> None:
         hand = box.hands[index]
         match move:
+            case "stand":
+                box.hands[index] = replace(hand, stood=True)
             case "hit":
                 self._deal_to(box, index)
             case "double":

@@ -112,7 +112,9 @@ def test_an_empty_folder_or_zip_and_an_unknown_name_say_what_to_do(tmp_path):
     with pytest.raises(StrategyError, match=r"a\.zip has no strategies"):
         found(write(tmp_path, {"a.zip": zipped({"notes.pdf": ""})}) / "a.zip")
     for name in ("bassic", ""):
-        with pytest.raises(StrategyError, match="Choose basic, counter, hi-lo, dealer, random, or"):
+        with pytest.raises(
+            StrategyError, match="Choose basic, counter, hi-lo, dealer, random, tourn"
+        ):
             found(name)
 
 

@@ -1,0 +1,1 @@
+"""Each player's chance of going through, during the last hand of a tournament's stage."""
