@@ -15,6 +15,7 @@ PARTS = (
     "spectators",
     "history",
     "client",
+    "testing",
     "page",
     "hints",
     "review",
