@@ -70,9 +70,8 @@ def _look(cell):
 async def a_table_in_play(browser, folder: Path) -> tuple[pyte.Screen, bytes]:
     """One moment of one table, on a terminal and on a phone."""
     (rules := folder / "casino.toml").write_text(RULES)
-    table = ("--rules", rules, "--bots", 1, "--wait-for", 4, "--cards", CARDS)
     async with contextlib.AsyncExitStack() as stack:
-        server = stack.enter_context(serving_pages(*table))
+        server = stack.enter_context(serving_pages(rules, bots=1, wait_for=4, cards=CARDS))
         phone = await stack.enter_async_context(device(browser, device_scale_factor=SCALE))
         other = await stack.enter_async_context(guest(server, "Cy", seat=1))
         joining = ("join", server.url, "--seat", 3, "--name", "Bo")

@@ -25,7 +25,7 @@ FULL_TABLE_CARDS = (
 
 async def alone(folder, phone, tv, look):
     """One player's first hands, the panels, and leaving."""
-    with serving_pages("--rules", "casino", "--cards", "KS 9H 7D JC 4H  AS AD 6C 8H") as server:
+    with serving_pages("casino", cards="KS 9H 7D JC 4H  AS AD 6C 8H") as server:
         await tv.goto(server.page + "tv")
         await shows(tv, "Scan the code")
         await phone.goto(server.page)
@@ -119,7 +119,7 @@ async def high_roller(folder, phone, tv, look):
     """The longest name, amounts and outcomes."""
     (rules := folder / "high.toml").write_text("starting_chips = 9000000\nmax_bet = 0")
     cards = "AS 9H KD 8C  TS 9D 6H 9C  9S AH 9D KC  AD AC KH 7C  TS AH TD 7C"
-    with serving_pages("--rules", rules, "--cards", cards) as server:
+    with serving_pages(rules, cards=cards) as server:
         await tv.goto(server.page + "tv")
         await sit_down(phone, server.page, "W" * 24)
         await press(phone, "Tips off")
@@ -137,7 +137,7 @@ async def high_roller(folder, phone, tv, look):
 
 
 async def duel(folder, phone, tv, look):
-    with serving_pages("--rules", "duel", "--seed", 1, "--bots", 2, "--wait-for", 3) as server:
+    with serving_pages("duel", seed=1, bots=2, wait_for=3) as server:
         await tv.goto(server.page + "tv")
         await sit_down(phone, server.page, "Ada")
         await press(phone, "Hit")

@@ -38,7 +38,7 @@ TRANSLATOR = """() => {
 
 @pytest.fixture
 def server():
-    with serving_pages("--rules", "casino", "--cards", "TS 5H 9C 2S 5D 9D 8C") as running:
+    with serving_pages("casino", cards="TS 5H 9C 2S 5D 9D 8C") as running:
         yield running
 
 

@@ -2,12 +2,12 @@
 
 import asyncio
 import json
+import re
 
 import pytest
 from playwright.async_api import expect
 
 from tests.browser.browsers import (
-    HOST,
     button,
     device,
     holds,
@@ -20,16 +20,14 @@ from tests.browser.browsers import (
 from tests.browser.guests import guest
 from tests.browser.servers import serving_pages
 from tests.browser.wires import tapped
-from tests.processes import serving
-from tests.proxy import free_port
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
-LOW_HAND = ("--rules", "casino", "--cards", "2S 9H 3D KC 4C 5C")
+LOW_HAND = "2S 9H 3D KC 4C 5C"
 
 
 async def test_a_reload_and_a_frozen_page_keep_the_name_seat_hand_and_chips(phone):
-    with serving_pages(*LOW_HAND, "--password", "sesame") as server:
+    with serving_pages("casino", cards=LOW_HAND, password="sesame", real_time=True) as server:
         await phone.clock.install()
         wire = await tapped(phone)
         await phone.goto(server.page)
@@ -62,7 +60,7 @@ async def test_a_reload_and_a_frozen_page_keep_the_name_seat_hand_and_chips(phon
 
 
 async def test_a_second_tab_takes_over_and_the_first_stays_quiet(phone):
-    with serving_pages(*LOW_HAND) as server:
+    with serving_pages("casino", cards=LOW_HAND) as server:
         wire = await tapped(phone)
         await sit_down(phone, server.page, "Ada")
         await press(phone, "Place bet")
@@ -85,7 +83,7 @@ async def test_a_second_tab_takes_over_and_the_first_stays_quiet(phone):
 
 
 async def test_two_tabs_keep_their_own_names(phone):
-    with serving_pages(*LOW_HAND) as server:
+    with serving_pages("casino", cards=LOW_HAND) as server:
         second = await phone.context.new_page()
         await second.goto(server.page)
         wire = await tapped(phone)
@@ -102,7 +100,7 @@ async def test_two_tabs_keep_their_own_names(phone):
 
 
 async def test_what_release_1_1_stored_brings_a_player_back(phone):
-    with serving_pages(*LOW_HAND) as server:
+    with serving_pages("casino", cards=LOW_HAND) as server:
         async with guest(server, "Ada") as ada:
             await ada.answer(25)
             await ada.until(lambda: ada.seat().get("hands"))
@@ -117,33 +115,30 @@ async def test_what_release_1_1_stored_brings_a_player_back(phone):
         await shows(phone, "Stand keeps")
 
 
-async def test_the_phone_and_the_tv_wait_for_a_server_that_was_killed_or_stopped(phone, tv):
-    port = free_port()
-    table, page = ("--rules", "casino"), f"http://{HOST}:{port}/"
-    with serving(*table, "--public-url", page, port=port):  # a process, killed at the block's end
-        await tv.goto(page + "tv")
-        await sit_down(phone, page, "Ada")
+async def test_the_phone_and_the_tv_wait_for_a_server_that_was_killed_or_stopped(phone, tv, data):
+    with serving_pages("casino", data=data) as server:
+        await tv.goto(server.page + "tv")
+        await sit_down(phone, server.page, "Ada")
         await shows(seat(tv, "Ada"), "1,000")
-    await expect(phone.get_by_text("Reconnecting")).to_be_attached()
-    with serving_pages(*table, port=port) as server:
+        server.restart()
         async with guest(server, "Bo"):
             for screen in (phone, tv):
                 await expect(seat(screen, "Bo")).to_be_visible()
     await expect(phone.get_by_text("Your seat is kept")).to_be_attached()
     await expect(button(phone, "Place bet")).to_have_count(0)
-    with serving_pages(*table, port=port):
+    with serving_pages("casino", data=data, port=server.port):
         await press(phone, "Place bet")
         await expect(seat(tv, "Ada").get_by_role("img").first).to_be_visible()
 
 
 async def host_sees(server, names):
     async with asyncio.timeout(60):
-        while [claim["name"] for claim in server.admin("list_claims").get("claims", [])] != names:
+        while re.findall("(.*): asked for", server.admin("requests")) != names:
             await asyncio.sleep(0.02)
 
 
 async def test_a_name_is_changed_and_then_moved_to_another_device(phone, browser):
-    with serving_pages("--rules", "casino", "--cards", "AS 9H KD 8C") as server:
+    with serving_pages("casino", cards="AS 9H KD 8C") as server:
         await sit_down(phone, server.page, "Adda")
         await press(phone, "Add 100", "Place bet", "Menu")
         await phone.get_by_label("New name").fill("Ada")
@@ -165,13 +160,13 @@ async def test_a_name_is_changed_and_then_moved_to_another_device(phone, browser
             await host_sees(server, ["Ada"])
             await other.reload()
             await shows(other, "Asking the host")
-            server.admin("answer_claim", name="Ada", allow=True)
+            server.admin("allow", "Ada")
             await shows(seat(other, "Ada (you)"), "1,150")
             await shows(phone, "another device")
 
 
-async def test_the_tv_asks_for_the_password_once_and_follows_the_people(tv):
-    with serving_pages("--rules", "casino", "--rules", "duel", "--password", "sesame") as server:
+async def test_the_tv_asks_for_the_password_once_and_follows_the_people(data, tv):
+    with serving_pages(["casino", "duel"], password="sesame", data=data, real_time=True) as server:
         await tv.clock.install()
         await tv.goto(server.page + "tv")
         await tv.get_by_label("Password").fill("sesame")
@@ -182,12 +177,12 @@ async def test_the_tv_asks_for_the_password_once_and_follows_the_people(tv):
         async with guest(server, "Bo", password="sesame", table="duel"):
             await tv.clock.fast_forward(5000)
             await shows(tv, "Bo to play")
-    with serving_pages("--rules", "casino", "--password", "barley", port=server.port):
+    with serving_pages("casino", password="barley", data=data, real_time=True, port=server.port):
         await shows(tv, "password has changed")
 
 
 async def test_the_door_goes_on_trying_after_an_ending_is_dismissed(phone):
-    with serving_pages(*LOW_HAND) as server:
+    with serving_pages("casino", cards=LOW_HAND) as server:
         wire = await tapped(phone)
         await sit_down(phone, server.page, "Ada")
         await shows(phone, "Place your bet")

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 @pytest.fixture
 def server(tmp_path):
     (rules := tmp_path / "slow.toml").write_text('base = "casino"\nbet_seconds = 300')
-    with serving_pages("--rules", rules) as running:
+    with serving_pages(rules) as running:
         yield running
 
 
@@ -114,7 +114,7 @@ async def test_a_player_is_told_why_they_sit_out_and_why_their_seat_went(phone, 
     wire = await tapped(phone)
     await sit_down(phone, server.page, "Ada")
     await shows(phone, "Place your bet")
-    server.admin("skip", name="Ada")
+    server.admin("skip", "Ada")
     await shows(phone, "The host skipped Ada")
     assert "ran out" not in await phone.locator("#app").inner_text()
     await phone.reload()

@@ -112,7 +112,7 @@ async def test_a_panel_shows_an_arrow_until_it_is_scrolled_to_its_end(phone):
         _, lightest = await brightness_range(phone, await phone.screenshot(clip=foot))
         return lightest > 150
 
-    with serving_pages() as server:
+    with serving_pages("classic") as server:
         await sit_down(phone, server.page, "Ada")
         await press(phone, "Tips off", "Menu")
         async with painting(phone):

@@ -19,14 +19,14 @@ from tests.browser.browsers import (
 from tests.browser.guests import guest
 from tests.browser.servers import serving_pages
 from tests.browser.wires import tapped
-from tests.processes import records, serving, started
+from tests.processes import records, started
+from upcard_client.testing import serve
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_a_phone_a_terminal_and_the_tv_share_a_table(phone, tv):
-    table = ("--rules", "casino", "--wait-for", 2, "--cards", "KS AD 9H 7H KD JC 4C")
-    with serving_pages(*table) as server:
+    with serving_pages("casino", wait_for=2, cards="KS AD 9H 7H KD JC 4C") as server:
         await tv.clock.install()
         await tv.goto(server.page + "tv")
         await sit_down(phone, server.page, "Ada")
@@ -55,7 +55,7 @@ async def test_a_phone_a_terminal_and_the_tv_share_a_table(phone, tv):
 
 
 async def test_the_terminals_keys_play_and_typing_in_chat_does_not(browser):
-    with serving_pages("--rules", "casino", "--cards", "8S 7H 8D KC 3C 9S TD") as server:
+    with serving_pages("casino", cards="8S 7H 8D KC 3C 9S TD") as server:
         async with device(browser, LAPTOP, painted=False) as page:
             await sit_down(page, server.page, "Ada")
 
@@ -83,7 +83,7 @@ async def test_the_terminals_keys_play_and_typing_in_chat_does_not(browser):
 
 
 async def test_every_preset_plays_from_the_lobby(phone):
-    with serving_pages("--rules", "casino", "--seed", 3) as server:
+    with serving_pages("casino", seed=3) as server:
         await sit_down(phone, server.page, "Ada")
         await press(phone, "Add 100", "Place bet", "Stand")
         await shows(phone, "Last round:")
@@ -116,7 +116,7 @@ def asking(number, *options, **more):
 
 @pytest.fixture
 def casino():
-    with serving_pages("--rules", "casino") as server:
+    with serving_pages("casino") as server:
         yield server
 
 
@@ -137,7 +137,7 @@ async def test_an_unknown_question_is_played_and_all_news_that_has_words_is_show
 
 async def test_a_bet_is_taken_back_and_a_seat_given_up_and_queued_for(phone, tmp_path):
     (rules := tmp_path / "small.toml").write_text('base = "casino"\nseats = 2\nbet_seconds = 300')
-    with serving_pages("--rules", rules, "--max-tables", 1) as server:
+    with serving_pages(rules, max_tables=1) as server:
         async with guest(server, "Bo") as bo:
             await sit_down(phone, server.page, "Ada")
             await press(phone, "Add 100", "Place bet")
@@ -163,7 +163,7 @@ async def test_a_bet_is_taken_back_and_a_seat_given_up_and_queued_for(phone, tmp
 
 
 async def test_tips_come_one_at_a_time_and_once_and_a_hint_on_request(phone, charts):
-    with serving_pages("--rules", "casino", "--cards", "AS 9H 6D KC 2S") as server:
+    with serving_pages("casino", cards="AS 9H 6D KC 2S") as server:
         await sit_down(phone, server.page, "Ada")
         await shows(phone, "Get closer to 21")
         await press(phone, "Place bet")
@@ -182,7 +182,7 @@ async def test_tips_come_one_at_a_time_and_once_and_a_hint_on_request(phone, cha
 
 
 async def test_a_hint_leads_with_the_chart_where_these_very_cards_differ(phone, charts):
-    with serving_pages("--rules", "casino", "--cards", "TS 4H 2D 9C") as server:
+    with serving_pages("casino", cards="TS 4H 2D 9C") as server:
         await sit_down(phone, server.page, "Ada")
         await press(phone, "Place bet", "Hint")
         await expect(phone.locator(".coach b")).to_contain_text("By the chart: stand.")
@@ -191,7 +191,7 @@ async def test_a_hint_leads_with_the_chart_where_these_very_cards_differ(phone, 
 
 
 async def test_help_and_tips_follow_the_game_and_a_shuffle_is_shown(phone):
-    with serving_pages("--rules", "classic", "--cards", "TS TH TD TC") as server:
+    with serving_pages("classic", cards="TS TH TD TC") as server:
         await sit_down(phone, server.page, "Ada")
         await shows(phone, "Get closer to 21")
         await press(phone, "Stand")
@@ -201,7 +201,7 @@ async def test_help_and_tips_follow_the_game_and_a_shuffle_is_shown(phone):
         await expect(help_panel).to_contain_text("shuffled after every 6 rounds")
         await expect(help_panel.locator("dl").first).not_to_contain_text("Double")
         await press(phone, "Close")
-        server.admin("set_rules", rules={})
+        server.admin("rules", "casino")
         await press(phone, "Deal")
         await shows(seat(phone, "Dealer"), "Shuffled")
         await press(phone, "Menu", "Tables", "Open duel")
@@ -216,7 +216,7 @@ async def test_early_surrender_no_coach_and_cues_that_can_be_felt(phone, tmp_pat
         OscillatorNode.prototype.start = () => cues.push("tone");
         OscillatorNode.prototype.stop = () => {};
     """)
-    with serving_pages("--rules", rules, "--cards", "KS AH 6D KC  2S 9H 3D KC 2C") as server:
+    with serving_pages(rules, cards="KS AH 6D KC  2S 9H 3D KC 2C") as server:
         await sit_down(phone, server.page, "Ada")
         await press(phone, "Place bet")
         await shows(phone, "before the dealer checks for blackjack?")
@@ -237,8 +237,10 @@ async def test_early_surrender_no_coach_and_cues_that_can_be_felt(phone, tmp_pat
 async def test_a_round_is_played_through_nginx_under_a_path(phone, tv, tmp_path):
     port = proxy.free_port()
     address = f"http://{HOST}:{port}{proxy.PATH}"
-    table = ("--public-url", address, "--rules", "casino", "--cards", "AS 9H KD 8C")
-    with serving(*table) as server, proxy.nginx(tmp_path, port, server.port):
+    with (
+        serve("casino", public_url=address, cards="AS 9H KD 8C") as server,
+        proxy.nginx(tmp_path, port, server.port),
+    ):
         await tv.clock.install()
         await tv.goto(address + "tv")
         await sit_down(phone, address, "Ada")
@@ -253,7 +255,7 @@ async def test_a_round_is_played_through_nginx_under_a_path(phone, tv, tmp_path)
 
 async def test_the_tv_marks_a_bust_and_a_result_includes_its_insurance(phone, tv):
     cards = "KS 9H 6D 8C QH  9S AH 9D KC  TS AH TD 7C"
-    with serving_pages("--rules", "casino", "--cards", cards) as server:
+    with serving_pages("casino", cards=cards) as server:
         await tv.clock.install()
         await tv.goto(server.page + "tv")
         await sit_down(phone, server.page, "Ada")

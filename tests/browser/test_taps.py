@@ -123,8 +123,8 @@ DOCKS = {
 
 @pytest.fixture
 def server():
-    with serving_pages("--rules", "casino", "--cards", "TS 5H 9C TD 5D 9D") as running:
-        running.admin("set_clocks", bet_seconds=0, turn_seconds=0)
+    with serving_pages("casino", cards="TS 5H 9C TD 5D 9D") as running:
+        running.admin("clocks", "--bet", 0, "--turn", 0)
         yield running
 
 

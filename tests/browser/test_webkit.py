@@ -14,7 +14,7 @@ from selenium.common.exceptions import (
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-from tests.processes import serving
+from upcard_client.testing import serve
 
 
 @contextlib.contextmanager
@@ -34,7 +34,7 @@ def webkit():
 def test_webkit_plays_a_round_and_comes_back_after_a_reload(without_browser):
     if not (shutil.which("WebKitWebDriver") and shutil.which("Xvfb")):
         without_browser("needs WebKit: `apt-get install webkit2gtk-driver xvfb`")
-    with serving("--rules", "casino", "--cards", "KS 9H 7D JC 4H") as server, webkit() as driver:
+    with serve("casino", cards="KS 9H 7D JC 4H") as server, webkit() as driver:
         wait = WebDriverWait(driver, 60, 0.05, [StaleElementReferenceException])
         again = WebDriverWait(driver, 60, 0.2, [ElementNotInteractableException])
 

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from msgspec import structs
+
 from upcard_client.host.addresses import invitation_to
 from upcard_client.host.admin_keys import AdminKey
 from upcard_client.host.options import ServerOptions, TableOptions, configure
@@ -41,13 +43,16 @@ class House:
     def __init__(
         self, tables: TableOptions, options: ServerOptions, data: Path | None, real_time: bool
     ) -> None:
-        self.stacks = Stacks(tables.seed)
+        self.stacks = Stacks(tables.seed) if tables.practice or data is None else None
+        """None if the shoes are committed to, so that what is stored can be verified."""
+        self._data = data
         self._config = configure(tables, options, "Upcard")
         self._real_time = real_time
         self._running = contextlib.AsyncExitStack()
         with contextlib.ExitStack() as undo:
             self._socket: socket.socket = undo.enter_context(bound_socket(options))
-            self._site = site_for(options, invitation_to(self._socket, options))
+            self.invitation = invitation_to(self._socket, options)
+            self._site = site_for(options, self.invitation)
             self._database = undo.enter_context(contextlib.closing(_open_database(data)))
             self.address = Address(*self._socket.getsockname()[:2])
             server_id = read_server_id(self._database)
@@ -58,21 +63,27 @@ class House:
 
     async def start(self) -> None:
         self.clock = None if self._real_time else ManualClock()
-        config = replace(self._config, chance=self.stacks.chances())
+        config = self._config
+        if self.stacks:
+            config = replace(config, chance=self.stacks.chances())
         self._has_crashed = False
         clock = self.clock or LoopClock()
         self.hub = Hub(config, load(self._database), clock, self._commit, self._offload)
+        # Or a player's terminal would keep these rounds in their own history.
+        self.hub.greeting = structs.replace(self.hub.greeting, stores_rounds=bool(self._data))
         self.hub.outbox.busy_commit_seconds = 0
         self._server = Server(self.hub, self._site, LoopClock())
         # A copy, so that the port stays ours through a restart.
         await self._running.enter_async_context(self._server.listen(self._socket.dup(), None))
 
     async def stop(self) -> None:
-        """Stop as a crash does. A goodbye would wait for clients whose loop may be blocked."""
+        """Say goodbye, but wait for no reply: a client's loop may be the one that called us."""
+        await self._server.stop()
+        await self._hang_up()
+
+    async def crash(self) -> None:
         self._has_crashed = True
-        for link in self._server.sockets.admitted:
-            link.transport.abort()
-        await self._running.aclose()
+        await self._hang_up()
 
     def drop(self, name: str) -> None:
         links = {self.hub.names[person]: guest.link for person, guest in self.hub.guests.items()}
@@ -93,6 +104,11 @@ class House:
             for room in rooms:
                 room.table.paused = False
                 room.act(room.table.tick)
+
+    async def _hang_up(self) -> None:
+        for link in self._server.sockets.admitted:
+            link.transport.abort()
+        await self._running.aclose()
 
     def _commit(self, batch: Batch, done: Done) -> None:
         faults = {} if self._has_crashed else batch.write(self._database)

@@ -36,7 +36,7 @@ class Server:
     def __init__(self, house: House, seed: int | None) -> None:
         self.url = house.address.url
         """For a client in any language."""
-        self.page = house.address.page_url
+        self.page = house.invitation.chosen.url
         """For a browser."""
         self.port = house.address.port
         self._house = house
@@ -83,6 +83,8 @@ class Server:
             rules = next(iter(self._house.hub.lobby.rooms.values())).table.next_rules
             if rules.game != "blackjack":
                 raise CardsError("The duel has no deck to stack. Use a seed.")
+            if self._house.stacks is None:
+                raise CardsError("With `data`, only a server with a seed or cards can be stacked.")
             self._house.stacks.stack(parse_cards(cards, rules.decks))
 
         self._when_idle(stack)
@@ -111,7 +113,7 @@ class Server:
 
         async def restart() -> None:
             await self._loop.until_idle()
-            await self._house.stop()
+            await self._house.crash()
             await self._house.start()
 
         self._loop.call(restart())
@@ -156,9 +158,14 @@ def serve(
     `blackjack serve`, as in `match=3` or `no_web=True`. With `real_time` the clocks run by
     themselves, and with `data` the rounds are stored in that folder.
     """
+    if refused := options.keys() & {"bind", "tls_cert", "tls_key"}:
+        raise TypeError(
+            f"A test's server is on loopback without TLS, so it takes no {min(refused)}."
+        )
     flags = _flags({"port": 0, "pace": "instant", "seed": seed, "bots": bots} | options)
     given = serve_command.make_context("serve", flags).params | {
         "rules": tuple(map(_named, rules if isinstance(rules, list) else [rules])),
+        "cards": cards,
         "bind": "127.0.0.1",
         "password": options.get("password"),  # and never the environment's
     }
