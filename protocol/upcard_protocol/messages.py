@@ -73,6 +73,8 @@ class PartyTable(Value, frozen=True):
     queue: tuple[str, ...] = ()
     wait_for: Count = 0
     paused: bool = False
+    voting: tuple[str, ...] = ()
+    """Those who have yet to say whether they want a rematch."""
     race: RaceView | None = None
 
 

@@ -72,7 +72,7 @@ def configure(tables: TableOptions, server: ServerOptions, title: str) -> Config
         tables=setups,
         robots=_robot_strategy,
         copies=copies,
-        max_tables=max(tables.max_tables, tables.tables),
+        max_tables=1 if tables.practice else tables.max_tables,
         pacing=Pacing(tables.pace or "normal", tables.wait_for),
         chance=lambda rules: chance_for(rules, tables, strict=False),
         title=title,

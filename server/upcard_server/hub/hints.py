@@ -28,10 +28,11 @@ class Hints:
         adviser, seat = self._config.adviser, table.seat_of(name)
         if adviser is None or not table.rules.coach:
             raise Refusal(Code.FORBIDDEN, "There are no hints at this table.")
-        if seat is None or (question := seat.question or seat.ahead) is None:
+        question = seat and (seat.question or seat.ahead)
+        if not (seat and question and question.id == question_id):
+            if seat and seat.question:
+                raise Refusal(Code.STALE, "That was an earlier question.")
             raise Refusal(Code.NOT_ASKED, NOTHING_ASKED)
-        if question.id != question_id:
-            raise Refusal(Code.STALE, "That was an earlier question.")
         if self._waiting >= self._config.limits.hints_at_once:
             raise Refusal(Code.LIMIT, "The coach is busy. Ask again in a moment.")
         kind, view = question.kind, view_for(table, seat)

@@ -25,9 +25,9 @@ def join_table(hub: Hub, guest: Guest, join: Join) -> None:
     if join.watch or join.since is not None:
         return
     if guest.person not in table.players and table.format.is_compulsory:
-        hub.outbox.reply(guest.link, Notice(_ONLY_WATCHING))
+        _explain(hub, guest, _ONLY_WATCHING)
     elif join.table is None and table.must_queue(guest.person) and not room.pit.is_gathering:
-        hub.outbox.reply(guest.link, Notice(_QUEUEING))
+        _explain(hub, guest, _QUEUEING)
 
 
 def open_table(hub: Hub, guest: Guest, request: OpenTable) -> None:
@@ -48,6 +48,11 @@ def _arrive(hub: Hub, guest: Guest, room: Room, join: Join) -> None:
         hub.followers.remove(guest)
 
 
+def _explain(hub: Hub, guest: Guest, text: str) -> None:
+    """After the table's state: until a client has one, it has nowhere to show a notice."""
+    hub.outbox.when_drained(lambda: hub.outbox.reply(guest.link, Notice(text)))
+
+
 def _held_at(hub: Hub, guest: Guest) -> Room | None:
     room = hub.lobby.seat_of(guest.person)
     return room if room and room.table.format.holds(guest.person) else None
@@ -61,11 +66,10 @@ def _destination(hub: Hub, guest: Guest, join: Join) -> tuple[Room, Join]:
             raise Refusal(Code.FORBIDDEN, _STILL_IN)
         join = replace(join, watch=False)
     # The server may have moved them, or closed their table, while they were away.
-    if seat and (held or (is_reconnect and named is not seat)):
-        since = (
-            seat.table.dealer.rounds_played if is_reconnect and named is not seat else join.since
-        )
-        return seat, replace(join, watch=False, seat=None, since=since)
+    if seat and is_reconnect and join.table is not None and named is not seat:
+        return seat, replace(join, watch=False, seat=None, since=seat.table.dealer.rounds_played)
+    if held:
+        return held, join
     if join.table is not None and (named or not is_reconnect):
         return lobby.named(join.table), join
     here = guest.room or seat

@@ -64,7 +64,7 @@ def table_for_newcomer(pit: PitState) -> Table:
     if table := table_with_room(pit):
         return table
     spare = [table for table in pit.open_tables if not table.format.is_compulsory]
-    if not spare or (pit.copies < pit.environment.max_tables and not spare[0].practice):
+    if not spare or pit.copies < pit.environment.max_tables:
         return open_copy(pit)
     return min(spare, key=lambda table: len(table.seating.queue))
 

@@ -99,7 +99,10 @@ class FreePlay(Format):
         pit, table, match = self.pit, self.table, self.pit.running_match
         # In a tournament this table's bots may have been drawn to another.
         robots = 0 if pit.shown_tournament else table.robots
-        table.seating.arrange(table.rules.seats, robots, in_round)
+        for person in table.seating.arrange(table.rules.seats, robots, in_round):
+            if match and not any(person in each.players for each in pit.tables.values()):
+                match.strike_off_if_unplayed(person)
+                pit.undo_levelling_if_due(person)
         for player in table.seating.seated:
             if not (player.leaving or (match and match.score_to_count(player.person))):
                 pit.bank.buy_in(player.person, table.rules)

@@ -26,7 +26,10 @@ These sort best first, and equal scores keep the order in which the players came
 
 
 class Leaderboard(Generic[_Score]):
-    """Change a score only through `update`, so that its place follows. `sort` before reading."""
+    """Change a score only through `update` or `remove`, so that its place follows.
+
+    Call `sort` before reading it.
+    """
 
     def __init__(self, scores: dict[PersonId, _Score], names: Names) -> None:
         self.scores = scores
@@ -47,6 +50,10 @@ class Leaderboard(Generic[_Score]):
         self._moved[person] = None
         return self.scores[person]
 
+    def remove(self, person: PersonId) -> None:
+        self._moved[person] = None
+        del self.scores[person]
+
     def refresh(self) -> None:
         """Have every table look again, as when somebody's name has changed."""
         self._everybody, self._excerpts = None, {}
@@ -57,9 +64,11 @@ class Leaderboard(Generic[_Score]):
             self._order = betting, robots_last
             self._moved |= dict.fromkeys(self.scores)
         for person in self._moved:
-            self._everybody, score = None, self.scores[person]
+            self._everybody, score = None, self.scores.get(person)
             if old := self._row_of.pop(person, None):
                 del self._rows[bisect_left(self._rows, old)]
+            if score is None:
+                continue
             if not score.is_placed:
                 group = _UNPLACED
             else:

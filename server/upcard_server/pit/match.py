@@ -79,6 +79,14 @@ class Match:
         for person in self._entrants_at[table]:
             self._charge_for_missed(person, played)
 
+    def strike_off_if_unplayed(self, person: PersonId) -> None:
+        """Forget a passer-by, who has gone without ever being dealt in."""
+        if (score := self.board.scores.get(person)) and not score.rounds:
+            self.board.remove(person)
+            self._entrants_at[score.table].discard(person)
+            self._bank.accounts[person].match = None
+            self._bank.changed.add(person)
+
     def finish(self) -> None:
         self.finished = True
         for person in self.board.scores:

@@ -53,6 +53,7 @@ def _table(pit: Pit, table: Table) -> PartyTable:
         queue=tuple(names[player.person] for player in table.seating.queue),
         wait_for=table.seats_awaited,
         paused=table.paused,
+        voting=tuple(names[person] for person in table.questions.open if table.phase == "podium"),
         race=race_view(pit, tournament, table.format.race)
         if tournament and isinstance(table.format, Heat)
         else None,

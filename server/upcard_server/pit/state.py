@@ -121,5 +121,6 @@ class PitState:
     def undo_levelling_if_due(self, person: PersonId) -> None:
         """Give a player their own chips, unless they are still in the match or hold cards."""
         match = self.running_match
-        if not (match and match.score_to_count(person)) and person not in self.bank.in_round:
+        is_busy = (match and match.score_to_count(person)) or person in self.bank.in_round
+        if not is_busy and person in self.bank.accounts:
             self.bank.undo_levelling(person)

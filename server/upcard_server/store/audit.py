@@ -193,7 +193,7 @@ class _TableHistory:
     ) -> None:
         self.rounds = self.shoes = 0
         self.races: dict[int, tuple[int, dict[PersonId, Tenths]]] = {}
-        """By its first round, the hands of each tournament race here and the chips that they left."""
+        """By its first round, each tournament race's count of hands, and its chips."""
         self._connection = connection
         self._name = name
         self._books = books

@@ -82,11 +82,11 @@ class Questions:
     def named(self, person: PersonId, question_id: int) -> Question:
         """This player's question, open or ahead; refused if it has another id."""
         question = self.open.get(person) or self.ahead.get(person)
-        if question is None:
-            raise Refusal(Code.NOT_ASKED, NOTHING_ASKED)
-        if question.id != question_id:
+        if question and question.id == question_id:
+            return question
+        if person in self.open:
             raise Refusal(Code.STALE, "That answer was for an earlier question.")
-        return question
+        raise Refusal(Code.NOT_ASKED, NOTHING_ASKED)
 
     def _new(self, ask: Ask, least: int | None, most: int | None) -> Question:
         self.asked += 1

@@ -126,8 +126,12 @@ class Seating:
         self._sort()
         return player
 
-    def arrange(self, seats: int, robots: int, in_round: Collection[int]) -> None:
-        """Clear out leavers, seat the queue and fill up with bots. Seats `in_round` stay put."""
+    def arrange(self, seats: int, robots: int, in_round: Collection[int]) -> list[PersonId]:
+        """Clear out leavers, seat the queue and fill up with bots. Seats `in_round` stay put.
+
+        Returns those who have lost their place.
+        """
+        before = list(self.players)
         for player in list(self.players.values()):
             if player.seat not in in_round:
                 misplaced = player.robot and (
@@ -143,6 +147,7 @@ class Seating:
             if unsettled and player.dropped_at is None and player.seat not in in_round:
                 self._find_seat(player, seats, in_round)
         self._balance_robots(seats, robots, in_round)
+        return [person for person in before if person not in self.players]
 
     def _is_short_of_seats(self, seats: int) -> bool:
         held = sum(not (player.robot or player.leaving) for player in self.seated)

@@ -36,6 +36,10 @@ _VALID = [
     commands.GetHint(3),
     commands.GetLessons(),
     commands.Ping(),
+    commands.TakeBackChoice(3),
+    commands.GetParty(),
+    commands.PickChampion("robot-1"),
+    commands.RedeemLink("code"),
     commands.Admin(ADMIN_KEY[::-1], commands.SetRules(Rules(decks=2))),
     commands.Admin(ADMIN_KEY[::-1], commands.Remove("ada"), "casino"),
 ]

@@ -104,15 +104,19 @@ def test_changing_tables_gains_no_further_rounds_of_a_match():
     assert first.view.standing_of("ada").score == 30
 
 
-def test_a_yes_at_one_copy_brings_a_rematch_though_another_said_no():
+@pytest.mark.parametrize(("vote", "is_rematch"), [("yes", True), ("no", False)])
+def test_the_whole_party_has_one_vote_on_a_rematch(vote, is_rematch):
     first = Room("ada", WIN)
-    second = first.copy("second", "bob")
+    second = first.copy("second", "bob cy")
     first.control(SetMatch(1))
     first.play()
     second.play()
-    first.answer("ada", "no")
-    second.answer("bob", "yes")
-    assert (second.view.match.rounds, second.view.match.played) == (1, 0)
+    first.answer("ada", "yes")
+    second.answer("bob", "no")
+    assert (first.view.phase, second.seconds_left("cy")) == ("podium", 20)
+    second.answer("cy", vote)
+    assert (bool(first.view.match), bool(second.view.match)) == (is_rematch, is_rematch)
+    assert second.seat("bob").status == ("sitting_out" if is_rematch else "here")
 
 
 def test_a_restart_between_two_copies_last_rounds_keeps_the_match():
@@ -153,7 +157,9 @@ def test_a_leaderboard_that_is_kept_up_agrees_with_sorting_afresh():
         ranks = {p: (p < 0, -score.shown(betting)) for p, score in board.scores.items()}
         ordered = sorted(ranks.values())
         expected = [(ordered.index(rank) + 1, -rank[1]) for rank in ordered]
-        assert [(line.place, line.score) for line in board.top(betting, True)] == expected
+        assert [
+            (line.place, line.score) for line in board.sort(betting, True).everybody()
+        ] == expected
 
 
 @pytest.mark.parametrize("goes", [Room.leave, lambda room, name: room.send(name, SitOut(True))])
@@ -221,7 +227,7 @@ def test_an_empty_copy_keeps_no_podium_for_whoever_comes_later():
     assert second.asked == {"cy": "bet"}
 
 
-def test_a_round_at_a_copy_that_has_finished_still_counts_for_somebody_with_rounds_left():
+def test_somebody_who_goes_to_a_copy_that_has_finished_misses_the_rounds_that_they_had_left():
     first = Room("ada", WIN * 4, match=2)
     second = first.copy("second", "bob cy")
     first.play(2)
@@ -230,7 +236,9 @@ def test_a_round_at_a_copy_that_has_finished_still_counts_for_somebody_with_roun
     first.leave("ada")
     first.join("bob")
     first.play(2)
-    assert first.pit.match.board.scores[first.ids["bob"]].rounds == 2
+    second.play()
+    score = first.pit.match.board.scores[first.ids["bob"]]
+    assert (score.rounds, score.missed, score.net) == (1, 1, -50)
 
 
 def test_a_merge_closes_an_offer_of_a_rebuy_that_would_take_the_added_chips():

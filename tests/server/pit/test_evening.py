@@ -226,12 +226,13 @@ def test_the_table_supplies_the_words():
 
 
 def test_a_rematch_vote_follows_its_voter_to_a_new_name():
-    room = Room("ada bob", match=1)
+    room = Room("ada bob cy", match=1)
     room.play()
     room.answer("ada", "no")
     room.rename("ada", "zoe")
     room.answer("bob", "yes")
-    assert room.seated == {2: "bob"}
+    room.answer("cy", "yes")
+    assert room.seat("zoe").sat_out_by == "vote"
 
 
 @pytest.mark.parametrize("lost_time", ["a pause", "a restart"])

@@ -1,10 +1,13 @@
 """Matches: a level start, standings, the podium and the rematch."""
 
 import pytest
+from msgspec.structs import replace
 
 from tests.server.table.room import Room
-from upcard_protocol.commands import SetMatch, SitOut
-from upcard_protocol.events import MatchEnded, MatchStarted
+from upcard_protocol.commands import SetMatch, SetRules, SitOut
+from upcard_protocol.events import Announced, MatchEnded, MatchStarted
+from upcard_protocol.rules import PRESETS
+from upcard_protocol.tally import RESULT_OF
 
 ADA_WINS = "T T 9 T 7 T "
 BOTH_WIN = "T T 9 T T 9 "
@@ -67,12 +70,12 @@ def test_a_match_that_is_called_during_the_betting_gives_the_bets_back():
     assert (room.seat("ada").chips, room.asked) == (1000, {"ada": "bet", "bob": "bet"})
 
 
-def test_a_latecomer_starts_level_and_a_leaver_stays_in_the_standings():
+def test_a_latecomer_pays_for_the_round_missed_and_a_leaver_stays_in_the_standings():
     room = Room("ada bob", ADA_WINS, match=3)
     room.play()
     room.leave("bob")
     room.join("cy")
-    assert places(room) == [(1, "ada", 10), (2, "cy", 0), (3, "bob", -10)]
+    assert places(room) == [(1, "ada", 10), (2, "cy", -5), (3, "bob", -10)]
 
 
 def test_leaving_and_coming_back_wipes_out_no_loss():
@@ -91,13 +94,113 @@ def test_the_last_round_leads_to_a_podium_and_the_offer_of_a_rematch():
     assert room.asked == {"ada": "rematch", "bob": "rematch"}
 
 
-def test_a_rematch_starts_level_again_without_those_who_said_no():
-    room = Room("ada bob", ADA_WINS, match=1)
+def test_a_no_sits_the_rematch_out_and_keeps_the_seat_though_others_queue():
+    room = Room("ada bob cy", match=1, seats=3, bet_seconds=0)
+    room.play()
+    for name, vote in (("ada", "yes"), ("bob", "no"), ("cy", "yes")):
+        room.answer(name, vote)
+    assert (room.seat("ada").chips, places(room)) == (1000, [(1, "ada", 0), (1, "cy", 0)])
+    room.join("di")
+    room.wait(700)
+    room.play()
+    assert (room.dealt_in(), room.asked.get("bob")) == (["ada", "cy"], "rematch")
+
+
+def test_a_tied_vote_is_no_rematch():
+    room = Room("ada bob", match=1)
     room.play()
     room.answer("ada", "yes")
     room.answer("bob", "no")
-    assert (room.seated, room.seat("ada").chips) == ({1: "ada"}, 1000)
+    assert (room.view.match, room.asked) == (None, {"ada": "bet", "bob": "bet"})
+
+
+@pytest.mark.parametrize(
+    ("base", "late", "line"),
+    [
+        ("casino", 2, (1, "bob", 10)),
+        ("casino", 3, (0, "bob", -5)),
+        ("classic", 2, (1, "bob", 0)),
+        ("classic", 3, (0, "bob", -2)),
+    ],
+)
+def test_missed_rounds_cost_the_score_and_under_half_has_no_place(base, late, line):
+    cards = "T T 7 T " * late + "T 9 T 7 A 9 " * (4 - late)
+    room = Room("ada", cards, base=base, decks=8, shuffle_every=0, match=4)
+    room.play(late - 1)
+    room.bet()
+    room.join("bob")
+    room.play(5 - late)
+    assert places(room)[0 if line[0] else -1] == line
+    assert room.seat("bob").chips == (1000 + 10 * (4 - late) if base == "casino" else 0)
+
+
+def test_winning_once_and_sitting_out_wins_no_place():
+    room = Room("ada bob", ADA_WINS, match=3)
+    room.bet(500)
+    room.play()
+    room.send("ada", SitOut(True))
+    room.play(2)
+    assert places(room)[-1] == (0, "ada", 490)
+
+
+def test_a_latecomer_starts_on_the_chips_with_which_the_match_began():
+    room = Room("ada", match=5)
+    room.play()
+    room.control(SetRules(replace(room.rules, starting_chips=50_000)))
+    room.join("bob")
+    assert room.seat("bob").chips == 1000
+
+
+@pytest.mark.parametrize("seconds", [0, 4.5])
+def test_a_match_that_is_called_in_or_just_after_a_last_round_comes_after_its_podium(seconds):
+    room = Room("ada", "T 9 T 9", match=1, pace="normal")
+    room.bet()
+    room.wait(1)
+    room.answer("ada", "stand")
+    room.wait(seconds / 2)
+    room.control(SetMatch(3))
+    room.wait(6 - seconds / 2)
+    assert (room.view.phase, places(room), room.asked) == ("podium", [(1, "ada", 10)], {})
+    room.wait(6)
+    assert (room.view.match.rounds, room.asked) == (3, {"ada": "bet"})
+
+
+def test_the_podium_stays_until_there_is_a_person_to_deal_to():
+    room = Room("ada", match=1, bots=1, pace="normal")
+    room.join("tv", watch=True)
+    room.play()
+    room.leave("ada")
+    room.wait(100)
+    assert room.view.phase == "podium"
+    room.join("bob")
+    assert (room.view.phase, room.view.match.played) == ("betting", 0)
+
+
+def test_a_match_that_was_left_unfinished_ends_with_its_evening():
+    room = Room("ada", "T T 7 T", match=3)
+    room.play()
+    room.drop("ada")
+    room.pit.played_at = 0
+    room.act(lambda _: room.pit.begin_evening_if_due(7 * 24 * 3600))
+    room.join("ada")
     assert (room.view.match.played, places(room)) == (0, [(1, "ada", 0)])
+
+
+def test_an_evening_of_chips_and_of_hands_ends_with_the_standings_of_each():
+    room = Room("ada", "T 9 T 9")
+    room.play()
+    room.control(SetRules(PRESETS["classic"]))
+    assert room.told(Announced)[-1].text == (
+        "New rules from the next round, with a new shoe: "
+        "classic (1 deck, dealer hits soft 17, no bets)."
+    )
+    assert room.view.standings == ()
+    room.play(2)
+    room.close()
+    hands = [("ada", sum(RESULT_OF[r.seats[0].hands[0].outcome] for r in room.records[1:]))]
+    ending = room.pit.ending
+    assert (ending.unit, [(line.name, line.score) for line in ending.standings]) == ("hands", hands)
+    assert [(line.name, line.score) for line in ending.other_standings] == [("ada", 10)]
 
 
 def test_someone_who_does_not_answer_holds_a_rematch_up_for_one_clock():
@@ -150,22 +253,29 @@ def test_a_match_that_everyone_has_walked_away_from_still_shows_its_standings():
     assert (room.seated, places(room)) == ({}, [(1, "ada", 10)])
 
 
-def test_bots_alone_show_the_podium_for_a_while_and_then_play_again():
-    room = Room(bots=2, match=1, pace="normal")
+def test_bots_alone_neither_start_a_match_nor_use_one_up():
+    room = Room(bots=2, match=2, pace="normal")
     room.join("eve", watch=True)
-    room.play()
-    room.wait(5)
-    assert room.view.phase == "podium"
-    room.wait(5)
-    assert len(room.told(MatchStarted)) == 2
+    room.play(3)
+    assert room.view.match is None
+    room.wait(3)
+    room.join("ada")
+    while not room.records[-1].seat_of("ada"):
+        room.play()
+    room.send("ada", SitOut(True))
+    room.play(3)
+    assert room.view.match.played == 1
 
 
-def test_an_entrant_who_never_played_is_not_on_the_podium():
+def test_an_entrant_who_never_played_has_no_place():
     room = Room("ada lin", "T T 7 9", match=1)
     room.send("lin", SitOut(True))
     assert [standing.name for standing in room.view.match.standings] == ["ada", "lin"]
     room.play()
-    assert [(s.place, s.name, s.score) for s in room.view.match.standings] == [(1, "ada", -10)]
+    assert [(s.place, s.name, s.score) for s in room.view.match.standings] == [
+        (1, "ada", -10),
+        (0, "lin", -5),
+    ]
 
 
 def test_the_podium_stays_up_however_fast_everyone_votes():

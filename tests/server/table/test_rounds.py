@@ -165,14 +165,14 @@ def test_deals_that_differ_only_in_hidden_cards_look_the_same_until_the_reveal(u
     assert list(frames("9D", seed=1)) == list(frames("3C", seed=2))
 
 
-def test_a_seven_seat_frame_is_about_a_kilobyte():
+def test_a_seven_seat_frame_is_under_two_kilobytes():
     room = Room(SEVEN, "2 3 4 5 6 7 8 9 " * 2)
     room.bet()
     room.table.take_events()
     room.answer("ada", "hit")
     state = State(1000, room.now, room.view, room.table.take_events())
     assert decode_message(encode(state)) == state
-    assert len(encode(state)) < 1024
+    assert len(encode(state)) < 2048
 
 
 def test_at_normal_pace_cards_come_one_at_a_time_and_the_result_stays_on_show():

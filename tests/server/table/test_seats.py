@@ -6,7 +6,7 @@ from tests.server.table.room import Room
 from upcard_protocol.commands import Join, Say, SitOut
 from upcard_protocol.events import RoundStarted, Said
 from upcard_protocol.refusals import Code
-from upcard_server.table.seating import MAX_QUEUED
+from upcard_server.table.format import MAX_QUEUED
 
 TWO_TWENTIES = "T T 9 T T 9"
 
