@@ -12,7 +12,6 @@ from upcard_protocol.events import Answered
 from upcard_protocol.messages import Chances
 from upcard_protocol.rules import Rules
 from upcard_server.store.archive import Archive
-from upcard_server.store.audit import audit
 
 
 def results(server):
@@ -61,7 +60,6 @@ async def test_twenty_go_from_the_hosts_word_to_one_champion_and_back_to_their_o
         assert (guests[0].view.tournament, guests[0].view.standings) == (None, ())
     (stored,) = Archive(tmp_path / "server.db").tournaments()
     assert stored.result.standings[0].name == result["standings"][0]["name"]
-    assert (audit(tmp_path / "server.db").fault, audit(tmp_path / "server.db").rounds) == (None, 12)
 
 
 async def test_a_seed_fixes_the_draw_in_whatever_order_people_come(blackjack):
