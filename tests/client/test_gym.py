@@ -14,8 +14,9 @@ from msgspec.structs import replace
 
 from tests.client.bots.scripts import EXAMPLES
 from tests.client.cli.invoking import in_process
-from tests.processes import blackjack, records, serving
+from tests.processes import records
 from upcard_client.gym import FIELDS, MOVES, action_mask, observe
+from upcard_client.testing import serve
 from upcard_protocol.rule_checks import RulesError
 from upcard_protocol.rules import PRESETS, Rules
 from upcard_server.game.solo import solo_rounds
@@ -142,8 +143,8 @@ def test_the_example_learns_and_takes_a_seat(tmp_path, charts):
     )
     # Always standing, as an empty table does, loses 16%.
     assert ranking["results"][0]["edge"] > -0.1
-    with serving("--rules", "casino", "--seed", 1) as server:
-        live = blackjack("bot", server.url, "--strategy", bot, "--rounds", 20, "--json")
+    with serve("casino", seed=1) as server:
+        live = in_process("bot", server.url, "--strategy", bot, "--rounds", 20, "--json")
     assert "instead" not in live.stderr
     moves = {move for record in records(live.stdout) for move in record["seats"][0]["moves"]}
     assert moves >= {"hit", "stand"}

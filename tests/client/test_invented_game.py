@@ -1,14 +1,14 @@
 """Both front ends show and play a game, questions, options, an outcome and an event, all new."""
 
+from tests.client.cli.invoking import in_process
 from tests.client.invented_game import inventing
-from tests.processes import blackjack
 from tests.terminal import ENTER, terminal
 
 
 def test_line_mode_plays_it():
     with inventing() as (address, answers):
         typed = ["10", "lots", "7", "/hint", "hit", "waddle AWAY"]
-        run = blackjack("join", address, "--rounds", 1, "--train", typed=typed)
+        run = in_process("join", address, "--rounds", 1, "--train", typed=typed)
 
     assert (run.returncode, answers) == (0, [7, "waddle_off"])
     for words in (
@@ -23,7 +23,7 @@ def test_line_mode_plays_it():
     ):
         assert words in run.stdout
     assert "bust" not in run.stdout and "  h  hit" not in run.stdout
-    assert all(blackjack(report).returncode == 0 for report in ("history", "stats"))
+    assert all(in_process(report).returncode == 0 for report in ("history", "stats"))
 
 
 def test_the_full_screen_plays_it():

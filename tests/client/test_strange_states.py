@@ -20,7 +20,7 @@ from tests.budgets import examples
 from tests.client.cli.invoking import run
 from tests.client.relay import relaying
 from tests.client.session.scripted import Scripted, view_of
-from tests.server.net.rig import PATIENCE_SECONDS, serving
+from tests.server.net.rig import PATIENCE_SECONDS
 from upcard_client import connect
 from upcard_client.session.journal_hooks import JournalHooks
 from upcard_client.session.player_session import PlayerSession
@@ -32,8 +32,6 @@ from upcard_client.terminal.lines.dialogue import Dialogue
 from upcard_client.terminal.player import leaving
 from upcard_client.terminal.screen import table_screen
 from upcard_protocol.codec import MalformedError, decode_message
-from upcard_protocol.rules import PRESETS
-from upcard_server.pit.saved import Setup
 
 PAIRS_AND_AN_ACE = "8S 5H AD 8H 9C 6D 8D"
 NUMBERS = (0, 1, 2, -1, 7, 21, 22, 99, 2**31, 10**18, 2**62, 0.5, -7.5, 1e17)
@@ -48,14 +46,13 @@ LEFT_OUT_WHEN_USUAL = (
 )
 
 
-async def recorded_states():
+async def recorded_states(blackjack):
     """A match of blackjack with a split and insurance in it, and one of the duel."""
     frames = []
-    for preset, cards in (("casino", PAIRS_AND_AN_ACE), ("duel", "")):
-        tables = {preset: Setup(PRESETS[preset], 1, 3)}
+    for preset, cards in (("casino", PAIRS_AND_AN_ACE), ("duel", None)):
+        server = blackjack(preset, cards=cards, seed=1, bots=1, match=3)
         async with (
-            serving(tables=tables, cards=cards) as rig,
-            relaying(rig.server.port, lambda frame: frames.append(frame) or frame) as relay,
+            relaying(server.port, lambda frame: frames.append(frame) or frame) as relay,
             connect(relay.address, name="ada", rounds=3) as table,
         ):
             await table.say("hello")
@@ -149,10 +146,12 @@ def session(data):
         assert journal.problem is None
 
 
-async def test_line_mode_and_the_journal_survive(session):
+async def test_line_mode_and_the_journal_survive(blackjack, session):
     rng, count = Random(1), examples(250)
     typist = Typist(rng)
-    feed = Feed(session.client, strange_states(await recorded_states(), count, rng), typist.type)
+    feed = Feed(
+        session.client, strange_states(await recorded_states(blackjack), count, rng), typist.type
+    )
 
     await Dialogue(session, typist).run(feed)
 
@@ -162,7 +161,7 @@ async def test_line_mode_and_the_journal_survive(session):
         assert run(report, "--name", "ada")
 
 
-async def test_the_full_screen_survives(session, monkeypatch):
+async def test_the_full_screen_survives(blackjack, session, monkeypatch):
     rng, count, drawn = Random(2), examples(200), asyncio.Event()
     sizes = [Size(24, 80), Size(20, 60), Size(10, 40), Size(40, 130)]
     size = sizes[0]
@@ -179,7 +178,9 @@ async def test_the_full_screen_survives(session, monkeypatch):
             await asyncio.sleep(0)
         drawn.clear()
 
-    feed = Feed(session.client, strange_states(await recorded_states(), count, rng), look_and_press)
+    feed = Feed(
+        session.client, strange_states(await recorded_states(blackjack), count, rng), look_and_press
+    )
     output = Vt100_Output(io.StringIO(), lambda: size, enable_cpr=False)
     with create_pipe_input() as keys, create_app_session(keys, output):
         await table_screen.TableScreen(session).run(feed)

@@ -5,8 +5,9 @@ import re
 import pytest
 
 from tests.client.cli.invoking import in_process
-from tests.processes import serving, started
+from tests.processes import started
 from tests.terminal import ENTER, terminal
+from upcard_client.testing import serve
 
 WIDE = {"width": 130, "height": 100}
 
@@ -56,8 +57,8 @@ def test_a_guest_is_asked_their_name_once_and_claims_it_from_another_device(tmp_
 
 
 @pytest.mark.parametrize("front_end", [(), ("--plain",)])
-def test_a_closed_window_is_a_dropped_link_and_the_hand_waits(front_end):
-    with serving("--rules", "casino", "--cards", "TS 7D 2H TD 9C") as server:
+def test_a_closed_window_is_a_dropped_link_and_the_hand_waits(data, front_end):
+    with serve("casino", cards="TS 7D 2H TD 9C", data=data) as server:
         joining = ("join", server.url, "--name", "ada")
         with terminal(*joining, *front_end, **WIDE) as window:
             window.shows("5 to 500")
@@ -69,19 +70,19 @@ def test_a_closed_window_is_a_dropped_link_and_the_hand_waits(front_end):
     assert "Score: 21 vs. Dealer: 17" in back.stdout
 
 
-def test_a_person_waits_for_a_server_that_restarts_and_a_script_does_not():
+def test_a_person_waits_for_a_server_that_restarts_and_a_script_does_not(data):
     with (
-        serving("--rules", "casino") as server,
+        serve("casino", data=data) as server,
         terminal("join", server.url, "--name", "ada", "--plain", **WIDE) as person,
         started("join", server.url, "--name", "bo") as script,
     ):
         person.shows("Bet 5 to 500")
         while "You sat down" not in script.stdout.readline():
             assert script.poll() is None
-        server.terminate()
+        server.close()
         person.shows("The server has stopped. Waiting for it to come back")
-        assert (script.wait(), server.wait()) == (0, 0)
-        with serving("--rules", "casino", port=server.port):
+        assert script.wait() == 0
+        with serve("casino", port=server.port, data=data):
             person.shows("Reconnected.")
             person.press("/say back" + ENTER)
             person.shows("<ada> back")

@@ -1,9 +1,10 @@
-"""All five less usual rules at once, at a real table that is killed in mid-question."""
+"""All five less usual rules at once, at a real table that crashes in mid-question."""
 
 from tests.client.cli.invoking import in_process
-from tests.end_to_end.driving import seated, steady_port, until
+from tests.end_to_end.driving import seated, until
 from tests.end_to_end.test_restarts import reconnected
-from tests.processes import records, serving
+from tests.processes import records
+from upcard_client.testing import serve
 
 RULES = """
 decks = 1
@@ -26,22 +27,19 @@ async def play_until(table, condition):
         await anext(aiter(table))
 
 
-async def test_an_early_surrender_survives_a_kill_and_the_shoes_and_books_verify(tmp_path, data):
-    port, rules = steady_port(), tmp_path / "ours.toml"
-    rules.write_text(RULES)
-    with serving("--rules", rules, port=port) as first:
-        async with seated(first) as ada:
+async def test_an_early_surrender_survives_a_crash_and_the_shoes_and_books_verify(tmp_path, data):
+    (rules := tmp_path / "ours.toml").write_text(RULES)
+    with serve(rules, data=data) as server:
+        async with seated(server) as ada:
             await play_until(ada, lambda: ada.verdict and ada.verdict.result != "not checked")
             assert ada.verdict.result == "verified"
             await play_until(ada, lambda: ada.question and ada.question.kind == "surrender")
             number = ada.view.round
-            first.kill()
-            first.wait()
-            with serving("--rules", rules, port=port):
-                await reconnected(ada)
-                await until(ada, lambda: ada.question)
-                await ada.answer("yes")
-                await until(ada, lambda: any(one.round == number for one in ada.records))
+            server.restart()
+            await reconnected(ada)
+            await until(ada, lambda: ada.question)
+            await ada.answer("yes")
+            await until(ada, lambda: any(one.round == number for one in ada.records))
     (record,) = (one for one in ada.records if one.round == number)
     assert (record.decisions, record.seats[0].moves, record.seats[0].net) == (
         "1e",

@@ -11,8 +11,9 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from tests import proxy
+from tests.client.cli.invoking import in_process
 from tests.end_to_end.driving import read_until
-from tests.processes import blackjack, records, serving
+from tests.processes import records, serving
 from upcard_client.host.web import WEB_FOLDER
 from upcard_client.output.qr import qr_svg
 
@@ -109,5 +110,5 @@ def test_nginx_carries_pages_sockets_and_terminals_under_a_path(tmp_path, certif
             ask(page, "welcome", type="hello", name="ada", token="a token of some length")
         assert read_until(server.stderr, r"ada connected .*\n").endswith("from 127.0.0.7\n")
 
-        played = blackjack("bot", url, "--tls-ca", authority, "--rounds", 1, "--json")
+        played = in_process("bot", url, "--tls-ca", authority, "--rounds", 1, "--json")
         assert len(records(played.stdout)) == 1

@@ -8,13 +8,13 @@ import pytest
 
 from tests.client.cli.invoking import in_process
 from tests.processes import records
-from tests.processes import serving as started_serving
 from tests.release.pin import REPORTS, SCRIPTS, token_of
 from tests.server.net.rig import serving
 from tests.server.store.history import query
 from tests.server.table.room import MEEK
 from upcard_client.storage.preferences import Preferences
 from upcard_client.storage.tokens import token_for
+from upcard_client.testing import serve
 from upcard_protocol.commands import Answer, SetMatch
 from upcard_protocol.messages import Welcome
 from upcard_protocol.rules import Rules
@@ -142,7 +142,7 @@ async def test_two_copies_chips_are_added_up_once_their_matches_are_over(release
 
 
 def test_copies_that_share_their_chips_cannot_be_given_different_rules(data, tmp_path):
-    with started_serving("--rules", "casino", "--tables", 2) as server:
+    with serve("casino", tables=2, data=data) as server:
         assert in_process("bot", server.url, "--strategy", "dealer", "--rounds", 1).returncode == 0
     (rules := tmp_path / "casino-2.toml").write_text("decks = 2")
     refused = in_process(

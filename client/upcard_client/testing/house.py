@@ -26,10 +26,11 @@ from upcard_server.hub.hub import Hub
 from upcard_server.hub.interfaces import LoopClock
 from upcard_server.net.listener import Server
 from upcard_server.net.socket_link import SocketLink
-from upcard_server.store.batch import Batch
-from upcard_server.store.database import open_for_writing, read_server_id
+from upcard_server.store.batch import Batch, PitFaults
+from upcard_server.store.database import read_server_id
 from upcard_server.store.loading import load
 from upcard_server.store.schema import MIGRATIONS, migrate
+from upcard_server.store.store import Store
 from upcard_server.store.writer import Done
 
 
@@ -38,7 +39,9 @@ class House:
 
     hub: Hub
     clock: ManualClock | None
+    admin_key: AdminKey
     _server: Server
+    _write: Callable[[Batch], PitFaults]
 
     def __init__(
         self, tables: TableOptions, options: ServerOptions, data: Path | None, real_time: bool
@@ -53,12 +56,10 @@ class House:
             self._socket: socket.socket = undo.enter_context(bound_socket(options))
             self.invitation = invitation_to(self._socket, options)
             self._site = site_for(options, self.invitation)
-            self._database = undo.enter_context(contextlib.closing(_open_database(data)))
-            self.address = Address(*self._socket.getsockname()[:2])
-            server_id = read_server_id(self._database)
-            self.admin_key = AdminKey(server_id, self.address.url, self._config.admin_key)
+            self._memory = undo.enter_context(contextlib.closing(_database_in_memory()))
             if data is None:
-                undo.enter_context(self._keeping_off_disk(server_id))
+                undo.enter_context(self._keeping_off_disk(read_server_id(self._memory)))
+            self.address = Address(*self._socket.getsockname()[:2])
             self.close = undo.pop_all().close
 
     async def start(self) -> None:
@@ -66,9 +67,14 @@ class House:
         config = self._config
         if self.stacks:
             config = replace(config, chance=self.stacks.chances())
-        self._has_crashed = False
         clock = self.clock or LoopClock()
-        self.hub = Hub(config, load(self._database), clock, self._commit, self._offload)
+        if self._data:
+            store = self._running.enter_context(contextlib.closing(Store(self._data / SERVER_FILE)))
+            saved, self._write = store.saved, store.commit
+        else:
+            saved, self._write = load(self._memory), lambda batch: batch.write(self._memory)
+        self.admin_key = AdminKey(saved.server_id, self.address.url, config.admin_key)
+        self.hub = Hub(config, saved, clock, self._commit, self._offload)
         # Or a player's terminal would keep these rounds in their own history.
         self.hub.greeting = structs.replace(self.hub.greeting, stores_rounds=bool(self._data))
         self.hub.outbox.busy_commit_seconds = 0
@@ -82,7 +88,7 @@ class House:
         await self._hang_up()
 
     async def crash(self) -> None:
-        self._has_crashed = True
+        self._write = lambda _batch: {}
         await self._hang_up()
 
     def drop(self, name: str) -> None:
@@ -111,7 +117,7 @@ class House:
         await self._running.aclose()
 
     def _commit(self, batch: Batch, done: Done) -> None:
-        faults = {} if self._has_crashed else batch.write(self._database)
+        faults = self._write(batch)
         self.hub.clock.call_later(0, lambda: done(faults))
 
     def _offload(self, work: Callable[[], object], then: Callable[[], None]) -> None:
@@ -129,10 +135,7 @@ class House:
             del tokens.in_memory[server_id]
 
 
-def _open_database(data: Path | None) -> sqlite3.Connection:
-    if data:
-        data.mkdir(parents=True, exist_ok=True)
-        return open_for_writing(data / SERVER_FILE)
+def _database_in_memory() -> sqlite3.Connection:
     connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
     migrate(connection, MIGRATIONS)
     return connection

@@ -10,18 +10,15 @@ from tests.client.bots.scripts import EXAMPLES, script
 from tests.client.cli.invoking import run
 from tests.client.invented_game import inventing
 from tests.end_to_end.driving import read_until
-from tests.processes import blackjack, records, serving, started
+from tests.processes import blackjack, records, started
+from upcard_client.testing import serve
 
 pytestmark = pytest.mark.usefixtures("charts")
 
 
-@pytest.fixture(scope="module")
-def casino(tmp_path_factory):
-    """One server for the tests that need only a seat. Each has a table of its own."""
-    folder = tmp_path_factory.mktemp("server")
-    with serving("--rules", "casino", "--tables", 20, "--seed", 1, "--data", folder) as server:
-        tables = (f"casino-{number}" for number in range(2, 21))
-        yield lambda: (server.url, "--table", next(tables))
+@pytest.fixture
+def casino(blackjack):
+    return blackjack(seed=1).url
 
 
 def seats(result):
@@ -29,7 +26,7 @@ def seats(result):
 
 
 def test_bots_are_numbered_fill_table_after_table_and_print_each_record_once():
-    with serving("--tables", 2, "--seed", 1) as server:
+    with serve("classic", tables=2, seed=1) as server:
         arguments = ("--count", 9, "--name", "ada", "--strategy", "dealer", "--rounds", 4)
         result = run("bot", server.url, *arguments, "--json")
     printed = records(result.stdout)
@@ -42,7 +39,7 @@ def test_bots_are_numbered_fill_table_after_table_and_print_each_record_once():
 
 
 def test_unnamed_bots_all_sit_down_before_the_first_bet(casino):
-    result = run("bot", *casino(), "--count", 3, "--strategy", "dealer", "--rounds", 2)
+    result = run("bot", casino, "--count", 3, "--strategy", "dealer", "--rounds", 2)
     summaries = [line.split(",")[0] for line in result.stdout.splitlines()[3:]]
     assert summaries == [f"bot-{number}: 2 rounds" for number in (1, 2, 3)]
 
@@ -61,7 +58,7 @@ def test_unnamed_bots_all_sit_down_before_the_first_bet(casino):
 def test_each_strategy_plays_its_rounds(casino, strategy, spreads, moves):
     name = getattr(strategy, "stem", strategy)
     arguments = ("--name", name, "--strategy", strategy, "--rounds", 150, "--json")
-    result = run("bot", *casino(), *arguments)
+    result = run("bot", casino, *arguments)
     played = seats(result)
     assert len(played) == 150
     assert "instead" not in result.stderr
@@ -85,7 +82,7 @@ def test_a_mistake_loses_only_that_decision(casino, tmp_path):
     """
     path = script(tmp_path, "clumsy", source)
     arguments = ("--name", "clumsy", "--strategy", path, "--rounds", 12, "--json")
-    result = run("bot", *casino(), *arguments)
+    result = run("bot", casino, *arguments)
     played = seats(result)
     assert [seat["hands"][0]["bet"] for seat in played] == [5] + [20] * 11
     moves = [move for seat in played for move in seat["moves"]]
@@ -106,7 +103,7 @@ def test_ctrl_c_stops_a_bot_that_hangs_and_says_where(casino, tmp_path):
             print("stuck", flush=True); time.sleep(600)
     """
     path = script(tmp_path, "stuck", source)
-    with started("bot", *casino(), "--name", "ada", "--strategy", path) as bot:
+    with started("bot", casino, "--name", "ada", "--strategy", path) as bot:
         assert bot.stderr.readline() == "stuck\n"
         bot.send_signal(signal.SIGINT)
         assert f"{path}, line 3: Interrupted" in bot.stderr.readline()
@@ -120,7 +117,7 @@ def test_a_broken_file_is_refused_before_any_connection(tmp_path):
 
 
 def test_the_api_example_plays_ten_rounds():
-    with serving("--rules", "casino", "--seed", 1) as server:
+    with serve("casino", seed=1) as server:
         command = [sys.executable, EXAMPLES / "api" / "play_ten.py", server.url]
         output = subprocess.check_output(command, text=True, timeout=60)
     rounds = [line.partition(":")[0] for line in output.splitlines()]
@@ -138,13 +135,13 @@ def test_a_bot_cannot_wait_for_the_keyboard_and_one_that_hangs_says_where(casino
         watchdog.STUCK_SECONDS = 0.1
     """
     path = script(tmp_path, "stuck", source)
-    with started("bot", *casino(), "--name", "lin", "--strategy", path) as bot:
+    with started("bot", casino, "--name", "lin", "--strategy", path) as bot:
         assert "line 2: EOFError" in read_until(bot.stderr, "cannot use input")
         read_until(bot.stderr, r"stuck.py, line 4: move\(\) has not returned")
 
 
 def test_bots_tell_who_won_a_match():
-    with serving("--rules", "casino", "--match", 1, "--cards", "T 7 T T") as server:
+    with serve("casino", match=1, cards="T 7 T T") as server:
         talk = run("bot", server.url, "--rounds", 1).stdout
     assert "The match is over: 1. bot: +5" in talk
 
@@ -161,7 +158,7 @@ def test_two_students_play_at_once_each_with_their_own_files(casino, tmp_path, m
         script(tmp_path / name, "bot", source)
         script(tmp_path / name, "helpers", "def stake(): return int(open('stake.txt').read())")
         (tmp_path / name / "stake.txt").write_text(stake)
-    common = ("bot", *casino(), "--rounds", 5, "--json", "--data", "data")
+    common = ("bot", casino, "--rounds", 5, "--json", "--data", "data")
     with started(*common, "--name", "al", "--strategy", "al/bot.py") as first:
         second = blackjack(*common, "--name", "di", "--strategy", "di")
         printed = records(first.communicate(timeout=60)[0]) + records(second.stdout)
@@ -175,7 +172,7 @@ def test_a_plan_that_waits_for_a_count_plays_on_alone_at_the_minimum(casino, tmp
     (plan := tmp_path / "plan.toml").write_text("[bets]\n0 = 0\n90 = 2")
     for count, name in enumerate(("lone", "twin"), start=1):
         arguments = ("--name", name, "--count", count, "--strategy", plan, "--rounds", 3)
-        result = run("bot", *casino(), *arguments, "--json")
+        result = run("bot", casino, *arguments, "--json")
         assert len(seats(result)) == 3 * count
         assert 1 <= result.stderr.count("a bet of 0 becomes the minimum") <= count
 
@@ -186,7 +183,7 @@ def test_a_file_is_asked_about_early_surrender(tmp_path):
         def surrender_early(view): return view.total == 16 and view.upcard == 11
         def move(view): return "stand"
     """
-    with serving("--rules", rules, "--cards", "T A 6 K  T A 5 K") as server:
+    with serve(rules, cards="T A 6 K  T A 5 K") as server:
         arguments = ("--strategy", script(tmp_path, "wary", source), "--rounds", 2, "--json")
         played = seats(run("bot", server.url, *arguments))
     assert [(seat["moves"], seat["net"]) for seat in played] == [(["surrender"], -2.5), ([], -5)]

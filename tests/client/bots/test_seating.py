@@ -5,24 +5,15 @@ import contextlib
 
 import pytest
 
-from tests.processes import serving
-from upcard_client import connect
 from upcard_client.bots import seating
 from upcard_client.bots.bot import Bot, cautious_answer
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("server")
-    with serving("--rules", "casino", "--tables", 2, "--seed", 1, "--data", folder) as running:
-        yield running
-
-
 @contextlib.asynccontextmanager
-async def beside_a_bot(server, table, bet):
+async def beside_a_bot(server, bet):
     async with (
-        connect(server.url, name=f"ada-{table}", table=table) as person,
-        connect(server.url, name=f"bot-{table}", table=table) as seat,
+        server.connect("ada") as person,
+        server.connect("bot") as seat,
     ):
         bot = Bot(lambda _: "stand", bet=lambda _: bet(seat.view.round))
         playing = asyncio.create_task(seating.play_by(bot, seat, pytest.fail))
@@ -31,14 +22,14 @@ async def beside_a_bot(server, table, bet):
         playing.cancel()
 
 
-async def test_a_bet_of_0_misses_just_that_round_and_keeps_the_seat(server):
+async def test_a_bet_of_0_misses_just_that_round_and_keeps_the_seat(blackjack):
     asked, played = set(), []
 
     def bet(number):
         asked.add(number)
         return 0 if number % 3 else 10
 
-    async with beside_a_bot(server, "casino", bet) as (person, bot):
+    async with beside_a_bot(blackjack(seed=1), bet) as (person, bot):
         async for state in person:
             played += [(record.round, bool(record.seat_of(bot))) for record in person.records]
             if len(played) == 9:
@@ -51,8 +42,8 @@ async def test_a_bet_of_0_misses_just_that_round_and_keeps_the_seat(server):
     assert [number for number, took_part in played if took_part] == [3, 6, 9]
 
 
-async def test_it_looks_in_again_while_somebody_is_slow_to_bet(server, monkeypatch):
+async def test_it_looks_in_again_while_somebody_is_slow_to_bet(blackjack, monkeypatch):
     monkeypatch.setattr(seating, "MAX_SECONDS_OUT", 0)
     asked = asyncio.Queue()
-    async with beside_a_bot(server, "casino-2", lambda number: asked.put_nowait(number) or 0):
+    async with beside_a_bot(blackjack(seed=1), lambda number: asked.put_nowait(number) or 0):
         assert [await asked.get() for _ in range(3)] == [1, 1, 1]

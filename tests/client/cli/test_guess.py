@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.processes import blackjack
+from tests.client.cli.invoking import in_process
 
 
 def guessing(*typed):
-    result = blackjack("guess", "--seed", 1, typed=typed)
+    result = in_process("guess", "--seed", 1, typed=typed)
     assert result.returncode == 0
     return result.stdout
 

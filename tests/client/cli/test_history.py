@@ -7,8 +7,8 @@ import io
 import pytest
 from msgspec.structs import replace
 
-from tests.client.cli.invoking import keep, made_up, run
-from tests.processes import blackjack, records
+from tests.client.cli.invoking import in_process, keep, made_up, run
+from tests.processes import records
 from tests.terminal import terminal
 from upcard_client.output.csv_output import spreadsheet_text
 from upcard_client.output.report import width_of
@@ -67,7 +67,7 @@ def test_a_time_that_no_calendar_holds_does_not_hide_the_round(data):
 
 
 def test_json_is_what_play_printed():
-    played = blackjack("play", "--rounds", 2, "--json", typed="ssss").stdout
+    played = in_process("play", "--rounds", 2, "--json", typed="ssss").stdout
     assert len(records(played)) == 2
     assert run("history", "--json").stdout == played
 

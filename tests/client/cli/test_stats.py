@@ -7,10 +7,11 @@ import time
 
 from tests.client.cli.invoking import facts, in_process, keep, made_up, run
 from tests.end_to_end.driving import play_until, seated, until
-from tests.processes import records, serving
+from tests.processes import records
 from tests.server.store.history import query
 from upcard_client.output.line_chart import MAX_SAMPLES, Curve
 from upcard_client.storage.preferences import Preferences
+from upcard_client.testing import serve
 from upcard_protocol.commands import Rename
 
 
@@ -123,8 +124,8 @@ def test_a_curve_stays_small_and_every_point_on_it_is_true():
     assert (curve.lowest, curve.highest) == (min(totals), max(totals))
 
 
-async def test_a_renamed_winner_keeps_their_rounds_and_their_match():
-    with serving("--rules", "chips", "--match", 2) as server:
+async def test_a_renamed_winner_keeps_their_rounds_and_their_match(data):
+    with serve("chips", match=2, data=data) as server:
         async with seated(server) as ada:
             await play_until(ada, lambda: ada.view.phase == "podium")
             await ada.send(Rename("Countess"))
@@ -138,7 +139,7 @@ async def test_a_renamed_winner_keeps_their_rounds_and_their_match():
 
 
 def test_a_guests_own_folder_follows_their_new_name_and_has_their_match(tmp_path):
-    with serving("--rules", "chips", "--match", 2, "--data", tmp_path / "host") as server:
+    with serve("chips", match=2, data=tmp_path / "host") as server:
         join = ("join", server.url, "--rounds")
         in_process(*join, 1, "--name", "ada", typed=["1", "s"])
         in_process(*join, 1, "--name", "ada", typed=["/name Countess", "1", "s"])
@@ -147,8 +148,8 @@ def test_a_guests_own_folder_follows_their_new_name_and_has_their_match(tmp_path
     assert [match["winners"] for match in found["matches"]] == [["Countess"]]
 
 
-def test_a_match_that_host_and_guest_both_kept_counts_once_and_only_within_the_last_rounds():
-    with serving("--match", 1) as server:
+def test_a_match_that_host_and_guest_both_kept_counts_once_and_only_within_the_last_rounds(data):
+    with serve("classic", match=1, data=data) as server:
         in_process("join", server.url, "--rounds", 3, typed=["s", "y"] * 3)
     assert len(facts("stats")["matches"]) == 3
     assert "Wins in 3 matches: login 3" in run("stats").stdout

@@ -4,8 +4,7 @@ import shutil
 
 import msgpack
 
-from tests.client.cli.invoking import facts, keep, made_up, run
-from tests.processes import blackjack
+from tests.client.cli.invoking import facts, in_process, keep, made_up, run
 from tests.server.store.history import execute, query
 
 
@@ -23,7 +22,7 @@ def test_the_first_round_with_a_swapped_card_is_named(evening):
         record = msgpack.unpackb(query(evening, f"SELECT record FROM rounds {where}", number)[0][0])
         record["dealer"]["cards"].append("2C")
         query(evening, f"UPDATE rounds SET record = ? {where}", msgpack.packb(record), number)
-    result = blackjack("verify")
+    result = in_process("verify")
     assert result.returncode == 1
     assert result.stdout == "server.db  FAILED    table casino, round 4\n"
     assert "round 4: the record is not what" in result.stderr and "Restore" in result.stderr

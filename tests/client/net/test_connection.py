@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import inspect
+import logging
 import os
 import random
 import ssl
@@ -12,7 +13,7 @@ import pytest
 
 import upcard_client
 from tests.client.relay import relaying
-from tests.server.net.rig import eventually, serving
+from tests.server.net.rig import eventually
 from upcard_client import Connection, Refusal, TableError, View, connect
 from upcard_client.net.address import Address
 from upcard_client.net.dialing import Socket
@@ -20,16 +21,10 @@ from upcard_client.net.driver import Driver
 from upcard_client.session.client import Client
 from upcard_client.session.updates import LinkChanged
 from upcard_protocol.codec import decode_command
-from upcard_protocol.commands import Answer, AnswerClaim, Hello, Join, Remove
+from upcard_protocol.commands import Answer, Hello, Join
 from upcard_protocol.events import Said
-from upcard_protocol.messages import Notice
-from upcard_server.table.settings import Pacing
 
 NINETEEN_AGAINST_17 = "TS 7D 9H TD"
-
-
-def address_of(rig):
-    return f"127.0.0.1:{rig.server.port}"
 
 
 async def asked(table, kind):
@@ -66,7 +61,7 @@ def test_the_public_names_are_all_still_there():
     }
 
 
-async def test_seven_players_and_a_spectator_see_the_same_rounds():
+async def test_seven_players_and_a_spectator_see_the_same_rounds(blackjack):
     async def play(table, chance):
         seen = []
         async for state in table:
@@ -76,12 +71,12 @@ async def test_seven_players_and_a_spectator_see_the_same_rounds():
                 await table.answer(chance.choice(options or [5]))
         return {state.sequence: state for state in seen[:-1]}
 
+    server = blackjack(seed=1, wait_for=7)
     async with (
-        serving("casino", pacing=Pacing("instant", wait_for=7)) as rig,
         contextlib.AsyncExitStack() as stack,
     ):
         tables = [
-            await stack.enter_async_context(connect(address_of(rig), rounds=60, watch=not n))
+            await stack.enter_async_context(server.connect(rounds=60, watch=not n))
             for n in range(8)
         ]
         watched, *played = await asyncio.gather(
@@ -96,8 +91,9 @@ async def test_seven_players_and_a_spectator_see_the_same_rounds():
 
 
 @pytest.mark.parametrize("bet", [0, -5, "abc", 2.5, True, 4, 501, 1001])
-async def test_a_bad_bet_is_refused_at_once_and_the_question_stays(bet):
-    async with serving(cards=NINETEEN_AGAINST_17) as rig, connect(address_of(rig)) as table:
+async def test_a_bad_bet_is_refused_at_once_and_the_question_stays(blackjack, bet):
+    server = blackjack(cards=NINETEEN_AGAINST_17)
+    async with server.connect() as table:
         with pytest.raises(Refusal) as refusal:
             await table.answer(bet)
         assert refusal.value.code == "bad_bet"
@@ -106,8 +102,9 @@ async def test_a_bad_bet_is_refused_at_once_and_the_question_stays(bet):
         assert (table.me.chips, table.me.total, table.me.upcard) == (990, 19, 7)
 
 
-async def test_a_question_is_answered_once_and_only_with_a_move_on_offer():
-    async with serving(cards=NINETEEN_AGAINST_17) as rig, connect(address_of(rig)) as table:
+async def test_a_question_is_answered_once_and_only_with_a_move_on_offer(blackjack):
+    server = blackjack(cards=NINETEEN_AGAINST_17)
+    async with server.connect() as table:
         await table.answer(10)
         with pytest.raises(Refusal, match="not asking"):
             await table.answer(10)
@@ -116,16 +113,13 @@ async def test_a_question_is_answered_once_and_only_with_a_move_on_offer():
             await table.answer("split")
 
 
-async def test_a_cut_link_comes_back_to_the_same_seat_hand_and_chips():
-    async with (
-        serving(cards=NINETEEN_AGAINST_17) as rig,
-        relaying(rig.server.port) as relay,
-        connect(relay.address, name="ada", seat=3, rounds=1) as table,
-    ):
+async def test_a_cut_link_comes_back_to_the_same_seat_hand_and_chips(blackjack):
+    server = blackjack(cards=NINETEEN_AGAINST_17)
+    async with server.connect("ada", seat=3, rounds=1) as table:
         await table.answer(10)
         await asked(table, "move")
         before, changes = table.seat, []
-        relay.cut()
+        server.drop("ada")
         async for update in table.updates():
             if changes == [False, True]:
                 break
@@ -136,7 +130,9 @@ async def test_a_cut_link_comes_back_to_the_same_seat_hand_and_chips():
 
 
 @pytest.mark.parametrize("reaches_the_server", [False, True])
-async def test_an_answer_in_flight_when_the_link_drops_counts_exactly_once(reaches_the_server):
+async def test_an_answer_in_flight_when_the_link_drops_counts_exactly_once(
+    blackjack, reaches_the_server
+):
     hits = []
 
     def up(frame):
@@ -154,9 +150,9 @@ async def test_an_answer_in_flight_when_the_link_drops_counts_exactly_once(reach
             return None
         return frame
 
+    server = blackjack(cards="TS 7D 9H TD 2C")
     async with (
-        serving(cards="TS 7D 9H TD 2C") as rig,
-        relaying(rig.server.port, down, up) as relay,
+        relaying(server.port, down, up) as relay,
         connect(relay.address, rounds=1) as table,
     ):
         await table.answer(10)
@@ -167,71 +163,74 @@ async def test_an_answer_in_flight_when_the_link_drops_counts_exactly_once(reach
     assert (record.seats[0].moves, record.seats[0].net, relay.calls) == (("hit",), 10, 2)
 
 
-async def test_a_different_server_at_the_same_address_is_not_sent_our_token():
+async def test_a_different_server_at_the_same_address_is_not_sent_our_token(blackjack, caplog):
+    first, second = blackjack(), blackjack()
     async with (
-        serving() as first,
-        serving() as second,
-        relaying(first.server.port) as relay,
+        relaying(first.port) as relay,
         connect(relay.address) as table,
     ):
-        relay.target_port = second.server.port
+        caplog.set_level(logging.INFO)
+        relay.target_port = second.port
         relay.cut()
         with pytest.raises(TableError, match="different server"):
             await all_records(table)
-        assert not second.hub.guests
+        assert "connected" not in caplog.text
 
 
-async def test_a_replaced_client_does_not_fight_for_the_seat():
+async def test_a_replaced_client_does_not_fight_for_the_seat(blackjack):
+    server = blackjack()
     async with (
-        serving() as rig,
-        relaying(rig.server.port) as relay,
+        relaying(server.port) as relay,
         connect(relay.address, name="ada") as first,
-        connect(address_of(rig), name="ada") as second,
+        server.connect("ada") as second,
     ):
         with pytest.raises(TableError) as ending:
             await all_records(first)
         assert (ending.value.code, relay.calls, second.seat.number) == ("replaced", 1, 1)
 
 
-async def test_a_removed_client_does_not_retry():
-    async with serving() as rig, connect(address_of(rig), name="ada") as table:
-        await rig.control(Remove("ada"))
+async def test_a_removed_client_does_not_retry(blackjack):
+    server = blackjack()
+    async with server.connect("ada") as table:
+        server.admin("remove", "ada")
         with pytest.raises(TableError) as ending:
             await all_records(table)
         assert ending.value.code == "removed"
 
 
-async def test_a_name_is_ours_by_a_private_token_filed_under_the_servers_id(data):
-    async with serving() as rig:
-        async with connect(address_of(rig), name="ada"):
+async def test_a_name_is_ours_by_a_private_token_filed_under_the_servers_id(blackjack, data):
+    server = blackjack(data=data)
+    async with server.connect("ada"):
+        pass
+    with pytest.raises(TableError) as refusal:
+        async with server.connect("ADA", token="somebody-elses-token"):
             pass
-        with pytest.raises(TableError) as refusal:
-            async with connect(address_of(rig), name="ADA", token="somebody-elses-token"):
-                pass
-        async with connect(f"ws://localhost:{rig.server.port}", name="ADA") as table:
-            assert table.name == "ada"
+    async with connect(f"ws://localhost:{server.port}", name="ADA") as table:
+        assert table.name == "ada"
 
     assert refusal.value.code == "name_taken"
-    token = data / "tokens" / rig.hub.greeting.server_id
+    [token] = data.glob("tokens/" + "[0-9a-f]" * 32)
     assert os.name == "nt" or stat.S_IMODE(token.stat().st_mode) == 0o600
 
 
-async def test_a_proxy_in_the_environment_is_not_used(monkeypatch):
-    async with serving() as rig, relaying(rig.server.port) as proxy:
+async def test_a_proxy_in_the_environment_is_not_used(blackjack, monkeypatch):
+    server = blackjack()
+    async with relaying(server.port) as proxy:
         for variable in ("http_proxy", "https_proxy", "ws_proxy"):
             monkeypatch.setenv(variable, f"http://{proxy.address}")
         monkeypatch.delenv("no_proxy", raising=False)
-        async with connect(address_of(rig)) as table:
+        async with server.connect() as table:
             assert table.seat.number == 1
 
 
-async def test_moving_watching_and_chatting():
+async def test_moving_watching_and_chatting(blackjack):
     async def until(condition):
         async for state in table:
             if condition(state):
                 return
 
-    async with serving("casino", "chips") as rig, connect(address_of(rig)) as table:
+    server = blackjack(["casino", "chips"])
+    async with server.connect() as table:
         await table.sit("chips", 4)
         await until(lambda state: state.view.name == "chips")
         assert (table.seat.number, table.me.chips) == (4, 100)
@@ -244,32 +243,34 @@ async def test_moving_watching_and_chatting():
         assert (table.view.watching, table.question) == (1, None)
 
 
-async def test_a_spectator_with_a_default_name_leaves_a_kept_seat_alone():
+async def test_a_spectator_with_a_default_name_leaves_a_kept_seat_alone(blackjack):
+    server = blackjack(cards=NINETEEN_AGAINST_17)
     async with (
-        serving(cards=NINETEEN_AGAINST_17) as rig,
-        relaying(rig.server.port) as relay,
+        relaying(server.port) as relay,
         connect(relay.address) as player,
     ):
         await player.answer(10)
         await asked(player, "move")
         relay.target_port = 0
         relay.cut()
-        async with connect(address_of(rig), watch=True) as early:
+        async with server.connect(watch=True) as early:
             async for _ in early:
                 if early.view.seat_of("bot").status == "away":
                     break
-        async with connect(address_of(rig), watch=True) as spectator:
+        async with server.connect(watch=True) as spectator:
             assert spectator.name == "bot-2"
             assert spectator.view.seat_of("bot").question.kind == "move"
 
 
-async def test_the_rounds_asked_for_still_count_at_a_table_that_we_open():
-    async with serving() as rig, connect(address_of(rig), rounds=1) as table:
+async def test_the_rounds_asked_for_still_count_at_a_table_that_we_open(blackjack):
+    server = blackjack(seed=1)
+    async with server.connect(rounds=1) as table:
         await table.open_table("classic")
         async for _ in table:
             if table.view.name == "classic" and table.question:
                 await table.answer("stand")
-        assert rig.hub.lobby.rooms["classic"].table.view().seats == ()
+        async with server.connect(table="classic", watch=True) as spectator:
+            assert spectator.view.seats == ()
 
 
 async def test_a_seat_that_no_table_has_is_refused_before_dialing():
@@ -278,25 +279,27 @@ async def test_a_seat_that_no_table_has_is_refused_before_dialing():
             pass
 
 
-async def test_a_client_with_a_certificate_never_speaks_in_the_clear():
-    async with serving() as rig:
-        with pytest.raises(TableError, match="wss://"):
-            async with connect(address_of(rig), tls=ssl.create_default_context()):
-                pass
+async def test_a_client_with_a_certificate_never_speaks_in_the_clear(blackjack):
+    server = blackjack()
+    with pytest.raises(TableError, match="wss://"):
+        async with server.connect(tls=ssl.create_default_context()):
+            pass
 
 
-async def test_a_claim_waits_for_the_host_however_long_a_reply_may_take(monkeypatch):
+async def test_a_claim_waits_for_the_host_however_long_a_reply_may_take(blackjack, monkeypatch):
     reply = Socket.reply
 
     async def patience_for_the_greeting_only(socket):
         assert not hasattr(socket, "greeting") or not client.hello.claim
         return await reply(socket)
 
-    async with serving() as rig, connect(address_of(rig), name="ada"):
+    server = blackjack()
+    async with server.connect("ada"):
         monkeypatch.setattr(Socket, "reply", patience_for_the_greeting_only)
         client = Client(Hello("ada", "another device's token", claim=True), Join())
-        driver = Driver(client, Address.parse(address_of(rig)), None)
+        driver = Driver(client, Address.parse(server.url), None)
         await eventually(lambda: hasattr(client, "greeting"))
-        assert isinstance(await rig.control(AnswerClaim("ada", allow=True)), Notice)
+        monkeypatch.setattr(Socket, "reply", reply)
+        server.admin("allow", "ada")
         async with driver:
             assert client.seat.number == 1

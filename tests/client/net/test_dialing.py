@@ -10,7 +10,6 @@ import pytest
 from websockets.asyncio.server import serve
 
 from tests.client.relay import relaying
-from tests.server.net.rig import serving
 from upcard_client import TableError, connect
 from upcard_client.net.address import Address, AddressError
 
@@ -95,8 +94,8 @@ async def test_a_websocket_server_of_another_kind_is_recognised():
         assert "does not speak upcard.v2" in str(await failure_at(address))
 
 
-async def test_a_redirect_is_not_followed():
-    async with serving() as rig, relaying(rig.server.port) as elsewhere:
+async def test_a_redirect_is_not_followed(blackjack):
+    async with relaying(blackjack().port) as elsewhere:
 
         def redirect(link, _request):
             response = link.respond(302, "")
@@ -120,13 +119,13 @@ async def test_a_redirect_is_not_followed():
     ],
     ids=["text", "junk", "nested", "array", "wrong field", "path as id"],
 )
-async def test_a_malformed_frame_is_a_clear_error(frame):
-    async with serving() as rig, relaying(rig.server.port, lambda _: frame) as relay:
+async def test_a_malformed_frame_is_a_clear_error(blackjack, frame):
+    async with relaying(blackjack().port, lambda _: frame) as relay:
         failure = await failure_at(relay.address)
     assert failure.code == "malformed" and "malformed frame" in str(failure)
 
 
-async def test_a_servers_words_cannot_steer_the_terminal():
+async def test_a_servers_words_cannot_steer_the_terminal(blackjack):
     goodbye = msgpack.packb({"type": "goodbye", "code": "new", "message": "\x1b[2Jbye\u202e\n"})
-    async with serving() as rig, relaying(rig.server.port, lambda _: goodbye) as relay:
+    async with relaying(blackjack().port, lambda _: goodbye) as relay:
         assert str(await failure_at(relay.address)) == "?[2Jbye??"

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.client.cli.invoking import in_process
-from tests.processes import serving
+from upcard_client.testing import serve
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it has no POSIX permissions")
 
@@ -25,7 +25,7 @@ def open_to_others(folder):
 
 
 def visit(tmp_path):
-    with serving("--data", tmp_path / "elsewhere") as server:
+    with serve("classic", data=tmp_path / "elsewhere") as server:
         return in_process("join", server.url, "--rounds", 1, typed="s")
 
 

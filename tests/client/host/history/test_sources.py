@@ -12,11 +12,12 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
 
-from tests.client.cli.invoking import facts, keep, made_up, run
-from tests.processes import blackjack, records, serving
+from tests.client.cli.invoking import facts, in_process, keep, made_up, run
+from tests.processes import records
 from tests.server.store.history import execute
 from upcard_client.cli import main
 from upcard_client.storage.journal import Journal
+from upcard_client.testing import serve
 from upcard_protocol.events import Renamed
 from upcard_server.store.database import file_uri
 
@@ -41,11 +42,11 @@ def test_the_three_files_are_merged_by_time(evening, data):
     assert listed() == [("early", 8), ("casino", 1), ("duel", 1), ("casino", 2), ("late", 3)]
 
 
-def test_beside_a_running_server_each_round_shows_once_to_host_and_guest(tmp_path):
+def test_beside_a_running_server_each_round_shows_once_to_host_and_guest(data, tmp_path):
     guests_folder = tmp_path / "guest"
-    with serving() as server:
+    with serve("classic", data=data) as server:
         played = [
-            records(blackjack("bot", server.url, "--json", *arguments).stdout)
+            records(in_process("bot", server.url, "--json", *arguments).stdout)
             for arguments in (
                 ("--strategy", "dealer", "--rounds", 3, "--name", "here"),
                 ("--strategy", "dealer", "--rounds", 2, "--name", "away", "--data", guests_folder),
@@ -61,7 +62,7 @@ def test_beside_a_running_server_each_round_shows_once_to_host_and_guest(tmp_pat
             ("server.db", 5),
             ("guest.db", 3),
         ]
-        assert server.poll() is None
+        assert server.play("dealer")
     assert records(run("history", "--json", "--data", guests_folder).stdout) == played[1]
 
 

@@ -7,7 +7,8 @@ import pytest
 from tests.client.cli.invoking import in_process
 from tests.client.relay import relaying
 from tests.end_to_end.driving import read_until, type_line
-from tests.processes import records, serving, started
+from tests.processes import records, started
+from upcard_client.testing import serve
 from upcard_protocol.codec import encode
 from upcard_protocol.commands import SitOut
 
@@ -156,7 +157,7 @@ async def test_coming_back_is_offered_again_if_the_link_lost_the_request():
             ada.stdin.close()
             return read_until(ada.stdout, "You came back")
 
-    with serving("--rules", "casino") as server:
+    with serve("casino") as server:
         async with relaying(server.port, up=lose_the_first_return) as relay:
             talk = await asyncio.to_thread(sit_out_and_return)
     assert "Press Enter to come back" in talk and "econnected" not in talk
@@ -174,7 +175,7 @@ def test_a_guest_hears_chat_until_muting_it():
         print(line, file=process.stdin, flush=True)
 
     with (
-        serving("--rules", "casino") as server,
+        serve("casino") as server,
         started("join", server.url, "--name", "ada") as ada,
     ):
         hear(ada, "You sat down")

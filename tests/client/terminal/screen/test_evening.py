@@ -8,9 +8,10 @@ import signal
 import pexpect
 import pytest
 
-from tests.processes import BLACKJACK, serving, started
+from tests.processes import BLACKJACK, started
 from tests.terminal import DOWN, ENTER, ESCAPE, Terminal, terminal
 from upcard_client.output.qr import qr_rows
+from upcard_client.testing import serve
 
 CASINO = ("--rules", "casino", "--pace", "instant")
 HOSTING = ("host", "--bind", "127.0.0.1", "--port", 0, "--name", "ada", *CASINO)
@@ -84,16 +85,15 @@ def test_one_key_gives_somebody_their_name_on_another_device(tmp_path):
                 host.shows("2 bo", without="[b] gives")
 
 
-def test_a_guests_screen_waits_for_a_server_that_restarts():
+def test_a_guests_screen_waits_for_a_server_that_restarts(data):
     with (
-        serving("--rules", "casino") as server,
+        serve("casino", data=data) as server,
         terminal("join", server.url, "--name", "bo") as guest,
     ):
         guest.shows("Your bet:")
-        server.terminate()
+        server.close()
         guest.shows("Waiting for it to come back", without="[Enter] bet")
-        server.wait()
-        with serving("--rules", "casino", port=server.port):
+        with serve("casino", port=server.port, data=data):
             guest.shows("Your bet:", "1 you")
 
 
