@@ -15,7 +15,7 @@ from upcard_client.net.signals import until_signal
 from upcard_client.net.tasks import all_of
 from upcard_client.output.printing import print_json, say
 from upcard_client.output.progress import progress
-from upcard_client.output.wording import standing_line
+from upcard_client.output.standings import standing_line
 from upcard_client.session.updates import TableError
 from upcard_protocol.chips import signed
 from upcard_protocol.events import MatchEnded, RoundEnded

@@ -17,7 +17,7 @@ from upcard_client.output.csv_output import print_csv
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json, say
 from upcard_client.output.qr import print_qr
-from upcard_client.output.wording import party_standings
+from upcard_client.output.standings import party_standings
 from upcard_client.session.invitation import link_words
 from upcard_client.storage.rule_files import NamedRules
 from upcard_protocol import commands

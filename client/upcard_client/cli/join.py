@@ -9,7 +9,7 @@ from upcard_client.cli.options import gather
 from upcard_client.net.address import Address
 from upcard_client.net.dialing import trusting
 from upcard_client.session.journal_hooks import JournalHooks
-from upcard_client.terminal.player.front_end import connect_as, run_front_end
+from upcard_client.terminal.player.front_end import connect_as, console_for, run_front_end
 from upcard_client.terminal.player.journal import guest_journal
 from upcard_client.terminal.player.options import (
     NameWanted,
@@ -51,7 +51,7 @@ def visit(watching: bool, address: Address | None, **given: Any) -> None:
             preferences.remember_server(str(server))
             if (wanted or player.name) and not watching:
                 preferences.remember(name=driver.client.name)
-            await run_front_end(driver, player, preferences)
+            await run_front_end(driver, player, preferences, console_for(player))
 
     asks = on_a_terminal() and not (watching or player.as_json)
     name = first_choice(player.name, preferences) if asks else None

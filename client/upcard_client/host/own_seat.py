@@ -5,12 +5,13 @@ from upcard_client.net.dialing import trusting
 from upcard_client.session.invitation import Invitation
 from upcard_client.session.player_session import Hosting
 from upcard_client.storage.rule_files import load_rules
-from upcard_client.terminal.player.front_end import connect_as, run_front_end
+from upcard_client.terminal.player.front_end import connect_as, console_for, run_front_end
 from upcard_client.terminal.player.options import PlayerOptions, preferences_for
 from upcard_protocol.refusals import Code, Refusal
 from upcard_protocol.rule_checks import RulesError
 from upcard_protocol.rules import Rules
 
+_HOST_HAS_LEFT = "The host has left and closed the table."
 _PRIVATE_TOKEN = "the player at this machine"
 """A private table has a new password at each start, so its token need not be a secret."""
 
@@ -23,22 +24,23 @@ async def sit_at(
     key = hub.config.admin_key
     hosting = Hosting(key, find_rules, invitation, running.count_guests, running.warning)
 
-    async def close_table() -> None:
-        await running.server.stop("The host has left and closed the table.", close_tables=True)
-
-    async with connect_as(
-        player,
-        preferences,
-        running.local_address,
-        password=hub.config.password,
-        token=None if invitation else _PRIVATE_TOKEN,
-        tls=trusting(player.tls_ca, check_hostname=False),
-    ) as driver:
-        if player.name:
-            preferences.remember(name=player.name)
-        await run_front_end(driver, player, preferences, hosting, close_table)
-        # After a signal or a closed window, the evening goes on at the next start.
-        await running.server.stop()
+    console, parting = console_for(player), "again"
+    while parting == "again":
+        async with connect_as(
+            player,
+            preferences,
+            running.local_address,
+            password=hub.config.password,
+            token=None if invitation else _PRIVATE_TOKEN,
+            tls=trusting(player.tls_ca, check_hostname=False),
+        ) as driver:
+            if player.name:
+                preferences.remember(name=player.name)
+            parting = await run_front_end(driver, player, preferences, console, hosting)
+            if parting == "left":
+                await running.server.stop(_HOST_HAS_LEFT, close_tables=True)
+            elif parting == "interrupted":  # the evening goes on at the next start
+                await running.server.stop()
 
 
 def find_rules(name_or_file: str) -> Rules:

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 
 from upcard_protocol.text import printable
 
-_GLYPHS = "♠♥♦♣┌┐└┘╭╮╰╯─│┬┤├░█▀▁▂▃▄▅▆▇▶▰▱·…↑↓←→★×"
-TO_ASCII = str.maketrans(_GLYPHS, "shdc++++..''-|+++.#^_.:-=+*>#.-~^v<>*x")
+_GLYPHS = "♠♥♦♣┌┐└┘╭╮╰╯─│┬┤├░█▀▁▂▃▄▅▆▇▶▰▱·…↑↓←→★×✓"
+TO_ASCII = str.maketrans(_GLYPHS, "shdc++++..''-|+++.#^_.:-=+*>#.-~^v<>*x+")
 _ONE_CELL_EACH = re.compile(f"[ -~{_GLYPHS}]*")
 
 
@@ -38,6 +38,17 @@ def cells_in(text: str) -> int:
     if _ONE_CELL_EACH.fullmatch(text):
         return len(text)
     return sum(cells for _, cells in characters(text))
+
+
+def shortened(name: str, width: int) -> str:
+    """The name, without its middle if need be: its end may be all that tells it from another."""
+    if cells_in(name) <= width or width < 5:
+        return name
+    letters = [character for character, _ in characters(name)]
+    start, end = letters[:-2][:width], "".join(letters[-2:])
+    while start and cells_in(f"{''.join(start)}…{end}") > width:
+        start.pop()
+    return f"{''.join(start)}…{end}"
 
 
 def wrap(text: str, width: int, indent: str = "  ") -> Iterator[str]:

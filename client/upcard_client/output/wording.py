@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 
 from upcard_protocol.cards import Card
-from upcard_protocol.chips import signed
 from upcard_protocol.hands import Hand
 from upcard_protocol.messages import Party
 from upcard_protocol.text import counted
-from upcard_protocol.view import Standing, TableSummary
+from upcard_protocol.view import TableSummary
 from upcard_protocol.words import rules_line
 
 SUIT_SYMBOLS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
@@ -56,39 +55,8 @@ def ordinal(number: int) -> str:
     return f"{number}{endings.get(number % 10, 'th')}"
 
 
-def place_of(standing: Standing) -> str:
-    """`2.`, or a dash for those who come last whatever they have won, as the table's bots do."""
-    return "- " if standing.robot or not standing.place else f"{standing.place}."
-
-
-def rebuys_note(standing: Standing) -> str:
-    """` (1 rebuy)`, or nothing."""
-    return f" ({counted(standing.rebuys, 'rebuy')})" if standing.rebuys else ""
-
-
-def standing_line(standing: Standing) -> str:
-    """`1. ada: +35 (1 rebuy)`."""
-    return f"{place_of(standing)} {standing.name}: {signed(standing.score)}{rebuys_note(standing)}"
-
-
-def party_standings(party: Party) -> list[str]:
-    """Each of the party's lists, whole, under its heading."""
-    lines = []
-    if party.results and party.results.standings:
-        lines += ["Tournament:", *(f"  {p.place}. {p.name}" for p in party.results.standings)]
-    elif party.tournament:
-        lines.append(party.tournament.headline)
-    if match := party.match:
-        lines.append(f"Match, after {match.played} of {counted(match.rounds, 'round')}:")
-        lines += (f"  {standing_line(standing)}" for standing in match.standings)
-    if party.evening:
-        lines.append(f"The evening, in {party.unit}:")
-        lines += (f"  {standing_line(standing)}" for standing in party.evening)
-    return lines or ["Nobody has played a round yet."]
-
-
-def table_facts(table: TableSummary) -> str:
-    """`2/7 seats, 1 bot, 6 decks, dealer stands on 17, pays 3:2`."""
+def table_facts(table: TableSummary, party: Party | None = None) -> str:
+    """`2/7 seats, 1 bot, 6 decks, pays 3:2`. The party's tables have names in place of rules."""
     facts = [f"{table.players}/{table.rules.seats} seats"]
     if table.robots:
         facts.append(counted(table.robots, "bot"))
@@ -96,6 +64,9 @@ def table_facts(table: TableSummary) -> str:
         facts.append(f"{table.watching} watching")
     if table.practice:
         facts.append("practice")
+    for copy in party.tables if party and len(party.tables) > 1 else ():
+        if copy.name == table.name:
+            return f"{', '.join(facts)}: {', '.join(copy.players) or 'nobody yet'}"
     return ", ".join([*facts, table.summary or rules_line(table.rules)])
 
 

@@ -27,7 +27,9 @@ class ChatDelivery:
         overlaps = (
             n for n in range(len(backlog), 0, -1) if list(self.heard)[-n:] == list(backlog[:n])
         )
-        missed = tuple(backlog[next(overlaps, 0) :])
+        overlap = next(overlaps, 0)
+        # After a visit to another party, the backlog does not carry on from what we heard last.
+        missed = tuple(said for said in backlog[overlap:] if overlap or said not in self.heard)
         for said in (*missed, *new):
             self.heard.append(said)
             if said.name == me and said.text in self.on_their_way:
@@ -44,11 +46,6 @@ class Chat:
         self.mutes_everyone = False
         self._muted: set[str] = set()
         self._reactions: dict[str, tuple[str, float]] = {}
-
-    def clear(self) -> None:
-        """Start afresh, at another table. Those who are muted stay so."""
-        self.lines.clear()
-        self._reactions.clear()
 
     def hear(self, event: Said | Reacted, me: str, now: float) -> bool:
         """Take in a line or a reaction. False if it is muted."""

@@ -146,6 +146,11 @@ class Client:
         """Our choice made ahead, or our sealed bet, while it waits at the table."""
         return self._chosen if self.seat and self.seat.decided else None
 
+    @property
+    def follows(self) -> bool:
+        """Whether the server is taking us from table to table, to watch."""
+        return self._join.follow and not self.view.has_place(self.name)
+
     def next_update(self) -> Update | None:
         """The oldest update that has not been handed out."""
         update = self.unread.popleft() if self.unread else None
@@ -316,6 +321,7 @@ class Client:
             view, since = self._latest.state.view, self._rounds.last_ended
             watch = not view.has_place(self._latest.name)
             join = replace(join, table=view.name, seat=None, watch=watch, since=since)
+            join = replace(join, follow=join.follow and watch)
         self._send(replace(join, rounds=self._to_play))
 
     def _follow(self, state: State) -> None:
@@ -325,8 +331,6 @@ class Client:
         if earlier and earlier.state.view.name == view.name:
             rules = earlier.state.view.rules
             state = self._rounds.with_missed(state, joined.recent)
-        else:
-            self.chat.heard.clear()  # the new table's backlog replaces what we heard
         if joined.chosen is not None:
             self._chosen = joined.chosen
         said = (event for event in state.events if isinstance(event, Said))

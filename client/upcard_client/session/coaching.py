@@ -74,7 +74,7 @@ class Coaching:
         return self._settings.training or self._was_consulted
 
     def hint(self) -> None:
-        question, view = self._client.question, self._client.me
+        question, view = self._client.question or self._client.ahead, self._client.me
 
         def show(lines: Sequence[str]) -> None:
             self._advise(*lines, tone="chat", about=question)
@@ -94,6 +94,8 @@ class Coaching:
     def judge(self, question: Question, view: View, choice: str | int) -> None:
         """In training, have the coach say so if this answer was a mistake."""
         coach, kind = self._coach, question.kind
+        if view.tournament:  # the best play in a race is not the chart's
+            return
         if self.training and coach.judges(kind) and not self._why_no_advice(question, view):
             work = partial(coach.correction, kind, view, str(choice))
             self.jobs.append(Job(work, self._highlight))

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple, assert_never, get_args
 
-from upcard_client.output.wording import sentence, standing_line
+from upcard_client.output.standings import standing_line
+from upcard_client.session.race import race_at
 from upcard_client.session.shuffle_check import Verdict
 from upcard_protocol import events
 from upcard_protocol.cards import Card
@@ -18,6 +19,12 @@ from upcard_protocol.view import QuestionKind, SeatView, TableView
 from upcard_protocol.words import seat_result
 
 Tone = Literal["plain", "quiet", "good", "bad", "notice", "chat", "alarm"]
+Place = Literal["log", "news", "felt", "own"]
+"""Where the full screen puts a remark; line mode prints all.
+
+`news` stands out for a while before it joins the log. What the `felt` shows already is kept only
+for those who look back. Chat and the like have their `own` place, and are not logged.
+"""
 
 PRACTICE = "This is a practice table: its cards are set in advance, and nothing is stored."
 
@@ -57,8 +64,7 @@ class Remark(NamedTuple):
 
     text: str
     tone: Tone = "plain"
-    has_own_place: bool = False
-    """True if the full screen shows it outside the log, as it does chat. Line mode prints all."""
+    place: Place = "log"
 
 
 def verdict_remark(verdict: Verdict) -> Remark:
@@ -72,19 +78,12 @@ def result_tone(seat: SeatRecord) -> Tone:
     return "good" if result > 0 else "bad" if result < 0 else "plain"
 
 
-def result_remark(ended: events.RoundEnded, seat: SeatRecord, rules: Rules) -> Remark:
-    """Our own result, as a headline."""
-    tone, result = result_tone(seat), _results(ended, rules)[ended.record.seats.index(seat)]
-    words = {"good": "You win", "bad": "You lose"}.get(tone, "Even")
-    if seat.net and (seat.insurance or len(seat.hands) > 1):
-        words += f" {abs(seat.net)} in all"
-    elif seat.insurance:
-        words = "You break even"
-    return Remark(f"{words}. {sentence(result)}", tone)
-
-
-def sitting_out_words(seat: SeatView) -> str:
+def sitting_out_words(seat: SeatView, view: TableView) -> str:
     """Says that we are sitting out, and why if it was not our choice."""
+    if race_at(view):
+        return "The table bets the minimum and stands for you."
+    if seat.sat_out_by == "vote":
+        return "You are sitting this match out."
     why = {"clock": " Your time ran out.", "host": " The host sat you out."}
     return f"You are sitting out.{why.get(seat.sat_out_by or '', '')}"
 
@@ -147,7 +146,8 @@ class Narrator:
             case events.RoundEnded(record):
                 for seat, result in zip(record.seats, _results(event, rules), strict=True):
                     tone = result_tone(seat) if seat.name == self._me else "plain"
-                    yield Remark(f"{self._who(seat.name)}: {result}", tone)
+                    place: Place = "felt" if event.results else "log"
+                    yield Remark(f"{self._who(seat.name)}: {result}", tone, place)
             case events.RoundVoided():
                 yield Remark("The round was voided, and every bet went back.", "notice")
             case events.PlayerChanged(name, "returned") if name == me:
@@ -160,16 +160,16 @@ class Narrator:
             case events.MatchEnded(standings):
                 yield Remark("The match is over.", "notice")
                 for standing in standings:
-                    yield Remark(standing_line(standing), "notice", has_own_place=True)
+                    yield Remark(standing_line(standing), "notice", "own")
             case events.Said(name, text):
-                yield Remark(f"<{name}> {text}", "chat", has_own_place=True)
+                yield Remark(f"<{name}> {text}", "chat", "own")
             case events.Reacted(name, reaction):
-                yield Remark(f"<{name}> *{reaction}*", "chat", has_own_place=True)
+                yield Remark(f"<{name}> *{reaction}*", "chat", "own")
             case events.Renamed(old, new):
                 who = "You are" if new == me else f"{old} is"
                 yield Remark(f"{who} now called {new}.", "notice")
             case events.Announced(text):
-                yield Remark(text, "notice")
+                yield Remark(text, "notice", "news")
             case events.TurnStarted() | events.PlayerChanged():
                 pass
             case _:
@@ -191,9 +191,10 @@ class Narrator:
         who, kind, choice = self._who(answered.name), answered.kind, answered.choice
         if answered.timed_out:
             why = "got skipped" if answered.skipped else "ran out of time"
-            yield Remark(f"{who} {why}{_TIMED_OUT.get(kind, '')}", "notice")
+            then = f" and bet {choice}" if kind == "bet" and choice else _TIMED_OUT.get(kind, "")
+            yield Remark(f"{who} {why}{then}", "notice")
         elif kind == "bet":
-            yield Remark(f"{who} bet {choice}", "quiet")
+            yield Remark(f"{who} bet {choice}", "quiet", "felt")
         elif kind == "move" and choice in ("hit", "double"):
             self._drawing = answered
         elif what := _CHOICES.get((kind, str(choice))):

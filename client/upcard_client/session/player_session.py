@@ -3,28 +3,29 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
 from typing import NamedTuple, assert_never
+
+from msgspec.structs import replace
 
 from upcard_client.output.wording import short_card
 from upcard_client.session.chat import Chat
 from upcard_client.session.client import Client
 from upcard_client.session.coaching import Coach, Coaching
-from upcard_client.session.invitation import Invitation
+from upcard_client.session.invitation import Invitation, link_url
 from upcard_client.session.narration import (
     PRACTICE,
     Narrator,
     Remark,
     Tone,
     claim_words,
-    result_remark,
     verdict_remark,
 )
+from upcard_client.session.race import race_at
 from upcard_client.session.settings import Settings
 from upcard_client.session.updates import LinkChanged, Update
 from upcard_protocol.cards import Card
-from upcard_protocol.commands import Admin, AnswerClaim, Control, ListClaims
-from upcard_protocol.events import Event, Reacted, Renamed, RoundEnded, RoundStarted, Said
+from upcard_protocol.commands import Admin, AnswerClaim, Control, GetParty, ListClaims, TakeBackBet
+from upcard_protocol.events import Answered, Event, Reacted, Renamed, RoundEnded, Said
 from upcard_protocol.lessons import lessons_at, topics_due
 from upcard_protocol.messages import (
     Chances,
@@ -40,14 +41,14 @@ from upcard_protocol.messages import (
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.refusals import Code, Refusal
 from upcard_protocol.rules import Rules
+from upcard_protocol.strategy import View
 from upcard_protocol.tally import Tally
 from upcard_protocol.text import counted
-from upcard_protocol.view import Question
+from upcard_protocol.view import Question, TableView
 
 MAX_LOG_LINES = 200
-_STAKES = attrgetter("betting", "min_bet", "max_bet", "starting_chips")
-"""The rules that give a bet its size."""
 _HOW_TO_STOP_TIPS = "Tips come one at a time. Type /lessons to turn them off."
+_ALONE = "You are the first here. Type /tables to see who sits where, and to join friends."
 _LOST = "Connection lost. Reconnecting."
 _STOPPED = "The server has stopped. Waiting for it to come back."
 
@@ -77,6 +78,7 @@ class PlayerSession:
     """A front end passes each of the client's updates to `absorb`, and answers with `answer`.
 
     With `recalls_bet`, the usual bet starts as the player's last at this table before this run.
+    With `chooses_ahead`, `question` is also one whose turn has not come yet.
     """
 
     def __init__(
@@ -87,6 +89,7 @@ class PlayerSession:
         hosting: Hosting | None = None,
         *,
         recalls_bet: bool = True,
+        chooses_ahead: bool = False,
         card_name: Callable[[Card], str] = short_card,
         on_round: Callable[[RoundRecord, Rules], None] = lambda _record, _rules: None,
     ) -> None:
@@ -103,8 +106,10 @@ class PlayerSession:
         """Called with each event and its remarks, and with whatever else goes in the log."""
         self.on_reply: Callable[[str], None] = lambda _text: None
         """Called with advice that does not go in the log."""
-        self.result: Remark | None = None
-        """Our last result, until the next deal."""
+        self.on_link: Callable[[str, int], None] = lambda _url, _seconds: None
+        """Called with the address for the host's phone, and how long it lasts."""
+        self.party: Party | None = None
+        """The latest that we were sent. `with_party` asks for a fresh one."""
         self.lobby: Tables | None = None
         self.claims: tuple[Claim, ...] = ()
         """For a host: the requests for a name on a new device, oldest first."""
@@ -113,22 +118,42 @@ class PlayerSession:
         self._narrator = Narrator(card_name)
         self._last_bet: int | None = None
         self._recalls_bet = recalls_bet
+        self._chooses_ahead = chooses_ahead
+        self._chosen_at: tuple[Question, View] | None = None
+        """What we last chose ahead for. The coach waits to judge the choice that is played."""
+        self._chances: Chances | None = None
+        self._wants_party: Callable[[Party], object] | None = None
+        self._stakes: object = None
         self._on_round = on_round
         self._table: str | None = None
         self._advice: tuple[Remark, ...] = ()
         self._advice_is_for: Question | None = None
-        self._cued: Question | None = None
+        self._cued: tuple[Question, bool] | None = None
+        """The last question that was cued, and whether its turn had come."""
         self._rang_in_round = 0
+
+    @property
+    def question(self) -> Question | None:
+        """What `answer` would answer."""
+        return self.client.question or (self.client.ahead if self._chooses_ahead else None)
+
+    @property
+    def chances(self) -> dict[str, float]:
+        """For a spectator of a stage's last hand: each player's chance of going through."""
+        view, latest = self.client.view, self._chances
+        is_current = latest and (latest.table, latest.round) == (view.name, view.round)
+        return latest.chances if latest and is_current and view.phase == "playing" else {}
 
     @property
     def advice(self) -> tuple[Remark, ...]:
         """The reply to the last thing that the player did: a hint, or what was wrong with it."""
-        return self._advice if self._advice_is_for in (None, self.client.question) else ()
+        is_current = self._advice_is_for in (None, self.client.question, self.client.ahead)
+        return self._advice if is_current else ()
 
     @property
     def usual_bet(self) -> int | None:
         """Our last bet, if that would answer the open question. It is never cut down to fit."""
-        question, bet = self.client.question, self._last_bet
+        question, bet = self.question, self._last_bet
         if question is None or question.kind != "bet" or bet is None:
             return None
         return bet if (question.least or 0) <= bet <= (question.most or bet) else None
@@ -156,10 +181,17 @@ class PlayerSession:
                 for claim in claims:
                     if claim not in self.claims:
                         asking = f"{claim_words(claim)} Type /allow or /deny."
-                        self.tell(Remark(asking, "notice", has_own_place=True))
+                        self.tell(Remark(asking, "notice", "own"))
                 self.claims = claims
-            case Party() | Chances() | HostLink():
-                pass
+            case Party():
+                self._absorb_party(update)
+            case Chances():
+                self._chances = update
+            case HostLink(code, seconds):
+                if (
+                    invitation := self.hosting and self.hosting.invitation
+                ) and invitation.chosen.url:
+                    self.on_link(link_url(invitation.chosen.url, code), seconds)
             case Notice(text):
                 self.tell(Remark(text, "notice"))
             case Refused(code, message):
@@ -170,17 +202,18 @@ class PlayerSession:
 
     def take_cue(self) -> Cue | None:
         """The open question's cue, the first time that this is called for that question."""
-        question, view = self.client.question, self.client.view
-        if question is None or question == self._cued:
+        question, view = self.question, self.client.view
+        is_due = question == self.client.question
+        if question is None or (question, is_due) == self._cued:
             return None
-        self._cued = question
-        ring = question.kind == "move" and self._rang_in_round != view.round
+        is_new, self._cued = (question, False) != self._cued, (question, is_due)
+        ring = is_due and question.kind == "move" and self._rang_in_round != view.round
         if ring:
             self._rang_in_round = view.round
         ring &= self.settings.bell and len(view.seats) > 1
         if not self.tip:
             self.teach_next()
-        return Cue(ring, self.coach.take_quiz(self.tally.rounds))
+        return Cue(ring, is_new and self.coach.take_quiz(self.tally.rounds))
 
     def teach_next(self) -> None:
         """Show the first lesson that fits our seat at this moment and was never shown before."""
@@ -193,14 +226,15 @@ class PlayerSession:
                     self.tell(Remark(_HOW_TO_STOP_TIPS, "quiet"))
                 settings.remember(learned=(*settings.learned, taught))
                 self.tip = lessons_at(self.client.view)[topic]
-                self.tell(Remark(f"Tip: {self.tip}", "notice", has_own_place=True))
+                self.tell(Remark(f"Tip: {self.tip}", "notice", "own"))
                 return
 
     def answer(self, choice: str | int) -> bool:
         """Answer the open question. If that is not allowed, `advice` says why and this is False."""
-        question, view = self.client.question, self.client.me
+        question, view = self.question, self.client.me
+        is_ahead = question != self.client.question
         try:
-            self.client.answer(choice)
+            (self.client.choose_ahead if is_ahead else self.client.answer)(choice)
         except Refusal as refusal:
             self.advise(str(refusal), tone="bad")
             return False
@@ -210,8 +244,22 @@ class PlayerSession:
             self.advise()
         if question.kind == "bet" and isinstance(choice, int):
             self._last_bet = choice
-        self.coach.judge(question, view, choice)
+        self._chosen_at = (question, view) if is_ahead else None
+        if not is_ahead:
+            self.coach.judge(question, view, choice)
         return True
+
+    def take_back(self) -> None:
+        """Withdraw our choice made ahead, or else our bet."""
+        if self.client.ahead:
+            self.client.choose_ahead(None)
+        else:
+            self.client.send(TakeBackBet())
+
+    def with_party(self, then: Callable[[Party], object]) -> None:
+        """Ask who sits where and how everybody stands, and act on the reply."""
+        self._wants_party = then
+        self.client.send(GetParty())
 
     def say(self, text: str) -> None:
         """Chat to the table. With no text, send again whatever was not sent."""
@@ -233,7 +281,7 @@ class PlayerSession:
 
     def tell(self, *remarks: Remark, event: Event | None = None) -> None:
         """Add to the log. What the full screen shows in a place of its own is left out."""
-        self.log.extend(remark for remark in remarks if not remark.has_own_place)
+        self.log.extend(remark for remark in remarks if remark.place != "own")
         self.on_told(event, remarks)
 
     def control(self, control: Control) -> None:
@@ -272,6 +320,13 @@ class PlayerSession:
         if self.hosting and self.hosting.invitation:
             self.control(ListClaims())
 
+    def _absorb_party(self, party: Party) -> None:
+        self.party = party
+        self.tell(*(Remark(text, "notice", "news") for text in party.news))
+        then, self._wants_party = self._wants_party, None
+        if then:
+            then(party)
+
     def _absorb_state(self, state: State) -> None:
         moment = self.client.moment
         if state.view.name != self._table:
@@ -279,8 +334,10 @@ class PlayerSession:
         self.came_to_play |= state.view.has_place(moment.name)
         for event in (*moment.joined.chat, *state.events):
             self._absorb_event(event, state)
-        if _STAKES(moment.rules) != _STAKES(state.view.rules):
+        stakes = _stakes_at(state.view)
+        if self._stakes not in (None, stakes):
             self._last_bet = None
+        self._stakes = stakes
         for record in moment.records:
             self._on_round(record, moment.rules)
         self.tell(*map(verdict_remark, moment.verdicts))
@@ -293,31 +350,42 @@ class PlayerSession:
             self.chat.follow(event)
             if event.new == me:
                 self.settings.remember(name=me)
-        elif isinstance(event, RoundStarted):
-            self.result = None
+        elif isinstance(event, Answered) and event.name == me and self._chosen_at:
+            (question, view), self._chosen_at = self._chosen_at, None
+            if event.kind == question.kind and not event.timed_out:
+                self.coach.judge(question, view, event.choice)
         elif isinstance(event, RoundEnded) and (mine := event.record.seat_of(me)):
             self.came_to_play = True
-            self.had_chips |= rules.betting
-            self.tally.add(mine)
+            are_own_chips = rules.betting and not event.record.tournament
+            self.had_chips |= are_own_chips
+            self.tally.add(mine if are_own_chips else replace(mine, net=0))
             self._last_bet = self._last_bet or mine.first_bet or None
-            self.result = result_remark(event, mine, rules)
         self.tell(*self._narrator.tell(event, rules, me), event=event)
         if isinstance(event, RoundEnded) and event.record.seat_of(me):
             self.teach_next()
 
     def _arrive(self) -> None:
         """Forget the last table, whose questions and rounds had numbers of their own."""
-        view = self.client.view
+        view, me = self.client.view, self.client.name
         if self._table is None:
             self._listen_for_claims()
+            notes = (PRACTICE if view.practice else None, self.hosting and self.hosting.warning)
+            self.tell(*(Remark(note, "notice") for note in notes if note))
         self._table, self._rang_in_round = view.name, 0
-        recent = self.client.moment.joined.recent if self._recalls_bet else ()
-        seats = (record.seat_of(self.client.name) for record in reversed(recent))
-        self._last_bet = next((seat.first_bet for seat in seats if seat and seat.first_bet), None)
-        self.result = self._cued = None
-        self.log.clear()
-        self.chat.clear()
+        self._cued = self._chosen_at = None
+        if self._recalls_bet and not race_at(view):
+            recent = (r for r in reversed(self.client.moment.joined.recent) if not r.tournament)
+            bets = (seat.first_bet for record in recent if (seat := record.seat_of(me)))
+            if (bet := next(filter(None, bets), None)) and self._stakes != _stakes_at(view):
+                self._last_bet, self._stakes = bet, _stakes_at(view)
         self.tip = ""
         self.advise()
-        notes = (PRACTICE if view.practice else None, self.hosting and self.hosting.warning)
-        self.tell(*(Remark(note, "notice") for note in notes if note))
+        people = [seat.name for seat in view.seats if not seat.robot]
+        if people == [me] and view.copies > 1 and not view.tournament:
+            self.tell(Remark(_ALONE, "notice", "news"))
+
+
+def _stakes_at(view: TableView) -> object:
+    """What gives a bet its size. Each stage of a tournament has chips of its own."""
+    rules, stage = view.rules, view.tournament.stage if view.tournament and race_at(view) else 0
+    return rules.betting, rules.min_bet, rules.max_bet, rules.starting_chips, stage

@@ -1,18 +1,21 @@
 """Typed commands such as `/table casino`, which work the same in both front ends."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
 
+from upcard_client.output.standings import party_standings
 from upcard_client.output.wording import unrecognized
 from upcard_client.session.client import Client
-from upcard_client.session.narration import rules_words
+from upcard_client.session.narration import Remark, rules_words
 from upcard_client.session.player_session import PlayerSession
 from upcard_protocol import commands
+from upcard_protocol.messages import Party
 from upcard_protocol.refusals import Code, Refusal
 from upcard_protocol.rules import MAX_SEATS
-from upcard_protocol.text import checked_name, from_keyboard
+from upcard_protocol.text import checked_name, from_keyboard, name_key
 from upcard_protocol.words import REACTIONS
 
 _MAX_NAMED = 100
@@ -128,6 +131,55 @@ def _watch(session: PlayerSession, table: str) -> None:
     _unstaked(session).send(commands.Join(table[:_MAX_NAMED] or None, watch=True))
 
 
+def _follow(session: PlayerSession, _: str) -> str:
+    client = _unstaked(session)
+    follows = not client.follows
+    client.send(commands.Join(client.view.name, watch=True, follow=follows))
+    return "Following the play from table to table." if follows else "Staying at this table."
+
+
+def _join_friend(session: PlayerSession, name: str) -> None:
+    def join(party: Party) -> None:
+        for table in party.tables:
+            if name_key(name) in map(name_key, table.players):
+                run_slash(session, f"/table {table.name}")
+                return
+        session.advise(f"Nobody called {name} has a seat. /tables shows who sits where.")
+
+    name = _given(name)
+    session.with_party(join)
+
+
+def _tables(session: PlayerSession, _: str) -> None:
+    list_them = partial(session.client.send, commands.ListTables())
+    if session.client.view.copies > 1:
+        session.with_party(lambda _: list_them())
+    else:
+        list_them()
+
+
+def _standings(session: PlayerSession, _: str) -> None:
+    session.with_party(lambda party: session.tell(*map(Remark, party_standings(party))))
+
+
+def _pick(session: PlayerSession, name: str) -> None:
+    session.client.send(commands.PickChampion(_given(name)))
+
+
+def _link(session: PlayerSession, _: str) -> str | None:
+    if session.hosting and not (
+        session.hosting.invitation and session.hosting.invitation.chosen.url
+    ):
+        return "This server serves no pages."
+    session.control(commands.MakeLink())
+    return None
+
+
+def _move(text: str) -> commands.MovePlayer:
+    name, table = text.rsplit(maxsplit=1)
+    return commands.MovePlayer(name, table)
+
+
 def _toggle(setting: str) -> _Run:
     def run(session: PlayerSession, _: str) -> str:
         value = not getattr(session.settings, setting)
@@ -162,17 +214,24 @@ _ALL = (
     SlashCommand("/bell", "turn the bell on or off", _toggle("bell")),
     SlashCommand("/lessons", "turn the tips for newcomers on or off", _lessons),
     SlashCommand("/name NAME", "change your name, keeping your chips", _rename),
-    SlashCommand("/takeback", "take your bet back", _sending(commands.TakeBackBet())),
+    SlashCommand(
+        "/takeback", "take back your bet, or a choice made ahead", lambda s, _: s.take_back()
+    ),
     SlashCommand("/rules [NAME|FILE]", "show the rules; the host may change them", _rules),
     SlashCommand("/out", "sit out, keeping the seat", _sending(commands.SitOut(True))),
     SlashCommand("/back", "come back", _sending(commands.SitOut(False))),
     SlashCommand("/sit [SEAT]", "sit down, or change seats", _sit),
     SlashCommand("/watch [TABLE]", "stand up to watch", _watch),
-    SlashCommand("/tables", "list the tables", _sending(commands.ListTables())),
+    SlashCommand("/follow", "watch the play at every table, or stop", _follow),
+    SlashCommand("/standings", "everybody's place", _standings),
+    SlashCommand("/pick NAME", "say who will win the tournament", _pick),
+    SlashCommand("/tables", "list the tables, and who sits where", _tables),
+    SlashCommand("/join NAME", "move to a friend's table", _join_friend),
     SlashCommand("/table NAME", "move to another table", lambda s, t: _unstaked(s).sit(_given(t))),
     SlashCommand(
         "/open PRESET", "open a new table", lambda s, p: _unstaked(s).open_table(_given(p))
     ),
+    _control("/start", "deal now, however few have come", lambda _: commands.Start()),
     _control("/pause", "stop play and the clocks", lambda _: commands.Pause(True)),
     _control("/resume", "go on", lambda _: commands.Pause(False)),
     _control("/clocks TURN [BET]", "set the clocks, in seconds; 0 is none", _clocks),
@@ -180,6 +239,14 @@ _ALL = (
     _control(
         "/match N", "play a match of N rounds; 0 ends it", lambda n: commands.SetMatch(int(n))
     ),
+    _control(
+        "/tournament N",
+        "play a tournament, N hands a stage; 0 ends it",
+        lambda hands: commands.SetTournament(int(hands)),
+    ),
+    _control("/close", "end the evening; the server runs on", lambda _: commands.Close()),
+    SlashCommand("/link", "the host's controls, for your phone", _link, host_only=True),
+    _control("/move NAME TABLE", "seat somebody at another table", _move),
     _control("/skip NAME", "answer for somebody, and sit them out", commands.Skip),
     _control("/sitout NAME", "sit somebody out", commands.SitOutPlayer),
     _claim("/allow [NAME]", "give somebody their name on a new device", allow=True),

@@ -2,6 +2,7 @@
 
 from upcard_client.output.wording import MOVE_KEYS, unrecognized
 from upcard_client.session.questions import choices, number_from, takes_number
+from upcard_client.session.race import all_in_words
 from upcard_client.terminal.keyboard.layouts import latin_keys, layout_advice
 from upcard_protocol.rules import GAMES, Rules
 from upcard_protocol.view import YES_OR_NO, Question, SeatView
@@ -9,6 +10,7 @@ from upcard_protocol.view import YES_OR_NO, Question, SeatView
 QUIT = ("q", "quit")
 HELP = ("?", "help", "/", "/help")
 YES = ("y", "yes")
+_ALL_IN = ("a", "all", "all in")
 
 _MOVES = {move: move for move in MOVE_KEYS} | {key: move for move, key in MOVE_KEYS.items()}
 _MOVES["stay"] = "stand"
@@ -24,11 +26,12 @@ def key_lines(rules: Rules) -> list[str]:
     return [*lines, "  ?  help, chat and the coach", "  q  quit"]
 
 
-def prompt_for(question: Question, seat: SeatView, last_bet: int | None) -> str:
+def prompt_for(question: Question, seat: SeatView, last_bet: int | None, in_race: bool) -> str:
     """The prompt for any question, unless it is a move that the game has its own prompt for."""
     if question.kind == "bet":
         again = f"Enter for {last_bet}, " if last_bet else ""
-        limits = f"{_range_of(question)} ({again}q to quit)"
+        most = f"a for {all_in_words(question, seat)}, " if in_race else ""
+        limits = f"{_range_of(question)} ({again}{most}q to quit)"
         return f":bet :> You have {seat.chips} chips. Bet {limits}: "
     if question.options == YES_OR_NO:
         return f":ask :> {question.prompt} (y/n) "
@@ -38,7 +41,7 @@ def prompt_for(question: Question, seat: SeatView, last_bet: int | None) -> str:
     return f":ask :> {question.prompt} ({', '.join(offers)}) "
 
 
-def parse_answer(typed: str, question: Question, last_bet: int | None) -> str | int:
+def parse_answer(typed: str, question: Question, last_bet: int | None, in_race: bool) -> str | int:
     """The choice that a typed line stands for. The table's limits are checked elsewhere."""
     if takes_number(question) and (number := number_from(typed)) is not None:
         return number
@@ -49,6 +52,8 @@ def parse_answer(typed: str, question: Question, last_bet: int | None) -> str | 
     advice = layout_advice(typed[:1].lower())
     cause = f" ({advice})" if advice else ""
     if question.kind == "bet":
+        if in_race and word in _ALL_IN and question.most:
+            return question.most
         if typed:
             problem = f"That is not a whole number: {typed}. Type how many chips to bet."
             raise BadAnswer(problem + cause)

@@ -33,6 +33,7 @@ class Console:
         self.prompt: str | None = None
         self.out = out
         self._line_is_open = False
+        self._reading: Future[str | None] | None = None
 
     def say(self, *lines: str) -> None:
         """Print whole lines, as text whatever they hold."""
@@ -54,7 +55,7 @@ class Console:
         """A line has been read. A pipe's is echoed, as a terminal would have done."""
         if self._line_is_open and (line is None or not self.interactive):
             self.out.write(printable(line or "") + "\n")
-        self._line_is_open = False
+        self._line_is_open, self._reading = False, None
 
     @property
     def can_edit(self) -> bool:
@@ -65,11 +66,12 @@ class Console:
             self.out.write("\a")
 
     def next_line(self) -> "asyncio.Future[str | None]":
-        """Start reading one line, on a daemon thread: the one way that works everywhere."""
-        line: Future[str | None] = Future()
-        line.set_running_or_notify_cancel()  # so that giving up on it does not cancel it
-        threading.Thread(target=lambda: line.set_result(read_line()), daemon=True).start()
-        return asyncio.wrap_future(line)
+        """The next line that is not yet `heard`. A daemon thread reads it: that works everywhere."""
+        if self._reading is None:
+            line = self._reading = Future()
+            line.set_running_or_notify_cancel()  # so that giving up on it does not cancel it
+            threading.Thread(target=lambda: line.set_result(read_line()), daemon=True).start()
+        return asyncio.wrap_future(self._reading)
 
     def _end_open_line(self) -> None:
         if self._line_is_open:

@@ -9,10 +9,13 @@ from msgspec.structs import replace
 from upcard_client.net.driver import Driver
 from upcard_client.net.tasks import run_jobs
 from upcard_client.output.qr import print_qr
-from upcard_client.output.wording import standing_line, table_facts
+from upcard_client.output.standings import standing_line
+from upcard_client.output.wording import table_facts
 from upcard_client.session.coaching import QUIZ
+from upcard_client.session.invitation import link_words
 from upcard_client.session.narration import Remark, sitting_out_words
 from upcard_client.session.player_session import PlayerSession
+from upcard_client.session.race import is_gathering, percent, race_at
 from upcard_client.session.slash import run_slash, slash_help
 from upcard_client.session.updates import LinkChanged, Update
 from upcard_client.terminal.keyboard.layouts import latin_keys
@@ -23,12 +26,13 @@ from upcard_client.terminal.lines.formats import (
     BlackjackFormat,
     DuelFormat,
     LineFormat,
+    race_lines,
     remark_line,
 )
 from upcard_client.terminal.lines.line_input import editing
 from upcard_protocol.commands import SitOut
 from upcard_protocol.events import Answered, Event
-from upcard_protocol.messages import Refused, State, Tables
+from upcard_protocol.messages import Chances, Refused, State, Tables
 from upcard_protocol.view import Question, TableView
 
 _COME_BACK = "Press Enter to come back: "
@@ -53,6 +57,7 @@ class Dialogue:
         self._formats = {"blackjack": BlackjackFormat(session.tally), "duel": DuelFormat()}
         self._own_question: _OwnQuestion | None = None
         self._table: str | None = None
+        self._race_told: list[str] = []
         self._coming_back = False
         self._over = False
         self._strays = StrayKeys()
@@ -61,6 +66,7 @@ class Dialogue:
         """What a pipe was last asked and the line that it gave, until the table has taken it."""
         session.on_told = self._say_told
         session.on_reply = lambda text: self._console.say(text)
+        session.on_link = self._show_link
 
     @property
     def _format(self) -> LineFormat:
@@ -112,10 +118,17 @@ class Dialogue:
             say(f":info:> Table {view.name}: {view.summary}.")
             if view.wait_for:
                 say(f":info:> The first deal waits for {view.wait_for} seats to fill.")
+            if is_gathering(view) and self._session.hosting:
+                say(":info:> Type /start to deal now.")
         self._session.absorb(update)
+        if isinstance(update, State) and update.view.phase != "playing":
+            self._tell_race()
         match update:
+            case Chances() if chances := self._session.chances:
+                each = ", ".join(f"{name} {percent(chance)}" for name, chance in chances.items())
+                say(f":info:> Chances: {each}")
             case Tables(tables):
-                say(*(f":info:> {t.name}: {table_facts(t)}" for t in tables))
+                say(*(f":info:> {t.name}: {table_facts(t, self._session.party)}" for t in tables))
             case State(view=TableView(match=so_far)) if so_far and self._client.moment.records:
                 if not so_far.finished:
                     ranks = "  ".join(map(standing_line, so_far.standings))
@@ -125,6 +138,14 @@ class Dialogue:
             case Refused():
                 self._coming_back, self._unconfirmed = False, None
         self._answer_again()
+
+    def _tell_race(self) -> None:
+        lines = list(race_lines(self._client.view, self._client.name))
+        self._console.say(*(f":info:> {line}" for line in lines if line not in self._race_told))
+        self._race_told = lines or self._race_told
+
+    def _show_link(self, url: str, seconds: int) -> None:
+        self._console.say(url, link_words(seconds))
 
     def _say_told(self, event: Event | None, remarks: Sequence[Remark]) -> None:
         name = self._client.name
@@ -141,7 +162,7 @@ class Dialogue:
         if self._own_question:
             return self._own_question.prompt
         if seat and sitting_out and not self._coming_back:
-            return f":ask :> {sitting_out_words(seat)} {_COME_BACK}"
+            return f":ask :> {sitting_out_words(seat, view)} {_COME_BACK}"
         if question is None or seat is None:
             return None
         self._asked = self._subject_of(question)
@@ -157,7 +178,7 @@ class Dialogue:
             return prompt
         if question.kind == "rematch" and not self._console.interactive:
             return _SCRIPTS_REMATCH
-        return answers.prompt_for(question, seat, self._session.usual_bet)
+        return answers.prompt_for(question, seat, self._session.usual_bet, bool(race_at(view)))
 
     def _act_on(self, line: str | None) -> None:
         pending, self._own_question = self._own_question, None
@@ -190,7 +211,8 @@ class Dialogue:
 
     def _answer(self, line: str, question: Question) -> None:
         try:
-            choice = answers.parse_answer(line, question, self._session.usual_bet)
+            in_race = bool(race_at(self._client.view))
+            choice = answers.parse_answer(line, question, self._session.usual_bet, in_race)
         except answers.BadAnswer as error:
             self._console.say(str(error))
             return

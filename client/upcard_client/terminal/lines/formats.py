@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from upcard_client.output.wording import MOVE_KEYS, long_card, sentence
 from upcard_client.session.narration import Remark
 from upcard_client.session.questions import choices
+from upcard_client.session.race import button_words, contender, race_at
 from upcard_protocol import events
 from upcard_protocol.cards import VALUE, Card
 from upcard_protocol.events import DEALER, Event, RoundEnded
@@ -20,6 +21,21 @@ _RULE = "-" * 13
 
 def remark_line(remark: Remark) -> str:
     return f":{'chat' if remark.tone == 'chat' else 'info'}:> {remark.text}"
+
+
+def race_lines(view: TableView, me: str) -> Iterator[str]:
+    """Where a tournament stands, before a hand and after a table's last."""
+    tournament, race = view.tournament, race_at(view)
+    if tournament and not tournament.stage:
+        yield tournament.headline
+    if race is None or not (race.is_over or view.phase == "betting"):
+        return
+    yield f"{race.headline}. {button_words(view, race, me)}".strip()
+    yield ", ".join(f"{c.name} {'is out' if c.out else c.chips}" for c in race.contenders) + "."
+    if mine := contender(race, me):
+        yield f"You: {mine.standing}."
+    if tournament and tournament.may_pick and not view.seat_of(me):
+        yield "Type /pick NAME for your champion, /follow to watch, or /sit to play freely."
 
 
 def _cards_of(cards: Iterable[object]) -> str:

@@ -20,19 +20,21 @@ def editing(console: Console) -> Iterator[Console]:
         yield editor
 
 
+async def answer_to(console: Console, prompt: str) -> str | None:
+    """Ask, and wait for one line; None at the end of input."""
+    with editing(console) as asking:
+        try:
+            asking.ask(prompt)
+            asking.heard(line := await asking.next_line())
+            return line
+        finally:
+            asking.ask(None)
+
+
 def ask_line(console: Console, prompt: str) -> str | None:
-    """Ask, and wait for one line; None at the end of input. It is for code with no event loop."""
-
-    async def edit() -> str | None:
-        with editing(console) as editor:
-            try:
-                editor.ask(prompt)
-                return await editor.next_line()
-            finally:
-                editor.ask(None)
-
+    """As `answer_to`, for code with no event loop."""
     if console.can_edit:
-        return asyncio.run(edit())
+        return asyncio.run(answer_to(console, prompt))
     console.ask(prompt)
     console.heard(line := read_line())
     return line

@@ -6,8 +6,8 @@ import os
 import signal
 import ssl
 import sys
-from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any, NamedTuple
+from collections.abc import Coroutine
+from typing import Any, Literal, NamedTuple
 
 from upcard_client.net.address import Address
 from upcard_client.net.driver import LEAVE_SECONDS, Driver
@@ -21,7 +21,10 @@ from upcard_client.session.player_session import Hosting, PlayerSession
 from upcard_client.session.updates import TableError
 from upcard_client.storage.preferences import Preferences
 from upcard_client.study.review.table_coach import TableCoach
+from upcard_client.terminal.keyboard.layouts import latin_keys
+from upcard_client.terminal.lines.answers import QUIT
 from upcard_client.terminal.lines.console import Console
+from upcard_client.terminal.lines.line_input import answer_to
 from upcard_client.terminal.player import leaving
 from upcard_client.terminal.player.options import (
     NameWanted,
@@ -29,12 +32,17 @@ from upcard_client.terminal.player.options import (
     has_full_screen,
     on_a_terminal,
 )
-from upcard_protocol.commands import Hello, Join
+from upcard_protocol.commands import Close, Hello, Join
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.refusals import Code
 from upcard_protocol.rules import Rules
+from upcard_protocol.view import Ending
+
+Parting = Literal["left", "interrupted", "again"]
+"""How a person's time at a table ended. `again` is a host who wants another evening."""
 
 _HANG_UP = getattr(signal, "SIGHUP", -1)
+_RUNS_ON = "The evening is over, and the server is still up."
 
 
 class _Stop(NamedTuple):
@@ -69,19 +77,23 @@ def connect_as(
         lingers=has_full_screen(player),
         # Only a private table is given a token, and its server never comes back.
         waits=on_a_terminal() and not player.as_json and token is None,
+        follow=watch and player.follows,
     )
     return Driver(Client(hello, join, journal, exact_name=wanted is not None), address, tls)
+
+
+def console_for(player: PlayerOptions) -> Console:
+    return Console(sys.stderr if player.as_json else sys.stdout)
 
 
 async def run_front_end(
     driver: Driver,
     player: PlayerOptions,
     preferences: Preferences,
+    console: Console,
     hosting: Hosting | None = None,
-    close_table: Callable[[], Awaitable[None]] | None = None,
-) -> None:
-    """Play or watch to the end. A host's `close_table` is called only if they chose to leave."""
-    console = Console(sys.stderr if player.as_json else sys.stdout)
+) -> Parting:
+    """Play or watch to the end. A host who chooses to leave closes the evening."""
     client, full_screen = driver.client, has_full_screen(player)
     coach = TableCoach(player.against)
 
@@ -99,6 +111,7 @@ async def run_front_end(
         coach,
         hosting,
         recalls_bet=console.interactive,  # a script's stray empty line must not place a bet
+        chooses_ahead=full_screen,
         card_name=short_card if full_screen else long_card,
         on_round=on_round,
     )
@@ -117,18 +130,24 @@ async def run_front_end(
     client.keeps_seat = stop.window_closed or stop.signal == _HANG_UP
     if stop.window_closed:
         _write_to_nowhere()
-        return
+        return "interrupted"
     goodbye = stop.goodbye
-    if close_table and not goodbye and stop.signal in (None, signal.SIGINT):
-        await close_table()
+    chose_to_leave = not goodbye and stop.signal in (None, signal.SIGINT)
+    # The evening was closed by a control, and the server that this process runs is still up.
+    may_reopen = bool(hosting and goodbye and goodbye.code == Code.CLOSED)
+    if hosting and chose_to_leave:
+        session.control(Close())
         goodbye = await _wait_for_goodbye(driver)
-    ending = goodbye.ending if goodbye else None
-    if full_screen and not stop.signal and (shared := leaving.shared_ending(session, ending)):
+    ending, reopens = goodbye.ending if goodbye else None, False
+    shared = leaving.shared_ending(session, ending)
+    if full_screen and not stop.signal and (shared or may_reopen):
         from upcard_client.terminal.screen.ending import show_ending
 
-        words = "You have closed the table." if hosting else str(goodbye)
-        with contextlib.suppress(EOFError):
-            await until_signal(show_ending(preferences, shared, words, client.name))
+        words = (
+            _RUNS_ON if may_reopen else "You have closed the table." if hosting else str(goodbye)
+        )
+        showing = show_ending(preferences, ending or Ending(()), words, client.name, may_reopen)
+        reopens = await _agrees(showing)
     review = coach.finish_review() if session.coach.is_wanted else []
     # A class compares a single duel with its own programs' output, so nothing may follow it.
     lone_duel = client.view.rules.game == "duel" and player.rounds == 1 and session.tally.rounds
@@ -137,10 +156,31 @@ async def run_front_end(
     elif not lone_duel:
         leaving.leave_line_mode(session, console, ending, review)
     console.ask(None)
+    if may_reopen:
+        reopens = reopens if full_screen else await _agrees(_ask_to_play_on(console))
+        return "again" if reopens else "left"
     if stop.goodbye and (stop.goodbye.code != Code.CLOSED or player.rounds):
         raise Failure(str(stop.goodbye))
     if stop.goodbye:
         print(stop.goodbye, file=sys.stderr)
+    return "left" if chose_to_leave else "interrupted"
+
+
+async def _ask_to_play_on(console: Console) -> bool:
+    line = await answer_to(console, f":ask :> {_RUNS_ON} Press Enter to play on, or q to stop it: ")
+    return line is not None and latin_keys(line) not in QUIT
+
+
+async def _agrees(asking: Coroutine[Any, Any, bool]) -> bool:
+    """The answer, which is no if a signal comes or the window closes first."""
+    answers = []
+
+    async def ask() -> None:
+        answers.append(await asking)
+
+    with contextlib.suppress(EOFError):
+        await until_signal(ask())
+    return any(answers)
 
 
 async def _until_stopped(playing: Coroutine[Any, Any, None]) -> _Stop:
@@ -157,7 +197,7 @@ async def _until_stopped(playing: Coroutine[Any, Any, None]) -> _Stop:
 
 
 async def _wait_for_goodbye(driver: Driver) -> TableError | None:
-    """The goodbye of a server that has just closed."""
+    """The goodbye that follows the closing of the evening."""
     try:
         async with asyncio.timeout(LEAVE_SECONDS):
             async for _ in driver.updates():

@@ -1,7 +1,7 @@
 """What a person is shown on leaving: the final standings, how they did, and the review."""
 
 from upcard_client.output.report import Report
-from upcard_client.output.wording import ordinal, standing_line
+from upcard_client.output.standings import bots_unplaced, ending_boards, place_words, standing_line
 from upcard_client.session.narration import verdict_remark
 from upcard_client.session.player_session import PlayerSession
 from upcard_client.terminal.lines.console import Console
@@ -30,7 +30,8 @@ def leave_line_mode(
     """Print the final standings, how the player did, and the statistics in their fixed format."""
     notes, tally = [], session.tally
     if shared := shared_ending(session, ending):
-        notes += ["Final standings:", *map(standing_line, shared.standings)]
+        for title, standings in ending_boards(shared):
+            notes += [f"{title}:", *map(standing_line, standings)]
         notes += [f"{each.title}: {each.name}, {each.text}" for each in shared.highlights]
     if session.came_to_play:
         if console.interactive:
@@ -49,15 +50,16 @@ def leave_line_mode(
 def leaving_words(session: PlayerSession, ending: Ending | None) -> str:
     """`You finish 2nd of 5, 120 chips up. Thanks for playing!`"""
     view, me = session.client.view, session.client.name
-    people = [s for s in (ending or view).standings if not s.robot]
-    mine = next((standing for standing in people if standing.name == me), None)
+    standings = bots_unplaced((ending or view).standings)
+    mine = next((standing for standing in standings if standing.name == me), None)
     if mine is None:
-        return "Thanks for coming!"
-    unit = "chip" if view.rules.betting else "hand"
+        return "Thanks for playing!" if session.tally.rounds else "Thanks for coming!"
+    unit = "chip" if (ending.unit == "chips" if ending else view.rules.betting) else "hand"
     lead = f"{counted(abs(mine.score), unit)} {'up' if mine.score > 0 else 'down'}"
-    place = f"{ordinal(mine.place)} of {len(people)}, " if len(people) > 1 else ""
+    place = place_words(standings, me, 0 if ending else view.ranked)
+    result = ", ".join(filter(None, (place, lead if mine.score else "even")))
     wish = "Better luck next time!" if mine.score < 0 else "Thanks for playing!"
-    return f"You {'finish' if ending else 'leave'} {place}{lead if mine.score else 'even'}. {wish}"
+    return f"You {'finish' if ending else 'leave'} {result}. {wish}"
 
 
 def _mismatch_lines(session: PlayerSession) -> list[str]:

@@ -28,6 +28,13 @@ class PlayerOptions:
     against: "Standard | None" = None
     password: str | None = None
     tls_ca: str | None = None
+    follow: bool | None = None
+
+    @property
+    def follows(self) -> bool:
+        """Whether a spectator goes from table to table. A script stays unless it asks to."""
+        usually = on_a_terminal() and not (self.table or self.as_json)
+        return usually if self.follow is None else self.follow
 
 
 class NameWanted(NamedTuple):

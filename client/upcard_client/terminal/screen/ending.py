@@ -3,30 +3,50 @@
 import time
 
 from upcard_client.output.glyphs import cells_in, wrap
+from upcard_client.output.standings import ending_boards
 from upcard_client.session.settings import Settings
 from upcard_client.terminal.screen.canvas import Canvas, Span, width_of
 from upcard_client.terminal.screen.drawing.standings import draw_podium, podium_rows
 from upcard_client.terminal.screen.keys import LEAVE_KEYS, key_row
+from upcard_client.terminal.screen.menu import TO_READ, Menu
+from upcard_client.terminal.screen.party_menus import board_items
 from upcard_client.terminal.screen.terminal import Terminal
+from upcard_protocol.chips import signed
 from upcard_protocol.view import Ending
 
 _MIN_SECONDS = 1.0
 """Enter is ignored for this long, since it may have been meant for the table."""
 
 
-async def show_ending(settings: Settings, ending: Ending, closing_words: str, me: str) -> None:
-    shown_at = time.monotonic()
+async def show_ending(
+    settings: Settings, ending: Ending, closing_words: str, me: str, may_reopen: bool = False
+) -> bool:
+    """Show it until it is dismissed. True if a host who `may_reopen` wants another evening."""
+    shown_at, reopens = time.monotonic(), False
+    everybody = list(board_items(ending_boards(ending), me))
 
     def press(key: str) -> None:
+        nonlocal reopens
         has_been_seen = time.monotonic() - shown_at > _MIN_SECONDS
-        if key in LEAVE_KEYS or (key == "enter" and has_been_seen):
+        if key == "i":
+            terminal.show(Menu("Standings", lambda: everybody, keys=TO_READ))
+        elif key == "enter" and has_been_seen:
+            reopens = may_reopen
+            terminal.close()
+        elif key in LEAVE_KEYS and not (may_reopen and key == "escape"):
             terminal.close()
 
-    terminal = Terminal(settings, lambda on: draw_ending(on, ending, closing_words, me), press)
+    def draw(canvas: Canvas) -> None:
+        draw_ending(canvas, ending, closing_words, me, may_reopen)
+
+    terminal = Terminal(settings, draw, press)
     await terminal.run()
+    return reopens
 
 
-def draw_ending(canvas: Canvas, ending: Ending, closing_words: str, me: str) -> None:
+def draw_ending(
+    canvas: Canvas, ending: Ending, closing_words: str, me: str, may_reopen: bool = False
+) -> None:
     """A podium on the felt, and below it the highlights and the server's last words."""
     screen = canvas.area
     title_width = max((cells_in(each.title) for each in ending.highlights), default=0)
@@ -38,15 +58,20 @@ def draw_ending(canvas: Canvas, ending: Ending, closing_words: str, me: str) -> 
         ]
         for each in ending.highlights
     ]
+    (title, standings), *others = ending_boards(ending)
+    for other_title, other in others:
+        leaders = ", ".join(f"{each.name} {signed(each.score)}" for each in other[:3])
+        highlights.append([("key", f"{other_title}  "), ("plain", leaders)])
     words = list(wrap(closing_words, screen.width - 2, ""))
     gap = 1 if screen.height >= 24 else 0
     below = len(highlights) + len(words) + 2 * gap
     felt = screen.rows(0, max(screen.height - 1 - below, min(screen.height // 2, 8)))
     canvas.fill(felt, "felt")
-    top = gap if felt.height <= podium_rows(ending.standings) else 0
-    draw_podium(canvas, felt.rows(top), "Final standings", ending.standings, me)
+    top = gap if felt.height <= podium_rows(standings) else 0
+    draw_podium(canvas, felt.rows(top), title, standings, me)
     rest = screen.rows(felt.height + gap, screen.height - felt.height - gap - 1).inset()
     canvas.write_rows(rest.centred(max(map(width_of, highlights), default=0)), highlights)
     canvas.write_lines(rest.rows(len(highlights) + gap), words, "quiet", "centre")
     canvas.fill(screen.row(-1), "bar")
-    canvas.write_spans(screen.row(-1), key_row([("Enter", "leave")]), "centre")
+    keys = [("Enter", "play on"), ("q", "stop the server")] if may_reopen else [("Enter", "leave")]
+    canvas.write_spans(screen.row(-1), key_row([("i", "standings"), *keys]), "centre")

@@ -12,6 +12,8 @@ LEAVE_KEYS = ("q", "escape", QUIT_KEY)
 ALLOW_KEY, REFUSE_KEY = "b", "x"
 """For a request for a name. They are not y and n, which a question may be waiting for."""
 
+ALL_IN_KEY = "z"
+
 REACTION_KEYS = {"+": "clap", "=": "laugh", "!": "wow", "#": "ouch", "*": "luck"}
 _FACES = {"clap": "\\o/", "laugh": ":D", "wow": ":O", "ouch": ":(", "luck": "GL"}
 _FACE_OF = {REACTIONS[name]: face for name, face in _FACES.items()}

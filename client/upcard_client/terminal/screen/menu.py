@@ -11,6 +11,8 @@ from upcard_protocol.rules import PRESET_BLURBS
 
 Action = Callable[[], object]
 
+TO_READ = (("↑↓", "scroll"), ("Esc", "back"))
+
 _STEPS = {"up": -1, "down": 1, "pageup": -12, "pagedown": 12}
 _MARGIN = 4
 """Columns before a choice's label, for the pointer and its key."""
@@ -48,6 +50,8 @@ class Menu:
     """A fixed width for the box; with 0, it fits the rows."""
     from_the_end: bool = False
     """Whether a list with nothing to choose opens at its last rows, and follows new ones."""
+    refresh: Action | None = None
+    """Asks the server for what `items` shows. The screen calls it while the menu is open."""
     _chosen: tuple[str, int] = ("", 0)
     _scrolled: int = 0
 

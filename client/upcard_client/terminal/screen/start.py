@@ -57,9 +57,11 @@ class StartScreen:
             self._terminal.redraw()
 
     def _items(self) -> list[Item]:
+        tournament = partial(self._choose, "play", "--rules=casino", "--tournament=10")
         items = [
             Item("Play on this machine"),
             *preset_items(partial(self._start, ["play"])),
+            Item("tournament", "Outlast five bots over ten hands.", tournament, "t"),
             Item("drill", "Practise strategy and counting, a key at a time.", self._ask_drill, "d"),
             Item(""),
             Item("Play with friends"),
@@ -123,7 +125,7 @@ class StartScreen:
                 Item("Password", asked, toggle_password, "p"),
             ]
 
-        more = "For more tables, bots or a match, see: blackjack host --help"
+        more = "For bots, a match or a tournament, see: blackjack host --help"
         self._terminal.show(Menu("Host which game?", items, [more]))
 
     def _edit_rules(self, *command: str) -> None:

@@ -6,12 +6,20 @@ from functools import partial
 from upcard_client.output.wording import MOVE_KEYS
 from upcard_client.session.player_session import PlayerSession
 from upcard_client.session.questions import choices, number_from, takes_number
+from upcard_client.session.race import is_gathering, race_at
 from upcard_client.session.slash import run_slash
 from upcard_client.terminal.keyboard.layouts import latin_keys, layout_advice
 from upcard_client.terminal.keyboard.strays import TOO_LATE
 from upcard_client.terminal.screen.host_menus import HostMenus
-from upcard_client.terminal.screen.keys import ALLOW_KEY, QUIT_KEY, REACTION_KEYS, REFUSE_KEY
+from upcard_client.terminal.screen.keys import (
+    ALL_IN_KEY,
+    ALLOW_KEY,
+    QUIT_KEY,
+    REACTION_KEYS,
+    REFUSE_KEY,
+)
 from upcard_client.terminal.screen.menu import Item, Menu
+from upcard_client.terminal.screen.party_menus import PartyMenus
 from upcard_client.terminal.screen.table_menus import TableMenus, help_menu
 from upcard_client.terminal.screen.terminal import Terminal
 from upcard_protocol.messages import Claim
@@ -32,6 +40,7 @@ class TableKeys:
         self.typed_amount = ""
         """What has been typed over the usual bet."""
         self.menus = TableMenus(session, terminal)
+        self.party_menus = PartyMenus(session, terminal)
         self._invitation = session.hosting.invitation if session.hosting else None
         self.shows_invitation = self._invitation is not None
         self.seen_claim: Claim | None = None
@@ -39,19 +48,25 @@ class TableKeys:
         self._session = session
         self._client = session.client
         self._terminal = terminal
-        self.host_menus = HostMenus(session, terminal, self.menus)
+        self.host_menus = HostMenus(session, terminal, self.menus, self.party_menus)
 
     def note_what_is_seen(self) -> None:
         """Call this when the screen has been drawn."""
-        self._strays.shown(self._client.question)
+        question = self._session.question
+        if question != self._strays.question:
+            self.typed_amount = ""
+        self._strays.shown(question)
         self.seen_claim = next(iter(self._session.claims), None)
 
     def amount_text(self) -> str:
         """What Enter would answer, if a number is being asked for."""
-        question = self._client.question
+        question = self._session.question
         if question is None:
             return ""
-        return self.typed_amount or str(_within(question, self._session.usual_bet or 0))
+        typed = self.typed_amount if question == self._strays.question else ""
+        chosen = self._client.chosen
+        usual = chosen if isinstance(chosen, int) else self._session.usual_bet
+        return typed or str(_within(question, usual or 0))
 
     def press(self, key: str) -> None:
         question = self._open_question()
@@ -59,7 +74,7 @@ class TableKeys:
         if action := self._viewing_keys().get(key):
             action()
         elif self._terminal.came_with_others:
-            if question and wants_number and key != "enter":
+            if question and wants_number and key not in ("enter", ALL_IN_KEY):
                 self._edit_amount(key, question)
             else:
                 self._session.advise(_NOT_PLAYED)
@@ -88,7 +103,7 @@ class TableKeys:
         self._session.advise(_NOT_PLAYED)
 
     def _open_question(self) -> Question | None:
-        question = self._client.question
+        question = self._session.question
         return question if question == self._strays.question else None
 
     def _viewing_keys(self) -> _Actions:
@@ -102,13 +117,16 @@ class TableKeys:
             "k": session.coach.count,
             "t": lambda: terminal.read_line("Say:", self._say, session.take_unsent()),
             "/": lambda: terminal.read_line("Command:", self._say, "/", on_key=self._complete),
-            "l": lambda: terminal.show(menus.lobby),
+            "l": lambda: terminal.show(self.party_menus.lobby()),
             "e": lambda: terminal.show(menus.seats()),
             "m": lambda: terminal.show(menus.settings()),
-            "i": lambda: terminal.show(menus.standings()),
+            "i": lambda: terminal.show(self.party_menus.standings()),
             "g": lambda: terminal.show(menus.log()),
             "pageup": lambda: terminal.show(menus.chat()),
         }
+        view = self._client.view
+        if view.tournament and view.tournament.may_pick and not self._session.question:
+            keys["p"] = lambda: terminal.show(self.party_menus.champions())
         if session.hosting:
             invite = partial(self._show_invitation, True) if self._invitation else None
             keys["a"] = lambda: terminal.show(self.host_menus.admin(invite))
@@ -127,6 +145,10 @@ class TableKeys:
             "w": "/watch" if client.view.has_place(client.name) else "/sit",
             "u": "/takeback",
         }
+        if session.hosting and is_gathering(client.view) and not self._strays.is_late:
+            commands["s"] = "/start"
+        if client.seat is None and client.name not in client.view.queue:
+            commands["f"] = "/follow"
         keys: _Actions = {key: partial(run_slash, session, line) for key, line in commands.items()}
         if self.seen_claim in session.claims[:1]:
             keys[ALLOW_KEY] = partial(session.answer_claim, True)
@@ -137,6 +159,9 @@ class TableKeys:
         shown = self.amount_text()
         if key == "enter":
             self._answer(shown if (number := number_from(shown)) is None else number)
+            self.typed_amount = ""
+        elif key == ALL_IN_KEY and question.most and race_at(self._client.view):
+            self._answer(question.most)
             self.typed_amount = ""
         elif key in _STEPS:
             stepped = int(shown) + _STEPS[key] * (question.least or 1) if shown.isdecimal() else 0
@@ -173,7 +198,9 @@ class TableKeys:
         if self._strays.is_late:
             self._session.advise(TOO_LATE)
         elif self._session.answer(choice):
-            self._strays.answered()
+            # A question ahead stays open, so that a key which comes just as it goes is refused.
+            if not self._client.ahead:
+                self._strays.answered()
             self.shows_invitation = False
 
     def _say(self, text: str) -> None:
@@ -183,7 +210,11 @@ class TableKeys:
             case ["/"] | ["/help"]:
                 show(self.menus.commands)
             case ["/tables", *_]:
-                show(self.menus.lobby)
+                show(self.party_menus.lobby())
+            case ["/standings", *_]:
+                show(self.party_menus.standings())
+            case ["/pick"]:
+                show(self.party_menus.champions())
             case ["/rules"] if is_host:
                 self.host_menus.edit_rules()
             case [_, *_]:

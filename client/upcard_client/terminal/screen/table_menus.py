@@ -1,47 +1,48 @@
-"""The menus at a table: help, commands, the lobby, settings, and what has been said."""
+"""The menus at a table: help, commands, seats, settings, and what has been said."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 
-from upcard_client.output.wording import MOVE_KEYS, place_of, rebuys_note, table_facts
+from upcard_client.output.wording import MOVE_KEYS
 from upcard_client.session.narration import rules_words
 from upcard_client.session.player_session import PlayerSession
 from upcard_client.session.slash import run_slash, slash_help
-from upcard_client.terminal.screen.keys import REACTION_KEYS
-from upcard_client.terminal.screen.menu import Action, Item, Menu, preset_items
+from upcard_client.terminal.screen.keys import ALL_IN_KEY, REACTION_KEYS
+from upcard_client.terminal.screen.menu import TO_READ, Action, Item, Menu
 from upcard_client.terminal.screen.terminal import Terminal
-from upcard_client.terminal.screen.theme import gain_style
-from upcard_protocol.chips import signed
-from upcard_protocol.lessons import lessons_for
-from upcard_protocol.view import Standing, TableView
-
-_TO_READ = (("↑↓", "scroll"), ("Esc", "back"))
+from upcard_protocol.lessons import lessons_at
+from upcard_protocol.view import TableView
 
 
 def help_menu(view: TableView, is_host: bool) -> Menu:
     rules = view.rules
-    lessons = lessons_for(rules) if rules.known else {}
+    lessons = lessons_at(view) if rules.known else {}
     keys = {key: lessons[move] for move, key in MOVE_KEYS.items() if move in lessons}
     if rules.betting:
         keys["0-9 ↑↓"] = "set your bet; Enter places it, and u takes it back"
+    if view.tournament:
+        keys[ALL_IN_KEY] = "all in: bet the most that you may"
+        keys["p"] = "pick a champion, once you are out"
+    if rules.known and rules.game == "blackjack":
+        keys["early"] = "choose a move while others play, or a bet at the result; u undoes it"
     if rules.coach and rules.known and rules.game == "blackjack":
         keys["c  k"] = "the coach: the best move; the count"
     keys |= {
         "t  PgUp": "talk to the table; read earlier chat",
         " ".join(REACTION_KEYS): f"react: {', '.join(REACTION_KEYS.values())}",
         "i  g": "all the standings; the game so far",
-        "l": "the lobby: other tables, and opening one",
+        "l  f": "the lobby: who sits where, and moving; follow the play as you watch",
         "o  w  e": "sit out or come back; watch or sit down; change seats",
         "m": "settings: lessons, training, colours, the bell, muting",
     }
     if is_host:
-        keys["a  v"] = "admin: rules, players, bots, matches; the QR code"
+        keys["a  v"] = "admin: rules, players, contests, your phone; the QR code"
     keys["/  q"] = "list the commands, such as /name; quit"
     items = [Item(key, effect, style="plain") for key, effect in keys.items()]
     goal = [line for topic, line in lessons.items() if topic in ("goal", "cards")]
     more = [line for topic, line in lessons.items() if topic not in ("goal", "cards", *MOVE_KEYS)]
     items += [Item("", line) for line in ("", *more, *rules_words(view))]
-    return Menu("Help", lambda: items, goal, _TO_READ)
+    return Menu("Help", lambda: items, goal, TO_READ)
 
 
 class TableMenus:
@@ -50,9 +51,7 @@ class TableMenus:
     def __init__(self, session: PlayerSession, terminal: Terminal) -> None:
         self._session = session
         self._terminal = terminal
-        keys = [("Enter", "sit"), ("w", "watch"), ("Esc", "back")]
-        self.lobby = Menu("Lobby", self._tables, keys=keys)
-        self.commands = Menu("Commands", self._commands, keys=_TO_READ)
+        self.commands = Menu("Commands", self._commands, keys=TO_READ)
 
     def chat(self) -> Menu:
         lines = self._session.chat.lines
@@ -61,18 +60,6 @@ class TableMenus:
     def log(self) -> Menu:
         log = self._session.log
         return _history("The game so far", lambda: [Item("", r.text, style=r.tone) for r in log])
-
-    def standings(self) -> Menu:
-
-        def items() -> list[Item]:
-            view = self._session.client.view
-            evening = _standing_items(view.standings) or [Item("", "No round has been played yet.")]
-            if view.match is None:
-                return evening
-            match = _standing_items(view.match.standings)
-            return [Item("This match"), *match, Item(""), Item("The evening"), *evening]
-
-        return Menu("Standings", items, keys=_TO_READ)
 
     def seats(self) -> Menu:
 
@@ -129,42 +116,10 @@ class TableMenus:
             if f"{usage} ".startswith(word + space)
         ]
 
-    def _tables(self) -> list[Item]:
-        lobby, here = self._session.lobby, self._session.client.view.name
-        if lobby is None:
-            return [Item("Looking…")]
-        rows = [
-            Item(
-                f"{table.name} (here)" if table.name == here else table.name,
-                table_facts(table),
-                partial(self._close_and_run, f"/table {table.name}"),
-                more={"w": partial(self._close_and_run, f"/watch {table.name}")},
-            )
-            for table in lobby.tables
-        ]
-        if lobby.may_open:
-            rows.append(Item("Open a new table", action=self._show_presets, key="n"))
-        return rows
-
-    def _show_presets(self) -> None:
-        items = preset_items(lambda name: self._close_and_run(f"/open {name}"))
-        self._terminal.show(Menu("Open a new table", lambda: items))
-
 
 def _history(title: str, items: Callable[[], list[Item]]) -> Menu:
     nothing = [Item("", "Nothing yet.")]
-    return Menu(title, lambda: items() or nothing, keys=_TO_READ, width=78, from_the_end=True)
-
-
-def _standing_items(standings: Iterable[Standing]) -> list[Item]:
-    return [
-        Item(
-            f"{place_of(each)} {each.name}{rebuys_note(each)}",
-            f"{signed(each.score):>8}",
-            style=gain_style(each.score),
-        )
-        for each in standings
-    ]
+    return Menu(title, lambda: items() or nothing, keys=TO_READ, width=78, from_the_end=True)
 
 
 def _on_off(on: bool) -> str:

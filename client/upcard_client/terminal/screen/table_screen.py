@@ -15,12 +15,12 @@ from upcard_client.terminal.screen.drawing.scene import Scene
 from upcard_client.terminal.screen.keys import ALLOW_KEY, REFUSE_KEY
 from upcard_client.terminal.screen.table_keys import TableKeys
 from upcard_client.terminal.screen.terminal import Terminal
-from upcard_protocol.commands import ListTables, SitOut
-from upcard_protocol.events import Announced
-from upcard_protocol.messages import State
+from upcard_protocol.commands import SitOut
+from upcard_protocol.events import Event
 
 LAST_RESULT_SECONDS = 2.5
 _TICK_SECONDS = 0.25
+_REFRESH_SECONDS = 1
 _LESSON_SECONDS = 8
 _NEWS_SECONDS = 10
 """How long an announcement stays above the footer. A busy log would scroll it away too soon."""
@@ -44,25 +44,27 @@ class TableScreen:
         self._news, self._news_at = "", 0.0
         self._was_covered = self._was_timed_out = False
         self._redrawn = asyncio.Event()
+        session.on_told = self._note_news
 
     async def run(self, driver: Driver) -> None:
         """Play until the player quits, or the rounds asked for are over."""
-        chores = self._run_coach_jobs(), self._tick(), self._show_next_tips()
+        chores = self._run_coach_jobs(), self._tick(), self._refresh_menus(), self._show_next_tips()
         await first_of(self._terminal.run(), self._listen(driver), *chores)
 
     async def _listen(self, driver: Driver) -> None:
         async for update in driver.updates():
             self._session.absorb(update)
-            for event in update.events if isinstance(update, State) else ():
-                if isinstance(event, Announced):
-                    self._news, self._news_at = event.text, time.monotonic()
             if cue := self._session.take_cue():
                 self._take_cue(cue)
             self._terminal.redraw()
         await asyncio.sleep(LAST_RESULT_SECONDS)
 
+    def _note_news(self, _event: Event | None, remarks: Sequence[Remark]) -> None:
+        for remark in remarks:
+            if remark.place == "news":
+                self._news, self._news_at = remark.text, time.monotonic()
+
     def _take_cue(self, cue: Cue) -> None:
-        self._keys.typed_amount = ""
         if cue.ring:
             self._terminal.ring()
         if cue.quiz and not self._terminal.is_covered:
@@ -95,17 +97,30 @@ class TableScreen:
                 self._terminal.redraw()
 
     async def _tick(self) -> None:
-        """Refresh an open lobby, and redraw as clocks and reactions change. Otherwise sleep."""
+        """Redraw as clocks and reactions change. Otherwise sleep."""
         while True:
-            if self._terminal.menu is self._keys.menus.lobby:
-                self._client.send(ListTables())
-                await asyncio.sleep(1)
-            elif any(shown := self._timed_things()):
+            if any(shown := self._timed_things()):
                 await asyncio.sleep(_TICK_SECONDS)
                 if self._timed_things() != shown:
                     self._terminal.redraw()
             else:
                 await self._redrawn.wait()
+
+    async def _refresh_menus(self) -> None:
+        """Keep an open menu's list fresh."""
+        refreshed, at = None, 0.0
+        while await self._redrawn.wait():
+            menu = self._terminal.menu
+            if (
+                menu
+                and menu.refresh
+                and (menu is not refreshed or time.monotonic() > at + _REFRESH_SECONDS)
+            ):
+                refreshed, at = menu, time.monotonic()
+                menu.refresh()
+                asyncio.get_running_loop().call_later(
+                    _REFRESH_SECONDS + _TICK_SECONDS, self._terminal.redraw
+                )
 
     async def _show_next_tips(self) -> None:
         """Somebody who is still reading at the same question gets the next lesson."""
@@ -120,7 +135,7 @@ class TableScreen:
     def _lesson_on_show(self) -> tuple[object, ...]:
         session = self._session
         is_in_view = not (self._terminal.is_covered or session.advice)
-        return (self._client.question, session.tip, is_in_view)
+        return (session.question, session.tip, is_in_view)
 
     def _timed_things(self) -> tuple[object, ...]:
         scene = self._scene()
@@ -143,7 +158,10 @@ class TableScreen:
         return Scene(
             view=client.view,
             me=client.name,
-            question=client.question,
+            question=session.question,
+            chosen=client.chosen,
+            chances=session.chances,
+            follows=client.follows,
             now=now,
             tally=session.tally,
             log=_without_latest(session.log, {news, *(each.text for each in session.advice)}),
@@ -151,7 +169,6 @@ class TableScreen:
             reactions={
                 name: text for name in names if (text := session.chat.reaction_of(name, now))
             },
-            result=session.result,
             notes=self._notes(),
             amount=self._keys.amount_text(),
             verdict=client.moment.verdict,
@@ -176,11 +193,11 @@ class TableScreen:
 
 
 def _without_latest(log: Sequence[Remark], on_show: set[str]) -> list[Remark]:
-    """The log without the latest copy of each of these texts, which the notes are showing."""
+    """The log without what the felt shows, or the latest copy of each of the notes' texts."""
     kept = []
     for remark in reversed(log):
         if remark.text in on_show:
             on_show = on_show - {remark.text}
-        else:
+        elif remark.place != "felt":
             kept.append(remark)
     return kept[::-1]

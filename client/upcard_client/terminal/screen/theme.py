@@ -43,6 +43,7 @@ STYLE = Style.from_dict(
         "chat": "#87d7ff",
         "key": "#ffd75f bold",
         "active": "#ffd75f bold reverse",
+        "later": "#87d7ff bold underline",
         "alarm": "bg:#ffffff #d70000 bold reverse",
     }
 )

@@ -3,6 +3,7 @@
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, first_that_fits, width_of
 from upcard_client.terminal.screen.cards import FACE_DOWN, draw_cards
 from upcard_client.terminal.screen.drawing import invitation
+from upcard_client.terminal.screen.drawing.race import draw_race
 from upcard_client.terminal.screen.drawing.scene import Scene
 from upcard_client.terminal.screen.drawing.standings import draw_standings
 from upcard_client.terminal.screen.keys import key_label
@@ -24,7 +25,10 @@ def draw_title_bar(canvas: Canvas, area: Area, scene: Scene) -> None:
         bar = "█" * full + "░" * (_SHOE_BAR - full) + " " if area.width >= 60 else ""
         shoe = [("quiet", "shoe "), ("plain", bar), ("quiet", str(view.shoe.left))]
     title: list[Span] = [("strong", view.name), ("plain", f" · round {view.round}")]
-    if match := view.match:
+    if race := scene.race:
+        title[1] = ("key", f" · {race.headline}")
+        shoe = shoe if width_of(title + shoe) < area.width else []
+    elif match := view.match:
         title.append(("key", f" · Match: {match.played} of {match.rounds} played"))
     room = area.width - width_of(shoe) - 1
     for phrase in view.summary.split(", "):
@@ -77,10 +81,12 @@ def draw_motto(canvas: Canvas, area: Area, view: TableView) -> None:
 def draw_corners(canvas: Canvas, area: Area, scene: Scene) -> None:
     width = _corner_width(area)
     left, right = area.columns(1, width), area.columns(area.width - width - 1, width)
-    if len(standings := scene.standings) > 1:
+    if scene.race:
+        draw_race(canvas, left, scene.race, scene)
+    elif len(standings := scene.standings) > 1:
         title = "Match" if scene.view.match else "Standings"
         canvas.write(left, title, "key")
-        if len(standings) >= left.height:
+        if scene.ranked > min(len(standings), left.height - 1):
             more = key_label("i", "all")
             fits = len(title) + width_of(more) < width
             canvas.write_spans(left, more if fits else [("key", "[i]")], "right")
@@ -115,6 +121,8 @@ def _small_print(scene: Scene, width: int) -> list[Span]:
         lines.append(("quiet", first_that_fits(width, f"last {words}", words, verdict.result)))
     elif view.shoe:
         lines.append(("quiet", first_that_fits(width, "shoe not checked yet", "")))
+    if view.copies > 1:
+        lines.append(("quiet", f"{view.copies} tables"))
     if view.watching:
         lines.append(("quiet", f"{view.watching} watching"))
     if view.queue:

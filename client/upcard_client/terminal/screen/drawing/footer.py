@@ -1,15 +1,19 @@
 """The bottom rows: notes, how we are doing, what the table waits for, and the keys on offer."""
 
 from upcard_client.output.glyphs import cells_in, wrap
+from upcard_client.output.standings import place_words
+from upcard_client.output.wording import sentence
 from upcard_client.session.narration import sitting_out_words
 from upcard_client.session.questions import choices, takes_number
+from upcard_client.session.race import all_in_words, button_words, contender, is_gathering
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, first_that_fits, width_of
 from upcard_client.terminal.screen.drawing.scene import Scene
-from upcard_client.terminal.screen.keys import Key, key_row
+from upcard_client.terminal.screen.drawing.seats import reasons_for, seat_net
+from upcard_client.terminal.screen.keys import ALL_IN_KEY, Key, key_row
 from upcard_client.terminal.screen.theme import gain_style
 from upcard_protocol.chips import signed
 from upcard_protocol.rules import ABSENT_SECONDS
-from upcard_protocol.tally import Tally
+from upcard_protocol.tally import Tally, result_of
 from upcard_protocol.text import counted
 from upcard_protocol.view import Question, SeatView
 
@@ -23,9 +27,9 @@ _KNOWN_PHASES = ("waiting", "betting", "playing", "result", "podium")
 def footer_lines(scene: Scene, screen: Area) -> list[list[Span]]:
     """Every line above the keys. Notes are wrapped, and may take up to a third of the screen."""
     width, notes = screen.width - 2, list(scene.notes)
-    if result := scene.result:
-        text = f"Last round: {result.text}" if scene.between_rounds else result.text
-        notes.insert(0, ("strong" if result.tone == "plain" else result.tone, text))
+    if (seat := scene.seat) and (why := _why_we_won_or_lost(seat)):
+        text = f"Last round: {why}." if scene.between_rounds else f"{sentence(why)}."
+        notes.insert(0, (gain_style(seat_net(seat) or sum(map(result_of, seat.hands))), text))
     most, lines = max(screen.height // 3 - 2, 1), list[list[Span]]()
     for style, note in reversed(notes):
         wrapped = [[(style, line)] for part in note.split("\n") for line in wrap(part, width)]
@@ -47,9 +51,21 @@ def draw_footer(canvas: Canvas, area: Area, lines: list[list[Span]], scene: Scen
     canvas.write_spans(area.row(-1), others, "right")
 
 
+def _why_we_won_or_lost(seat: SeatView) -> str:
+    """`19 beats 18; insurance -5`. The outcome itself, and what it paid, are at our seat."""
+    insurance = [f"insurance {signed(seat.insurance_net)}"] if seat.insurance_net else []
+    return "; ".join(reasons_for(seat) + insurance)
+
+
 def _figures(scene: Scene, width: int) -> list[Span]:
-    """Our net, which is the standings' own figure, and the percentages of the hands we saw."""
+    """Our place and net, which are the standings' own, and the percentages of the hands we saw."""
     view, spans = scene.view, list[Span]()
+    if race := scene.race:
+        mine = contender(race, scene.me)
+        spans = [("strong", f"{sentence(mine.standing)}. ")] if mine else []
+        return [*spans, ("plain", button_words(view, race, scene.me))]
+    if place := place_words(scene.standings, scene.me, scene.ranked):
+        spans.append(("strong", f"{place}  "))
     standing = next((each for each in scene.standings if each.name == scene.me), None)
     if scene.seat or standing:
         net = standing.score if standing else 0
@@ -82,6 +98,11 @@ def _situation(scene: Scene, width: int) -> list[list[Span]]:
         return [[("notice", "Paused by the host.")]]
     if not (seat and question):
         return [_waiting(scene)]
+    if scene.is_ahead:
+        asked, turn = _asked_ahead(question, seat, scene), _whose_turn(scene)
+        while turn and width_of(asked + turn) > width:
+            turn.pop()
+        return [asked + turn]
     asked, clock = _asked(question, seat, scene), _countdown(seat, scene)
     if len(asked) > 1:
         return [asked + (clock if width_of(asked + clock) <= width else clock[:1])]
@@ -108,26 +129,57 @@ def _asked(question: Question, seat: SeatView, scene: Scene) -> list[Span]:
     return [("key", question.prompt)]
 
 
+def _asked_ahead(question: Question, seat: SeatView, scene: Scene) -> list[Span]:
+    """It must not look like our turn, so nothing in it is `active`."""
+    if takes_number(question):
+        words = "Next bet" if scene.view.phase == "result" else "Your bet, ahead"
+        is_placed = seat.decided and scene.amount == str(scene.chosen)
+        state = "✓ placed for you.  " if is_placed else f"{question.least} to {question.most}.  "
+        return [
+            ("later", f" {words}: {scene.amount} "),
+            ("good" if is_placed else "quiet", f" {state}"),
+        ]
+    total = scene.total_words(seat.hands[question.hand]) if seat.hands else ""
+    if seat.decided:
+        plan = f"You will {scene.chosen}" if scene.chosen else "You have chosen"
+        return [("later", f" ✓ {plan} "), ("plain", f" You have {total}.  ")]
+    return [("later", " Choose ahead "), ("strong", f" You have {total}.  ")]
+
+
+def _whose_turn(scene: Scene) -> list[Span]:
+    """Whom the table is waiting for, and their clock."""
+    asked = [other for other in scene.view.seats if other.question and other.name != scene.me]
+    if not asked:
+        return []
+    names = ", ".join(other.name for other in asked)
+    names = names if cells_in(names) <= 30 or not asked[1:] else f"{len(asked)} players"
+    words = f"{mover.name}'s turn." if (mover := scene.to_move) else f"Waiting for {names}."
+    return [("plain", words), *_countdown(mover or asked[0], scene)]
+
+
 def _waiting(scene: Scene) -> list[Span]:
-    view = scene.view
+    view, tournament = scene.view, scene.view.tournament
     spans: list[Span] = [("notice", own)] if (own := _own_place(scene)) else []
-    asked = [other for other in view.seats if other.question and other.name != scene.me]
     if view.wait_for:
         spans.append(("plain", f"Waiting for players: {len(view.seats)} of {view.wait_for}."))
-    elif mover := scene.to_move:
-        turn = "" if mover is scene.seat else f"{mover.name}'s turn."
-        spans += [("plain", turn), *_countdown(mover, scene)]
-    elif asked:
-        names = ", ".join(other.name for other in asked)
-        names = names if cells_in(names) <= 30 or not asked[1:] else f"{len(asked)} players"
-        spans += [("plain", f"Waiting for {names}."), *_countdown(asked[0], scene)]
+    elif turn := _whose_turn(scene):
+        spans += turn
+    elif (
+        tournament
+        and view.phase in ("waiting", "result")
+        and not (scene.race and scene.race.hands_left and view.phase == "result")
+    ):
+        spans.append(("plain", tournament.headline))
     elif not view.seats:
         spans.append(("plain", "Nobody is playing."))
     elif view.phase not in _KNOWN_PHASES:
         spans.append(("quiet", f"{view.phase.replace('_', ' ').capitalize()}…"))
     elif view.phase == "playing" and view.rules.known:
         drawing = len(view.dealer.cards) > 1 or view.rules.game == "duel"
-        spans.append(("quiet", "The dealer plays." if drawing else "Dealing…"))
+        is_dealing = not all(seat.hands[0].cards[1:] for seat in view.seats if seat.hands)
+        spans.append(
+            ("quiet", "The dealer plays." if drawing else "Dealing…" if is_dealing else "")
+        )
     return spans
 
 
@@ -136,9 +188,11 @@ def _own_place(scene: Scene) -> str:
     if scene.me in view.queue:
         return f"You are number {view.queue.index(scene.me) + 1} in the queue. "
     if seat is None:
-        return "Watching. "
+        return "Following the play. " if scene.follows else "Watching. "
     if seat.status == "sitting_out":
-        return f"{sitting_out_words(seat)} "
+        return f"{sitting_out_words(seat, view)} "
+    if seat.decided and scene.chosen:
+        return f"Your sealed bet is {scene.chosen}. "
     if seat.bet:
         return f"You bet {seat.bet}. "
     return "You play from the next round. " if view.phase == "playing" and not seat.hands else ""
@@ -163,7 +217,8 @@ def _keys_on_offer(scene: Scene, width: int) -> tuple[list[Span], list[Span]]:
         answers = [span for key, _ in keys for span in [("key", f"[{key}]"), ("plain", " ")]]
     question, rules = scene.question, scene.view.rules
     least_needed_first = {
-        ("i", "standings"): len(scene.standings) > 1,
+        ("l", "tables"): scene.view.copies > 1 and not (scene.race and scene.seat),
+        ("i", "standings"): scene.ranked > 1 or scene.view.tournament,
         ("t", "talk"): not scene.is_private,
         ("v", "invite"): scene.invitation and not scene.shows_invitation,
         ("a", "admin"): scene.hosting,
@@ -189,9 +244,23 @@ def _answer_keys(scene: Scene) -> list[Key]:
         if takes_number(question):
             enter = "bet" if question.kind == "bet" else "answer"
             keys += [("Enter", enter), ("0-9", "type"), ("↑↓", "change")]
-        return keys
+            if scene.race and seat:
+                keys.append((ALL_IN_KEY, all_in_words(question, seat)))
+        return [*keys, ("u", "undo")] if seat and seat.decided else keys
+    if scene.hosting and is_gathering(scene.view):
+        return [("s", "start now")]
     if seat is None:
-        return [] if scene.me in scene.view.queue else [("w", "sit down")]
+        return [] if scene.me in scene.view.queue else _spectators_keys(scene)
     if seat.status == "sitting_out":
         return [("o", "come back")]
-    return [("u", "take the bet back")] if seat.bet else []
+    return [("u", "take the bet back")] if seat.decided or (seat.bet and not scene.race) else []
+
+
+def _spectators_keys(scene: Scene) -> list[Key]:
+    tournament = scene.view.tournament
+    offers = {
+        ("p", "pick a champion"): tournament and tournament.may_pick,
+        ("w", "play freely" if scene.race else "sit down"): True,
+        ("f", "stay here" if scene.follows else "follow"): scene.view.copies > 1,
+    }
+    return [key for key, offered in offers.items() if offered]

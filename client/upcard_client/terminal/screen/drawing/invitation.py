@@ -2,7 +2,7 @@
 
 from upcard_client.output.glyphs import wrap
 from upcard_client.output.qr import qr_modules, qr_rows
-from upcard_client.session.invitation import Invitation
+from upcard_client.session.invitation import Invitation, link_words
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, first_that_fits, width_of
 from upcard_client.terminal.screen.keys import key_row
 
@@ -39,6 +39,21 @@ def draw_invitation(
         lines.insert(0, key_row([("Tab", words_for_tab)]))
     canvas.write_rows(area, lines)
     return area.rows(len(lines) + 1)
+
+
+def draw_link(canvas: Canvas, url: str, seconds: int) -> None:
+    """The code for the host's own phone, which takes the whole screen."""
+    area = canvas.area
+    canvas.fill(area, "panel")
+    code = _biggest_code(url, area.columns(_MIN_TEXT_WIDTH), canvas.ascii_only)
+    area = area.rows(max(area.height - max(len(code), 12), 0) // 2).centred(_WIDEST)
+    canvas.write_rows(area.columns(1), code)
+    area = area.columns(width_of(code[0]) + 2 if code else 0).inset()
+    words = [("key", "Host from your phone"), ("strong", url), ("plain", link_words(seconds))]
+    if not code:
+        words.append(("quiet", "A larger window shows a QR code."))
+    lines = [[(style, line)] for style, text in words for line in (*wrap(text, area.width, ""), "")]
+    canvas.write_rows(area, [*lines, key_row([("Esc", "back")])])
 
 
 def draw_in_corner(canvas: Canvas, area: Area, invitation: Invitation) -> int:

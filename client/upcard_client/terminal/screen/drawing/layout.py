@@ -5,6 +5,7 @@ from upcard_client.terminal.screen.cards import GIANT, HUGE, LARGE, REGULAR, SMA
 from upcard_client.terminal.screen.drawing import felt, footer
 from upcard_client.terminal.screen.drawing.invitation import draw_invitation
 from upcard_client.terminal.screen.drawing.panels import draw_panels
+from upcard_client.terminal.screen.drawing.race import CHAMPION_ROWS, draw_champion
 from upcard_client.terminal.screen.drawing.scene import Scene
 from upcard_client.terminal.screen.drawing.seats import (
     ROWS_BESIDES_CARDS,
@@ -29,13 +30,17 @@ def draw_table(canvas: Canvas, scene: Scene) -> None:
     body = screen.rows(1, screen.height - 1 - footer.USUAL_ROWS)
     if scene.shows_invitation and scene.invitation:
         used = _draw_invitation(canvas, body, scene)
+    elif view.tournament and view.tournament.champion and view.phase == "podium":
+        used = min(CHAMPION_ROWS, body.height)
+        canvas.fill(body.rows(0, used), "felt")
+        draw_champion(canvas, body.rows(0, used), view.tournament, scene)
     elif view.match and view.match.finished and view.phase in ("podium", "waiting"):
         used = min(
             podium_rows(view.match.standings) + 2, max(body.height - 4, min(body.height, 12))
         )
         canvas.fill(body.rows(0, used), "felt")
         title = f"Final standings after {counted(view.match.rounds, 'round')}"
-        draw_podium(canvas, body.rows(0, used), title, view.match.standings, scene.me)
+        draw_podium(canvas, body.rows(0, used), title, view.match.standings, scene.me, scene.ranked)
     elif size := _card_size(body, scene):
         used = _draw_felt(canvas, body, size, scene)
     else:

@@ -4,15 +4,18 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from upcard_client.output.standings import bots_unplaced
 from upcard_client.output.wording import total_of
 from upcard_client.session.invitation import Invitation
 from upcard_client.session.narration import Remark
 from upcard_client.session.player_session import Hosting
+from upcard_client.session.race import race_at
 from upcard_client.session.shuffle_check import Verdict
 from upcard_client.terminal.screen.canvas import Span
 from upcard_protocol.events import Said
 from upcard_protocol.hands import Hand
 from upcard_protocol.tally import Tally
+from upcard_protocol.tournament import RaceView
 from upcard_protocol.view import Question, SeatView, Standing, TableView
 
 
@@ -23,7 +26,11 @@ class Scene:
     view: TableView
     me: str
     question: Question | None = None
-    """Ours, and not yet answered."""
+    """Ours, and not yet answered; or the one ahead."""
+    chosen: str | int | None = None
+    """Our choice made ahead, or our sealed bet."""
+    chances: Mapping[str, float] = field(default_factory=dict)
+    follows: bool = False
     now: float = 0.0
     """Our estimate of the server's clock."""
     tally: Tally = field(default_factory=Tally)
@@ -31,8 +38,6 @@ class Scene:
     chat: Sequence[Said] = ()
     reactions: Mapping[str, str] = field(default_factory=dict)
     """What to show at each player's seat, for the moment."""
-    result: Remark | None = None
-    """Our last result, until the next deal."""
     notes: Sequence[Span] = ()
     """Lines for above the footer: a lesson, a hint, or what was wrong with a key."""
     amount: str = ""
@@ -59,6 +64,15 @@ class Scene:
         return self.view.seat_of(self.me)
 
     @property
+    def is_ahead(self) -> bool:
+        """Whether `question` is for later."""
+        return bool(self.question and self.seat and self.question == self.seat.ahead)
+
+    @property
+    def race(self) -> RaceView | None:
+        return race_at(self.view)
+
+    @property
     def between_rounds(self) -> bool:
         """Whether any cards on the table are left over from the last round."""
         return self.view.phase in ("betting", "waiting", "podium")
@@ -72,8 +86,14 @@ class Scene:
         return next((s for s in asked if s.question and s.question.kind == "move"), None)
 
     @property
-    def standings(self) -> tuple[Standing, ...]:
-        return self.view.match.standings if self.view.match else self.view.standings
+    def standings(self) -> Sequence[Standing]:
+        return self.view.match.standings if self.view.match else bots_unplaced(self.view.standings)
+
+    @property
+    def ranked(self) -> int:
+        """How many the whole list has, of which `standings` may be a part."""
+        whole = self.view.match.entrants if self.view.match else self.view.ranked
+        return max(whole, len(self.standings))
 
     def total_words(self, hand: Hand) -> str:
         """`soft 17`; in a game that we do not know, only the server's number."""

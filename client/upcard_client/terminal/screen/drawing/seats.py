@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from upcard_client.output.glyphs import cells_in
+from upcard_client.output.glyphs import cells_in, shortened
+from upcard_client.session.race import percent
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, first_that_fits, width_of
 from upcard_client.terminal.screen.cards import SMALL, card_line, draw_cards, size_for
 from upcard_client.terminal.screen.drawing import felt
 from upcard_client.terminal.screen.drawing.scene import Scene
 from upcard_client.terminal.screen.keys import shown_reaction
 from upcard_client.terminal.screen.theme import gain_style
-from upcard_protocol.chips import signed, to_chips, to_tenths
+from upcard_protocol.chips import Chips, signed, to_chips, to_tenths
 from upcard_protocol.hands import Hand
 from upcard_protocol.tally import result_of
 from upcard_protocol.view import SeatView
@@ -31,6 +32,7 @@ _QUESTION_WORDS = {
 _ACTIVITY_WIDTH = 12
 _NET_WIDTH = 8
 _MIN_WIDTH_WITH_NETS = 56
+_EVIDENT = ("push", "bust", "surrender", "blackjack")
 _OUTCOME_WORDS = {"blackjack": "WIN", "surrender": "GAVE UP"}
 
 
@@ -54,8 +56,8 @@ def draw_seat_list(canvas: Canvas, area: Area, scene: Scene) -> int:
     view = scene.view
     cards = card_line(felt.dealer_cards(view), scene.four_colour, " ")
     canvas.write_spans(area, [("strong", felt.dealer_label(scene) + "  "), *cards])
-    if area.width >= _MIN_WIDTH_WITH_NETS and scene.standings:
-        canvas.write(area, "net", "quiet", "right")
+    if area.width >= _MIN_WIDTH_WITH_NETS and (scene.standings or scene.race):
+        canvas.write(area, "chips" if scene.race else "net", "quiet", "right")
     seats, row = list(view.seats), 1
     # Where not every seat fits, ours and the one to move are the last to go.
     for seat in reversed(view.seats):
@@ -71,12 +73,24 @@ def draw_seat_list(canvas: Canvas, area: Area, scene: Scene) -> int:
     return row
 
 
-def _name_tag(seat: SeatView, scene: Scene) -> Span:
-    """`2 bo`, marked while it is their turn."""
-    name = "you" if seat.name == scene.me else seat.name
+def reasons_for(seat: SeatView) -> list[str]:
+    """Why its hands ended as they did, where the word for the outcome does not say so already."""
+    pairs = zip(seat.hands, seat.reasons, strict=False)
+    return list(dict.fromkeys(why for hand, why in pairs if why and hand.outcome not in _EVIDENT))
+
+
+def seat_net(seat: SeatView) -> Chips:
+    """What a seat has won, over all its hands and its insurance."""
+    return to_chips(sum(to_tenths(hand.net) for hand in seat.hands) + to_tenths(seat.insurance_net))
+
+
+def _name_tag(seat: SeatView, scene: Scene, width: int) -> Span:
+    """`2 bo`, marked while it is their turn, or once they have decided."""
+    name = "you" if seat.name == scene.me else shortened(seat.name, width - 2)
     if seat is scene.to_move:
         return ("active", f"{seat.number}▶{name}")
-    return ("key" if seat.name == scene.me else "strong", f"{seat.number} {name}")
+    mark = "✓" if seat.decided else " "
+    return ("key" if seat.name == scene.me else "strong", f"{seat.number}{mark}{name}")
 
 
 def _hand_line(seat: SeatView, index: int, width: int, scene: Scene) -> list[Span]:
@@ -101,6 +115,10 @@ def _activity(seat: SeatView, scene: Scene, width: int) -> Span:
         return ("notice", first_that_fits(width, words + clock, words))
     if seat.bet:
         return ("strong", first_that_fits(width, f"bets {seat.bet}", str(seat.bet)))
+    if seat.decided:
+        ready = "sealed" if scene.race and scene.race.sealed and scene.between_rounds else "ready"
+        stake = "" if scene.between_rounds else _stake(seat, width)
+        return ("good", first_that_fits(width, f"{stake}, {ready}".removeprefix(", "), ready))
     if seat.question:
         asked = _QUESTION_WORDS.get(seat.question.kind, f"{seat.question.kind}?")
         if clock:
@@ -138,6 +156,8 @@ def _draw_seat(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> None
     hands = area.rows(1, area.height - 3)
     if scene.view.phase == "betting" and (seat.bet or not seat.hands):
         _draw_betting_circle(canvas, hands.rows(0, hands.height - 1), seat.bet)
+    elif scene.race and seat.hands and not seat.hands[0].cards:  # the sealed bets turn over
+        _draw_betting_circle(canvas, hands.rows(0, hands.height - 1), seat.staked)
     elif len(seat.hands) > 1:
         _draw_split(canvas, hands, seat, scene)
     elif seat.hands:
@@ -150,15 +170,24 @@ def _draw_seat(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> None
         canvas.write_spans(hands.row(-1), [_last_outcome(seat, scene, area.width)], "centre")
     canvas.write_spans(area.row(-2), [_activity(seat, scene, area.width)], "centre")
     if scene.view.rules.betting:
-        chips = first_that_fits(area.width, f"{seat.chips} chips", str(seat.chips))
+        mark = _race_mark(seat, scene)
+        chips = first_that_fits(area.width, f"{mark}{seat.chips} chips", f"{mark}{seat.chips}")
     else:
         standing = scene.view.standing_of(seat.name)
         chips = f"score {signed(standing.score if standing else 0)}"
     canvas.write(area.row(-1), chips, "quiet", "centre")
 
 
+def _race_mark(seat: SeatView, scene: Scene) -> str:
+    """What goes before a seat's chips in a tournament: its chance, or the button."""
+    if seat.name in scene.chances:
+        return f"{percent(scene.chances[seat.name])} · "
+    race = scene.race
+    return "(B) " if race and race.button == seat.number and not race.is_over else ""
+
+
 def _draw_name(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> None:
-    tag = _name_tag(seat, scene)
+    tag = _name_tag(seat, scene, area.width)
     reaction = shown_reaction(scene.reactions.get(seat.name, ""), canvas.ascii_only)
     if not reaction:
         canvas.write_spans(area, [tag], "centre")
@@ -228,7 +257,8 @@ def _total_or_reason(seat: SeatView, width: int, scene: Scene) -> str:
     hand = seat.hands[0]
     total = scene.total_words(hand) if hand.cards or hand.total else ""
     wordings = [f"{total} ×2", total] if hand.doubled else [total]
-    if reason := next(iter(seat.reasons), ""):
+    # Ours is in the footer, which always has room for it.
+    if seat.name != scene.me and (reason := next(iter(reasons_for(seat)), "")):
         wordings[:0] = [reason, reason.removeprefix(f"{len(hand.cards)}-card ")]
     return first_that_fits(width, *wordings, str(hand.total))
 
@@ -249,13 +279,19 @@ def _draw_listed_seat(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) 
     if area.height <= 0:
         return
     if area.width >= _MIN_WIDTH_WITH_NETS:
-        for standing in scene.standings:
+        if scene.race:
+            chance = scene.chances.get(seat.name)
+            canvas.write(
+                area, str(seat.chips) if chance is None else percent(chance), align="right"
+            )
+        for standing in () if scene.race else scene.standings:
             if standing.name == seat.name:
                 canvas.write(area, signed(standing.score), gain_style(standing.score), "right")
         area = area.columns(0, area.width - _NET_WIDTH)
     name, hands = area.columns(0, area.width // 4), area.columns(area.width // 4 + 1)
     reaction = shown_reaction(scene.reactions.get(seat.name, ""), canvas.ascii_only)
-    canvas.write_spans(name.columns(0, name.width - cells_in(reaction)), [_name_tag(seat, scene)])
+    room = name.width - cells_in(reaction)
+    canvas.write_spans(name.columns(0, room), [_name_tag(seat, scene, room)])
     canvas.write(name, reaction, "key", "right")
     doing = _activity(seat, scene, _ACTIVITY_WIDTH)
     canvas.write_spans(hands, [doing], "right")
@@ -291,8 +327,8 @@ def _is_settled(seat: SeatView) -> bool:
 
 
 def _seat_outcome(seat: SeatView, width: int) -> Span:
-    """`WIN +25` for a settled seat, over all its hands and its insurance."""
-    net = to_chips(sum(to_tenths(hand.net) for hand in seat.hands) + to_tenths(seat.insurance_net))
+    """`WIN +25` for a settled seat."""
+    net = seat_net(seat)
     if len(seat.hands) == 1 and not seat.insurance:
         style, word = _outcome_word(seat.hands[0])
     else:
