@@ -2,6 +2,8 @@
 
 from random import Random
 
+from msgspec.structs import replace
+
 from upcard_client.session.client import Client
 from upcard_client.session.updates import UNREACHABLE, TableError
 from upcard_protocol.commands import Hello, Join
@@ -9,6 +11,7 @@ from upcard_protocol.hands import Hand, hand_of
 from upcard_protocol.messages import Greeting, Joined, State, Welcome
 from upcard_protocol.record import DealerRecord, HandRecord, RoundRecord, SeatRecord
 from upcard_protocol.rules import Rules
+from upcard_protocol.tournament import Contender, RaceView, TournamentView
 from upcard_protocol.view import Question, SeatView, TableView
 
 GREETING = Greeting("0" * 32, "test", stores_rounds=True)
@@ -30,6 +33,26 @@ def view_of(question=None, cards="TS 6H", me="ada", **changes):
         "summary": "the rules",
     }
     return TableView(**usual | changes)
+
+
+def ahead_of(question, decided=False, **changes):
+    """The table while ada may choose ahead: in bo's turn or, for a bet, at the result."""
+    view = view_of(question, phase="playing" if question.is_turn else "result", **changes)
+    [mine] = view.seats
+    bo = replace(mine, name="bo", question=replace(MOVE, id=99) if question.is_turn else None)
+    return replace(
+        view, seats=(bo, replace(mine, number=2, question=None, ahead=question, decided=decided))
+    )
+
+
+def racing(names=("bo", "ada", "cy"), **changes):
+    """A tournament's first stage, in which these players have 300, 200, 100 chips and so on."""
+    contenders = tuple(
+        Contender(name, n + 1, 100 * (len(names) - n), standing=f"{n + 1} of {len(names)}")
+        for n, name in enumerate(names)
+    )
+    race = RaceView("casino", 8, 1, 1, contenders, headline="Stage 1, hand 3 of 10")
+    return TournamentView(10, 1, 2, "Stage 1.", replace(race, **changes), may_pick=True)
 
 
 def record_of(number, name="ada", net=10, insurance=0):

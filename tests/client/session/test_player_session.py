@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from tests.client.session.scripted import BET, MOVE, Scripted, record_of, view_of
+from tests.client.session.scripted import BET, MOVE, Scripted, racing, record_of, view_of
 from tests.server.table.room import Room
 from upcard_client.host.own_seat import find_rules
 from upcard_client.session.invitation import GuestAddress, Invitation
@@ -152,12 +152,6 @@ def test_lessons_are_turned_off_for_good_with_one_command():
     _, later = seated(view_of(MOVE), settings=Preferences.load())
     later.take_cue()
     assert (session.tip, later.tip) == ("", "")
-
-
-def test_an_insured_hand_that_breaks_even_is_not_called_a_loss():
-    table, session = seated()
-    table.show(view_of(), RoundEnded(record_of(1, net=0, insurance=5)))
-    assert session.result.text.startswith("You break even.") and session.result.tone == "plain"
 
 
 def test_a_new_name_is_remembered_once_the_server_has_taken_it():
@@ -308,21 +302,17 @@ def test_somebody_whom_the_host_skips_is_not_said_to_have_run_out_of_time():
         ({"rules": Rules(bet_seconds=5)}, 500, 500),
         ({}, 100, None),
         ({"rules": Rules(max_bet=5000)}, 500, None),
-        ({"name": "chips"}, 500, None),
+        ({"name": "casino-2"}, 500, 500),
+        ({"name": "chips", "rules": PRESETS["chips"]}, 500, None),
+        ({"tournament": racing()}, 500, None),
     ],
-    ids=["the same", "new clocks", "fewer chips", "new limits", "another table"],
+    ids=["the same", "new clocks", "fewer chips", "new limits", "a copy", "another game", "a race"],
 )
 def test_the_last_bet_is_offered_again_only_where_it_means_the_same(changes, most, usual):
     table, session = seated()
     session.answer(500)
     table.show(view_of(replace(BET, id=9, most=most), **changes))
     assert session.usual_bet == usual
-
-
-def test_an_insured_win_leads_with_what_it_won_in_all():
-    table, session = seated()
-    table.show(view_of(), RoundEnded(record_of(1, net=5, insurance=5)))
-    assert session.result.text.startswith("You win 5 in all. 20 beats 19: +10; insurance: -5")
 
 
 def test_chat_that_is_too_fast_or_too_long_is_kept_for_sending_again():

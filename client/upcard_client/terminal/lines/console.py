@@ -66,7 +66,7 @@ class Console:
             self.out.write("\a")
 
     def next_line(self) -> "asyncio.Future[str | None]":
-        """The next line that is not yet `heard`. A daemon thread reads it: that works everywhere."""
+        """The next line that is not yet `heard`. Only a daemon thread can read it everywhere."""
         if self._reading is None:
             line = self._reading = Future()
             line.set_running_or_notify_cancel()  # so that giving up on it does not cancel it

@@ -71,7 +71,7 @@ def test_80_by_24_holds_all_seven_seats_the_standings_and_only_the_moves_on_offe
 def test_the_footers_net_is_the_figure_in_the_standings_which_always_include_us():
     lines = drawn(scene_of(view_of(to_move("AS 6D")))).splitlines()
     assert lines[6].split()[:3] == ["7.", "ada", "-300"]
-    assert lines[-3].startswith(" net -300")
+    assert lines[-3].startswith(" 7th of 7  net -300")
 
 
 @pytest.mark.parametrize("size", SIZES[:2])
@@ -119,13 +119,13 @@ def test_an_insured_seat_shows_what_it_won_in_all(cards, outcome, net, dealer, l
 
 @pytest.mark.parametrize("size", SIZES)
 def test_during_betting_results_are_marked_as_the_last_rounds(size):
-    result = Remark("You win. 20 beats 19: +25", "good")
+    won = {"reasons": ("20 beats 19",)}
     then, now = (
-        canvas_of(scene_of(over(hand("TS QD", "win", 25), phase=phase), result=result), *size)
+        canvas_of(scene_of(over(hand("TS QD", "win", 25), phase=phase, **won)), *size)
         for phase in ("result", "betting")
     )
     screen = "\n".join(now.lines())
-    assert "Last round: dealer 19" in screen and "Last round: You win." in screen
+    assert "Last round: dealer 19" in screen and "Last round: 20 beats 19." in screen
     assert "last: " in screen and "ast" not in "".join(then.lines())
     faded = [
         any("faded" in style for row in each.rows() for style, _ in row) for each in (then, now)

@@ -2,16 +2,30 @@
 
 import contextlib
 
-from tests.client.session.scripted import BET, MOVE, Scripted, view_of
+import pytest
+from msgspec.structs import replace
+
+from tests.client.session.scripted import BET, MOVE, Scripted, ahead_of, racing, view_of
 from tests.client.terminal.screen.typist import typist
 from upcard_client.session.invitation import GuestAddress, Invitation
 from upcard_client.session.player_session import Hosting, PlayerSession
 from upcard_client.storage.preferences import Preferences
 from upcard_client.study.review.table_coach import TableCoach
 from upcard_client.terminal.screen.table_keys import TableKeys
-from upcard_protocol.commands import Answer, AnswerClaim, Release, Remove, SitOutPlayer, Skip
-from upcard_protocol.messages import Claim, Claims
+from upcard_protocol.commands import (
+    Answer,
+    AnswerClaim,
+    MovePlayer,
+    Release,
+    Remove,
+    SetTournament,
+    SitOutPlayer,
+    Skip,
+    Start,
+)
+from upcard_protocol.messages import Claim, Claims, Party, PartyTable
 from upcard_protocol.rules import PRESETS, Rules
+from upcard_protocol.tournament import TournamentView
 from upcard_protocol.view import SeatView
 
 WAYS = [
@@ -24,7 +38,7 @@ WAYS = [
 async def hosting(view):
     server, preferences = Scripted(), Preferences()
     host = Hosting(admin_key="key", find_rules=PRESETS.get, invitation=Invitation(WAYS, ""))
-    session = PlayerSession(server.client, preferences, TableCoach(), host)
+    session = PlayerSession(server.client, preferences, TableCoach(), host, chooses_ahead=True)
     server.on_update = session.absorb
     server.admit(view).sent.clear()
     async with typist() as person:
@@ -42,6 +56,60 @@ async def test_a_question_is_answered_only_once_it_has_been_seen():
         keys.note_what_is_seen()
         keys.press("h")
         assert server.sent == [Answer(MOVE.id, "hit")]
+
+
+@pytest.mark.parametrize("chose", [True, False], ids=["a choice was played", "the key was first"])
+async def test_a_key_that_meets_the_turn_makes_that_move_and_never_the_next(chose):
+    async with hosting(ahead_of(MOVE)) as (server, keys, _, _):
+        keys.note_what_is_seen()
+        keys.press("h")
+        for view in (view_of(MOVE),) * (not chose) + (view_of(replace(MOVE, id=3), "TS 6H 2C"),):
+            server.show(view)
+            keys.note_what_is_seen()
+            keys.press("h")
+        assert server.sent == [Answer(MOVE.id, "hit")]
+
+
+async def test_a_bet_half_typed_at_the_result_is_finished_when_it_is_asked_for():
+    async with hosting(ahead_of(BET)) as (server, keys, _, _):
+        for view, pressed in ((ahead_of(BET), ["1"]), (view_of(BET), ["5", "0", "enter"])):
+            server.show(view)
+            keys.note_what_is_seen()
+            for key in pressed:
+                keys.press(key)
+        assert server.sent == [Answer(BET.id, 150)]
+
+
+@pytest.mark.parametrize(("tournament", "sent"), [(racing(), [Answer(BET.id, 500)]), (None, [])])
+async def test_one_key_is_all_in_but_only_in_a_tournament(tournament, sent):
+    async with hosting(view_of(BET, tournament=tournament)) as (server, keys, _, _):
+        keys.note_what_is_seen()
+        keys.press("z")
+        assert server.sent == sent
+
+
+async def test_the_host_starts_with_one_key_and_calls_a_tournament_off_only_on_a_yes():
+    gathering = view_of(phase="waiting", tournament=TournamentView(10))
+    async with hosting(gathering) as (server, keys, person, _):
+        keys.press("s")
+        server.show(view_of(tournament=racing()))
+        keys.press("s")
+        for answer in ("\r", "y"):
+            keys.press("a")
+            await person.types("t")
+            await person.types(answer)
+        assert [sent.control for sent in server.sent] == [Start(), SetTournament(0)]
+
+
+async def test_the_host_moves_somebody_from_any_table():
+    async with hosting(view_of(copies=2)) as (server, keys, person, _):
+        server.say(
+            Party(Rules(), (PartyTable("casino", ("ada",)), PartyTable("casino-2", ("bo",))))
+        )
+        keys.press("a")
+        for key in ("l", "m", "\r"):
+            await person.types(key)
+        assert [sent.control for sent in server.sent] == [MovePlayer("bo", "casino")]
 
 
 async def test_a_request_for_a_name_is_allowed_only_once_it_has_been_seen():
