@@ -32,6 +32,6 @@ def test_the_full_screen_plays_it():
         screen.press("7" + ENTER)
         screen.shows("The goose hisses.", "Will you bluff the goose?", "[1] waddle away", "77")
         screen.press("1")
-        assert "bust" not in screen.shows("You win. The goose gave way: +7").lower()
+        assert "bust" not in screen.shows("The goose gave way.", "GOOSED +7").lower()
         screen.press("q")
         assert (screen.exit_status(), answers) == (0, [7, "waddle_off"])

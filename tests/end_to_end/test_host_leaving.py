@@ -47,7 +47,7 @@ def test_guests_wait_out_a_closed_window_and_leave_when_the_host_quits(front_end
                 second.shows("lin", ":of ")
                 second.press(CTRL_C)
                 assert (second.exit_status(), lin.exit_status()) == (0, 0)
-            assert "The host has left and closed the table" in lin.text
+            assert "The host has closed the table." in lin.text
 
 
 async def test_the_host_is_warned_about_people_and_not_about_the_tv():

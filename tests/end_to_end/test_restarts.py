@@ -116,7 +116,7 @@ def test_a_guest_is_told_why_the_hosts_table_closed(tmp_path):
             read_until(guest.stdout, "Table chips")
             host.send_signal(signal.SIGINT)
             assert (host.wait(), guest.wait()) == (0, 0)
-            assert "The host has left and closed the table" in guest.stderr.read()
+            assert "The host has closed the table" in guest.stderr.read()
             assert "Final Statistics" in guest.stdout.read()
 
 

@@ -24,7 +24,16 @@ from upcard_client.session.race import race_at
 from upcard_client.session.settings import Settings
 from upcard_client.session.updates import LinkChanged, Update
 from upcard_protocol.cards import Card
-from upcard_protocol.commands import Admin, AnswerClaim, Control, GetParty, ListClaims, TakeBackBet
+from upcard_protocol.commands import (
+    Admin,
+    AnswerClaim,
+    Control,
+    GetParty,
+    ListClaims,
+    Pause,
+    SetBots,
+    TakeBackBet,
+)
 from upcard_protocol.events import Answered, Event, Reacted, Renamed, RoundEnded, Said
 from upcard_protocol.lessons import lessons_at, topics_due
 from upcard_protocol.messages import (
@@ -284,10 +293,17 @@ class PlayerSession:
         self.log.extend(remark for remark in remarks if remark.place != "own")
         self.on_told(event, remarks)
 
-    def control(self, control: Control) -> None:
+    def control(self, control: Control, only_here: bool = False) -> None:
+        """Use a host's control on our table and its copies, or `only_here`. A pause stops all."""
         if self.hosting is None:
             raise Refusal(Code.FORBIDDEN, "Only the host can do that.")
-        self.client.send(Admin(self.hosting.admin_key, control, self.client.view.name))
+        view = self.client.view
+        # For these two, a table's name would leave its copies out.
+        is_for_all = isinstance(control, Pause) or (
+            isinstance(control, SetBots) and view.copies > 1
+        )
+        table = None if is_for_all and not only_here else view.name
+        self.client.send(Admin(self.hosting.admin_key, control, table))
 
     def answer_claim(self, allow: bool, name: str = "") -> None:
         """Allow or refuse the request for this name, or else the oldest. Raises `Refusal`."""
@@ -372,7 +388,7 @@ class PlayerSession:
             notes = (PRACTICE if view.practice else None, self.hosting and self.hosting.warning)
             self.tell(*(Remark(note, "notice") for note in notes if note))
         self._table, self._rang_in_round = view.name, 0
-        self._cued = self._chosen_at = None
+        self._cued = self._chosen_at = self.party = None
         if self._recalls_bet and not race_at(view):
             recent = (r for r in reversed(self.client.moment.joined.recent) if not r.tournament)
             bets = (seat.first_bet for record in recent if (seat := record.seat_of(me)))

@@ -74,7 +74,7 @@ class HostMenus:
         should_pause = self._are_open and (self._has_paused or is_urgent)
         if should_pause != self._has_paused:
             self._has_paused = should_pause
-            self._session.control(Pause(should_pause))
+            self._session.control(Pause(should_pause), only_here=True)
 
     def admin(self, invite: Action | None) -> Menu:
         """The controls. `invite` shows the QR code, where there can be guests."""

@@ -19,6 +19,7 @@ from upcard_client.terminal.screen.terminal import Terminal
 from upcard_client.terminal.screen.theme import gain_style
 from upcard_protocol.chips import signed
 from upcard_protocol.commands import GetParty
+from upcard_protocol.messages import Party
 
 _LOOKING = [Item("Looking…")]
 
@@ -37,7 +38,11 @@ class PartyMenus:
     def __init__(self, session: PlayerSession, terminal: Terminal) -> None:
         self._session = session
         self._terminal = terminal
-        self.ask_for_party = partial(session.client.send, GetParty())
+
+    def ask_for_party(self) -> None:
+        view = self._session.client.view
+        if view.ranked or view.tournament or view.copies > 1:  # else the view has all there is
+            self._session.client.send(GetParty())
 
     def lobby(self) -> Menu:
         keys = [("Enter", "sit"), ("w", "watch"), ("Esc", "back")]
@@ -66,9 +71,9 @@ class PartyMenus:
         return run
 
     def _standings(self) -> list[Item]:
-        party, me = self._session.party, self._session.client.name
-        if party is None:
-            return _LOOKING
+        view, me = self._session.client.view, self._session.client.name
+        unit = "chips" if view.rules.betting else "hands"
+        party = self._session.party or Party(view.rules, (), view.standings, unit, match=view.match)
         items = []
         for title, rows in tournament_lists(party):
             items.append(Item(title))

@@ -47,7 +47,7 @@ def test_a_host_and_a_guest_talk_take_a_bet_back_change_the_rules_and_see_the_en
             host.press("s")
             guest.shows("Your turn")
             guest.press("s")
-            assert re.search(r"1\. bo +\+10", guest.shows("net +10", "Last round: You win."))
+            assert re.search(r"1\. bo +\+10", guest.shows("net +10", "Last round: 18 beats 17."))
 
             host.press("ah")
             host.shows("House rules", "Decks in the shoe")

@@ -57,7 +57,7 @@ def test_a_round_with_a_bad_bet_arrows_a_hint_and_a_reason(charts):
         screen.press("k")
         screen.shows("Running count -3")
         screen.press("s")
-        screen.shows("20 beats 19: +25", "1 hand: won 100%", "Your bet:  25 ")
+        screen.shows("20 beats 19.", "WIN +25", "1 hand: won 100%", "Your bet:  25 ")
         screen.press(ENTER)
         screen.shows("round 2", "Your turn", "bet 25")
 
@@ -68,7 +68,7 @@ def test_keys_pressed_before_a_question_do_not_answer_it():
         screen.press(ENTER + "hhh")
         screen.shows("Your turn", "You have 20.")
         screen.press("s")
-        screen.shows("20 beats 19: +5")
+        screen.shows("20 beats 19.", "WIN +5")
 
 
 def test_typing_in_the_chat_plays_no_move():
@@ -79,7 +79,7 @@ def test_typing_in_the_chat_plays_no_move():
         screen.press("thush q" + ENTER)
         screen.shows("<login> hush q", "You have 20.")
         screen.press("s")
-        screen.shows("20 beats 19: +5")
+        screen.shows("20 beats 19.", "WIN +5")
 
 
 def test_a_half_typed_bet_survives_resizing():
@@ -186,14 +186,14 @@ def test_a_host_runs_the_evening_and_is_asked_before_closing_it():
             host.shows("Your turn")
             assert b"\a" in host.output
             host.press("s")
-            host.shows("Final standings", "#1", "+10", "a no gives up your seat")
+            host.shows("Final standings", "#1", "+10", "a no sits it out")
             host.press("q")
             host.shows("Quitting closes the table for 1 guest.")
             host.press("y")
             host.shows("Final standings", "You have closed the table.", "[Enter] leave")
             host.press("q")
             assert (host.exit_status(), guest.wait()) == (0, 0)
-            assert "The host has left and closed the table. Nothing is kept" in guest.stderr.read()
+            assert "The host has closed the table." in guest.stderr.read()
 
 
 def test_a_host_is_told_of_each_of_their_controls_once():
