@@ -33,6 +33,16 @@ class Guest:
             self._answered = self._question()
             await self.send("answer", question=self._answered, choice=choice)
 
+    async def choose_ahead(self, choice):
+        await self.until(lambda: "ahead" in self.seat())
+        await self.send("answer", question=self.seat()["ahead"]["id"], choice=choice)
+
+    async def play_safe(self):
+        """If a question is open: bet the minimum, stand, or say no."""
+        if (question := self.seat().get("question")) and question["id"] != self._answered:
+            safe = {"bet": question.get("least"), "move": "stand"}
+            await self.answer(safe.get(question["kind"], "no"))
+
     async def listen(self):
         async for frame in self._socket:
             if view := json.loads(frame).get("view"):
@@ -58,3 +68,18 @@ async def guest(server, name, password=None, **join):
         finally:
             listening.cancel()
             await asyncio.gather(listening, return_exceptions=True)
+
+
+@contextlib.asynccontextmanager
+async def crowd(server, names, **join):
+    """These guests, who arrive in this order."""
+    async with contextlib.AsyncExitStack() as stack:
+        yield [await stack.enter_async_context(guest(server, name, **join)) for name in names]
+
+
+async def play_safe(guests, until):
+    async with asyncio.timeout(60):
+        while not until():
+            for visitor in guests:
+                await visitor.play_safe()
+            await asyncio.sleep(0.005)

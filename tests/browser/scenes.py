@@ -6,6 +6,7 @@ from playwright.async_api import expect
 
 from tests.browser.browsers import button, press, shows, sit_down
 from tests.browser.guests import guest
+from tests.browser.party_scenes import tournament, twelve_guests
 from tests.browser.servers import hosting_pages, serving_pages
 
 FULL_TABLE = {
@@ -84,14 +85,19 @@ async def full_table(folder, phone, tv, look):
         await shows(tv, "Wolfeschlegelsteinhausen to play")
         await guests[6].send("react", reaction="clap")
         await look("seven-dealt")
+        await guests[4].choose_ahead("hit")
+        await press(phone, "Split")
+        await shows(phone, "You will split")
+        await look("seven-ahead")
         await press(phone, "React")
         await look("reacting", on_tv=False)
         await guests[2].answer(*["split"] * 3, *["stand"] * 4)
-        await press(phone, *["Split"] * 3, *["Hit"] * 3, "Hit anyway", "Stand")
+        await shows(phone, "Hand 1 of 2")
+        await press(phone, *["Split"] * 2, *["Hit"] * 3, "Hit anyway", "Stand")
         await shows(phone, "Hand 2 of 4")
         await look("seven-split")
         await press(phone, "Stand", "Stand", "Stand")
-        await guests[4].answer(*["hit"] * 5)
+        await guests[4].answer(*["hit"] * 4)
         await guests[5].answer("hit")
         await guests[6].answer("double")
         await shows(phone, "Zoë to play")
@@ -145,4 +151,4 @@ async def duel(folder, phone, tv, look):
         await look("duel")
 
 
-EVENINGS = (alone, full_table, high_roller, duel)
+EVENINGS = (alone, full_table, high_roller, duel, twelve_guests, tournament)
