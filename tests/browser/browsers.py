@@ -31,12 +31,13 @@ _FLAGS = (
 )
 
 # The page ignores a tap that comes too soon after its button. This makes every tap and key seem to
-# have come later, so that a test need not wait as a person would. A move that has been pressed is
+# have come later, so that a test need not wait as a person would. A move that has been played is
 # marked, so that the next press waits for the next question's.
 _UNHURRIED = """for (const type of ["pointerdown", "click"]) addEventListener(type, (event) => {
     const begins = type === "pointerdown" || event.detail === 0;
     if (begins) Object.defineProperty(event, "timeStamp", { value: Infinity });
-    if (type === "click") event.target.closest(".option")?.setAttribute("aria-disabled", "true");
+    const move = type === "click" && event.target.closest(".option:not([aria-pressed])");
+    if (move) move.setAttribute("aria-disabled", "true");
 }, true);"""
 
 _TRANSPARENT = "addEventListener('DOMContentLoaded', () => document.body.style.opacity = 0)"

@@ -5,6 +5,9 @@ import contextlib
 import json
 
 from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed
+
+from tests.browser.browsers import PATIENCE_MS
 
 
 class Guest:
@@ -13,6 +16,7 @@ class Guest:
         self.view = {"seats": []}
         self._socket = socket
         self._answered = None
+        self._pongs = 0
         self._changed = asyncio.Condition()
 
     async def send(self, command, **fields):
@@ -23,7 +27,7 @@ class Guest:
         return next((seat for seat in self.view["seats"] if seat["name"] == wanted), {})
 
     async def until(self, condition):
-        async with asyncio.timeout(60), self._changed:
+        async with asyncio.timeout(PATIENCE_MS / 1000), self._changed:
             await self._changed.wait_for(condition)
 
     async def answer(self, *choices):
@@ -43,10 +47,17 @@ class Guest:
             safe = {"bet": question.get("least"), "move": "stand"}
             await self.answer(safe.get(question["kind"], "no"))
 
+    async def sync(self):
+        """Wait until the server has dealt with what we sent, and we have read what it did."""
+        pongs = self._pongs
+        await self.send("ping")
+        await self.until(lambda: self._pongs > pongs)
+
     async def listen(self):
-        async for frame in self._socket:
-            if view := json.loads(frame).get("view"):
-                self.view = view
+        with contextlib.suppress(ConnectionClosed):
+            async for message in (json.loads(frame) async for frame in self._socket):
+                self.view = message.get("view", self.view)
+                self._pongs += message["type"] == "pong"
                 async with self._changed:
                     self._changed.notify_all()
 
@@ -55,19 +66,26 @@ class Guest:
 
 
 @contextlib.asynccontextmanager
-async def guest(server, name, password=None, **join):
+async def connected(server, name):
+    """A guest who has not said hello."""
     async with connect(server.url, subprotocols=["upcard.v2.json"], proxy=None) as socket:
         visitor = Guest(name, socket)
         listening = asyncio.create_task(visitor.listen())
-        token = f"the token of {name}".ljust(16)
-        await visitor.send("hello", name=name, token=token, password=password)
-        await visitor.send("join", **join)
-        await visitor.until(lambda: "name" in visitor.view)
         try:
             yield visitor
         finally:
             listening.cancel()
             await asyncio.gather(listening, return_exceptions=True)
+
+
+@contextlib.asynccontextmanager
+async def guest(server, name, password=None, **join):
+    async with connected(server, name) as visitor:
+        token = f"the token of {name}".ljust(16)
+        await visitor.send("hello", name=name, token=token, password=password)
+        await visitor.send("join", **join)
+        await visitor.until(lambda: "name" in visitor.view)
+        yield visitor
 
 
 @contextlib.asynccontextmanager
@@ -78,7 +96,7 @@ async def crowd(server, names, **join):
 
 
 async def play_safe(guests, until):
-    async with asyncio.timeout(60):
+    async with asyncio.timeout(PATIENCE_MS / 1000):
         while not until():
             for visitor in guests:
                 await visitor.play_safe()

@@ -5,8 +5,8 @@ import re
 from playwright.async_api import expect
 
 from tests.browser.browsers import button, press, seat, shows, sit_down
-from tests.browser.guests import crowd, guest, play_safe
-from tests.browser.servers import party_server
+from tests.browser.guests import crowd, play_safe
+from tests.browser.servers import serving_pages
 from upcard_protocol.rules import Rules
 
 NAMES = ("Bo", "Wolfeschlegelsteinhausen", "Christopher A", "Christopher B", "Мария", "Zoë", "Di")
@@ -29,8 +29,8 @@ async def open_scores(page):
 
 
 async def twelve_guests(folder, phone, tv, look):
-    """A second table opens, friends move, the page reloads, the server restarts, the host closes."""
-    with party_server() as server:
+    """Friends change tables, the page reloads, the server restarts, and the host closes."""
+    with serving_pages("casino", tables=2) as server:
         await tv.goto(server.page + "tv")
         async with crowd(server, NAMES) as first:
             await sit_down(phone, server.page, "Ada")
@@ -82,10 +82,10 @@ async def twelve_guests(folder, phone, tv, look):
 
 async def tournament(folder, phone, tv, look):
     """Ada goes out on a sealed bet, picks a champion, plays freely, and watches the final."""
-    with party_server(Rules(max_bet=0), tournament=2, seed=1) as server:
+    with serving_pages(Rules(max_bet=0), tournament=2, seed=1) as server:
         await tv.goto(server.page + "tv")
         await sit_down(phone, server.page, "Ada")
-        async with crowd(server, NAMES) as guests, guest(server, "Eye", watch=True):
+        async with crowd(server, NAMES) as guests:
 
             def ada():
                 return next((found for each in guests if (found := each.seat("Ada"))), {})
@@ -93,7 +93,8 @@ async def tournament(folder, phone, tv, look):
             def all_are(condition):
                 return all(condition(each.view["tournament"]) for each in guests)
 
-            await shows(phone, "A tournament starts when the host says. 8 players so far.")
+            await shows(phone, "You are in the tournament")
+            await shows(phone, "starts when the host says. 8 players so far.")
             await look("gathering")
             server.stack(everybody_has(17, dealer=18, players=4))
             server.admin("start")

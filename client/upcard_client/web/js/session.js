@@ -302,7 +302,8 @@ export class Session {
     for (const event of events) {
       if (event.type === "renamed" && event.old === this.name) this.#welcomed(event.new);
       const text = newsOf(event, this.name);
-      if (text) this.#post(text);
+      // The ceremony says who the champion is.
+      if (text && !(table.race && text === view.tournament?.headline)) this.#post(text);
     }
     const held = !moved && before.seats.find(({ name }) => name === this.name);
     if (held && !this.seat && !this.#standingUp) {
@@ -316,7 +317,7 @@ export class Session {
     this.#rejoining = false;
     if (this.#isTv) return;
     if (joined) this.turn.resume(joined.chosen);
-    if (before && moved && this.seat) this.#post(`You are now at ${view.name}.`);
+    if (before && moved && this.seat && !table.race) this.#post(`You are now at ${view.name}.`);
     const watch = !table.hasPlace(this.name);
     const follow = watch && this.#saved.get("place")?.follow;
     this.#saved.set("place", { table: view.name, watch, follow });

@@ -152,7 +152,7 @@ function askingAhead(table, name, chosen, hand) {
   if (race && view.phase === "betting") {
     return [bet ? `You will bet ${bet}` : waitingFor(table), bettingSoFar(view, race, name)];
   }
-  return chosen ? [`You will ${chosen}`, waitingFor(table)] : ["Choose now, for your turn", hand];
+  return [chosen ? `You will ${chosen}` : "Choose now, for your turn", hand];
 }
 
 /**

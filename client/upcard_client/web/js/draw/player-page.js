@@ -16,6 +16,7 @@ import { ceremonyOf } from "./tournament.js";
 /** @import { Panel, Part, App } from "../player.js" */
 
 const BUBBLE_MS = 6000;
+const NOTICES_SHOWN = 2;
 const ICONS = {
   scores: "M8 20h8m-4-5v5M7 4h10v6a5 5 0 0 1-10 0ZM7 6H3.5q0 5 4 5.5M17 6h3.5q0 5-4 5.5",
   chat: "M6 4.5h12a3 3 0 0 1 3 3v6a3 3 0 0 1-3 3h-6l-5 4v-4H6a3 3 0 0 1-3-3v-6a3 3 0 0 1 3-3Z",
@@ -49,7 +50,9 @@ function game(app, table) {
       "div.notices",
       { role: "status" },
       !online && h("p.offline", {}, away),
-      notices.map((text) => h("p", { key: text }, withNames(text, table.names))),
+      notices
+        .slice(-NOTICES_SHOWN)
+        .map((text) => h("p", { key: text }, withNames(text, table.names))),
     ),
     adviceOf(app, table),
     dockOf(app, table),
@@ -88,9 +91,7 @@ function bar(app, table) {
       "div.titles",
       {},
       h("h1", {}, (race?.hands_left && contender?.standing) || title),
-      race
-        ? h("p", {}, race.headline)
-        : h("p.one-line", {}, roundOf(view), view.practice && " · practice"),
+      !race && h("p.one-line", {}, roundOf(view), view.practice && " · practice"),
     ),
     h(
       "nav",
@@ -100,6 +101,7 @@ function bar(app, table) {
       app.host?.pass && opener("host", app.host.claims.length > 0 && dot("somebody is asking")),
       opener("menu"),
     ),
+    race && h("p.stage", {}, withNames(race.headline ?? "", table.names)),
   );
 }
 

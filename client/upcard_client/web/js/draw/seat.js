@@ -51,9 +51,7 @@ export function seatOf(table, seat, { mine, staking, bend = 0, chance }) {
     "div.seat",
     props,
     hands.length ? h("div.hands", {}, hands.map(drawHand)) : spot(bet, sealed),
-    plate(table, seat, moving && !mine),
-    table.race?.button === seat.number && mark("button", "B", "has the button"),
-    seat.decided && !sealed && mark("decided", "✓", "has decided"),
+    plate(table, seat, moving && !mine, seat.decided && !sealed),
     chance !== undefined && h("span.chance", {}, percent(chance), spoken(" to go through")),
     reaction && h("span.reaction", { key: reaction.at, "aria-hidden": "true" }, reaction.text),
   );
@@ -161,8 +159,10 @@ function spot(bet, sealed) {
  * @param {Table} table
  * @param {SeatView} seat
  * @param {boolean} timed whether to show its clock, in place of the avatar
+ * @param {boolean} [decided] whether a choice made ahead is waiting
  */
-function plate(table, seat, timed) {
+function plate(table, seat, timed, decided) {
+  const hasButton = table.race?.hands_left && table.race.button === seat.number;
   const clock = timed && table.clockOf(seat);
   const facts = [
     STATUSES[seat.status ?? ""] ?? (table.betting && amount(seat.chips)),
@@ -179,6 +179,8 @@ function plate(table, seat, timed) {
       nameOf(seat.name),
       h("span.facts.one-line", {}, facts.filter(Boolean).join(" · ")),
     ),
+    Boolean(hasButton) && mark("button", "B", "has the button"),
+    decided && mark("decided", "✓", "has decided"),
   );
 }
 

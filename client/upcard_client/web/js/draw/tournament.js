@@ -34,10 +34,10 @@ export function candidatesOf(app, { view }) {
   const candidates = racesIn(app).flatMap((race) =>
     race.contenders
       .filter(({ name }) => fateOf(race, name) !== "out")
-      .map(({ name, standing }) =>
+      .map(({ name, chips }) =>
         row(
           name,
-          `${race.table}: ${standing}`,
+          `${amount(chips)} at ${race.table}`,
           name === app.champion
             ? h("small", {}, "Your pick")
             : action("Pick", name, () => app.pickChampion(name)),
@@ -45,7 +45,11 @@ export function candidatesOf(app, { view }) {
       ),
   );
   return [
-    h("p.quiet", {}, "If your pick wins, you share the glory. You may change it until the final."),
+    h(
+      "p.quiet",
+      {},
+      "If your pick wins, the ceremony names you. You may change it until the final.",
+    ),
     h("ul.rows", {}, candidates),
   ];
 }

@@ -27,14 +27,18 @@ export function whileWaiting(app, table) {
   const inLine = (view.queue ?? []).indexOf(name) + 1;
   const status = waitingFor(table);
   if (seat?.question && !view.paused) return ["One moment…", ""];
+  const isGathering = view.tournament && !view.tournament.stage && view.phase === "waiting";
+  if (isGathering && table.hasPlace(name)) return ["You are in the tournament", status];
   if (inLine) return [`You are ${ordinal(inLine)} in line for a seat`, whyOut || status];
+  if (view.tournament?.champion && race)
+    return ["The tournament is over", "The host says what is next."];
   if (!seat && view.tournament?.stage) return spectating(app, table);
   if (!seat) {
     const played = table.betting && view.standings?.some((standing) => standing.name === name);
     const kept = played ? ", and your chips are kept" : "";
     return [`You are watching${kept}`, whyOut || status];
   }
-  if (fateOf(race, name) === "through" && !table.isFinal) return ["You are through!", status];
+  if (fateOf(race, name) === "through") return ["You are through!", status];
   if (seat.status === "sitting_out") {
     if (race) return ["The table is playing for you", "You bet the minimum and stand."];
     const warning = view.queue && "Somebody is in line, and gets your seat after a minute.";
@@ -104,7 +108,6 @@ export function lastResult({ results }, name) {
  */
 function spectating({ session: { name }, champion }, table) {
   const status = waitingFor(table);
-  if (table.view.tournament?.champion) return [status, ""];
   if (champion) return [`You are backing ${champion}`, status];
   const isOut = fateOf(table.race, name) === "out";
   return [isOut ? "You are out of the tournament" : "You are watching the tournament", status];
