@@ -21,7 +21,7 @@ def everybody_has(total, dealer, players):
 
 
 def host_link(server):
-    return server.page + re.search(r"#host=\S+", server.admin("link"))[0]
+    return re.search(r"http\S+#host=\S+", server.admin("link"))[0]
 
 
 async def open_scores(page):
@@ -103,6 +103,7 @@ async def tournament(folder, phone, tv, look):
             rivals = [each for each in guests if each.seat("Ada")]
             await shows(phone, "Stage 1, hand 1 of 2: the top 2 go through")
             await shows(phone, "The button bets and plays first")
+            await press(phone, "Got it")
             await look("race-bet")
             await press(phone, "Add 25", "Place bet")
             await play_safe(rivals, until=lambda: ada().get("hands") and ada().get("question"))

@@ -48,6 +48,7 @@ export function whileWaiting(app, table) {
     return [`Your sealed bet is ${amount(Number(turn.chosen))}`, status];
   }
   if (view.phase === "playing" && !seat.hands) return ["You are in the next round", status];
+  if (seat === table.spotlit && !view.paused) return [`You ${table.acted?.choice}`, ""];
   if (view.phase === "result" && seat.hands) return [resultOf(table, name), ""];
   if (view.phase === "betting" && race) return [status, bettingSoFar(view, race, name)];
   return [status, table.betweenRounds ? lastResult(table, name) : situation(view, table.mover)];
