@@ -37,7 +37,7 @@ async def test_every_control_works_from_the_phone_of_a_host_who_is_playing(phone
             await bo.until(lambda: bo.seat().get("sat_out_by") == "host")
             await press(phone, "Move to casino-2")
             await di.until(lambda: di.seat("Bo"))
-            await unfold(phone, "Zoë")
+            await unfold(phone, "Bo", "Zoë")
             await press(phone, "Remove", "Remove: sure?")
             await shows(phone, "7 players at 2 tables")
             async with connected(server, "Di") as other:
@@ -76,7 +76,7 @@ async def test_every_control_works_from_the_phone_of_a_host_who_is_playing(phone
 async def test_a_guest_fetches_no_controls_and_a_used_link_gives_none(phone):
     fetched = []
     phone.on("request", lambda request: fetched.append(request.url))
-    with serving_pages("casino") as server:
+    with serving_pages("casino", real_time=True) as server:
         await sit_down(phone, server.page, "Eve")
         await expect(button(phone, "Place bet")).to_be_visible()
         assert not [url for url in fetched if "host" in url]

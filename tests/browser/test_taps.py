@@ -32,7 +32,7 @@ WebSocket.prototype.send = function (frame) {
 };
 let questions = 100;
 window.show = (view) => {
-    for (const { question } of view.seats) if (question) question.id = questions++;
+    for (const { ahead, question = ahead } of view.seats) if (question) question.id = questions++;
     socket.onmessage({ data: JSON.stringify({ type: "state", now: 0, view }) });
 };
 window.inDock = (selector) => [...document.querySelectorAll(`.dock ${selector}`)];
@@ -63,7 +63,7 @@ WALK = """(docks) => {
     holding = true;
     for (const [from, first] of Object.entries(docks)) {
         for (const [to, second] of Object.entries(docks)) {
-            if (from === to && !second.seats[0].question) continue;
+            if (from === to && !second.seats[0].question && !second.seats[0].ahead) continue;
             show(first);
             now += 1000;
             const last = inDock(".answers button").at(-1);
@@ -113,6 +113,8 @@ DOCKS = {
     "rebuy": view("betting", question=asked("rebuy", "yes", "no")),
     "insurance": view("playing", hands=TWENTY, question=asked("insurance", "yes", "no")),
     "move": view("playing", hands=TWENTY, question=asked("move", "hit", "stand", "split")),
+    "move ahead": view("playing", hands=TWENTY, ahead=asked("move", "hit", "stand", "split")),
+    "next bet": view("result", hands=TWENTY, ahead=asked("bet", least=5, most=500)),
     "waiting": view("playing", hands=TWENTY),
     "result": view("result", question=asked("continue", "deal")),
     "podium": view("podium", question=asked("rematch", "yes", "no")),
@@ -193,3 +195,38 @@ async def test_real_double_taps_a_held_mouse_and_early_keys_stake_and_play_nothi
         assert await answers(phone) == [5, 5]
         await phone.keyboard.press("h")
         assert await answers(phone) == [5, 5, "hit"]
+
+
+async def test_a_tap_on_its_way_as_the_turn_comes_makes_that_one_move(phone, server):
+    async def deal_behind(bo):
+        server.stack("TS 2H 9C TD 3H KC 4H 5H")
+        await tap(phone, "Place bet")
+        await bo.answer(5)
+        await shows(phone, "Choose now")
+        await phone.evaluate("now += 1000; sent.length = 0")
+
+    async def press_through_the_turn(bo, move, then):
+        await button(phone, move).hover()
+        await phone.mouse.down()
+        await bo.answer("stand")
+        await shows(phone, "Your move")
+        await shows(phone, then)
+        await phone.mouse.up()
+
+    await phone.keyboard.press("w")
+    await shows(phone, "You are watching")
+    async with guest(server, "Bo") as bo:
+        await phone.keyboard.press("w")
+        await deal_behind(bo)
+        await press_through_the_turn(bo, "Hit", then="5 against 9")
+        await shows(phone, "9 against 9")
+        assert await answers(phone) == ["hit"]
+        await tap(phone, "Stand")
+
+        # Here the earlier choice is played first, so the tap or key would answer the next question.
+        await deal_behind(bo)
+        await tap(phone, "Hit")
+        await bo.until(lambda: bo.seat("Ada").get("decided"))
+        await press_through_the_turn(bo, "Stand", then="9 against 9")
+        await phone.keyboard.press("h")
+        assert await answers(phone) == ["hit"]

@@ -73,7 +73,8 @@ class House:
             saved, self._write = store.saved, store.commit
         else:
             saved, self._write = load(self._memory), lambda batch: batch.write(self._memory)
-        self.admin_key = AdminKey(saved.server_id, self.address.url, config.admin_key)
+        page = self.invitation.chosen.url
+        self.admin_key = AdminKey(saved.server_id, self.address.url, config.admin_key, page=page)
         self.hub = Hub(config, saved, clock, self._commit, self._offload)
         # Or a player's terminal would keep these rounds in their own history.
         self.hub.greeting = structs.replace(self.hub.greeting, stores_rounds=bool(self._data))

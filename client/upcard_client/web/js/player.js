@@ -196,7 +196,7 @@ export class App {
       this.#stake = new Stake(questionKey, question, last);
     }
     if (questionKey !== this.#shown) this.unconfirmedMove = null;
-    if (due) this.reacting = false;
+    if (due || !this.session.seat) this.reacting = false;
     if (!table && this.panel !== "host") this.panel = null;
     if (table && !table.view.tournament?.stage && this.champion) this.saved.set("champion", "");
     if (this.panel === "chat") table?.chat.markRead();

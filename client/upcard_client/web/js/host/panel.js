@@ -23,7 +23,7 @@ const DEFAULT_CLOCKS = { turn_seconds: 30, bet_seconds: 20 };
 export function controlsOf(remote, app) {
   const { party, reply } = remote;
   const status = h("p.reply", { role: "status", is: { refused: reply.isRefusal } }, reply.text);
-  if (!party) return [status];
+  if (!party) return [status, !reply.text && h("p.quiet", {}, "Asking the server…")];
 
   /** A button for what cannot be undone. @type {Drastic} */
   const drastic = (label, control) => {
