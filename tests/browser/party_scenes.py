@@ -24,8 +24,8 @@ def host_link(server):
     return re.search(r"http\S+#host=\S+", server.admin("link"))[0]
 
 
-async def open_scores(page):
-    await page.get_by_role("navigation").get_by_role("button", name="Scores").click()
+async def open_panel(page, name):
+    await page.get_by_role("navigation").get_by_role("button", name=name).click()
 
 
 async def twelve_guests(folder, phone, tv, look):
@@ -37,7 +37,7 @@ async def twelve_guests(folder, phone, tv, look):
             await shows(phone, "The others are at other tables")
             await look("alone-at-a-copy")
             await press(phone, "Find friends")
-            await shows(phone, "Christopher B, Мария, Zoë, Di. Full")
+            await shows(phone, "Full: Bo, Wolfeschlegelsteinhausen, Christopher A")
             await look("who-sits-where", on_tv=False)
             await press(phone, "Close")
             async with crowd(server, LATECOMERS) as second:
@@ -55,8 +55,9 @@ async def twelve_guests(folder, phone, tv, look):
                 server.restart()
         async with crowd(server, NAMES + LATECOMERS, since=1) as guests:
             await guests[0].send("say", text="Come over here")
+            await open_panel(phone, "Chat")
             await shows(phone, "Come over here")
-            await open_scores(phone)
+            await open_panel(phone, "Scores")
             await expect(phone.locator(".standings li")).to_have_count(12)
             await look("party-scores")
             server.admin("move", "Di", "casino-2")
@@ -127,7 +128,7 @@ async def tournament(folder, phone, tv, look):
             await play_safe(rivals, until=lambda: not ada())
             await shows(phone, "You are out of the tournament")
             await look("out")
-            await open_scores(phone)
+            await open_panel(phone, "Scores")
             await expect(phone.locator(".standings .cut")).to_have_count(2)
             await look("races", on_tv=False)
 

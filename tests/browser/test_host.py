@@ -64,16 +64,8 @@ async def test_every_control_works_from_the_phone_of_a_host_who_is_playing(phone
             await press(phone, "Call the tournament off", "Call the tournament off: sure?")
             await di.until(lambda: "tournament" not in di.view)
 
-        # The pass outlasts a reload, and not the server.
-        await phone.reload()
-        await press(phone, "Host")
-        await expect(button(phone, "Pause")).to_be_visible()
-        server.restart()
-        await shows(phone, "open a new link")
-        await expect(button(phone, "Host")).to_have_count(0)
 
-
-async def test_a_guest_fetches_no_controls_and_a_used_link_gives_none(phone):
+async def test_only_a_fresh_link_gives_the_controls_and_they_last_until_the_server_stops(phone):
     fetched = []
     phone.on("request", lambda request: fetched.append(request.url))
     with serving_pages("casino", real_time=True) as server:
@@ -87,4 +79,13 @@ async def test_a_guest_fetches_no_controls_and_a_used_link_gives_none(phone):
         await phone.goto(link)
         await expect(phone.locator(".reply.refused")).to_contain_text("link")
         await expect(button(phone, "Pause")).to_have_count(0)
+        await expect(button(phone, "Host")).to_have_count(0)
+
+        await phone.goto(host_link(server))
+        await expect(button(phone, "Pause")).to_be_visible()
+        await phone.reload()
+        await press(phone, "Host")
+        await expect(button(phone, "Pause")).to_be_visible()
+        server.restart()
+        await shows(phone, "open a new link")
         await expect(button(phone, "Host")).to_have_count(0)

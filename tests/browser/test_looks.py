@@ -22,8 +22,9 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 # Resizing, large text and axe are slow, so they see each kind of screen once.
 TIGHTEST = {"door", "hint", "insurance", "seven-split", "seven-results", "podium"}
 ENLARGED = TIGHTEST | {"second-tap", "even-money", "reacting", "ending"}
+ENLARGED |= {"seven-ahead", "race-bet", "out", "host"}
 ENLARGED |= {"menu", "tables", "how-to-play", "chat", "players"}
-AUDITED = {"door", "menu", "seven-split", "chat", "ending"}
+AUDITED = {"door", "menu", "seven-split", "chat", "ending", "host", "sealed"}
 AUDITED_ON_TV = {"seven-split"}
 
 AXE = """axe.run({ resultTypes: ["violations"] }).then(({ violations }) =>
@@ -90,7 +91,9 @@ async def test_nothing_is_hidden_cut_off_or_inaccessible(evening, tmp_path, phon
             faults[scene, "tv"] = await tv.evaluate(FAULTS, False)
         for size in (LAPTOP, SIDEWAYS, PHONE) if scene in TIGHTEST else (PHONE,):
             await phone.set_viewport_size(viewport(size))
-            faults[scene, size] = await phone.evaluate(FAULTS, scene in ("ending", "left"))
+            faults[scene, size] = await phone.evaluate(
+                FAULTS, scene in ("ending", "party-ending", "left")
+            )
         if scene in ENLARGED:
             async with large_text(phone):
                 faults[scene, "large text"] = await phone.evaluate(FAULTS, True)

@@ -71,7 +71,8 @@ export class App {
   /** The first lesson that the server says is due, and that has not been read in this game. */
   get tip() {
     const { lessons, table, seat } = this.session;
-    if (!seat || !this.saved.get("tips") || table?.view.phase === "podium") return undefined;
+    const isCovered = this.panel || table?.view.phase === "podium";
+    if (!seat || !this.saved.get("tips") || isCovered) return undefined;
     const prefix = table?.game === "blackjack" ? "" : `${table?.game} `;
     return lessons?.due
       ?.map((topic) => ({ id: prefix + topic, text: lessons.lessons[topic] }))

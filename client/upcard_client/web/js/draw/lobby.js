@@ -31,8 +31,8 @@ export function lobbyOf(app, table) {
   const copy = (/** @type {PartyTable} */ { name, players = [], robots, race }) => {
     const free = seatsAt(view.rules) - players.length;
     const company = [...players, robots && counted(robots, "bot")].filter(Boolean).join(", ");
-    const room = race?.headline ?? (free ? `${counted(free, "seat")} free` : "Full");
-    const about = withNames(company ? `${company}. ${room}` : room, players);
+    const room = race ? "In the tournament" : free ? `${counted(free, "seat")} free` : "Full";
+    const about = withNames(company ? `${room}: ${company}` : room, players);
     return row(name, about, ...waysTo(name, !race && (free ? "Join" : "Queue")));
   };
   const others = tables

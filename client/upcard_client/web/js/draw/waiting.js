@@ -30,8 +30,7 @@ export function whileWaiting(app, table) {
   const isGathering = view.tournament && !view.tournament.stage && view.phase === "waiting";
   if (isGathering && table.hasPlace(name)) return ["You are in the tournament", status];
   if (inLine) return [`You are ${ordinal(inLine)} in line for a seat`, whyOut || status];
-  if (view.tournament?.champion && race)
-    return ["The tournament is over", "The host says what is next."];
+  if (view.tournament?.champion && race) return ["The tournament is over", "Waiting for the host"];
   if (!seat && view.tournament?.stage) return spectating(app, table);
   if (!seat) {
     const played = table.betting && view.standings?.some((standing) => standing.name === name);

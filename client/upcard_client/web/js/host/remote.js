@@ -54,7 +54,8 @@ export class Remote {
     this.unconfirmed = "";
     if (this.#isTrusted) this.#send(control);
     else this.reply = { text: "Not sent: the server is out of reach just now.", isRefusal: true };
-    if (control.type === "close" && this.#isTrusted) this.#app.open(null); // The ending comes next.
+    if (control.type === "close" && this.#isTrusted)
+      this.#app.open(null); // The ending comes next.
     else this.#app.draw();
   }
 
