@@ -1,5 +1,6 @@
 """Chips. The server counts in whole tenths, so it never rounds; the wire carries chips."""
 
+import functools
 from typing import Annotated
 
 from msgspec import Meta
@@ -11,6 +12,7 @@ Chips = Annotated[int, Meta(ge=-(10**18), le=10**18)] | Finite
 TENTHS_PER_CHIP = 10
 
 
+@functools.lru_cache(maxsize=4096)  # every frame converts the same few balances
 def to_chips(tenths: Tenths) -> Chips:
     """A whole number of chips comes out as an integer: 75 tenths are 7.5, and 70 are 7."""
     return tenths / TENTHS_PER_CHIP if tenths % TENTHS_PER_CHIP else tenths // TENTHS_PER_CHIP

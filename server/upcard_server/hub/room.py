@@ -52,7 +52,6 @@ class Room:
         self._sequence = 0
         self._stored = b""
         self._recent: dict[PersonId, tuple[PlayedRound, ...]] = {}
-        self._shown: TableView | None = None
         self._stopped = False
         self._timer: Timer | None = None
         self._timer_due = 0.0
@@ -86,10 +85,10 @@ class Room:
 
     def refresh(self) -> None:
         """Send a frame if the standings have changed since the last, by play at other tables."""
-        if self.links and (shown := self._shown):
-            scores = shown.standings, shown.ranked, shown.copies, shown.match, shown.tournament
-            if self.table.format.scoreboard() != scores:
-                self._outbox.changed(self)
+        table, shown = self.table, self.table.last_scoreboard
+        table.last_scoreboard = None
+        if self.links and table.scoreboard() != shown:
+            self._outbox.changed(self)
 
     def control(self, control: TableControl | PlayerControl) -> str:
         """Carry out a host's control, and return what the table was told."""
@@ -154,7 +153,7 @@ class Room:
             self._clock.call_later(0, lambda: self.act(table.tick))
         if self.pit.has_plans:
             self._clock.call_later(0, self._carry_on)
-        events, self._shown = table.take_events(), view
+        events = table.take_events()
         self._store(batch)
         state = State(self._sequence, now, view, events)
         if not view.watching:

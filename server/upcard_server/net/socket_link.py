@@ -141,7 +141,7 @@ class SocketLink(ServerConnection):
         """Send a message, or drop a client that has stopped reading."""
         transport = self.transport
         if self.protocol.state is OPEN and not transport.is_closing():
-            if transport.get_write_buffer_size() > self.limits.queued_bytes:
+            if self.paused and transport.get_write_buffer_size() > self.limits.queued_bytes:
                 transport.abort()
             else:
                 transport.write(_framed(payload, self.is_json))

@@ -107,9 +107,9 @@ def skip(table: TableState, person: PersonId, now: float) -> None:
 
 def run_out_clocks(table: TableState, now: float) -> None:
     """Answer the questions whose time is up, and free the seats that have been kept long enough."""
-    questions, players, rules = table.questions, table.players, table.rules
-    while (first := questions.first_deadline(players, rules)) is not None and now >= first:
-        late = next(p for p in questions.open if questions.deadline(players[p], rules) == first)
+    questions, players = table.questions, table.players
+    while (first := questions.first_deadline(players)) is not None and now >= first:
+        late = next(p for p in questions.open if questions.deadline(players[p]) == first)
         _time_out(table, players[late], now)
     while (expiry := table.next_expiry) and now >= expiry[0]:
         give_up_seat(table, expiry[1])

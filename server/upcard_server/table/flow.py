@@ -3,7 +3,7 @@
 from typing import Literal
 
 from upcard_protocol.events import Answered
-from upcard_protocol.refusals import MAX_BET, checked_bet
+from upcard_protocol.refusals import MAX_BET
 from upcard_protocol.view import YES_OR_NO
 from upcard_protocol.words import rebuy_prompt
 from upcard_server.game.round import Ask, Beat, Box, Entry, PersonId, Round
@@ -26,6 +26,7 @@ def step(table: TableState, now: float) -> bool:
     """Take the next step that needs no answer. False if there is none."""
     if live := table.dealer.live_round:
         return not table.questions.open and _play(table, live, now)
+    table.last_scoreboard = None
     if table.phase == "result":
         return _clear_result(table, now)
     if table.phase == "podium":
@@ -35,7 +36,7 @@ def step(table: TableState, now: float) -> bool:
 
 def ask_for_bet(table: TableState, player: Player) -> None:
     """Ask a player for a bet or, if they cannot meet the minimum, whether they will rebuy."""
-    person, rules = player.person, table.rules
+    person, rules = player.person, table.dealer.rules
     if table.bank.can_bet(person, rules):
         table.questions.ask(person, _BET, *_bet_range(table, person))
     else:
@@ -60,20 +61,21 @@ def answer_by_default(table: TableState, player: Player, by: AnsweredBy) -> None
 
 
 def answer(table: TableState, player: Player, choice: str | int, by: AnsweredBy = "player") -> None:
-    """Carry out the answer to a player's open question, and close the question."""
+    """Carry out a valid answer to a player's open question, and close the question."""
     person, timed_out = player.person, by != "player"
     kind = table.questions.open[person].kind
     if live := table.dealer.live_round:
         live.answer(player.seat, str(choice), forced=timed_out or player.leaving)
     elif table.phase == "podium":
         table.format.take_vote(person, str(choice))
-    elif timed_out:
-        player.bet = choice if isinstance(choice, int) else 0
     elif kind == "bet":
-        player.bet = checked_bet(choice, table.rules, table.bank.chips_of(person))
+        player.bet = int(choice)
+    elif timed_out:
+        player.bet = 0
     elif kind == "rebuy" and choice == "yes":
         table.bank.rebuy(person, table.rules)
         table.format.count_rebuy(person)
+        table.last_scoreboard = None
     elif kind == "rebuy":
         player.leaving = True
     table.questions.close(person)
@@ -86,7 +88,7 @@ def answer(table: TableState, player: Player, choice: str | int, by: AnsweredBy 
 
 def end_round(table: TableState, boxes: list[Box], now: float) -> None:
     """Free the chips of everybody who was dealt in, and tell the format which hands counted."""
-    in_round = table.bank.in_round
+    in_round, table.last_scoreboard = table.bank.in_round, None
     people = [person for person in table.players if in_round.get(person) == table.name]
     for person in people:
         del in_round[person]
@@ -94,7 +96,7 @@ def end_round(table: TableState, boxes: list[Box], now: float) -> None:
 
 
 def _bet_range(table: TableState, person: PersonId) -> tuple[int, int]:
-    rules = table.rules
+    rules = table.dealer.rules
     return rules.min_bet, min(rules.most_bet(table.bank.chips_of(person)), MAX_BET)
 
 

@@ -47,6 +47,8 @@ class Questions:
         self.reserved = asked
         """No id above this has been used. After a restart they go on from here."""
         self._clock_started: float | None = None
+        self._clock_ends: float | None = None
+        """None also if the rules allow any time."""
         self._asked_before_clock = asked
 
     def ask(
@@ -97,34 +99,33 @@ class Questions:
 
     def reset_clock(self) -> None:
         """Let the next wait start from the beginning."""
-        self._clock_started = None
+        self._clock_started = self._clock_ends = None
 
-    def start_clock(self, now: float) -> None:
+    def start_clock(self, now: float, rules: Rules) -> None:
         """Start the clock, unless it is running already."""
         if self._clock_started is None:
             self._clock_started, self._asked_before_clock = now, self.asked
+            seconds = next(iter(self.open.values())).seconds_under(rules)
+            self._clock_ends = now + seconds if seconds else None
 
     def had_full_time(self, person: PersonId) -> bool:
         """Whether this player's question was already open when the clock started."""
         return self.open[person].id <= self._asked_before_clock
 
-    def first_deadline(self, players: Mapping[PersonId, Player], rules: Rules) -> float | None:
+    def first_deadline(self, players: Mapping[PersonId, Player]) -> float | None:
         """When the first of the open questions runs out."""
         own_clocks = []
-        for person, question in self.open.items():
-            if (deadline := self.deadline(players[person], rules)) is not None:
-                if question.seconds_under(rules):  # the shared clock
+        for person in self.open:
+            if (deadline := self.deadline(players[person])) is not None:
+                if deadline == self._clock_ends:
                     return deadline
                 own_clocks.append(deadline)
         return min(own_clocks) if own_clocks else None
 
-    def deadline(self, player: Player, rules: Rules) -> float | None:
+    def deadline(self, player: Player) -> float | None:
         """When this player's open question runs out, if a clock is running on it."""
-        question = self.open.get(player.person)
-        if question is None or self._clock_started is None or player.robot:
+        if self._clock_started is None or player.robot:
             return None
-        if seconds := question.seconds_under(rules):
-            return self._clock_started + seconds
-        if player.dropped_at is not None:
+        if self._clock_ends is None and player.dropped_at is not None:
             return max(self._clock_started, player.dropped_at) + ABSENT_SECONDS
-        return None
+        return self._clock_ends

@@ -95,8 +95,11 @@ class Seating:
         """When the next place that is not being used will be given up, and whose it is."""
         expiries = []
         for player in self.players.values():
-            idle = player.sitting_out and player.sat_out_by != "vote"
-            if (player.dropped_at is None and not idle) or player.leaving:
+            if player.dropped_at is None and (
+                not player.sitting_out or player.sat_out_by == "vote"
+            ):
+                continue
+            if player.leaving:
                 continue
             if player.dropped_at is not None:
                 expiries.append((player.dropped_at + SEAT_KEPT_SECONDS, player.person))

@@ -7,7 +7,7 @@ from upcard_server.game.chance import Chance
 from upcard_server.game.round import PersonId
 from upcard_server.table.bank import Bank
 from upcard_server.table.dealer import Dealer
-from upcard_server.table.format import Format
+from upcard_server.table.format import Format, Scoreboard
 from upcard_server.table.questions import Questions
 from upcard_server.table.saved import TableSnapshot
 from upcard_server.table.seating import Seating
@@ -46,6 +46,7 @@ class TableState:
         self.wait_for = 0 if interrupted else environment.pacing.wait_for
         self.resume_at = 0.0
         """The end of the pause that lets people take in the last step."""
+        self.last_scoreboard: Scoreboard | None = None
 
     @property
     def rules(self) -> Rules:
@@ -101,6 +102,13 @@ class TableState:
         """How many seats must be taken before the first deal; 0 once they are."""
         wanted = min(self.wait_for, self.rules.seats)
         return wanted if len(self.seating.seated) < wanted else 0
+
+    def scoreboard(self) -> Scoreboard:
+        """A large party's is brought up to date once a round, so one answer keeps the last's."""
+        board = self.last_scoreboard
+        if board is None or board.ranked == len(board.standings):
+            board = self.last_scoreboard = self.format.scoreboard()
+        return board
 
     def must_queue(self, person: PersonId) -> bool:
         """Whether this player has more people before them than there are seats."""

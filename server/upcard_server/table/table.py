@@ -121,6 +121,7 @@ class Table(TableState):
 
     def tick(self, now: float) -> None:
         """Do whatever is due."""
+        self.last_scoreboard = None
         if self.paused:
             self.questions.reset_clock()
         else:
@@ -132,13 +133,12 @@ class Table(TableState):
         """When `tick` next has something to do."""
         if self.paused:
             return None
-        rules = self.dealer.rules
         times = (
             [self.resume_at] if self.resume_at > now and (self.present or self.is_awaited) else []
         )
         if expiry := self.next_expiry:
             times.append(expiry[0])
-        if (deadline := self.questions.first_deadline(self.players, rules)) is not None:
+        if (deadline := self.questions.first_deadline(self.players)) is not None:
             times.append(deadline)
         return min(times) if times else None
 
@@ -172,7 +172,7 @@ class Table(TableState):
         questions, choice = self.questions, answer.choice
         question, player = questions.named(person, answer.question), self.players[person]
         if question.kind == "bet":
-            checked_bet(choice, self.rules, self.bank.chips_of(person))
+            checked_bet(choice, self.dealer.rules, self.bank.chips_of(person))
         elif choice not in question.options:
             raise Refusal(Code.NOT_ON_OFFER, f"Choose one of: {', '.join(question.options)}.")
         if self.format.is_compulsory:  # sitting out there only means that nobody waits for them
@@ -203,9 +203,9 @@ class Table(TableState):
         if questions.open:
             for person, player in self.players.items():
                 if person not in questions.open and player.attentive:
-                    return questions.start_clock(now)
+                    return questions.start_clock(now, self.dealer.rules)
             if self.is_awaited:
-                return questions.start_clock(now)
+                return questions.start_clock(now, self.dealer.rules)
         return questions.reset_clock()
 
     def _refuse_if_paused(self) -> None:
@@ -243,6 +243,8 @@ class Table(TableState):
         view, name = self.view(), self.names[robot.person]
         choice = self.environment.robots(self.rules)(kind, view_for(view, view.seat_of(name)))
         try:
+            if kind == "bet":
+                checked_bet(choice, self.rules, self.bank.chips_of(robot.person))
             flow.answer(self, robot, choice)
         except Refusal as refusal:
             # A fault of the table's, not a refusal of whoever's command led here.

@@ -1,7 +1,5 @@
 """Builds the public view, by adding what is public rather than removing what is secret."""
 
-from msgspec.structs import replace
-
 from upcard_protocol.chips import TENTHS_PER_CHIP, Chips, to_chips
 from upcard_protocol.strategy import NO_HAND
 from upcard_protocol.view import SeatView, Status, TableSummary, TableView
@@ -13,28 +11,29 @@ from upcard_server.table.state import TableState
 
 
 def table_view(table: TableState) -> TableView:
-    dealer, rules, shown = table.dealer, table.rules, table.dealer.round
-    board = table.format.scoreboard()
+    dealer, shown, phase = table.dealer, table.dealer.round, table.phase
+    rules, board, queue = dealer.rules, table.scoreboard(), table.seating.queue
+    # Here and below, the fields go in order: keywords are slow, and this is every frame.
     return TableView(
-        name=table.name,
-        rules=rules,
-        phase=table.phase,
-        round=dealer.rounds_played + (table.phase not in ("result", "podium")),
-        dealer=shown.dealer if shown else NO_HAND,
-        seats=_seat_views(table),
-        shoe=dealer.game.view(),
-        hole_card=shown.hole_card_down if shown else False,
-        queue=tuple([table.names[player.person] for player in table.seating.queue]),
-        watching=_watching(table),
-        wait_for=table.seats_awaited,
-        practice=table.practice,
-        paused=table.paused,
-        match=board.match,
-        summary=rules_line(rules),
-        standings=board.standings,
-        ranked=board.ranked,
-        copies=board.copies,
-        tournament=board.tournament,
+        table.name,
+        rules,
+        phase,
+        dealer.rounds_played + (phase not in ("result", "podium")),
+        shown.dealer if shown else NO_HAND,
+        _seat_views(table),
+        dealer.game.view(),
+        shown.hole_card_down if shown else False,
+        tuple([table.names[player.person] for player in queue]) if queue else (),
+        _watching(table),
+        table.wait_for and table.seats_awaited,
+        table.practice,
+        table.paused,
+        board.match,
+        rules_line(rules),
+        board.standings,
+        board.ranked,
+        board.copies,
+        board.tournament,
     )
 
 
@@ -56,38 +55,36 @@ def _watching(table: TableState) -> int:
 
 
 def _seat_views(table: TableState) -> tuple[SeatView, ...]:
-    # Every frame makes these, so what the seats have in common is looked up once.
     dealer, questions, accounts = table.dealer, table.questions, table.bank.accounts
-    rules, reasons, playing = dealer.rules, dealer.reasons(), table.phase == "playing"
+    betting, reasons, playing = dealer.rules.betting, dealer.reasons(), table.phase == "playing"
     boxes = dealer.round.boxes if dealer.round else {}
-    names, betting, views = table.names, rules.betting, []
-    sealed, ahead, chosen = table.format.seals_bets, questions.ahead, questions.chosen
+    names, sealed, views = table.names, table.format.seals_bets, []
+    asked, ahead, chosen = questions.open, questions.ahead, questions.chosen
     for player in table.seating.seated:
         person, seat, bet = player.person, player.seat, 0 if sealed else player.bet or 0
-        account, question, box = accounts[person], questions.open.get(person), boxes.get(seat)
+        account, question, box = accounts[person], asked.get(person), boxes.get(seat)
         if box and box.entry.person != person:
             box = None
         staked = box.staked if box and playing else bet * TENTHS_PER_CHIP
         view = SeatView(
             seat,
             names[person],
-            chips=to_chips(account.chips - staked) if betting else 0,
-            bet=bet,
-            hands=tuple(box.hands) if box else (),
-            question=question,
-            deadline=questions.deadline(player, rules) if question else None,
-            score=to_chips(account.net) if betting else account.lead,
-            rebuys=account.rebuys,
-            status=_status(player),
-            robot=player.robot,
-            reasons=reasons.get(seat, ()) if box else (),
-            sat_out_by=player.sat_out_by,
-            ahead=ahead.get(person),
-            decided=person in chosen or (sealed and bool(player.bet)),
+            to_chips(account.chips - staked) if betting else 0,
+            bet,
+            tuple(box.hands) if box else (),
+            to_chips(box.insurance) if box and box.insurance else 0,
+            question,
+            questions.deadline(player) if question else None,
+            to_chips(account.net) if betting else account.lead,
+            account.rebuys,
+            _status(player),
+            player.robot,
+            reasons.get(seat, ()) if reasons and box else (),
+            player.sat_out_by,
+            _insurance_net(box, dealer.round) if box and box.insurance else 0,
+            ahead.get(person),
+            person in chosen or (sealed and bool(player.bet)),
         )
-        if box and box.insurance:
-            net = _insurance_net(box, dealer.round)
-            view = replace(view, insurance=to_chips(box.insurance), insurance_net=net)
         views.append(view)
     return tuple(views)
 
