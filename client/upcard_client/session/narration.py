@@ -136,7 +136,7 @@ class Narrator:
                 yield from self._card(event, rules)
             case events.HoleShown(card, total):
                 self._dealer_cards += 1
-                yield Remark(f"Dealer showed {self._card_name(card)}: {total}")
+                yield Remark(f"Dealer showed {self._card_name(card)}: {total}", place="felt")
             case events.Peeked():
                 yield Remark("Dealer peeked: no blackjack", "quiet")
             case events.DealerStood(total):
@@ -210,7 +210,7 @@ class Narrator:
         if dealt.seat == DEALER:
             self._dealer_cards += 1
             if self._dealer_cards > 1 or rules.game != "blackjack":
-                yield Remark(f"Dealer {drew}")
+                yield Remark(f"Dealer {drew}", place="felt")
         elif drawing := self._drawing:
             self._drawing = None
             doubled = "doubled and " if drawing.choice == "double" else ""

@@ -57,7 +57,7 @@ from upcard_protocol.view import Question, TableView
 
 MAX_LOG_LINES = 200
 _HOW_TO_STOP_TIPS = "Tips come one at a time. Type /lessons to turn them off."
-_ALONE = "You are the first here. Type /tables to see who sits where, and to join friends."
+_ALONE = "You are alone here. To join friends, type /tables and see who sits where."
 _LOST = "Connection lost. Reconnecting."
 _STOPPED = "The server has stopped. Waiting for it to come back."
 
@@ -350,6 +350,8 @@ class PlayerSession:
         self.came_to_play |= state.view.has_place(moment.name)
         for event in (*moment.joined.chat, *state.events):
             self._absorb_event(event, state)
+        if self.client.seat is None:
+            self.tip = ""
         stakes = _stakes_at(state.view)
         if self._stakes not in (None, stakes):
             self._last_bet = None

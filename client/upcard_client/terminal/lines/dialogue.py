@@ -141,8 +141,9 @@ class Dialogue:
 
     def _tell_race(self) -> None:
         lines = list(race_lines(self._client.view, self._client.name))
-        self._console.say(*(f":info:> {line}" for line in lines if line not in self._race_told))
-        self._race_told = lines or self._race_told
+        if lines and lines != self._race_told:
+            self._race_told = lines
+            self._console.say(*(f":info:> {line}" for line in lines))
 
     def _show_link(self, url: str, seconds: int) -> None:
         self._console.say(url, link_words(seconds))

@@ -30,10 +30,11 @@ def race_lines(view: TableView, me: str) -> Iterator[str]:
         yield tournament.headline
     if race is None or not (race.is_over or view.phase == "betting"):
         return
-    yield f"{race.headline}. {button_words(view, race, me)}".strip()
+    if not race.is_over:  # the server announces the result
+        yield f"{race.headline}. {button_words(view, race, me)}"
     yield ", ".join(f"{c.name} {'is out' if c.out else c.chips}" for c in race.contenders) + "."
     if mine := contender(race, me):
-        yield f"You: {mine.standing}."
+        yield f"Your standing: {mine.standing}."
     if tournament and tournament.may_pick and not view.seat_of(me):
         yield "Type /pick NAME for your champion, /follow to watch, or /sit to play freely."
 

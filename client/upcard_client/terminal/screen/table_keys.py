@@ -43,6 +43,7 @@ class TableKeys:
         self.party_menus = PartyMenus(session, terminal)
         self._invitation = session.hosting.invitation if session.hosting else None
         self.shows_invitation = self._invitation is not None
+        self._was_racing = False
         self.seen_claim: Claim | None = None
         self._strays = terminal.strays
         self._session = session
@@ -56,6 +57,9 @@ class TableKeys:
         if question != self._strays.question:
             self.typed_amount = ""
         self._strays.shown(question)
+        is_racing = race_at(self._client.view) is not None
+        self.shows_invitation &= self._was_racing or not is_racing  # the draw needs the felt
+        self._was_racing = is_racing
         self.seen_claim = next(iter(self._session.claims), None)
 
     def amount_text(self) -> str:

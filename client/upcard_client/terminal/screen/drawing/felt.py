@@ -25,7 +25,7 @@ def draw_title_bar(canvas: Canvas, area: Area, scene: Scene) -> None:
         bar = "█" * full + "░" * (_SHOE_BAR - full) + " " if area.width >= 60 else ""
         shoe = [("quiet", "shoe "), ("plain", bar), ("quiet", str(view.shoe.left))]
     title: list[Span] = [("strong", view.name), ("plain", f" · round {view.round}")]
-    if race := scene.race:
+    if (race := scene.race) and not race.is_over:
         title[1] = ("key", f" · {race.headline}")
         shoe = shoe if width_of(title + shoe) < area.width else []
     elif match := view.match:

@@ -164,12 +164,11 @@ def _waiting(scene: Scene) -> list[Span]:
         spans.append(("plain", f"Waiting for players: {len(view.seats)} of {view.wait_for}."))
     elif turn := _whose_turn(scene):
         spans += turn
-    elif (
-        tournament
-        and view.phase in ("waiting", "result")
-        and not (scene.race and scene.race.hands_left and view.phase == "result")
-    ):
-        spans.append(("plain", tournament.headline))
+    elif tournament and tournament.champion and view.phase == "podium":
+        spans.append(("plain", "To move on, press a and then s." if scene.hosting else ""))
+    elif tournament and (view.phase == "waiting" or (scene.race and scene.race.is_over)):
+        is_drawn = scene.race and not scene.race.is_over
+        spans.append(("plain", "Cards are coming." if is_drawn else tournament.headline))
     elif not view.seats:
         spans.append(("plain", "Nobody is playing."))
     elif view.phase not in _KNOWN_PHASES:
