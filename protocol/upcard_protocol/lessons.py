@@ -63,7 +63,7 @@ def topics_due(seat: SeatView | None, table: TableView) -> tuple[str, ...]:
         return ()
     question, outcomes = seat.question or seat.ahead, [hand.outcome for hand in seat.hands]
     race = table.tournament and table.tournament.race
-    if race and table.phase == "betting":
+    if race and (table.phase == "betting" or (race.sealed and question and question.kind == "bet")):
         topics = ["sealed"] if race.sealed else ["button"]
     elif question and question.kind == "move":
         pair = ["split"] if "split" in question.options else []

@@ -147,6 +147,11 @@ class PlayerSession:
         return self.client.question or (self.client.ahead if self._chooses_ahead else None)
 
     @property
+    def is_private(self) -> bool:
+        """Whether nobody else can come to this server."""
+        return self.hosting is not None and self.hosting.invitation is None
+
+    @property
     def chances(self) -> dict[str, float]:
         """For a spectator of a stage's last hand: each player's chance of going through."""
         view, latest = self.client.view, self._chances

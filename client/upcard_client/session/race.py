@@ -12,6 +12,11 @@ def race_at(view: TableView) -> RaceView | None:
     return view.tournament.race if view.tournament else None
 
 
+def is_decided(view: TableView) -> bool:
+    """Whether this table is showing a tournament's result, which stays until the host moves on."""
+    return bool(view.tournament and view.tournament.champion and view.phase == "podium")
+
+
 def is_gathering(view: TableView) -> bool:
     """Whether nothing will be dealt until more guests come, or the host starts."""
     awaits_entrants = view.tournament is not None and not view.tournament.stage
@@ -26,7 +31,7 @@ def button_words(view: TableView, race: RaceView, me: str) -> str:
     """Who bets first, or that nobody does."""
     if race.is_over:
         return ""
-    if race.sealed and view.phase == "betting":
+    if race.sealed and view.phase != "playing":
         return "Bets are sealed until the deal."
     name = next((each.name for each in race.contenders if each.seat == race.button), None)
     return "You have the button." if name == me else f"{name} has the button." if name else ""

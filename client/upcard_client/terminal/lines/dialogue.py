@@ -15,7 +15,7 @@ from upcard_client.session.coaching import QUIZ
 from upcard_client.session.invitation import link_words
 from upcard_client.session.narration import Remark, sitting_out_words
 from upcard_client.session.player_session import PlayerSession
-from upcard_client.session.race import is_gathering, percent, race_at
+from upcard_client.session.race import is_decided, is_gathering, percent, race_at
 from upcard_client.session.slash import run_slash, slash_help
 from upcard_client.session.updates import LinkChanged, Update
 from upcard_client.terminal.keyboard.layouts import latin_keys
@@ -118,11 +118,12 @@ class Dialogue:
             say(f":info:> Table {view.name}: {view.summary}.")
             if view.wait_for:
                 say(f":info:> The first deal waits for {view.wait_for} seats to fill.")
-            if is_gathering(view) and self._session.hosting:
+            if is_gathering(view) and self._session.hosting and not self._session.is_private:
                 say(":info:> Type /start to deal now.")
         self._session.absorb(update)
         if isinstance(update, State) and update.view.phase != "playing":
             self._tell_race()
+            self._over |= self._session.is_private and is_decided(update.view)
         match update:
             case Chances() if chances := self._session.chances:
                 each = ", ".join(f"{name} {percent(chance)}" for name, chance in chances.items())

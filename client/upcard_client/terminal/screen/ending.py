@@ -7,7 +7,7 @@ from upcard_client.output.standings import ending_boards
 from upcard_client.session.settings import Settings
 from upcard_client.terminal.screen.canvas import Canvas, Span, width_of
 from upcard_client.terminal.screen.drawing.standings import draw_podium, podium_rows
-from upcard_client.terminal.screen.keys import LEAVE_KEYS, key_row
+from upcard_client.terminal.screen.keys import LEAVE_KEYS, QUIT_KEY, key_row
 from upcard_client.terminal.screen.menu import TO_READ, Menu
 from upcard_client.terminal.screen.party_menus import board_items
 from upcard_client.terminal.screen.terminal import Terminal
@@ -30,10 +30,11 @@ async def show_ending(
         has_been_seen = time.monotonic() - shown_at > _MIN_SECONDS
         if key == "i":
             terminal.show(Menu("Standings", lambda: everybody, keys=TO_READ))
-        elif key == "enter" and has_been_seen:
-            reopens = may_reopen
-            terminal.close()
-        elif key in LEAVE_KEYS and not (may_reopen and key == "escape"):
+        elif may_reopen:  # both choices are felt by every guest, so no idle key makes one
+            reopens = key == "o"
+            if key in ("o", "q", QUIT_KEY):
+                terminal.close()
+        elif key in LEAVE_KEYS or (key == "enter" and has_been_seen):
             terminal.close()
 
     def draw(canvas: Canvas) -> None:
@@ -73,5 +74,5 @@ def draw_ending(
     canvas.write_rows(rest.centred(max(map(width_of, highlights), default=0)), highlights)
     canvas.write_lines(rest.rows(len(highlights) + gap), words, "quiet", "centre")
     canvas.fill(screen.row(-1), "bar")
-    keys = [("Enter", "play on"), ("q", "stop the server")] if may_reopen else [("Enter", "leave")]
+    keys = [("o", "open again"), ("q", "stop the server")] if may_reopen else [("Enter", "leave")]
     canvas.write_spans(screen.row(-1), key_row([("i", "standings"), *keys]), "centre")

@@ -6,7 +6,7 @@ from functools import partial
 from upcard_client.output.wording import MOVE_KEYS
 from upcard_client.session.player_session import PlayerSession
 from upcard_client.session.questions import choices, number_from, takes_number
-from upcard_client.session.race import is_gathering, race_at
+from upcard_client.session.race import is_decided, is_gathering, race_at
 from upcard_client.session.slash import run_slash
 from upcard_client.terminal.keyboard.layouts import latin_keys, layout_advice
 from upcard_client.terminal.keyboard.strays import TOO_LATE
@@ -151,6 +151,8 @@ class TableKeys:
         }
         if session.hosting and is_gathering(client.view) and not self._strays.is_late:
             commands["s"] = "/start"
+        if session.is_private and client.view.tournament and is_decided(client.view):
+            commands["y"] = f"/tournament {client.view.tournament.hands}"
         if client.seat is None and client.name not in client.view.queue:
             commands["f"] = "/follow"
         keys: _Actions = {key: partial(run_slash, session, line) for key, line in commands.items()}

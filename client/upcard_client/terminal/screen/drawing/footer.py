@@ -5,7 +5,13 @@ from upcard_client.output.standings import place_words
 from upcard_client.output.wording import sentence
 from upcard_client.session.narration import sitting_out_words
 from upcard_client.session.questions import choices, takes_number
-from upcard_client.session.race import all_in_words, button_words, contender, is_gathering
+from upcard_client.session.race import (
+    all_in_words,
+    button_words,
+    contender,
+    is_decided,
+    is_gathering,
+)
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, first_that_fits, width_of
 from upcard_client.terminal.screen.drawing.scene import Scene
 from upcard_client.terminal.screen.drawing.seats import reasons_for, seat_net
@@ -133,6 +139,7 @@ def _asked_ahead(question: Question, seat: SeatView, scene: Scene) -> list[Span]
     """It must not look like our turn, so nothing in it is `active`."""
     if takes_number(question):
         words = "Next bet" if scene.view.phase == "result" else "Your bet, ahead"
+        words = "Last hand, sealed bet" if scene.race and scene.race.sealed else words
         is_placed = seat.decided and scene.amount == str(scene.chosen)
         state = "✓ placed for you.  " if is_placed else f"{question.least} to {question.most}.  "
         return [
@@ -164,8 +171,8 @@ def _waiting(scene: Scene) -> list[Span]:
         spans.append(("plain", f"Waiting for players: {len(view.seats)} of {view.wait_for}."))
     elif turn := _whose_turn(scene):
         spans += turn
-    elif tournament and tournament.champion and view.phase == "podium":
-        spans.append(("plain", "To move on, press a and then s." if scene.hosting else ""))
+    elif is_decided(view):
+        spans.append(("plain", "To move on, press a and then s." if scene.invitation else ""))
     elif tournament and (view.phase == "waiting" or (scene.race and scene.race.is_over)):
         is_drawn = scene.race and not scene.race.is_over
         spans.append(("plain", "Cards are coming." if is_drawn else tournament.headline))
@@ -248,6 +255,8 @@ def _answer_keys(scene: Scene) -> list[Key]:
         return [*keys, ("u", "undo")] if seat and seat.decided else keys
     if scene.hosting and is_gathering(scene.view):
         return [("s", "start now")]
+    if scene.is_private and is_decided(scene.view):
+        return [("y", "play again")]
     if seat is None:
         return [] if scene.me in scene.view.queue else _spectators_keys(scene)
     if seat.status == "sitting_out":
@@ -259,7 +268,7 @@ def _spectators_keys(scene: Scene) -> list[Key]:
     tournament = scene.view.tournament
     offers = {
         ("p", "pick a champion"): tournament and tournament.may_pick,
-        ("w", "play freely" if scene.race else "sit down"): True,
+        ("w", "play freely" if scene.race else "sit down"): not (scene.race and scene.is_private),
         ("f", "stay here" if scene.follows else "follow"): scene.view.copies > 1,
     }
     return [key for key, offered in offers.items() if offered]

@@ -1,5 +1,6 @@
 """Shares the terminal out between the parts of the table, by its size."""
 
+from upcard_client.session.race import is_decided
 from upcard_client.terminal.screen.canvas import Area, Canvas
 from upcard_client.terminal.screen.cards import GIANT, HUGE, LARGE, REGULAR, SMALL, Size
 from upcard_client.terminal.screen.drawing import felt, footer
@@ -30,7 +31,7 @@ def draw_table(canvas: Canvas, scene: Scene) -> None:
     body = screen.rows(1, screen.height - 1 - footer.USUAL_ROWS)
     if scene.shows_invitation and scene.invitation:
         used = _draw_invitation(canvas, body, scene)
-    elif view.tournament and view.tournament.champion and view.phase == "podium":
+    elif view.tournament and is_decided(view):
         used = min(CHAMPION_ROWS, body.height)
         canvas.fill(body.rows(0, used), "felt")
         draw_champion(canvas, body.rows(0, used), view.tournament, scene)
