@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 import pytest
 
+from tests.end_to_end.installs import TESTING_PAGE, pass_the_testing_page
 from upcard_client.cli.main import blackjack
 
 ROOT = Path(__file__).parent.parent
@@ -42,7 +43,9 @@ def check_flags(line):
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if RUNNERS.keys() & dict(blocks(p))], ids=lambda page: page.name
+    "page",
+    [page for page in PAGES if RUNNERS.keys() & dict(blocks(page)) and page != TESTING_PAGE],
+    ids=lambda page: page.name,
 )
 @pytest.mark.skipif(sys.platform == "win32", reason="they are written for a POSIX shell")
 def test_the_examples_run(page, tmp_path, charts):
@@ -59,6 +62,13 @@ def test_the_examples_run(page, tmp_path, charts):
                 encoding="utf-8",
             )
             assert result.returncode == 0, f"{code}\n{result.stderr}"
+
+
+def test_the_testing_pages_examples_pass_and_touch_no_data_folder(tmp_path, data):
+    pass_the_testing_page(
+        sys.executable, tmp_path, "-p", "pytest_upcard", "-W", "error::ResourceWarning"
+    )
+    assert not data.exists()
 
 
 def test_commands_that_need_a_person_or_a_network_have_real_flags():

@@ -1,4 +1,4 @@
-"""Installs Upcard outside the checkout, and hosts and joins a table with what was installed."""
+"""Installs Upcard outside the checkout, and hosts, joins and tests with what was installed."""
 
 import argparse
 import os
@@ -13,6 +13,7 @@ from tests.processes import records
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "client" / "upcard_client" / "web"
+TESTING_PAGE = ROOT / "docs" / "testing.md"
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 
 
@@ -81,6 +82,21 @@ def host_and_join(blackjack, folder):
     assert all({"ada", "lin"} < {seat["name"] for seat in each["seats"]} for each in rounds), played
 
 
+def pass_the_testing_page(python, folder, *options):
+    """The page's examples pass, with no pytest configuration."""
+    examples = re.findall(r"```python\n(.*?)```", TESTING_PAGE.read_text("utf-8"), re.DOTALL)
+    (folder / "test_page.py").write_text(code := "\n".join(examples), "utf-8")
+    report = run(python, "-m", "pytest", *options, "test_page.py", cwd=folder)
+    assert f"{code.count('def test_')} passed" in report, report
+
+
+def use_the_fixture(blackjack, folder):
+    python = blackjack.with_name("python")
+    run(python, "-c", "import upcard_client.testing", cwd=folder)  # this needs no pytest
+    run(python, "-m", "pip", "install", "pytest", "pytest-asyncio")
+    pass_the_testing_page(python, folder)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--all", action="store_true", help="the sdist, a git URL and pipx as well")
@@ -91,11 +107,15 @@ def main():
         for kind in sources if everything else ["wheel"]:
             for installer in installers if everything else ["pip"]:
                 folder = Path(tempfile.mkdtemp(dir=scratch))
-                host_and_join(installers[installer](sources[kind], folder), folder)
+                blackjack = installers[installer](sources[kind], folder)
+                host_and_join(blackjack, folder)
                 print(
                     f"The {kind}, installed by {installer}, serves the page and plays a table.",
                     flush=True,
                 )
+                if installer == "pip":
+                    use_the_fixture(blackjack, folder)
+                    print("Its pytest fixture passes the examples of docs/testing.md.", flush=True)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ def describe_table(view: TableView) -> str:
     if view.wait_for:
         facts.append(f"until {view.wait_for} seats are taken")
     lines = [", ".join(facts)]
+    if view.tournament:
+        lines.append(view.tournament.headline)
     if view.dealer.cards:
         lines.append(f"dealer: {_hand(view.dealer)}")
     lines += map(_seat, view.seats)

@@ -1,6 +1,7 @@
 """The server's side of a test: the real hub and listener, on a database that outlasts a crash."""
 
 import contextlib
+import math
 import secrets
 import socket
 import sqlite3
@@ -24,6 +25,7 @@ from upcard_client.testing.stacking import Stacks
 from upcard_protocol.text import name_key
 from upcard_server.hub.hub import Hub
 from upcard_server.hub.interfaces import LoopClock
+from upcard_server.hub.limits import Rate
 from upcard_server.net.listener import Server
 from upcard_server.net.socket_link import SocketLink
 from upcard_server.store.batch import Batch, PitFaults
@@ -49,7 +51,10 @@ class House:
         self.stacks = Stacks(tables.seed) if tables.practice or data is None else None
         """None if the shoes are committed to, so that what is stored can be verified."""
         self._data = data
-        self._config = configure(tables, options, "Upcard")
+        config = configure(tables, options, "Upcard")
+        # An allowance comes back with time, and none may pass in a whole test.
+        unlimited = replace(config.limits, unasked_messages=Rate(math.inf, 0))
+        self._config = config if real_time else replace(config, limits=unlimited)
         self._real_time = real_time
         self._running = contextlib.AsyncExitStack()
         with contextlib.ExitStack() as undo:
@@ -102,14 +107,16 @@ class House:
     @contextlib.contextmanager
     def holding_the_deal(self) -> Iterator[None]:
         """Let several sit down before anything is dealt to the first."""
-        rooms = [room for room in self.hub.lobby.rooms.values() if not room.table.paused]
-        for room in rooms:
+        rooms = self.hub.lobby.all_rooms
+        paused_by_host = {name for name, room in rooms.items() if room.table.paused}
+        for room in rooms.values():
             room.table.paused = True
         try:
             yield
         finally:
-            for room in rooms:
-                room.table.paused = False
+            for name, room in rooms.items():  # with any copies that have opened meanwhile
+                room.table.paused = name in paused_by_host
+            for room in list(rooms.values()):
                 room.act(room.table.tick)
 
     async def _hang_up(self) -> None:

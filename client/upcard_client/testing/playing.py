@@ -16,12 +16,13 @@ from upcard_client.testing.describing import describe_question, describe_record,
 from upcard_client.testing.house import House
 from upcard_client.testing.loop import LoopThread
 from upcard_client.testing.players import Answers, Player, PlayError, script_for
-from upcard_protocol.events import RoundEnded
-from upcard_protocol.messages import Refused, State
+from upcard_protocol.events import MatchEnded, RoundEnded
+from upcard_protocol.messages import State
 from upcard_protocol.record import RoundRecord
-from upcard_protocol.refusals import Code, Refusal
+from upcard_protocol.refusals import Refusal
 from upcard_protocol.strategy import View
 from upcard_protocol.view import Question, TableView
+from upcard_server.pit.pit import Pit
 
 SECONDS_FOR_OTHERS = 10.0
 """How long a client that is not one of the players may keep them waiting."""
@@ -29,18 +30,24 @@ SECONDS_IN_TRANSIT = 0.2
 """Some systems deliver over loopback a moment after the send has returned."""
 
 
+_Records = dict[tuple[int, int, str], RoundRecord]
+"""By a tournament's stage, the round and the table, which is the order that they are given in."""
+
+
 class _Seat:
     """One player's connection, and the rounds that it has seen."""
 
-    def __init__(self, script: Answers | Bot, table: Connection, rounds: int) -> None:
+    def __init__(self, script: Answers | Bot, table: Connection, rounds: int | None) -> None:
         self.script = script
         self.table = table
-        self.rounds_left = rounds
+        self.is_playing = True
         self.is_up = True
         self.fault: str | None = None
+        self.rounds_played = 0
+        self._rounds = rounds
         self._missing_round = 0
 
-    async def follow(self, records: list[RoundRecord], news: asyncio.Event) -> None:
+    async def follow(self, records: _Records, news: asyncio.Event) -> None:
         try:
             async for update in self.table.updates():
                 news.set()
@@ -48,8 +55,6 @@ class _Seat:
                     await self._note(update, records)
                 elif isinstance(update, LinkChanged):
                     self.is_up = update.up
-                elif isinstance(update, Refused) and update.code == Code.LIMIT:
-                    self.fault = update.message
         except TableError as error:
             self.fault = str(error)
             news.set()
@@ -60,7 +65,8 @@ class _Seat:
             return
         if isinstance(self.script, Bot) and question.kind == "bet" and choice == SIT_OUT:
             # As with `blackjack bot`, somebody has to play, or no card would ever be dealt.
-            if any(seat.status == "here" and seat != table.seat for seat in table.view.seats):
+            others = any(seat.status == "here" and seat != table.seat for seat in table.view.seats)
+            if others and not (table.view.tournament and table.view.tournament.race):
                 self._missing_round = table.view.round
                 await table.sit_out()
                 return
@@ -69,19 +75,32 @@ class _Seat:
 
     @property
     def question(self) -> Question | None:
-        is_playing = self.is_up and self.rounds_left and not self._missing_round
-        return self.table.question if is_playing else None
+        return None if self._missing_round else self.table.question
 
-    async def _note(self, state: State, records: list[RoundRecord]) -> None:
-        for record in (event.record for event in state.events if isinstance(event, RoundEnded)):
-            was_missed = record.round == self._missing_round
-            if self.rounds_left and (was_missed or record in self.table.records):
-                self.rounds_left -= 1
-                if record not in records[-100:]:
-                    records.append(record)
-            if was_missed:
-                self._missing_round = 0
-                await self.table.sit_out(not self.rounds_left)
+    @property
+    def is_knocked_out(self) -> bool:
+        tournament = self.table.view.tournament
+        return bool(tournament and tournament.stage and not self.table.seat)
+
+    async def _note(self, state: State, records: _Records) -> None:
+        for event in state.events:
+            if isinstance(event, RoundEnded) and self.is_playing:
+                await self._count(event.record, records)
+            elif isinstance(event, MatchEnded) and self._rounds is None:
+                self.is_playing = False
+        if (tournament := state.view.tournament) and tournament.champion:
+            self.is_playing = False
+
+    async def _count(self, record: RoundRecord, records: _Records) -> None:
+        was_missed = record.round == self._missing_round
+        if was_missed or record in self.table.records:
+            stage = record.tournament.stage if record.tournament else 0
+            records[stage, record.round, record.table] = record
+            self.rounds_played += 1
+            self.is_playing = self.rounds_played != self._rounds
+        if was_missed and self.is_playing:
+            self._missing_round = 0
+            await self.table.sit_out(False)
 
 
 class _Turn(NamedTuple):
@@ -99,11 +118,11 @@ class Play:
         self._loop = loop
         self._chance = chance
         self._seats: list[_Seat] = []
-        self._records: list[RoundRecord] = []
+        self._records: _Records = {}
         self._news = asyncio.Event()
         self._connections = contextlib.AsyncExitStack()
 
-    def run(self, players: Sequence[Player], rounds: int) -> list[RoundRecord]:
+    def run(self, players: Sequence[Player], rounds: int | None) -> list[RoundRecord]:
         __tracebackhide__ = True
         scripts = [script_for(player) for player in players]
         try:
@@ -112,12 +131,13 @@ class Play:
                 self._take(turn)
         finally:
             self._loop.call(self._connections.aclose())
+        records = [record for _, record in sorted(self._records.items())]
         for seat in self._seats:
             if isinstance(seat.script, Answers) and seat.script.left:
                 name, left = seat.table.name, list(seat.script.left)
-                last = next(record for record in reversed(self._records) if record.seat_of(name))
-                raise PlayError(f"{name} has answers left over: {left}\n{describe_record(last)}")
-        return sorted(self._records, key=lambda record: (record.round, record.table))
+                last = [describe_record(record) for record in records if record.seat_of(name)][-1:]
+                raise PlayError("\n".join([f"{name} has answers left over: {left}", *last]))
+        return records
 
     def _take(self, turn: _Turn) -> None:
         __tracebackhide__ = True
@@ -137,7 +157,7 @@ class Play:
             error.add_note(f"{asked}\n{describe_table(view)}")
             raise
 
-    async def _sit_down(self, scripts: list[Answers | Bot], rounds: int) -> None:
+    async def _sit_down(self, scripts: list[Answers | Bot], rounds: int | None) -> None:
         house, enter = self._house, self._connections.enter_async_context
         password = house.hub.config.password
         await self._loop.until_idle()
@@ -148,21 +168,24 @@ class Play:
                     connect(house.address, name=name, rounds=rounds, password=password)
                 )
                 self._seats.append(_Seat(script, table, rounds))
+        pits = house.hub.lobby.pits.values()
+        if rounds is None and not any(map(_has_contest, pits)):
+            raise ValueError("With no match or tournament, play would never end. Give `rounds`.")
         await enter(in_background(seat.follow(self._records, self._news) for seat in self._seats))
 
     async def _next_turn(self) -> _Turn | None:
-        """The first player who has a question. None once all have played their rounds."""
+        """Who is to answer, keeping the tables in step. None once all have played their rounds."""
         while True:
             await self._loop.until_idle()
-            playing = [seat for seat in self._seats if seat.rounds_left]
-            if not playing:
+            playing = [seat for seat in self._seats if seat.is_playing]
+            if all(seat.is_knocked_out for seat in playing):
                 return None
             for seat in playing:
                 if seat.fault:
                     raise PlayError(_explained(seat, f"cannot play on: {seat.fault}"))
             # Waiting for those who are reconnecting keeps the order of the answers the same.
             all_up = all(seat.is_up for seat in playing)
-            for seat in playing:
+            for seat in sorted(playing, key=lambda seat: seat.rounds_played):
                 if all_up and (question := seat.question):
                     return _Turn(seat, question, seat.table.me, seat.table.view)
             await self._wait_for_news(playing[0], patient=not all_up)
@@ -177,6 +200,10 @@ class Play:
                 await self._news.wait()
         except TimeoutError:
             raise PlayError(_explained(seat, "is waiting, and the table does not go on")) from None
+
+
+def _has_contest(pit: Pit) -> bool:
+    return bool(pit.setup.match_rounds or pit.is_gathering or pit.running_tournament)
 
 
 def _explained(seat: _Seat, problem: str) -> str:

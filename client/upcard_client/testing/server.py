@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Self
 
+import click
 from click.testing import CliRunner
 
 from upcard_client.cli.admin import admin
@@ -58,10 +59,11 @@ class Server:
     def close(self) -> None:
         self._closing.close()
 
-    def play(self, *players: Player, rounds: int = 1) -> list[RoundRecord]:
+    def play(self, *players: Player, rounds: int | None = 1) -> list[RoundRecord]:
         """Seat these as `player-1`, `player-2`..., and return the records of their rounds.
 
         A player is a list of answers, a `move(view)` function, or a strategy's name or file.
+        With `rounds=None` they play until the match or the tournament is over.
         Raises `PlayError`, or what a strategy does, with the table as it stood.
         """
         __tracebackhide__ = True
@@ -162,15 +164,19 @@ def serve(
         raise TypeError(
             f"A test's server is on loopback without TLS, so it takes no {min(refused)}."
         )
-    flags = _flags({"port": 0, "pace": "instant", "seed": seed, "bots": bots} | options)
-    given = serve_command.make_context("serve", flags).params | {
-        "rules": tuple(map(_named, rules if isinstance(rules, list) else [rules])),
-        "cards": cards,
-        "bind": "127.0.0.1",
-        "password": options.get("password"),  # and never the environment's
-    }
-    tables, listening = gather(TableOptions, given), gather(ServerOptions, given)
-    server = Server(House(tables, listening, Path(data) if data else None, real_time), seed)
+    flags = _flags(
+        {"port": 0, "pace": "instant", "cards": cards, "seed": seed, "bots": bots} | options
+    )
+    try:
+        given = serve_command.make_context("serve", flags).params | {
+            "rules": tuple(map(_named, rules if isinstance(rules, list) else [rules])),
+            "bind": "127.0.0.1",
+            "password": options.get("password"),  # and never the environment's
+        }
+        tables, listening = gather(TableOptions, given), gather(ServerOptions, given)
+        server = Server(House(tables, listening, Path(data) if data else None, real_time), seed)
+    except click.ClickException as error:
+        raise ValueError(error.format_message()) from None
     with contextlib.ExitStack() as undo:
         undo.push(server)
         if cards:

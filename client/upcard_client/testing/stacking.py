@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import random
 import secrets
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
@@ -23,6 +24,8 @@ class Stacks:
         self._secrets: dict[int, Callable[[], bytes]] = {}
         self._dealt: dict[tuple[bytes, int], Card | None] = {}
         """By shoe and position, since a restart deals the shoe again up to where it was."""
+        self._generators: dict[int, random.Random] = defaultdict(lambda: random.Random(seed))
+        self._duels_begun: dict[bytes, tuple[Any, ...]] = {}
 
     def stack(self, cards: Sequence[Card]) -> None:
         self._cards = cards
@@ -38,7 +41,14 @@ class Stacks:
         # The first table has the shoes of `--seed`.
         series = seeded_secrets(f"{seed} table {table}" if table else seed)
         shoe = functools.partial(_StackedShoe, functools.partial(self._card_at, table))
-        return Chance(self._secrets.setdefault(table, series), self._seed, practice=True, shoe=shoe)
+        duel = functools.partial(self._duel_at, table)
+        return Chance(self._secrets.setdefault(table, series), practice=True, shoe=shoe, duel=duel)
+
+    def _duel_at(self, table: int, secret: bytes) -> random.Random:
+        """A table's duels share a generator, as with `--seed`. A replayed round rewinds it."""
+        generator = self._generators[table]
+        generator.setstate(self._duels_begun.setdefault(secret, generator.getstate()))
+        return generator
 
     def _card_at(self, table: int, secret: bytes, position: int) -> Card | None:
         if (secret, position) not in self._dealt:

@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import random
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -21,6 +22,8 @@ class Chance:
     """Somebody may know the cards in advance, so no shoe is committed to."""
     shoe: Callable[..., Shoe] = Shoe
     """Makes each shoe. A test's server has one that can be stacked at any time."""
+    duel: Callable[[bytes], random.Random] = random.Random
+    """Makes a duel's generator from its round's secret, unless there is a `seed`."""
 
     def without_stack(self) -> "Chance":
         """The chance for every shoe after the first."""

@@ -49,7 +49,7 @@ class Duel(Game):
 
     def deal(self, entries: Sequence[Entry]) -> Round:
         """Begin a round. With no seats, the dealer plays alone."""
-        rng = self._seeded or random.Random(self._secret)
+        rng = self._seeded or self._chance.duel(self._secret)
         self._secret = self._chance.next_secret()
         return DuelRound(self._rules, entries, self._events, rng)
 

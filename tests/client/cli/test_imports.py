@@ -30,6 +30,12 @@ def test_a_command_loads_nothing_slow_before_its_first_screen(command, also):
     assert SLOW.union(also).intersection(loaded) == set()
 
 
+def test_the_pytest_plugin_loads_nothing_of_ours():
+    code = "import sys, pytest_upcard; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert [name for name in loaded if "upcard" in name] == ["pytest_upcard"]
+
+
 def test_a_simulators_process_loads_no_sockets():
     code = "import sys, upcard_client.lab.simulator.worker; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

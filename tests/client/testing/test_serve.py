@@ -6,6 +6,8 @@ import threading
 import click
 import pytest
 
+from tests.client.cli.invoking import in_process
+from tests.processes import records
 from upcard_client import LinkChanged, Rules
 from upcard_client.testing import PlayError, serve
 
@@ -31,8 +33,8 @@ def test_chips_carry_over_from_one_play_to_the_next(blackjack):
 @pytest.mark.parametrize("rules", ["casino", "classic", "duel"])
 def test_every_kind_of_player_is_in_every_round(blackjack, rules):
     server = blackjack(rules, seed=1)
-    records = server.play("dealer", lambda view: "stand", "random", rounds=3)
-    seats = [[(seat.seat, seat.name) for seat in record.seats] for record in records]
+    played = server.play("dealer", lambda view: "stand", "random", rounds=3)
+    seats = [[(seat.seat, seat.name) for seat in record.seats] for record in played]
     assert seats == [[(1, "player-1"), (2, "player-2"), (3, "player-3")]] * 3
 
 
@@ -116,3 +118,73 @@ async def test_admin_prints_and_fails_as_the_command_does(blackjack):
     assert json.loads(server.admin("requests", "--json")) == {"requests": []}
     with pytest.raises(click.ClickException, match="bo"):
         server.admin("skip", "bo")
+
+
+@pytest.mark.parametrize("rules", ["casino", "duel"])
+def test_a_seed_deals_as_the_commands_does_and_a_crash_changes_no_card(blackjack, rules):
+    typed = ["5", "s"] * 2 if rules == "casino" else ["stand"] * 40
+    command = ("play", "--rules", rules, "--seed", 2, "--name", "player-1", "--rounds", 2, "--json")
+    expected = records(in_process(*command, typed=typed).stdout)
+    server = blackjack(rules, seed=2)
+    crashes = [server.restart]
+
+    def move(_view):
+        if crashes:
+            crashes.pop()()
+        return "stand"
+
+    played = server.play(lambda view: "stand") + server.play(move)
+    assert not crashes
+    assert [list(record.dealer.cards) for record in played] == [
+        record["dealer"]["cards"] for record in expected
+    ]
+
+
+def test_a_card_is_dealt_however_often_it_has_been_stacked(blackjack):
+    server = blackjack("chips")
+    for _ in range(2):
+        server.stack(WIN)
+        assert server.play([1, "stand"])[0].seats[0].hands[0].cards == ("KS", "QD")
+
+
+def test_a_match_is_played_to_its_end_at_every_table(blackjack):
+    played = blackjack(Rules(seats=2), match=2).play(*["dealer"] * 3, rounds=None)
+    assert [(record.round, len(record.seats)) for record in played] == [
+        (1, 2),
+        (1, 1),
+        (2, 2),
+        (2, 1),
+    ]
+
+
+def test_a_tournament_goes_on_without_those_who_are_out(blackjack):
+    server = blackjack(Rules(seats=4), tournament=1, entrants=5, seed=1)
+    played = server.play(*["dealer"] * 5, rounds=None)
+    assert [record.tournament.stage for record in played] == [1, 1, 2]
+    assert json.loads(server.admin("standings", "--json"))["tournament"]["finished"]
+
+
+def test_a_bet_of_0_misses_a_round_unless_nobody_else_plays(blackjack, tmp_path):
+    (file := tmp_path / "shy.py").write_text(
+        "def bet(view): return 0\ndef move(view): return 'stand'"
+    )
+    server = blackjack()
+    assert [len(record.seats) for record in server.play(file, "dealer", rounds=2)] == [1, 1]
+    assert len(server.play(file, rounds=2)) == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "problem"),
+    [({"bots": 9}, "--bots"), ({"tabels": 2}, "--tabels"), ({"cards": "ZZ"}, "not a card")],
+)
+def test_a_wrong_option_is_named(options, problem):
+    with pytest.raises(ValueError, match=problem):
+        serve(**options)
+
+
+def test_a_closed_server_says_so_and_has_freed_its_port(blackjack):
+    with serve() as server, pytest.raises(ValueError, match="would never end"):
+        server.play("dealer", rounds=None)
+    with pytest.raises(RuntimeError, match="closed"):
+        server.play("dealer")
+    assert blackjack(port=server.port).play("dealer")
