@@ -10,6 +10,7 @@ from benchmarks import report
 from benchmarks.processes import ROOT, environment, scratch_folder
 
 PARTS = (
+    "rounds",
     "decisions",
     "scale",
     "spectators",

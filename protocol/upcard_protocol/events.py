@@ -13,7 +13,7 @@ class Shuffled(Tagged, frozen=True):
     """A new shoe is in play. The old one's secret is given away, so that it can be checked."""
 
     reason: str
-    """`rounds`, `penetration`, `low`, `emptied`, `rules`, `voided` or `closed`."""
+    """Such as `rounds`, `penetration`, `rules` or `restart`; docs/protocol.md has them all."""
     commitment: str | None = None
     old_secret: bytes | None = None
 

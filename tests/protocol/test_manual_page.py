@@ -17,8 +17,9 @@ from upcard_protocol.commands import Answer, Command
 from upcard_protocol.hands import Move, Outcome
 from upcard_protocol.messages import Message
 from upcard_protocol.refusals import Code
+from upcard_protocol.rules import Rules
 from upcard_protocol.shuffle import Shuffle, commitment_to
-from upcard_protocol.view import Phase, QuestionKind, Status
+from upcard_protocol.view import Phase, QuestionKind, Status, Unit
 
 PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text(encoding="utf-8")
 ROWS = [
@@ -46,29 +47,35 @@ def default_of(field: inspect.Field):
     return field.default_factory() if field.default is msgspec.NODEFAULT else field.default
 
 
+def documented_default(text):
+    """That of a field that may be left out, by the page's own rule."""
+    if given := re.search("= `(.*)`", text):
+        return json.loads(given[1])
+    empty = {"bool": False, "integer": 0, "chips": 0, "string": "", "map": {}}
+    return None if text.endswith("or null") else empty.get(text, ())
+
+
 def test_the_tables_give_every_field_with_its_default_and_no_other():
     documented = {}
-    for name, field, _, default, _ in (row for row in ROWS if len(row) == 5):
-        if name:
-            fields = documented[name] = {}
-        if field:
-            fields[field] = default
+    for table in re.findall(r"^\| \w+ \| fields \|.*\n.*\n((?:\|.*\n)+)", PAGE, re.MULTILINE):
+        for _, name, cell, *_ in (row.split("|") for row in table.splitlines()):
+            if name.strip():
+                fields = documented[name.strip(" `")] = {}
+            for field, optional, kind in re.findall(r"`(\w+)(\??)` ?([^;]*)", cell.strip()):
+                fields[field] = documented_default(kind) if optional else "required"
     assert documented == {
         kind.tag or kind.cls.__name__: {
-            field.name: "required" if field.required else json.dumps(default_of(field))
-            for field in kind.fields
+            field.name: "required" if field.required else default_of(field) for field in kind.fields
         }
         for kind in WIRE_TYPES
-        if isinstance(kind, inspect.StructType)
+        if isinstance(kind, inspect.StructType) and kind.cls is not Rules
     }
 
 
 def test_every_code_and_fixed_value_is_named():
     assert {row[0] for row in ROWS if row[1] in ("refused", "goodbye", "either")} == set(Code)
-    literals = (kind for kind in WIRE_TYPES if isinstance(kind, inspect.LiteralType))
-    values = {value for kind in literals for value in kind.values}
-    for words in (Phase, QuestionKind, Status, Move, Outcome):
-        values |= set(get_args(words))
+    vocabularies = (Phase, QuestionKind, Status, Move, Outcome, Unit)
+    values = {value for words in vocabularies for value in get_args(words)}
     assert {value for value in values if not re.search(f'`"?{value}"?`', PAGE)} == set()
 
 

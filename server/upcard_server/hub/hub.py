@@ -40,6 +40,8 @@ MAX_STANDINGS_IN_ENDING = 500
 
 STALLED = "Play is paused: the server cannot save. It goes on once its disk is put right."
 CLOSED = "The host has closed the table."
+_KEPT = "Your chips are kept for next time."
+_NOT_KEPT = "Nothing is kept: this server stores no chips or rounds."
 OUT_OF_ORDER = "This table cannot be saved, and has closed. Your chips are as you last saw them."
 
 log = logging.getLogger(__name__)
@@ -129,8 +131,10 @@ class Hub:
         room = guest.room
         self.disconnect(guest, code, keep_seat)
         recent = room.recent_rounds(guest.person) if room else ()
-        ending = self.ending_for(guest.person) if code == Code.CLOSED else None
-        returns = self.stopping and self._will_return
+        ending, returns = None, self.stopping and self._will_return
+        if code == Code.CLOSED and message != OUT_OF_ORDER:
+            ending = self.ending_for(guest.person)
+            message += f" {_KEPT if self.greeting.stores_rounds else _NOT_KEPT}"
         self.outbox.hang_up(guest.link, Goodbye(code, message, recent, returns, ending))
 
     def ending_for(self, person: PersonId) -> Ending | None:

@@ -35,8 +35,6 @@ from upcard_server.store.writer import Writer
 
 STOPPING = "The server is stopping."
 SECONDS_TO_STOP = 3
-_KEPT = " Your chips are kept for next time."
-_NOT_KEPT = " Nothing is kept: this server stores no chips or rounds."
 
 log = logging.getLogger(__name__)
 # The library logs a traceback for every stray or broken connection; we log a line of our own.
@@ -60,7 +58,6 @@ class Server:
     async def stop(self, message: str = STOPPING, close_tables: bool = False) -> None:
         """Tell every client why, once what they have seen is stored. Later calls only wait."""
         if not self.hub.stopping:
-            message += _KEPT if self.hub.greeting.stores_rounds else _NOT_KEPT
             self._heartbeat.cancel()
             self.hub.stop(message, close_tables, self._drained.set)
             # A full disk must not keep us running.

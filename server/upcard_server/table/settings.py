@@ -12,10 +12,10 @@ PACES = {"instant": 0.0, "fast": 0.4, "normal": 1.0}
 
 _SECONDS_AT_NORMAL_PACE = {
     "ask": 0.0,
-    "card": 0.18,
+    "card": 0.16,
     "stand": 0.35,
     "hand": 0.6,
-    "dealer": 0.8,
+    "dealer": 0.7,
     "robot": 0.6,
     "shuffle": 1.2,
     "result": 2.8,
