@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Real
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 from upcard_client.bots import error_hints
 from upcard_client.bots.workspace import Workspace
@@ -26,6 +26,13 @@ class IllegalAnswer(Refusal):
 
     place: tuple[str, int] | None = None
     """The file and line of the `return`, if the call was traced."""
+
+
+class Answer(NamedTuple):
+    """What to tell the table, and any fault for which that choice stands in."""
+
+    choice: str | int
+    fault: str | None = None
 
 
 def minimum_bet(view: View) -> int:
@@ -101,6 +108,15 @@ class Bot:
             raise
         finally:
             sys.setprofile(before)
+
+    def answer(self, kind: str, view: View) -> Answer:
+        """As at a live table, where a fault costs only this decision."""
+        try:
+            with self.in_workspace():
+                return Answer(self.decide_traced(kind, view))
+        except (Exception, SystemExit) as error:
+            choice = cautious_answer(kind, view)
+            return Answer(choice, f"{self.describe_fault(kind, error)} (answered {choice} instead)")
 
     def place_of(self, kind: str, error: BaseException) -> str:
         """The file and line of a fault. For an untraced illegal answer, the line of the `def`."""

@@ -1,13 +1,14 @@
 """Plays a strategy at a live table, over the same socket as a person."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 
-from upcard_client.bots.bot import FUNCTION_FOR, SIT_OUT, Bot, cautious_answer
+from upcard_client.bots.bot import FUNCTION_FOR, SIT_OUT, Bot
+from upcard_client.bots.student import Student
 from upcard_client.net.connection import Connection
 from upcard_client.output.errors import Failure
 from upcard_client.session.narration import verdict_remark
-from upcard_client.session.updates import LinkChanged
+from upcard_client.session.updates import LinkChanged, Update
 from upcard_client.study.coach.shoe import OddsError
 from upcard_protocol.messages import State
 from upcard_protocol.rule_checks import RulesError
@@ -19,12 +20,12 @@ MAX_SECONDS_OUT = 20.0
 
 
 async def play_by(
-    bot: Bot,
+    bot: Bot | Student,
     table: Connection,
     warn: Callable[[str], None],
-    on_state: Callable[[State], None] = lambda _state: None,
+    updates: AsyncIterator[Update] | None = None,
 ) -> None:
-    """Answer the table's questions until the connection's rounds are over."""
+    """Answer the table's questions until its updates end. Raises `StudentOut`."""
 
     def tell(text: str) -> None:
         warn(f"{table.name}: {text}")
@@ -32,13 +33,12 @@ async def play_by(
     prepared_for: Rules | None = None
     seat = _SittingOut(table, tell)
     try:
-        async for update in table.updates():
+        async for update in updates or table.updates():
             if isinstance(update, LinkChanged):
                 tell("reconnected" if update.up else "connection lost; retrying")
                 seat.forget_requests()
             if not isinstance(update, State):
                 continue
-            on_state(update)
             for verdict in table.verdicts:
                 if verdict.result == "mismatch":
                     tell(verdict_remark(verdict).text)
@@ -47,7 +47,7 @@ async def play_by(
                 await prepare(bot, prepared_for)
             await seat.come_back_if_due()
             if (question := table.question) and question.id != seat.sat_out_on:
-                choice = _decide(bot, question, table, tell)
+                choice = await _decide(bot, question, table, tell)
                 if question.kind == "bet" and choice == SIT_OUT:
                     await seat.miss_round(question)
                 else:
@@ -56,27 +56,26 @@ async def play_by(
         seat.stop_timer()
 
 
-async def prepare(bot: Bot, rules: Rules) -> None:
+async def prepare(bot: Bot | Student, rules: Rules) -> None:
     """Do a strategy's slow work for a table, off the event loop."""
+    if isinstance(bot, Student):
+        return await bot.prepare(rules)
     try:
         await asyncio.to_thread(bot.prepare, rules)
     except (OddsError, RulesError) as error:
         raise Failure(f"A chart or a plan cannot play at this table. {error}") from None
 
 
-def _decide(
-    bot: Bot, question: Question, table: Connection, tell: Callable[[str], None]
+async def _decide(
+    bot: Bot | Student, question: Question, table: Connection, tell: Callable[[str], None]
 ) -> str | int:
     kind, view = question.kind, table.me
     if kind not in FUNCTION_FOR and question.least is not None:
         return question.least
-    try:
-        with bot.in_workspace():
-            return bot.decide_traced(kind, view)
-    except (Exception, SystemExit) as error:
-        choice = cautious_answer(kind, view)
-        tell(f"{bot.describe_fault(kind, error)} (answered {choice} instead)")
-        return choice
+    answer = await bot.answer(kind, view) if isinstance(bot, Student) else bot.answer(kind, view)
+    if answer.fault:
+        tell(answer.fault)
+    return answer.choice
 
 
 class _SittingOut:
@@ -97,7 +96,8 @@ class _SittingOut:
     async def miss_round(self, question: Question) -> None:
         table = self._table
         others = [seat for seat in table.view.seats if seat.name != table.name]
-        if others and table.view.round != self._stalled_round:
+        in_tournament = table.me.tournament is not None
+        if others and table.view.round != self._stalled_round and not in_tournament:
             self.sat_out_on, self._missed_round = question.id, table.view.round
             await table.sit_out()
             self.stop_timer()
@@ -105,7 +105,8 @@ class _SittingOut:
         else:
             if not self._has_explained:
                 self._has_explained = True
-                self._tell("when nobody else is playing, a bet of 0 becomes the minimum.")
+                when = "in a tournament" if in_tournament else "when nobody else is playing"
+                self._tell(f"{when}, a bet of 0 becomes the minimum.")
             await table.answer(table.view.rules.min_bet)
 
     async def come_back_if_due(self) -> None:

@@ -1,4 +1,4 @@
-"""The options that `simulate`, `grade`, `analyse` and `indices` share."""
+"""The options that `simulate`, `grade`, `analyse`, `indices` and `bot` share."""
 
 import os
 import random
@@ -67,3 +67,25 @@ seed_option = click.option(
     metavar="N",
     help="Repeatable shoes; by default, any.",
 )
+
+
+def isolation_options(file: str) -> Decorator:
+    """For strategies that run in processes of their own."""
+    return stacked(
+        click.option(
+            "--timeout",
+            type=click.IntRange(1, 86_400),
+            default=10,
+            show_default=True,
+            metavar="SECONDS",
+            help=f"How long {file} may take to load, or to play.",
+        ),
+        click.option(
+            "--prints",
+            type=click.IntRange(0),
+            default=10,
+            show_default=True,
+            metavar="N",
+            help=f"How many lines to show of what {file} prints.",
+        ),
+    )

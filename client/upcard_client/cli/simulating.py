@@ -29,22 +29,7 @@ strategy_options = stacked(
 )
 running_options = stacked(
     lab_options.jobs_option("Processes at once; by default, one for each core."),
-    click.option(
-        "--timeout",
-        type=click.IntRange(1, 86_400),
-        default=10,
-        show_default=True,
-        metavar="SECONDS",
-        help="How long a file may take to load, or over one round.",
-    ),
-    click.option(
-        "--prints",
-        type=click.IntRange(0),
-        default=Simulation.max_prints,
-        show_default=True,
-        metavar="N",
-        help="How many lines to show of what each file prints.",
-    ),
+    lab_options.isolation_options("a file"),
     json_option,
     click.option("--csv", "as_csv", is_flag=True, help="Print CSV."),
     excel_option,

@@ -27,7 +27,6 @@ class Entrant:
     fault_batch: float = math.inf
     """The first batch that is known to have a fault."""
     batches_begun: int = 0
-    lines_printed: int = 0
 
     def __post_init__(self) -> None:
         self.fault = self.submission.fault

@@ -1,21 +1,12 @@
 """The process in which one strategy plays its batches of rounds, and reports as it goes."""
 
-import contextlib
-import faulthandler
-import io
-import multiprocessing
-import os
 import random
-import signal
-import sys
-import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
 
+from upcard_client.bots.isolation import Command
 from upcard_client.bots.loading import StrategyError, load_bot
 from upcard_client.lab.simulator.referee import Notes, Referee
 from upcard_client.lab.simulator.simulation import Simulation
@@ -24,7 +15,6 @@ from upcard_client.lab.submissions.submission import Submission
 from upcard_protocol.chips import Tenths
 
 _REPORT_SECONDS = 0.1
-_MAX_LINE_BYTES = 200
 
 
 @dataclass(frozen=True)
@@ -74,81 +64,17 @@ def _play(rounds: Iterator[tuple[int, Tenths]], send: Callable[[BatchReport], No
     return Totals.of(results)
 
 
-class _Printout(io.RawIOBase):
-    """Passes on the first lines that are written to it, cut short, and drops the rest."""
+def work(submission: Submission, simulation: Simulation, command: Command) -> None:
+    """Play each batch whose number the command sends, and send back reports."""
 
-    def __init__(self, max_lines: int, send: Callable[[str], None]) -> None:
-        self._lines_left = max_lines
-        self._send = send
-        self._unfinished = b""
-
-    def writable(self) -> bool:
-        return True
-
-    def fileno(self) -> int:
-        return 1
-
-    def write(self, data: Any) -> int:
-        if self._lines_left:
-            *lines, rest = (self._unfinished + bytes(data)).split(b"\n", self._lines_left)
-            self._unfinished = rest[:_MAX_LINE_BYTES]
-            self._lines_left -= len(lines)
-            for line in lines:
-                self._send(line[:_MAX_LINE_BYTES].decode(errors="replace").rstrip())
-        return len(data)
-
-    def finish_line(self) -> None:
-        if self._unfinished:
-            self.write(b"\n")
-
-
-def work(submission: Submission, simulation: Simulation, pipe: Any, stack_path: Path) -> None:
-    """Play each batch whose number comes down the pipe, and send back reports and printed lines.
-
-    A stall or a crash leaves its stack in the file. The pipe's class differs by platform.
-    """
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    stack_file = os.open(stack_path, os.O_WRONLY | os.O_APPEND)
-    faulthandler.enable(stack_file)
-    sending = threading.RLock()  # a strategy may print from threads of its own
-
-    def send(news: BatchReport | str) -> None:
-        with sending, contextlib.suppress(OSError):  # if the command has gone, `recv` says so
-            pipe.send(news)
-
-    # One line more than is shown tells the command that there were more.
-    printout = _Printout(simulation.max_prints + 1, send)
-    _redirect_output(printout)
-
-    def send_report(report: BatchReport) -> None:
-        # This timer needs no interpreter lock, so it also sees a stall inside a built-in function.
-        faulthandler.cancel_dump_traceback_later()
-        os.ftruncate(stack_file, 0)
+    def send(report: BatchReport) -> None:
+        is_timed = report.on_the_clock and not report.done
+        command.watch_for_stall(simulation.timeout if is_timed else None)
         if report.done:
-            printout.finish_line()
-        elif report.on_the_clock:
-            faulthandler.dump_traceback_later(simulation.timeout / 2, file=stack_file)
-        send(report)
+            command.printout.finish_line()
+        command.send(report)
 
-    with contextlib.suppress(EOFError, ConnectionError):
-        while True:
-            batch = pipe.recv()
-            send_report(BatchReport())
-            play_batch(submission, simulation, batch, send_report)
-
-
-def _redirect_output(printout: _Printout) -> None:
-    """Capture `print`, and drop what is written around it, as by `os.system("clear")`."""
-    os.dup(2)  # held open, so that whoever reads the command's output waits for its workers too
-    nowhere = os.open(os.devnull, os.O_WRONLY)
-    os.dup2(nowhere, 1)
-    os.dup2(nowhere, 2)
-    stream: Any = printout
-    sys.stdout = sys.stderr = io.TextIOWrapper(stream, "utf-8", "replace", write_through=True)
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    while True:
+        batch = command.receive()
+        send(BatchReport())
+        play_batch(submission, simulation, batch, send)

@@ -1,0 +1,121 @@
+"""One of a class's strategies at a live table. It answers from a process of its own."""
+
+import asyncio
+import functools
+import time
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from upcard_client.bots.bot import Answer
+from upcard_client.bots.isolation import Command, Prints, ProcessEnded, StrategyProcess, ctrl_c_held
+from upcard_client.bots.loading import StrategyError, load_bot
+from upcard_client.study.coach.shoe import OddsError
+from upcard_protocol.rule_checks import RulesError
+from upcard_protocol.rules import Rules
+from upcard_protocol.strategy import View
+
+MAX_FAULTS_TOLD = 3
+"""A faulty bot may repeat itself thousands of times. The rest are only counted."""
+
+
+class StudentOut(Exception):
+    """A strategy could not be loaded, hung, or ended its process. The message says where."""
+
+
+class Student:
+    """`load` it first, and `stop` it at the end. The methods that ask it raise `StudentOut`."""
+
+    def __init__(self, name: str, source: str, label: str, timeout: float, max_prints: int) -> None:
+        self.name = name
+        self.is_out = False
+        self.faults = 0
+        """How many answers were given for it."""
+        self._told: set[str] = set()
+        self._timeout = timeout
+        job = functools.partial(_serve, source, label, timeout)
+        self._start = functools.partial(
+            StrategyProcess, job, source, label, Prints(name, max_prints)
+        )
+        self._process: StrategyProcess | None = None
+        self._has_loaded = self._is_idle = False
+        self._waiter = ThreadPoolExecutor(1)
+
+    async def load(self) -> tuple[str, ...]:
+        """Start the process and run the file. Returns the notices for its author."""
+        with ctrl_c_held():
+            self._process = self._start()
+        await self._ask((), None)  # Python's own start does not count against it
+        notices: tuple[str, ...] = await self._ask((), self._timeout)
+        self._has_loaded = True
+        return notices
+
+    async def prepare(self, rules: Rules) -> None:
+        await self._ask(rules, None)
+
+    async def answer(self, kind: str, view: View) -> Answer:
+        answer: Answer = await self._ask((kind, view), self._timeout)
+        self.faults += bool(answer.fault)
+        if answer.fault and answer.fault not in self._told and len(self._told) < MAX_FAULTS_TOLD:
+            self._told.add(answer.fault)
+            return answer
+        return Answer(answer.choice)
+
+    def stop(self) -> None:
+        if process := self._process:
+            if not (is_idle := self._is_idle):
+                process.kill()
+            self._waiter.shutdown()
+            process.stop(is_idle)
+
+    async def _ask(self, request: object, timeout: float | None) -> Any:
+        return await asyncio.wrap_future(self._waiter.submit(self._exchange, request, timeout))
+
+    def _exchange(self, request: object, timeout: float | None) -> Any:
+        assert self._process is not None
+        self._is_idle = False
+        self._process.send(request)
+        reply = self._next_reply(self._process, timeout)
+        if isinstance(reply, StudentOut):
+            self.is_out = True
+            self._process.kill()
+            raise reply
+        self._is_idle = True
+        return reply
+
+    def _next_reply(self, process: StrategyProcess, timeout: float | None) -> object:
+        deadline = timeout and time.monotonic() + timeout
+        try:
+            while process.pipe.poll(deadline and max(deadline - time.monotonic(), 0)):
+                if (reply := process.receive()) is not None:
+                    return reply
+        except ProcessEnded as ended:
+            return StudentOut(str(ended))
+        return StudentOut(process.describe_stall(self._timeout, self._has_loaded))
+
+
+def _serve(source: str, label: str, timeout: float, command: Command) -> None:
+    """In the student's process: reply to each request that `Student` makes, in its order."""
+
+    def reply(message: object) -> Any:
+        command.printout.finish_line()
+        command.watch_for_stall(None)
+        command.send(message)
+        request = command.receive()
+        command.watch_for_stall(timeout)
+        return request
+
+    command.receive()
+    reply(())
+    try:
+        bot = load_bot(source, label)
+        request = reply(bot.notices)
+        while True:
+            if isinstance(request, Rules):
+                bot.prepare(request)
+                request = reply(())
+            else:
+                request = reply(bot.answer(*request))
+    except StrategyError as error:
+        reply(StudentOut(str(error)))
+    except (OddsError, RulesError) as error:
+        reply(StudentOut(f"{label}: it cannot play at this table. {error}"))
