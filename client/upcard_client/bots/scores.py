@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from upcard_client.net.connection import Connection
 from upcard_client.output.printing import print_json
-from upcard_client.output.wording import standing_line
+from upcard_client.output.standings import standing_line
 from upcard_client.session.updates import Update
 from upcard_protocol.chips import signed
 from upcard_protocol.commands import GetParty

@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -104,6 +105,7 @@ def _serve(source: str, label: str, timeout: float, command: Command) -> None:
         command.watch_for_stall(timeout)
         return request
 
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # the command hears it too, and then stops this
     command.receive()
     reply(())
     try:

@@ -32,6 +32,9 @@ REPLY_SECONDS = 15
 
 _Reply = TypeVar("_Reply")
 
+_decoded = functools.lru_cache(maxsize=64)(decode_message)
+"""Everybody at a table is sent the same bytes, so the bots of one process share the work."""
+
 
 class Socket:
     """One open socket, speaking commands and messages."""
@@ -53,7 +56,7 @@ class Socket:
     async def receive(self) -> Message:
         """The next message that this version knows."""
         try:
-            while (message := decode_message(await self._websocket.recv())) is None:
+            while (message := _decoded(await self._websocket.recv())) is None:
                 pass
         except ConnectionClosed:
             raise TableError(UNREACHABLE, f"The link to {self._address} was lost.") from None
