@@ -23,6 +23,7 @@ PARTS = (
     "simulator",
     "lab",
     "gym",
+    "finals",
 )
 
 

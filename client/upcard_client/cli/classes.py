@@ -23,11 +23,11 @@ _FILES_FOR_EACH_STUDENT = 5
 
 @contextlib.contextmanager
 def class_in(strategy: str) -> Iterator[Roster | None]:
-    """The class, if this names a folder or a zip in which two or more have a strategy."""
+    """The class, if this names one. A folder whose only strategy is `bot.py` is one student's."""
     with find_class([strategy]) as roster:
-        entered = [each for each in roster.submissions if not each.problem]
-        strategies = sum(bool(each.student) or is_strategy(Path(each.source)) for each in entered)
-        yield roster if strategies > 1 else None
+        entries = roster.submissions
+        names = [_name_for(each) for each in entries if is_strategy(Path(each.source))]
+        yield None if len(entries) == 1 or names in (["bot"], ["strategy"]) else roster
 
 
 @contextlib.contextmanager

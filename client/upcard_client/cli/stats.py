@@ -1,32 +1,48 @@
-"""`stats`: each player's results, the winners of matches, and a chart of chips over time."""
+"""`stats`: each player's results, the winners of contests, and a chart of chips over time."""
 
 from typing import Any
 
-from upcard_client.cli.base import command, json_option
+import click
+
+from upcard_client.cli.base import command, excel_option, json_option
 from upcard_client.cli.options import gather, selection_options
+from upcard_client.output.csv_output import print_csv
+from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json, say
 from upcard_client.output.report import Report
 
 
-@command("stats", "stats --today", "stats --name ada --table casino")
+@command("stats", "stats --today --excel > evening.csv", "stats --name ada --table casino")
 @selection_options
 @json_option
-def stats(as_json: bool, **given: Any) -> None:
-    """Show results, match winners, and chips over time.
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV: a row for each player.")
+@excel_option
+def stats(as_json: bool, as_csv: bool, excel: bool, **given: Any) -> None:
+    """Show results, winners, and chips over time.
 
     Wins, losses and pushes count hands. The chart is of net winnings, so a rebuy does not lift
     it. It shows you and those who played most, unless --name says whom.
     """
     from upcard_client.host.history.selection import Selection
     from upcard_client.host.history.statistics import gather_statistics
-    from upcard_client.host.history.statistics_report import statistics_facts, statistics_lines
+    from upcard_client.host.history.statistics_report import (
+        COLUMNS,
+        statistics_facts,
+        statistics_lines,
+        statistics_rows,
+    )
 
+    as_csv = as_csv or excel
+    if as_json and as_csv:
+        raise WrongUsage("--json and --csv are two formats. Choose one.")
     selection = gather(Selection, given)
     found = gather_statistics(selection)
     if not found.players:
-        say(selection.why_none(), err=as_json)
+        say(selection.why_none(), err=as_json or as_csv)
     if as_json:
         print_json(statistics_facts(found))
+    elif as_csv:
+        print_csv(COLUMNS, statistics_rows(found), excel)
     elif found.players:
         page = Report()
         page.show(*statistics_lines(page, found))

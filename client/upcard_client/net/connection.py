@@ -147,7 +147,7 @@ async def connect(
     name. With no `table`, it is the first with a free seat. The `token` that proves the name is by
     default kept in the data folder. `lingers` asks, when alone, for a `continue` question after
     each result, and `keep` is handed each round of ours that the server stores, and
-    `keep_event` each end of a match and change of name.
+    `keep_event` each end of a contest and change of name.
     """
     if rounds is not None and rounds < 1:
         raise ValueError("rounds must be at least 1")

@@ -28,6 +28,7 @@ from upcard_protocol import messages
 from upcard_protocol.commands import (
     Answer,
     Command,
+    GetParty,
     Hello,
     Join,
     Leave,
@@ -93,6 +94,7 @@ class Client:
         self._journal = journal or JournalHooks()
         self._renamings: list[Renamed] = []
         """Changes of our name on another device. No event reports them: only the welcome does."""
+        self._awaits_results = False
         self._needs_exact_name = exact_name
         self._rounds = RoundCounter(join.rounds, spectator=join.watch)
         self._check = ShoeCheck()
@@ -248,6 +250,10 @@ class Client:
                 if self._answer and self._answer[1].question == question and not too_late:
                     self._answer = self._chosen = None
                 self._hand_out(message)
+            case messages.Party() if self._awaits_results and self._latest:
+                self._awaits_results, view = False, self._latest.state.view
+                self._journal.keep_results(self.greeting, self.hello.name, message, view)
+                self._hand_out(message)
             case (
                 messages.Notice()
                 | messages.Tables()
@@ -347,6 +353,9 @@ class Client:
         self._keep_records(records, rules)
         self._journal.keep_events(self.greeting, name, (*self._renamings, *state.events), view)
         self._renamings.clear()
+        if earlier and self._journal.wants_results(self.greeting, earlier.state.view, view):
+            self._awaits_results = True
+            self._send(GetParty())
         moment = Moment(state, name, records, rules, verdicts, self._check.verdict, joined)
         self.unread.append(moment)
         if earlier is None:

@@ -14,6 +14,7 @@ from upcard_protocol.events import MatchEnded, Renamed
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.rules import Rules
 from upcard_protocol.text import printable
+from upcard_protocol.tournament import TournamentResult
 from upcard_protocol.view import TableView
 
 VERSION = 1
@@ -43,6 +44,12 @@ CREATE TABLE IF NOT EXISTS matches (
     time REAL NOT NULL,
     standings BLOB NOT NULL,
     UNIQUE (server, table_name, round)
+);
+CREATE TABLE IF NOT EXISTS tournaments (
+    server TEXT NOT NULL,
+    time REAL NOT NULL,
+    result BLOB NOT NULL,
+    UNIQUE (server, result)
 );
 CREATE TABLE IF NOT EXISTS aliases (
     server TEXT NOT NULL,
@@ -86,8 +93,14 @@ class Journal:
             ("INSERT OR IGNORE INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?)", row),
         )
 
-    def keep_event(self, server_id: str, view: TableView, event: MatchEnded | Renamed) -> None:
-        """Store a match's result or a change of name, which came with this view."""
+    def keep_event(
+        self, server_id: str, view: TableView, event: MatchEnded | TournamentResult | Renamed
+    ) -> None:
+        """Store a contest's result or a change of name, which came with this view."""
+        if isinstance(event, TournamentResult):
+            result = (server_id, time.time(), encode(event))
+            self._write(("INSERT OR IGNORE INTO tournaments VALUES (?, ?, ?)", result))
+            return
         if isinstance(event, MatchEnded):
             row = (server_id, view.name, view.round, time.time(), encode(event.standings))
             self._write(("INSERT OR IGNORE INTO matches VALUES (?, ?, ?, ?, ?)", row))

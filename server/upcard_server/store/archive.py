@@ -59,6 +59,7 @@ class PastTournament(NamedTuple):
     time: float
     table: str
     result: TournamentResult
+    guest_of: str | None = None
 
 
 class _Replay(Value, frozen=True):
@@ -88,6 +89,9 @@ class Archive:
             self._name_by_old_name: dict[str, str] = {}
             self.aliases = [(old, person.name) for person in people for old in person.former_names]
             """Each name that somebody has given up but still owns, with their name now."""
+            pits = connection.execute("SELECT name, pit FROM tables") if version >= 3 else ()
+            self.pit_of: dict[str, str] = dict(pits)
+            """By each table's name. Releases 1.0 and 1.1 had no pits."""
             if version == 2:
                 rows = connection.execute("SELECT alias, name FROM aliases").fetchall()
                 self.aliases = msgspec.convert(rows, list[tuple[str, str]])

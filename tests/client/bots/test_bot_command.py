@@ -196,7 +196,8 @@ def test_a_bot_gets_through_a_game_that_it_has_never_heard_of():
     assert answers == [2, "honk"]
 
 
-def test_a_folder_with_no_one_strategy_is_refused(tmp_path):
+def test_a_name_is_for_one_strategy(tmp_path):
     for name in ("ada", "bo"):
         script(tmp_path / "class" / name, "bot", "def move(view): pass")
-    assert "holds 2 strategies" in run("bot", "--strategy", tmp_path / "class", status=2).stderr
+    result = run("bot", "--strategy", tmp_path / "class", "--name", "ada", status=2)
+    assert "holds 2 strategies" in result.stderr

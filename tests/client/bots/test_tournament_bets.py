@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from tests.client.bots.finals import champion_of_final
 from upcard_client.bots.built_in import tournament
 from upcard_protocol.rules import MAX_CHIPS, PRESETS
 from upcard_protocol.strategy import Rival, Tournament, View
@@ -49,3 +50,9 @@ def test_its_bet_is_always_legal(data):
     mine, hands_left, advance = data.draw(st.tuples(chips, st.integers(1, 1000), st.integers(1, 3)))
     bet = bet_of(mine, *rivals, hands_left=hands_left, advance=advance, rules=rules)
     assert least <= bet <= rules.most_bet(mine)
+
+
+def test_it_wins_more_than_its_share_of_finals(charts):
+    """A share is 10 of these 60. `benchmarks/finals.py` plays enough to measure it."""
+    champions = [champion_of_final(hands=5, seed=seed) for seed in range(60)]
+    assert champions.count("tournament") >= 16

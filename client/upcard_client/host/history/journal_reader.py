@@ -13,11 +13,19 @@ from msgspec.structs import replace
 from upcard_client.storage.journal import as_journal_error, version_of
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.rules import Rules
+from upcard_protocol.tournament import StageResult, TableResult, TournamentResult
 from upcard_protocol.view import Standing
-from upcard_server.store.archive import PastMatch, PastRound, decoded_rounds, newest_round
+from upcard_server.store.archive import (
+    PastMatch,
+    PastRound,
+    PastTournament,
+    decoded_rounds,
+    newest_round,
+)
 from upcard_server.store.database import connect_read_only
 
 _RECORDS, _RULES = msgspec.msgpack.Decoder(RoundRecord), msgspec.msgpack.Decoder(Rules)
+_SECONDS_TO_HEAR_OF_A_MATCH = 60
 _ROUND_COLUMNS = (
     "CAST(server AS TEXT), CAST(time AS REAL), CAST(record AS BLOB), CAST(rules AS BLOB)"
 )
@@ -53,10 +61,26 @@ class JournalReader:
                 yield from (past for past in found if past.server not in self._skipped)
 
     def matches(self) -> list[PastMatch]:
+        """Each once, though bots that share this folder heard of it at several tables."""
         columns = "server, CAST(time AS REAL), CAST(table_name AS TEXT), CAST(standings AS BLOB)"
         with _reading(self.path) as connection:
-            found = [self._match(*row) for row in _rows(connection, columns, "matches")]
-        return [match for match in found if match.guest_of not in self._skipped]
+            heard = [self._match(*row) for row in _rows(connection, columns, "matches")]
+        found: list[PastMatch] = []
+        for match in (match for match in heard if match.guest_of not in self._skipped):
+            if found and _is_same_match(found[-1], match):
+                # In a large party, each table is told of only the leaders and its own seats.
+                lines = dict.fromkeys(found[-1].standings + match.standings)
+                in_order = sorted(lines, key=lambda line: line.place or math.inf)
+                found[-1] = found[-1]._replace(standings=tuple(in_order))
+            else:
+                found.append(match)
+        return found
+
+    def tournaments(self) -> list[PastTournament]:
+        columns = "server, CAST(time AS REAL), CAST(result AS BLOB)"
+        with _reading(self.path) as connection:
+            found = [self._tournament(*row) for row in _rows(connection, columns, "tournaments")]
+        return [each for each in found if each.guest_of not in self._skipped]
 
     def _round(self, server: str, time: float, stored: bytes, rules: bytes) -> PastRound:
         record = _RECORDS.decode(stored)
@@ -70,9 +94,33 @@ class JournalReader:
         named = (replace(line, name=self._name_now(server, line.name, time)) for line in lines)
         return PastMatch(time, table, tuple(named), guest_of=server)
 
+    def _tournament(self, server: str, time: float, stored: bytes) -> PastTournament:
+        result = msgspec.msgpack.decode(stored, type=TournamentResult)
+        named = with_names(result, lambda name: self._name_now(server, name, time))
+        tables = [table.table for stage in result.stages for table in stage.tables]
+        return PastTournament(time, tables[-1] if tables else "", named, guest_of=server)
+
     def _name_now(self, server: str, name: str, time: float) -> str:
         owners = self._owners.get((server, name), ())
         return next((now for until, now in owners if time < until), name)
+
+
+def with_names(result: TournamentResult, name_for: Callable[[str], str]) -> TournamentResult:
+    def at_table(table: TableResult) -> TableResult:
+        players = (replace(player, name=name_for(player.name)) for player in table.players)
+        return replace(table, players=tuple(players))
+
+    standings = (replace(each, name=name_for(each.name)) for each in result.standings)
+    stages = (StageResult(tuple(map(at_table, stage.tables))) for stage in result.stages)
+    return replace(result, standings=tuple(standings), stages=tuple(stages))
+
+
+def _is_same_match(first: PastMatch, second: PastMatch) -> bool:
+    return (
+        (first.guest_of, first.standings[:1]) == (second.guest_of, second.standings[:1])
+        and first.table != second.table
+        and second.time - first.time < _SECONDS_TO_HEAR_OF_A_MATCH
+    )
 
 
 def _rows(db: sqlite3.Connection, columns: str, table: str, order: str = "rowid") -> list[Any]:

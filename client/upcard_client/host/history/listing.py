@@ -19,11 +19,11 @@ _NAME_WIDTH = 13
 
 
 def csv_row(past: PastRound, seat: SeatRecord) -> tuple[object, ...]:
-    """One seat's round, by `COLUMNS`."""
+    """One seat's round, by `COLUMNS`. A tournament's table is marked, as its chips are not own."""
     record, hands = past.record, seat.hands
     return (
         local_time(past.time).isoformat(timespec="seconds"),
-        spreadsheet_text(record.table),
+        spreadsheet_text(f"{record.table} (tournament)" if record.tournament else record.table),
         record.round,
         seat.seat,
         spreadsheet_text(seat.name),
@@ -49,8 +49,12 @@ def show_rounds(rounds: Iterable[PastRound], selection: Selection) -> None:
         notes = short_time(past.time) + ("  shuffled" if record.shuffled else "")
         lines = [""] if number else []
         lines.append(title + page.paint(f"  {notes}", "quiet"))
+        if hand := record.tournament:
+            where = f"Tournament: stage {hand.stage}, hand {hand.hand}, in order of play"
+            lines.append(page.paint(f"  {where}", "quiet"))
         lines += _labelled(page.paint("Dealer", "quiet"), [_cards(page, record.dealer)])
-        for seat in selection.seats(record):
+        first = hand.button if hand else 0
+        for seat in sorted(selection.seats(record), key=lambda seat: seat.seat < first):
             lines += _labelled(page.paint(seat.name), _results(page, seat, past.rules.betting))
         page.show(*lines)
 

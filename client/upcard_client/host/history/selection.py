@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from functools import cached_property
@@ -13,7 +13,9 @@ from upcard_client.storage.folders import data_folder
 from upcard_client.storage.preferences import Preferences
 from upcard_protocol.record import RoundRecord, SeatRecord
 from upcard_protocol.text import name_key
-from upcard_server.store.archive import PastMatch, PastRound
+from upcard_protocol.tournament import Placing
+from upcard_protocol.view import Standing
+from upcard_server.store.archive import PastMatch, PastRound, PastTournament
 from upcard_server.table.names import is_robot_name
 
 
@@ -42,12 +44,11 @@ class Selection:
 
     def matches(self) -> list[PastMatch]:
         """The matches that fit the table, the name and the time."""
-        return [
-            match
-            for match in self.sources.matches()
-            if self._covers(match.time, match.table)
-            and any(self._wants(standing.name) for standing in match.standings)
-        ]
+        return [each for each in self.sources.matches() if self._fits(each, each.standings)]
+
+    def tournaments(self) -> list[PastTournament]:
+        tournaments = self.sources.tournaments()
+        return [each for each in tournaments if self._fits(each, each.result.standings)]
 
     def seats(self, record: RoundRecord) -> list[SeatRecord]:
         """The named player's seat, or with no name, all of them."""
@@ -72,6 +73,15 @@ class Selection:
     def _covers(self, time: float, table: str) -> bool:
         at_the_table = self.table is None or name_key(table) == name_key(self.table)
         return at_the_table and time >= self.start
+
+    def _fits(
+        self, contest: PastMatch | PastTournament, standings: Iterable[Standing | Placing]
+    ) -> bool:
+        """A contest belongs to every table of its party."""
+        party_of = self.sources.party_of
+        in_the_party = self.table is None or party_of(contest.table) == party_of(self.table)
+        has_the_player = any(self._wants(each.name) for each in standings)
+        return in_the_party and has_the_player and contest.time >= self.start
 
     def _wants(self, name: str) -> bool:
         return self.name is None or name_key(name) in self._name_keys

@@ -1,9 +1,12 @@
 """Adds past rounds up, player by player, in memory that does not grow with their number."""
 
+import math
 from dataclasses import dataclass, field
+from functools import partial
 
 from msgspec.structs import replace
 
+from upcard_client.host.history.journal_reader import with_names
 from upcard_client.host.history.selection import Selection
 from upcard_client.output.line_chart import Curve
 from upcard_client.output.progress import progress
@@ -12,7 +15,7 @@ from upcard_protocol.chips import TENTHS_PER_CHIP, to_tenths
 from upcard_protocol.record import SeatRecord
 from upcard_protocol.tally import Tally, lead_of
 from upcard_protocol.text import name_key
-from upcard_server.store.archive import PastMatch, PastRound
+from upcard_server.store.archive import PastMatch, PastRound, PastTournament
 from upcard_server.table.names import is_robot_name
 
 
@@ -41,12 +44,11 @@ class PlayerResults:
     rebuys: int = 0
     _rebuys_at: dict[tuple[str, str], int] = field(default_factory=dict)
 
-    def count_rebuys(self, past: PastRound, seat: SeatRecord, from_the_start: bool) -> None:
-        """Add this round's new rebuys. A record holds only the running count at its table."""
-        table = (past.server, past.record.table)
-        counted_so_far = self._rebuys_at.get(table, 0 if from_the_start else seat.rebuys)
-        self._rebuys_at[table] = max(seat.rebuys, counted_so_far)
-        self.rebuys += self._rebuys_at[table] - counted_so_far
+    def count_rebuys(self, party: tuple[str, str], seat: SeatRecord, from_the_start: bool) -> None:
+        """Add this round's new rebuys. A record holds only the running count in its party."""
+        counted_so_far = self._rebuys_at.get(party, 0 if from_the_start else seat.rebuys)
+        self._rebuys_at[party] = max(seat.rebuys, counted_so_far)
+        self.rebuys += self._rebuys_at[party] - counted_so_far
 
 
 @dataclass
@@ -57,6 +59,9 @@ class Statistics:
     players: dict[str, PlayerResults] = field(default_factory=dict)
     """By the name key of each one's `label`."""
     matches: list[PastMatch] = field(default_factory=list)
+    tournaments: list[PastTournament] = field(default_factory=list)
+    start: float = math.inf
+    """When the first of the rounds ended."""
     with_betting: Timeline = field(default_factory=Timeline)
     without_betting: Timeline = field(default_factory=Timeline)
     rounds_as_guest: int = 0
@@ -80,17 +85,25 @@ class Statistics:
 
         return sorted(self.players.values(), key=standing, reverse=True)
 
-    def add(self, past: PastRound, seats: list[SeatRecord], from_the_start: bool) -> None:
+    def add(self, past: PastRound, selection: Selection) -> None:
+        """A tournament's hands count, but its chips are nobody's own, and are not charted."""
+        record, is_own = past.record, past.record.tournament is None
         timeline = self.with_betting if past.rules.betting else self.without_betting
-        timeline.add(past.time)
+        if is_own:
+            timeline.add(past.time)
+        self.start = min(self.start, past.time)
         self.rounds_as_guest += past.as_guest
-        for seat in seats:
+        party = past.server, selection.sources.party_of(record.table)
+        from_the_start = not (selection.last or selection.since or selection.today)
+        for seat in selection.seats(record):
             label = self.label(seat.name, past.server if past.as_guest else None)
             if (key := name_key(label)) not in self.players:
                 self.players[key] = PlayerResults(label)
             player = self.players[key]
-            player.tally.add(seat)
-            player.count_rebuys(past, seat, from_the_start)
+            player.tally.add(seat if is_own else replace(seat, net=0))
+            if not is_own:
+                continue
+            player.count_rebuys(party, seat, from_the_start)
             if past.rules.betting:
                 player.chips.add(to_tenths(seat.net), timeline.rounds)
             else:
@@ -98,15 +111,17 @@ class Statistics:
 
 
 def gather_statistics(selection: Selection) -> Statistics:
-    """Read the selected rounds, and the matches that ended during them."""
+    """Read the selected rounds, and the contests that ended during them."""
     found = Statistics(selection.name or Preferences.load().default_name())
-    from_the_start = not (selection.last or selection.since or selection.today)
     with progress("Reading") as bar:
         for past in selection.rounds(bar):
-            found.add(past, selection.seats(past.record), from_the_start)
-    starts = [each.start for each in (found.with_betting, found.without_betting) if each.rounds]
+            found.add(past, selection)
     for match in selection.matches():
-        if starts and match.time >= min(starts):
+        if match.time >= found.start:
             named = (replace(s, name=found.label(s.name, match.guest_of)) for s in match.standings)
             found.matches.append(match._replace(standings=tuple(named)))
+    for each in selection.tournaments():
+        if each.time >= found.start:
+            result = with_names(each.result, partial(found.label, guest_of=each.guest_of))
+            found.tournaments.append(each._replace(result=result))
     return found

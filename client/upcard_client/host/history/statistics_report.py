@@ -1,25 +1,35 @@
 """What `stats` prints."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import asdict
 
 from upcard_client.host.history.selection import local_time, main_player, short_time
 from upcard_client.host.history.statistics import PlayerResults, Statistics
+from upcard_client.output.csv_output import spreadsheet_text
 from upcard_client.output.line_chart import MAX_CURVES, draw
 from upcard_client.output.report import Report
 from upcard_protocol.chips import signed, to_chips
 from upcard_protocol.text import counted, name_key
+from upcard_protocol.tournament import Placing
 from upcard_protocol.view import Standing
-from upcard_server.store.archive import PastMatch
+from upcard_server.store.archive import PastMatch, PastTournament
 from upcard_server.table.names import is_robot_name
 
-MAX_MATCHES_LISTED = 10
+MAX_CONTESTS_LISTED = 10
+COLUMNS = (
+    *("name", "rounds", "wins", "losses", "pushes", "net", "rebuys"),
+    *("matches_won", "tournaments_won", "robot"),
+)
 _HEADINGS = ("Player", "Rounds", "Wins", "Losses", "Pushes", "Won", "Net", "Rebuys")
 
 
 def statistics_facts(found: Statistics) -> dict[str, object]:
-    """For JSON. `matches` and `rounds_as_guest` are there only if there were any."""
+    """For JSON. All but `players` are there only if there were any."""
     more = {
         "matches": [_match_facts(match) for match in found.matches],
+        "tournaments": [_tournament_facts(each) for each in found.tournaments],
         "rounds_as_guest": found.rounds_as_guest,
     }
     players = [_player_facts(player) for player in found.ranked()]
@@ -30,7 +40,10 @@ def statistics_lines(page: Report, found: Statistics) -> list[str]:
     lines = page.table(_HEADINGS, [_player_row(page, player) for player in found.ranked()])
     if found.matches:
         lines += ["", *_matches(page, found.matches)]
-    lines += ["", *_chart(page, found)]
+    if found.tournaments:
+        lines += ["", *_tournaments(page, found.tournaments)]
+    if chart := _chart(page, found):
+        lines += ["", *chart]
     if found.rounds_as_guest:
         note = (
             f"Partial records: {counted(found.rounds_as_guest, 'round')} as a guest, where only "
@@ -38,6 +51,19 @@ def statistics_lines(page: Report, found: Statistics) -> list[str]:
         )
         lines += ["", *page.paragraph(note, "quiet")]
     return lines
+
+
+def statistics_rows(found: Statistics) -> Iterator[tuple[object, ...]]:
+    """For a spreadsheet: a row for each player, by `COLUMNS`."""
+    matches = _wins(each.standings for each in found.matches)
+    tournaments = _wins(each.result.standings for each in found.tournaments)
+    for player in found.ranked():
+        tally, key = player.tally, name_key(player.name)
+        yield (
+            spreadsheet_text(player.name),
+            *(tally.rounds, tally.wins, tally.losses, tally.pushes, tally.net, player.rebuys),
+            *(matches[key], tournaments[key], int(is_robot_name(player.name))),
+        )
 
 
 def _player_facts(player: PlayerResults) -> dict[str, object]:
@@ -64,8 +90,18 @@ def _match_facts(match: PastMatch) -> dict[str, object]:
     }
 
 
+def _tournament_facts(past: PastTournament) -> dict[str, object]:
+    when = local_time(past.time).isoformat(timespec="seconds")
+    return {"time": when, "table": past.table, **asdict(past.result)}
+
+
 def _winners(match: PastMatch) -> list[Standing]:
     return [standing for standing in match.standings if standing.place == 1]
+
+
+def _wins(contests: Iterable[Iterable[Standing | Placing]]) -> Counter[str]:
+    """By name key."""
+    return Counter(name_key(s.name) for standings in contests for s in standings if s.place == 1)
 
 
 def _player_row(page: Report, player: PlayerResults) -> list[str]:
@@ -81,22 +117,36 @@ def _player_row(page: Report, player: PlayerResults) -> list[str]:
 
 def _matches(page: Report, matches: list[PastMatch]) -> list[str]:
     rows = []
-    for match in matches[-MAX_MATCHES_LISTED:]:
+    for match in matches[-MAX_CONTESTS_LISTED:]:
         if winners := _winners(match):
             names, score = ", ".join(winner.name for winner in winners), winners[0].score
             texts = (short_time(match.time), match.table, names)
             rows.append([*map(page.paint, texts), page.gain(signed(score), score)])
     lines = page.table(("Match ended", "Table", "Winner", "Score"), rows, left=(0, 1, 2))
     if len(matches) > 1:
-        wins = Counter(name_key(winner.name) for match in matches for winner in _winners(match))
+        wins = _wins(match.standings for match in matches)
         names_by_key = {name_key(w.name): w.name for match in matches for w in _winners(match)}
         leaders = ", ".join(f"{names_by_key[key]} {count}" for key, count in wins.most_common(10))
         lines += page.paragraph(f"Wins in {len(matches)} matches: {leaders}")
     return lines
 
 
+def _tournaments(page: Report, tournaments: list[PastTournament]) -> list[str]:
+    rows = []
+    for each in tournaments[-MAX_CONTESTS_LISTED:]:
+        champion, runner_up, *_ = *(placing.name for placing in each.result.standings), "", ""
+        texts = (short_time(each.time), each.table, champion, runner_up)
+        rows.append([*map(page.paint, texts), str(len(each.result.standings))])
+    headings = ("Tournament ended", "Table", "Champion", "Second", "Entrants")
+    note = "A tournament's hands are counted above, but its chips are not in anybody's net."
+    return page.table(headings, rows, left=(0, 1, 2, 3)) + page.paragraph(note, "quiet")
+
+
 def _chart(page: Report, found: Statistics) -> list[str]:
-    main = found.players[main_player({key: c.tally.rounds for key, c in found.players.items()})]
+    own_rounds = {key: c.chips.steps + c.lead.steps for key, c in found.players.items()}
+    if not any(own_rounds.values()):
+        return []
+    main = found.players[main_player({key: count for key, count in own_rounds.items() if count})]
     has_bet = main.chips.steps > 0
     timeline = found.with_betting if has_bet else found.without_betting
     others = [each for each in found.ranked() if each is not main and not is_robot_name(each.name)]

@@ -29,7 +29,7 @@ def hint(kind: str | None, view: View, standard: Standard = CHART) -> tuple[str,
     """
     if why_not := why_no_coach(view.rules):
         return (why_not,)
-    if kind is None or not standard.judges(kind):
+    if kind is None or not standard.judges(kind) or (kind == "bet" and view.tournament):
         return ("The coach has advice when you are asked about your cards.",)
     if kind == "bet":
         bet, count = standard.answer(kind, view), signed_count(standard.plan.count.count(view))
@@ -47,6 +47,7 @@ def hint(kind: str | None, view: View, standard: Standard = CHART) -> tuple[str,
         # The reason for a yes or a no states the odds, which these cards would contradict.
         reason = [reason_to(kind, taught, view)] if kind == "move" else []
         sentences = [f"By {standard.name}: {name}.", *reason, f"For these very cards, {better}."]
+    notes += ["Your place in the race may call for something else."] if view.tournament else []
     return " ".join(sentences + notes), _figures(kind, values, view.hand.bet)
 
 

@@ -100,7 +100,7 @@ def _notes(page: Report, review: Review) -> list[str]:
         notes.append(f"In {rounds} without betting, a hand stakes one chip.")
     if review.left_out:
         notes.append(
-            f"Left out: {counted(review.left_out, 'round')} with no odds "
-            "(a duel, a shoe that ran dry, or a damaged record)."
+            f"Left out: {counted(review.left_out, 'round')} that the odds cannot judge "
+            "(a tournament, a duel, a shoe that ran dry, or a damaged record)."
         )
     return [line for note in notes for line in page.paragraph(note, "quiet")]

@@ -64,7 +64,7 @@ class Review:
     standard: Standard = CHART
     rounds: int = 0
     left_out: int = 0
-    """Rounds that could not be judged: other games, shoes that ran dry, and impossible records."""
+    """Rounds not judged: tournaments, other games, shoes that ran dry, and impossible records."""
     without_bets: int = 0
     """How many of the rounds had no betting."""
     decisions: int = 0
@@ -170,8 +170,11 @@ class Review:
 def judged_choices(
     record: RoundRecord, rules: Rules, name: str, standard: Standard
 ) -> list[tuple[PastChoice, Judgement]] | None:
-    """Each choice that the standard judges, with its judgement. None if the round has no odds."""
-    if record.seen is None or rules.game != "blackjack" or not rules.known:
+    """Each choice that the standard judges, with its judgement. None if the round has no odds.
+
+    In a tournament the best play depends on the race, so nothing is judged.
+    """
+    if record.tournament or record.seen is None or rules.game != "blackjack" or not rules.known:
         return None
     try:
         standard.player(rules)
