@@ -21,6 +21,9 @@ from upcard_protocol.refusals import Code
 Connect = Callable[[int], contextlib.AbstractAsyncContextManager[Connection]]
 """Connects the bot of this number, counting from 1."""
 
+_SENT_AWAY = (Code.REMOVED, Code.REPLACED, Code.MOVED, Code.LIMIT)
+"""These befall one bot, and the others play on."""
+
 
 def _warn(text: str) -> None:
     say(text, err=True)
@@ -50,8 +53,7 @@ async def run_bots(
             except StudentOut as out:
                 _warn(f"{table.name} has left the table. {out}")
             except TableError as error:
-                # The host may remove one bot of several.
-                if error.code not in (Code.REMOVED, Code.REPLACED) or len(bots) == 1:
+                if error.code not in _SENT_AWAY or len(bots) == 1:
                     raise
                 _warn(f"{table.name}: {error}")
 

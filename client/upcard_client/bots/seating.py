@@ -1,6 +1,8 @@
 """Plays a strategy at a live table, over the same socket as a person."""
 
 import asyncio
+import time
+from collections import deque
 from collections.abc import AsyncIterator, Callable
 
 from upcard_client.bots.bot import FUNCTION_FOR, SIT_OUT, Bot
@@ -17,6 +19,8 @@ from upcard_protocol.view import Question
 
 MAX_SECONDS_OUT = 20.0
 """A table gives away the seat of someone who has sat out for a minute, so a bot returns sooner."""
+MAX_MISSES, _SECONDS_FOR_MISSES = 40, 10
+"""Missing a round takes two unasked messages, and a server drops a client that sends too many."""
 
 
 async def play_by(
@@ -89,25 +93,24 @@ class _SittingOut:
         self._missed_round = 0
         self._stalled_round = 0
         """A round that nobody bet on. With no cards dealt, the count would never change."""
-        self._has_explained = False
+        self._sat_out_at: deque[float] = deque(maxlen=MAX_MISSES)
+        self._explained: set[str] = set()
         self._coming_back = False
         self._timer: asyncio.Task[None] | None = None
 
     async def miss_round(self, question: Question) -> None:
         table = self._table
-        others = [seat for seat in table.view.seats if seat.name != table.name]
-        in_tournament = table.me.tournament is not None
-        if others and table.view.round != self._stalled_round and not in_tournament:
+        if why_not := self._why_it_must_bet():
+            if why_not not in self._explained:
+                self._explained.add(why_not)
+                self._tell(f"{why_not}, a bet of 0 becomes the minimum.")
+            await table.answer(table.view.rules.min_bet)
+        else:
             self.sat_out_on, self._missed_round = question.id, table.view.round
+            self._sat_out_at.append(time.monotonic())
             await table.sit_out()
             self.stop_timer()
             self._timer = asyncio.create_task(self._come_back_later())
-        else:
-            if not self._has_explained:
-                self._has_explained = True
-                when = "in a tournament" if in_tournament else "when nobody else is playing"
-                self._tell(f"{when}, a bet of 0 becomes the minimum.")
-            await table.answer(table.view.rules.min_bet)
 
     async def come_back_if_due(self) -> None:
         view, seat = self._table.view, self._table.seat
@@ -129,6 +132,16 @@ class _SittingOut:
     def stop_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
+
+    def _why_it_must_bet(self) -> str | None:
+        view, times = self._table.view, self._sat_out_at
+        if self._table.me.tournament:
+            return "in a tournament"
+        if len(view.seats) == 1 or view.round == self._stalled_round:
+            return "when nobody else is playing"
+        if len(times) == times.maxlen and time.monotonic() - times[0] < _SECONDS_FOR_MISSES:
+            return f"after {MAX_MISSES} rounds out in {_SECONDS_FOR_MISSES} seconds"
+        return None
 
     async def _come_back_later(self) -> None:
         await asyncio.sleep(MAX_SECONDS_OUT)

@@ -7,6 +7,7 @@ import pytest
 
 from upcard_client.bots import seating
 from upcard_client.bots.bot import Bot, cautious_answer
+from upcard_client.testing import serve
 
 
 @contextlib.asynccontextmanager
@@ -47,3 +48,15 @@ async def test_it_looks_in_again_while_somebody_is_slow_to_bet(blackjack, monkey
     asked = asyncio.Queue()
     async with beside_a_bot(blackjack(seed=1), lambda number: asked.put_nowait(number) or 0):
         assert [await asked.get() for _ in range(3)] == [1, 1, 1]
+
+
+async def test_it_bets_rather_than_sit_out_faster_than_a_server_allows(monkeypatch):
+    monkeypatch.setattr(seating, "MAX_MISSES", 2)
+    monkeypatch.setattr(seating, "_SECONDS_FOR_MISSES", 3600)
+    told = []
+    with serve("casino", seed=1) as server:
+        async with server.connect("ada") as ada, server.connect("bo", rounds=1) as bo:
+            other = asyncio.create_task(seating.play_by(Bot(lambda _: "stand"), ada, pytest.fail))
+            await seating.play_by(Bot(lambda _: "stand", bet=lambda _: 0), bo, told.append)
+            other.cancel()
+    assert told == ["bo: after 2 rounds out in 3600 seconds, a bet of 0 becomes the minimum."]
