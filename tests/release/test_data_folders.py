@@ -191,3 +191,24 @@ def test_a_script_gets_the_answers_that_it_got(release, script):
     command, typed = SCRIPTS[script]
     said = release.said[script]
     assert as_released(printed(*command.split(), typed=typed.split()), said) == said != []
+
+
+async def test_a_copys_chips_come_along_though_the_host_no_longer_asks_for_it(release, data):
+    path, totals = (
+        data / "server.db",
+        "SELECT person, sum(net) FROM accounts WHERE person > 0 GROUP BY 1",
+    )
+    with contextlib.closing(Store(path, wanted=["friday"])) as store:
+        async with serving(tables={"friday": FRIDAY}, store=store) as rig:
+            ada, sam, cy = [await back(rig, name) for name in ("ada", "Sam", "cy")]
+            await play_out_match(ada, sam)
+            await play_out_match(cy)
+            await rig.control(SetMatch(0))
+            apart = query(path, totals)
+            await rig.pass_time(1)
+            await ada.sees(lambda view: view.phase == "betting" and ada.seat.chips > 1500)
+    assert (query(path, "SELECT DISTINCT pit FROM accounts"), query(path, totals)) == (
+        [("friday",)],
+        apart,
+    )
+    assert printed("verify")[0]["ok"]

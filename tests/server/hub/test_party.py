@@ -3,11 +3,15 @@
 import pytest
 
 from tests.server.crowd import Crowd, meek
-from tests.server.net.rig import ADMIN_KEY, eventually, serving
+from tests.server.net.rig import ADMIN_KEY, eventually, serving, token_of
+from tests.simulation.fakes import FakeLink
+from upcard_client.session.updates import LinkChanged
+from upcard_protocol.codec import encode
 from upcard_protocol.commands import (
     Admin,
     Close,
     GetParty,
+    Hello,
     Join,
     MakeLink,
     MovePlayer,
@@ -26,6 +30,7 @@ from upcard_protocol.messages import (
     Refused,
 )
 from upcard_protocol.rules import PRESETS, Rules
+from upcard_server.hub.session import Session
 from upcard_server.pit.saved import Setup
 
 PAIRS = Rules(seats=2)
@@ -229,3 +234,32 @@ async def test_a_link_lasts_two_minutes(seconds, reply):
 
 def _setup(**rules):
     return Setup(Rules(**rules))
+
+
+async def test_a_table_that_a_guest_opened_stays_outside_the_party_over_a_restart(
+    blackjack, tmp_path
+):
+    server = blackjack(data=tmp_path)
+    async with Crowd(server) as crowd:
+        ada = await crowd.add("ada")
+        await ada.table.open_table("casino")
+        *_, eighth = await crowd.fill(8)
+        assert (ada.view.name, eighth.view.name) == ("casino-2", "casino-3")
+        server.restart()
+        await eventually(lambda: ada.got(LinkChanged)[1:])
+        await crowd.advance(2)
+        assert (ada.view.name, ada.view.copies, ada.table.seat.chips) == ("casino-2", 1, 1000)
+
+
+async def test_two_hundred_guests_from_one_address_are_all_seated():
+    async with serving(max_tables=30) as rig:
+        for number in range(200):
+            link = FakeLink(lambda _link, frame: frame)
+            link.address = "192.0.2.1"
+            for _ in range(4):  # the page's files may be on their way beside its socket
+                rig.hub.access.enter(link.address)
+            session = Session(rig.hub, link)
+            for command in (Hello(f"guest {number}", token_of(str(number))), Join()):
+                session.receive(encode(command))
+        seated = [len(room.table.seating.seated) for room in rig.hub.lobby.rooms.values()]
+        assert seated == [7] * 28 + [4]

@@ -8,6 +8,7 @@ import pytest
 
 from tests.server.store.history import execute, open_table, play_until, query, write_history
 from upcard_protocol.commands import Join
+from upcard_protocol.rules import Rules
 from upcard_server.store import audit as audit_module
 from upcard_server.store.archive import Archive
 from upcard_server.store.audit import Audit, audit
@@ -200,3 +201,29 @@ def test_memory_does_not_grow_with_the_history(read, history, tmp_path, monkeypa
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < peaks[1] + 200_000  # the longer file's blobs alone are over twice that
+
+
+@pytest.fixture
+def tournament(blackjack, tmp_path):
+    """The file of a server at which three bots played a tournament of three hands."""
+    with blackjack(Rules(coach=False), data=tmp_path, tournament=3, entrants=3) as server:
+        server.play(*[lambda _view: "stand"] * 3, rounds=3)
+    assert audit(tmp_path / "server.db") == Audit(3, 1, 3)
+    return tmp_path / "server.db"
+
+
+def test_a_tournaments_result_must_follow_from_its_hands(tournament):
+    edit_blob(
+        tournament, "tournaments", "result", "id = 1", "stages.0.0.runners.2.2", lambda c: c + 10
+    )
+    assert_fault(tournament, "house", 1, "does not fit its hands")
+
+
+def test_a_tournaments_chips_must_follow_from_hand_to_hand(tournament):
+    ((blob,),) = query(tournament, "SELECT replay FROM rounds WHERE round = 2")
+    seat = msgpack.unpackb(blob)["entries"][0][0]
+    edit_blob(tournament, "rounds", "replay", "round = 2", "entries.0.2", lambda c: c + 10)
+    edit_blob(
+        tournament, "rounds", "record", "round = 2", f"seats.{seat - 1}.chips", lambda c: c + 1
+    )
+    assert_fault(tournament, "house", 2, "do not follow from the race")
