@@ -20,7 +20,7 @@ from upcard_client.session.narration import (
     claim_words,
     verdict_remark,
 )
-from upcard_client.session.race import race_at
+from upcard_client.session.race import held_up, race_at
 from upcard_client.session.settings import Settings
 from upcard_client.session.updates import LinkChanged, Update
 from upcard_protocol.cards import Card
@@ -34,7 +34,7 @@ from upcard_protocol.commands import (
     SetBots,
     TakeBackBet,
 )
-from upcard_protocol.events import Answered, Event, Reacted, Renamed, RoundEnded, Said
+from upcard_protocol.events import Answered, Event, Reacted, Renamed, RoundEnded, RoundStarted, Said
 from upcard_protocol.lessons import lessons_at, topics_due
 from upcard_protocol.messages import (
     Chances,
@@ -52,7 +52,7 @@ from upcard_protocol.refusals import Code, Refusal
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 from upcard_protocol.tally import Tally
-from upcard_protocol.text import counted
+from upcard_protocol.text import counted, listed
 from upcard_protocol.view import Question, TableView
 
 MAX_LOG_LINES = 200
@@ -133,6 +133,8 @@ class PlayerSession:
         self._chances: Chances | None = None
         self._wants_party: Callable[[Party], object] | None = None
         self._stakes: object = None
+        self._minds_other_tables = hosting is not None
+        """Until every table has had its first deal."""
         self._on_round = on_round
         self._table: str | None = None
         self._advice: tuple[Remark, ...] = ()
@@ -348,6 +350,14 @@ class PlayerSession:
         if then:
             then(party)
 
+    def _offer_to_start(self, party: Party) -> None:
+        self._minds_other_tables = any(table.wait_for for table in party.tables)
+        if waiting := held_up(party):
+            where = listed(waiting) if len(waiting) < 3 else counted(len(waiting), "table")
+            self.tell(
+                Remark(f"Guests at {where} wait for more. Type /start to deal.", "notice", "news")
+            )
+
     def _absorb_state(self, state: State) -> None:
         moment = self.client.moment
         if state.view.name != self._table:
@@ -373,6 +383,8 @@ class PlayerSession:
             self.chat.follow(event)
             if event.new == me:
                 self.settings.remember(name=me)
+        elif isinstance(event, RoundStarted) and self._minds_other_tables and state.view.copies > 1:
+            self.with_party(self._offer_to_start)
         elif isinstance(event, Answered) and event.name == me and self._chosen_at:
             (question, view), self._chosen_at = self._chosen_at, None
             if event.kind == question.kind and not event.timed_out:

@@ -1,13 +1,16 @@
 """What a session makes of a party: being moved, finding friends, and following the play."""
 
-from tests.client.session.scripted import BET, MOVE, Scripted, racing, view_of
+from msgspec.structs import replace
+
+from tests.client.session.scripted import BET, MOVE, Scripted, racing, record_of, view_of
 from tests.client.session.test_player_session import HOSTING, seated, texts
 from upcard_client.session.race import still_in
 from upcard_client.session.slash import run_slash
-from upcard_protocol.commands import Join, Pause, SetBots
-from upcard_protocol.events import Announced, Said
+from upcard_protocol.commands import GetParty, Join, Pause, SetBots
+from upcard_protocol.events import Announced, RoundStarted, Said
 from upcard_protocol.messages import Chances, Joined, Party, PartyTable
 from upcard_protocol.rules import Rules
+from upcard_protocol.tournament import TournamentHand
 
 PARTY = Party(Rules(), (PartyTable("casino", ("ada",)), PartyTable("casino-2", ("Bo", "cy"))))
 
@@ -48,6 +51,21 @@ def test_the_hosts_pause_and_bots_reach_every_copy():
         (Pause(True), None),
         (SetBots(2), None),
     ]
+
+
+def test_a_host_is_told_of_guests_who_wait_at_another_table_until_none_do():
+    table, session = seated(view := view_of(copies=2), hosting=HOSTING)
+    waiting = Party(Rules(), (PartyTable("casino-2", ("bo",), wait_for=7),))
+    for party in (waiting, PARTY, PARTY):
+        table.show(view, RoundStarted(1, ("ada",)))
+        table.say(party)
+    assert sum("casino-2 wait for more. Type /start" in text for text in texts(session.log)) == 1
+    assert table.sent.count(GetParty()) == 2
+
+
+def test_a_tournaments_bet_is_never_the_usual_one_for_our_own_chips():
+    raced = replace(record_of(2), tournament=TournamentHand(1, 1, 1))
+    assert seated(recent=(raced,))[1].usual_bet is None
 
 
 def test_chances_show_only_for_the_hand_that_they_were_worked_out_for():

@@ -4,7 +4,7 @@ from functools import partial
 
 from upcard_client.session.narration import Remark
 from upcard_client.session.player_session import PlayerSession
-from upcard_client.session.race import PARTY_HANDS, is_gathering
+from upcard_client.session.race import PARTY_HANDS, held_up, is_gathering
 from upcard_client.session.slash import run_slash
 from upcard_client.terminal.screen.canvas import Canvas
 from upcard_client.terminal.screen.drawing.invitation import draw_link
@@ -118,7 +118,7 @@ class HostMenus:
                 Item("End the evening", "the server runs on", close, "e"),
             ]
 
-        return Menu("Admin", items)
+        return Menu("Admin", items, refresh=self._party_menus.ask_for_party)
 
     def edit_rules(self) -> None:
         """Open the form on this table's rules, with any changes that are yet to take effect."""
@@ -132,7 +132,8 @@ class HostMenus:
         view, start = self._session.client.view, partial(self._send, Start())
         if view.tournament and view.tournament.champion:
             return [Item("Move on", "everybody goes back to free play", start, "s")]
-        return [Item("Start now", "however few have come", start, "s")] * is_gathering(view)
+        is_awaited = is_gathering(view) or held_up(self._session.party)
+        return [Item("Start now", "however few have come", start, "s")] if is_awaited else []
 
     def _tournament_item(self) -> Item:
         tournament = self._session.client.view.tournament

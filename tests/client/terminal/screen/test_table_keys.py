@@ -16,6 +16,7 @@ from upcard_protocol.commands import (
     Answer,
     AnswerClaim,
     MovePlayer,
+    Pause,
     Release,
     Remove,
     SetTournament,
@@ -99,6 +100,13 @@ async def test_the_host_starts_with_one_key_and_calls_a_tournament_off_only_on_a
             await person.types("t")
             await person.types(answer)
         assert [sent.control for sent in server.sent] == [Start(), SetTournament(0)]
+
+
+async def test_the_hosts_own_clock_under_a_menu_pauses_no_other_table():
+    async with hosting(view_of(BET, copies=2)) as (server, keys, _, _):
+        keys.press("a")
+        keys.host_menus.pause_while_open(seconds_left=1)
+        assert [(sent.control, sent.table) for sent in server.sent] == [(Pause(True), "casino")]
 
 
 async def test_the_host_moves_somebody_from_any_table():
