@@ -4,17 +4,27 @@ import { isNatural, signed } from "./words.js";
 
 /** @import { TableEvent } from "./protocol.js" */
 /** @import { Table } from "./table.js" */
-/** @typedef {{ kind: string, title: string, text: string }} Moment */
+/** @typedef {{ kind?: string, title: string, text: string, glad?: boolean }} Moment */
 
 const MOMENT_MS = 2600;
 /** A big win adds at least this share to what the player had. */
 const BIG_WIN = 0.1;
 /** When several things happen at once, the first of these is shown. */
 const KINDS = ["blackjack", "big-win", "dealer-bust", "bust", "shuffle"];
+/** No paced table ends this many rounds in this time. */
+const BLUR = { rounds: 10, ms: 8000 };
 
 export class Moments {
   /** @type {(Moment & { at: number }) | null} */
   #latest = null;
+  /** When each of the last few rounds ended. @type {number[]} */
+  #ends = [];
+  #table = "";
+
+  /** Whether rounds are going by too fast to watch. */
+  get isBlur() {
+    return performance.now() - (this.#ends.at(-BLUR.rounds) ?? -Infinity) < BLUR.ms;
+  }
 
   get current() {
     return this.#latest && performance.now() - this.#latest.at < MOMENT_MS ? this.#latest : null;
@@ -25,12 +35,22 @@ export class Moments {
    * @param {TableEvent[]} events
    */
   watch(table, events) {
+    const ended = events.filter(({ type }) => type === "round_ended").map(() => performance.now());
+    this.#ends = [...this.#ends, ...ended].slice(-BLUR.rounds);
+    // The next move or deal gets its own moment, and another table has its own story.
+    const hasMovedOn = events.some(
+      (event) =>
+        event.type === "round_started" || (event.type === "answered" && event.kind === "move"),
+    );
+    if (hasMovedOn || table.view.name !== this.#table) this.#latest = null;
+    this.#table = table.view.name;
     const found = events.flatMap((event) => momentsOf(event, table));
     const kind = KINDS.find((name) => found.some((moment) => moment.kind === name));
     const alike = found.filter((moment) => moment.kind === kind);
     if (!alike[0]) return;
     const text = [...new Set(alike.map((moment) => moment.text))].join(" · ");
-    this.#latest = { ...alike[0], text, at: performance.now() };
+    const glad = kind !== "bust" && kind !== "shuffle";
+    this.#latest = { ...alike[0], text, glad, at: performance.now() };
   }
 }
 

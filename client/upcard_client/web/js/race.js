@@ -30,3 +30,15 @@ export function bettingSoFar({ seats }, { button, sealed }, me) {
   const bets = inTurn.slice(0, seats.length).flatMap(({ bet }) => (bet ? [amount(bet)] : []));
   return bets.length ? `${holder} Bets so far: ${bets.join(" · ")}` : holder;
 }
+
+/**
+ * `through`, `out` or `champion`, once it is settled. The other finalists are spared their word.
+ * @param {RaceView | undefined} race
+ * @param {string} name
+ * @param {boolean} [isFinal]
+ */
+export function stampOf(race, name, isFinal) {
+  const fate = fateOf(race, name);
+  if (isFinal && !race?.hands_left) return fate === "through" ? "champion" : undefined;
+  return fate === "playing" ? undefined : fate;
+}

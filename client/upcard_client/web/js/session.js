@@ -281,7 +281,7 @@ export class Session {
     const place = this.#saved.get("place");
     this.#rejoining = Boolean(place?.table);
     // `since` marks a return, which leaves a player who was sitting out as they were.
-    const since = this.#rejoining ? 0 : undefined;
+    const since = this.#rejoining && !this.#isTv ? 0 : undefined;
     this.#link.send({ type: "join", ...AS_A_PERSON, since, ...place });
   }
 

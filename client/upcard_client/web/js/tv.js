@@ -2,27 +2,63 @@
 
 import { keepAwake } from "./awake.js";
 import { byId, render } from "./dom.js";
-import { tvPage } from "./draw/tv-page.js";
+import { sceneOf, tvPage } from "./draw/tv-page.js";
 import { Moments } from "./moments.js";
+import { News } from "./news.js";
 import { Saved } from "./saved.js";
 import { Session } from "./session.js";
 
-const TICK_MS = 500;
-const LOOK_AROUND_MS = 5000;
+/**
+ * All that the TV draws from.
+ * @typedef {object} Show
+ * @property {Session} session
+ * @property {Moments} moments
+ * @property {News} news
+ * @property {string} address where guests go
+ * @property {number} turn how many times the lists have turned a page since this scene began
+ * @property {(password?: string) => void} enter
+ */
 
-const chosenTable = new URLSearchParams(location.search).get("table") ?? undefined;
+const TICK_MS = 500;
+const PAGE_MS = 6000;
+const PARTY_MS = 1000;
+const ADDRESS_MS = 5000;
+const SLIDE = { duration: 450, easing: "ease-out" };
+
+const table = new URLSearchParams(location.search).get("table") ?? undefined;
 const session = new Session(new Saved("tv"), { isTv: true });
 const moments = new Moments();
+const news = new News();
+const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 let address = "";
+let current = { scene: sceneOf(session, moments), since: 0 };
 
 /** @param {string} [password] */
 function enter(password) {
-  session.enter({ name: "TV", place: { table: chosenTable, watch: true }, password });
+  session.enter({ name: "TV", place: { table, watch: true, follow: !table }, password });
 }
 
 function draw() {
   keepAwake(true);
-  render(byId("app"), tvPage({ session, moment: moments.current, address, enter }));
+  const [scene, now] = [sceneOf(session, moments), performance.now()];
+  if (scene !== current.scene) current = { scene, since: now };
+  const turn = Math.floor((now - current.since) / PAGE_MS);
+  render(byId("app"), tvPage(scene, { session, moments, news, address, turn, enter }));
+  if (!stillness.matches) slideRows();
+}
+
+/** Each row's line in its list when it was last drawn. @type {WeakMap<Element, number>} */
+const lines = new WeakMap();
+
+/** A row that has changed places travels there, so that the eye can follow it. */
+function slideRows() {
+  for (const list of document.querySelectorAll(".ranks")) {
+    [...list.children].forEach((row, line) => {
+      const moved = (lines.get(row) ?? line) - line;
+      if (moved) row.animate({ translate: [`0 ${moved * 100}%`, "0 0"] }, SLIDE);
+      lines.set(row, line);
+    });
+  }
 }
 
 /** The host may pick another address for the code at any time. */
@@ -34,25 +70,17 @@ async function fetchAddress() {
   }
 }
 
-/** Nobody can touch the TV, so it leaves a table without people for one that has some. */
-function followThePeople() {
-  const { online, table, lobby } = session;
-  session.lobby = null;
-  if (chosenTable || !online || table?.view.seats.some((seat) => !seat.robot)) return;
-  const busy = lobby?.tables.find(({ players }) => players > 0);
-  if (busy) session.join({ table: busy.name, watch: true });
-  else session.send({ type: "list_tables" });
-}
-
 session.onchange = (events) => {
   if (session.table) moments.watch(session.table, events);
-  if (session.lobby?.tables.some(({ players }) => players > 0)) followThePeople();
-  draw();
+  // The goodbye is forgotten when the TV joins again, a moment before the party tells the same.
+  if (session.party && session.goodbye?.ending) session.party.ending = session.goodbye.ending;
+  news.hear([...session.notices, ...(session.party?.news ?? [])]);
+  // At instant pace, states come far faster than a TV can draw them.
+  if (!moments.isBlur) draw();
 };
 setInterval(draw, TICK_MS);
-setInterval(() => {
-  fetchAddress();
-  followThePeople();
-}, LOOK_AROUND_MS);
+setInterval(fetchAddress, ADDRESS_MS);
+// Only a follower is sent the party unasked.
+if (table) setInterval(() => session.online && session.send({ type: "get_party" }), PARTY_MS);
 fetchAddress().then(draw);
 enter();

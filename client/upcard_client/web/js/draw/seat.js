@@ -1,6 +1,7 @@
 // A seat: its hands or its bet, and the plate with its player's name.
 
 import { h } from "../dom.js";
+import { stampOf } from "../race.js";
 import { amount, capitalized, isNatural, signed } from "../words.js";
 import { fan } from "./card.js";
 import { pile } from "./chips.js";
@@ -29,6 +30,7 @@ export function seatOf(table, seat, { mine, staking, bend = 0, chance }) {
   // In a tournament its bet matters more than they do.
   const cleared = table.betweenRounds && bet !== undefined && (!seat.robot || table.race);
   const hands = cleared || sealed || turnedOver ? [] : (seat.hands ?? []);
+  const stamp = stampOf(table.race, seat.name, table.isFinal);
   const reaction = table.chat.reactionOf(seat.name);
   const moving = seat === table.spotlit;
   const props = {
@@ -52,6 +54,7 @@ export function seatOf(table, seat, { mine, staking, bend = 0, chance }) {
     props,
     hands.length ? h("div.hands", {}, hands.map(drawHand)) : spot(bet, sealed),
     plate(table, seat, moving && !mine, seat.decided && !sealed),
+    stamp && h("b.stamp", { "data-fate": stamp }, stamp),
     chance !== undefined && h("span.chance", {}, percent(chance), spoken(" to go through")),
     reaction && h("span.reaction", { key: reaction.at, "aria-hidden": "true" }, reaction.text),
   );

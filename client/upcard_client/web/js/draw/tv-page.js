@@ -1,61 +1,80 @@
-// The TV's whole page, as a function of what is known.
+// The TV's whole page: which scene is on, and what every scene has around it.
 
 import { h, submitting } from "../dom.js";
-import { counted, roundOf, situation, waitingFor } from "../words.js";
 import { PASSWORD_FIELD, poster, TROUBLES } from "./door.js";
-import { dealerOf, lettering, seatsOf } from "./felt.js";
 import { avatar, nameOf, withNames } from "./names.js";
-import { resultsOf, standingsOf } from "./scores.js";
-import { sparks } from "./seat.js";
+import { leaderboard, liveLeaderboard } from "./tv-boards.js";
+import { feltOf } from "./tv-felt.js";
+import { champion, ending, podium } from "./tv-finales.js";
+import { allRaces, gathering, raceBoard } from "./tv-races.js";
 
 /** @import { Children } from "../dom.js" */
-/** @import { Moment } from "../moments.js" */
-/** @import { Ending } from "../protocol.js" */
+/** @import { Moments } from "../moments.js" */
 /** @import { Session } from "../session.js" */
 /** @import { Table } from "../table.js" */
+/** @import { Show } from "../tv.js" */
+/** @typedef {(show: Show, table: Table) => Children} Scene */
 
-const STANDINGS_SHOWN = 7;
 const CHAT_SHOWN = 3;
 
 /**
- * @param {object} state
- * @param {Session} state.session
- * @param {(Moment & { at: number }) | null} state.moment
- * @param {string} state.address where guests go
- * @param {(password?: string) => void} state.enter
+ * @param {Session} session
+ * @param {Moments} moments
+ * @returns {Scene}
  */
-export function tvPage({ session, moment, address, enter }) {
-  const { table, goodbye, online, notices, stage, trouble } = session;
-  if (stage === "door") {
-    const form = h(
-      "form",
-      { onsubmit: submitting(({ password }) => enter(password)) },
-      PASSWORD_FIELD,
-      h("p.problem", { role: "alert" }, session.refusal?.message),
-      h("button.primary", {}, "Show the table"),
-    );
-    return poster("Upcard", h("p", {}, "This table needs its password."), form);
-  }
-  /** @type {Children} */
-  let scene = welcome(trouble ? TROUBLES[trouble] : "Waiting for the table…");
-  if (goodbye?.ending?.standings.length) scene = finale("That’s the evening", goodbye.ending);
-  else if (table?.view.phase === "podium") scene = finale("The match is over", table, vote(table));
-  else if (table?.view.seats.length) scene = play(table, moment);
-  else if (table) scene = welcome("Scan the code, type a name, and you are in.");
-  const away = table && !online && !goodbye?.ending;
+export function sceneOf({ table, party, goodbye }, moments) {
+  if (!table) return welcome;
+  if ((goodbye?.ending ?? party?.ending)?.standings.length) return ending;
+  const { phase, seats, tournament } = table.view;
+  // A hand that is on the table is seen to its end.
+  const isInPlay = phase === "playing" || phase === "result";
+  if (tournament?.champion && !(isInPlay && tournament.race)) return champion;
+  if (tournament?.stage && (phase === "waiting" || !tournament.race)) return allRaces;
+  if (tournament && !tournament.stage && !isInPlay) return gathering;
+  if (phase === "podium") return podium;
+  if (moments.isBlur && !tournament) return liveLeaderboard;
+  return seats.length ? play : welcome;
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Show} show
+ */
+export function tvPage(scene, show) {
+  const { table, goodbye, stage } = show.session;
+  if (stage === "door") return door(show);
   return h(
     "main.show",
-    { is: { empty: !table?.view.seats.length && !goodbye?.ending } },
-    invitation(address, goodbye && !goodbye.returns ? "Closed for now" : "Scan to play"),
-    scene,
-    h(
-      "div.notices",
-      { role: "status" },
-      away && h("p.offline", {}, "Waiting for the server…"),
-      notices.map((text) => h("p", { key: text }, withNames(text, table?.names ?? []))),
-    ),
-    table && chatLines(table),
+    { is: { inviting: scene === welcome || scene === gathering } },
+    invitation(show.address, goodbye && !goodbye.returns ? "Closed for now" : "Scan to play"),
+    table ? scene(show, table) : welcome(show),
+    table && strip(show, table, scene),
   );
+}
+
+/** @param {Show} show */
+function door({ session, enter }) {
+  const form = h(
+    "form",
+    { onsubmit: submitting(({ password }) => enter(password)) },
+    PASSWORD_FIELD,
+    h("p.problem", { role: "alert" }, session.refusal?.message),
+    h("button.primary", {}, "Show the table"),
+  );
+  return poster("Upcard", h("p", {}, "This table needs its password."), form);
+}
+
+/** @param {Show} show */
+function welcome({ session: { table, trouble } }) {
+  const waiting = trouble ? TROUBLES[trouble] : "Waiting for the table…";
+  const text = table ? "Scan the code, type a name, and you are in." : waiting;
+  return h("div.scene.greeting", {}, h("h1", {}, "Upcard"), h("p", {}, text));
+}
+
+/** @type {Scene} */
+function play(show, table) {
+  const board = table.race ? raceBoard(show, table) : leaderboard(show, table);
+  return [board, feltOf(show, table)].flat();
 }
 
 /**
@@ -73,87 +92,45 @@ function invitation(address, title) {
   );
 }
 
-/** @param {string} text */
-function welcome(text) {
-  return h("div.greeting", {}, h("h1", {}, "Upcard"), h("p", {}, text));
-}
-
 /**
- * @param {string} title
- * @param {Ending} ending
- * @param {Children} [footer]
- */
-function finale(title, { standings, highlights }, footer) {
-  const shown = { standings: standings.slice(0, STANDINGS_SHOWN + 2), highlights };
-  return h("div.finale", {}, h("h1", {}, title), resultsOf(shown), footer);
-}
-
-/** What the players are being asked on the podium. @param {Table} table */
-function vote({ view }) {
-  const prompt = view.seats.find(({ question }) => question)?.question?.prompt;
-  return prompt && h("p", {}, prompt);
-}
-
-/**
+ * The foot of the screen: which table is on show, and the news or else the chat.
+ * @param {Show} show
  * @param {Table} table
- * @param {(Moment & { at: number }) | null} moment
+ * @param {Scene} scene
  */
-function play(table, moment) {
-  const { view, mover, standings } = table;
-  return [
-    h(
-      "section.felt",
-      {
-        "aria-label": "Table",
-        is: { past: table.betweenRounds, spotlit: mover, crowded: view.seats.length > 5 },
-      },
-      dealerOf(table),
-      lettering(table),
-      moment ? celebration(moment, table) : headline(table),
-      seatsOf(table, view.seats),
-    ),
-    h(
-      "section.board",
-      { "aria-label": "Scores" },
-      h("h1", {}, roundOf(view)),
-      standingsOf(standings.slice(0, STANDINGS_SHOWN)),
-      view.queue &&
-        h("p.quiet.one-line", {}, withNames(`Next up: ${view.queue.join(", ")}`, view.queue)),
-    ),
-  ];
-}
-
-/** @param {Table} table */
-function headline(table) {
-  const { view, mover, countdown } = table;
-  const bets = view.phase === "betting" && !view.paused;
-  const left = countdown && counted(countdown.seconds, "second");
-  const title = bets ? "Place your bets" : waitingFor(table);
-  return h(
-    "div.headline",
-    { "--letters": title.length },
-    h("b", {}, withNames(title, table.names)),
-    h("span", {}, situation(view, mover) || left),
-  );
-}
-
-/**
- * @param {Moment & { at: number }} moment
- * @param {Table} table
- */
-function celebration({ kind, title, text, at }, { names }) {
-  const glad = kind !== "bust" && kind !== "shuffle";
-  const props = { key: at, "data-kind": kind, is: { glad } };
-  const who = h("span", {}, withNames(text, names));
-  return h("div.headline.moment", props, h("b", {}, title), who, glad && sparks());
-}
-
-/** @param {Table} table */
-function chatLines({ chat }) {
+function strip({ session, news }, table, scene) {
+  const { chat, names } = table;
+  const { online, goodbye, party } = session;
+  const everybody = [...names, ...(party?.tables.flatMap(({ players = [] }) => players) ?? [])];
+  // The news has nothing to add to a result that fills the screen, and may be out of date.
+  const bulletin = news.current && scene !== ending && scene !== champion ? news.current : "";
   const lines = chat.lines
     .slice(-CHAT_SHOWN)
     .map(({ id, name, text }) =>
       h("p", { key: id }, avatar(name), nameOf(name), h("bdi", {}, text)),
     );
-  return h("div.talk", { role: "log", "aria-label": "Chat" }, lines);
+  return h(
+    "div.strip",
+    {},
+    scene === play && caption(session, table),
+    h(
+      "div.news",
+      { role: "status" },
+      !online && !goodbye?.ending && h("p.offline", {}, "Waiting for the server…"),
+      bulletin &&
+        h("p", { key: bulletin, "--letters": bulletin.length }, withNames(bulletin, everybody)),
+    ),
+    !bulletin && h("div.talk", { role: "log", "aria-label": "Chat" }, lines),
+  );
+}
+
+/**
+ * @param {Session} session
+ * @param {Table} table
+ */
+function caption({ chances }, { view, isFinal }) {
+  const tables = view.tournament?.tables || view.copies || 1;
+  const legend = `% is the chance of ${isFinal ? "winning" : "going through"}`;
+  const note = chances ? legend : tables > 1 && `one of ${tables} tables`;
+  return note && h("p.on-air", { key: view.name }, tables > 1 && nameOf(view.name), note);
 }

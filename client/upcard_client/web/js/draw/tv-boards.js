@@ -1,0 +1,126 @@
+// The TV's lists of standings. Nobody can scroll one, so it turns its own pages.
+
+import { h } from "../dom.js";
+import { counted, measureOf, roundOf, signed } from "../words.js";
+import { nameOf, withNames } from "./names.js";
+import { someOf } from "./tv-felt.js";
+
+/** @import { Standing } from "../protocol.js" */
+/** @import { Table } from "../table.js" */
+/** @import { Show } from "../tv.js" */
+/** @import { Scene } from "./tv-page.js" */
+/** @typedef {Omit<Standing, "score"> & { score?: number }} Row */
+
+/** How many rows fit: in the felt's corner, down the screen's side, and in a live column. */
+export const ROWS = { corner: 8, side: 20, live: 15 };
+const LEADERS = 3;
+const LIVE_COLUMNS = 3;
+
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {number} size the most on a page. The pages come out about equally full
+ */
+export function pagesOf(items, size) {
+  const count = Math.ceil(items.length / size) || 1;
+  const each = Math.ceil(items.length / count);
+  return Array.from({ length: count }, (_, page) => items.slice(page * each, (page + 1) * each));
+}
+
+/**
+ * The page that is on show, and a line that says so if there are others.
+ * @template T
+ * @param {T[]} pages
+ * @param {number} turn
+ */
+export function turnTo(pages, turn) {
+  const index = turn % pages.length;
+  const folio = pages.length > 1 && h("p.folio", {}, `Page ${index + 1} of ${pages.length}`);
+  return { page: /** @type {T} */ (pages[index]), folio };
+}
+
+/**
+ * The evening's list ends with the table's own bots, whatever their scores, so they have no place.
+ * @param {Standing[]} standings
+ */
+export function withBotsUnplaced(standings) {
+  if (standings.every(({ robot }) => robot)) return standings;
+  return standings.map((standing) => (standing.robot ? { ...standing, place: 0 } : standing));
+}
+
+/**
+ * @param {Row[]} rows
+ * @param {string[]} [marked] the names to pick out
+ */
+export function ranks(rows, marked = []) {
+  const row = (/** @type {Row} */ { place, name, score }) =>
+    h(
+      "li",
+      { key: name, is: { marked: marked.includes(name), first: place === 1 } },
+      h("span.place", {}, place ? String(place) : "–"),
+      nameOf(name),
+      score !== undefined &&
+        h("span.score", { is: { up: score > 0, down: score < 0 } }, signed(score)),
+    );
+  return h("ol.ranks", {}, rows.map(row));
+}
+
+/** Beside the felt. The leaders stay, and the others take turns below them. @type {Scene} */
+export function leaderboard(show, table) {
+  const { view } = table;
+  const { standings, about } = contestOf(show, table);
+  const pinned = standings.length > ROWS.side ? LEADERS : 0;
+  const { page, folio } = turnTo(pagesOf(standings.slice(pinned), ROWS.side - pinned), show.turn);
+  const onShow = (view.copies ?? 1) > 1 ? table.names : [];
+  const queue = show.session.party?.tables.flatMap(({ queue = [] }) => queue) ?? view.queue ?? [];
+  return h(
+    "section.board",
+    {
+      "aria-label": "Scores",
+      is: { tall: standings.length + Math.sign(queue.length) > ROWS.corner },
+    },
+    h("h1", {}, view.match || !onShow.length ? roundOf(view) : "Leaderboard"),
+    h("p.quiet", {}, about),
+    pinned > 0 && h("div.leaders", {}, ranks(standings.slice(0, pinned), onShow)),
+    ranks(page, onShow),
+    queue.length > 0 && h("p.quiet", {}, withNames(`Next up: ${someOf(queue)}`, queue)),
+    folio,
+  );
+}
+
+/** In place of the felt, while rounds go by too fast to watch. @type {Scene} */
+export function liveLeaderboard(show, table) {
+  const { standings, about, match } = contestOf(show, table);
+  const { page, folio } = turnTo(pagesOf(standings, ROWS.live * LIVE_COLUMNS), show.turn);
+  const columns = pagesOf(page, ROWS.live);
+  return h(
+    "section.scene.live",
+    { "aria-label": "Scores", "--columns": columns.length, "--rows": columns[0]?.length },
+    h("h1", {}, roundOf({ ...table.view, match })),
+    h("p.quiet", {}, about),
+    match && h("progress", { max: match.rounds, value: match.played, "aria-label": "Rounds" }),
+    h(
+      "div.columns",
+      {},
+      columns.map((column) => ranks(column)),
+    ),
+    folio,
+  );
+}
+
+/**
+ * The match while there is one, or else the evening. A large party's view has only part of either.
+ * @param {Show} show
+ * @param {Table} table
+ */
+function contestOf({ session: { party } }, { view, unit }) {
+  const isWhole = (view.copies ?? 1) === 1 && (view.ranked ?? 0) <= (view.standings?.length ?? 0);
+  const source = isWhole ? undefined : party;
+  const match = view.match && (source?.match ?? view.match);
+  const evening = withBotsUnplaced(source?.evening ?? view.standings ?? []);
+  // The party's count is that of its slowest table, which may not have begun.
+  const hasBegun = match?.played || view.match?.played;
+  const standings = match ? (hasBegun ? match.standings : []) : evening;
+  const about = `${counted(standings.length, "player")} · ${measureOf(unit)}`;
+  return { standings, match, about: standings.length ? about : "No rounds played yet" };
+}

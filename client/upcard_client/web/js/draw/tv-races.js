@@ -1,0 +1,120 @@
+// A tournament on the TV: the gathering, the draw, and each table's race with its cut line.
+
+import { h } from "../dom.js";
+import { fateOf } from "../race.js";
+import { amount, capitalized, counted } from "../words.js";
+import { avatar, nameOf } from "./names.js";
+import { pagesOf, turnTo } from "./tv-boards.js";
+
+/** @import { Contender, Party, RaceView } from "../protocol.js" */
+/** @import { Scene } from "./tv-page.js" */
+
+const ENTRANTS_ON_A_PAGE = 30;
+const RACES_ON_A_PAGE = 6;
+/** The lines down the screen's side. A race takes one for its table, and one for each player. */
+const LINES = 24;
+
+/** @type {Scene} */
+export function gathering({ session: { party }, turn }, { view, names }) {
+  const entrants = party?.tables.flatMap(({ players = [], queue = [] }) => [...players, ...queue]);
+  const { page, folio } = turnTo(pagesOf(entrants ?? names, ENTRANTS_ON_A_PAGE), turn);
+  const { hands = 0, headline } = view.tournament ?? {};
+  const entrant = (/** @type {string} */ name) =>
+    h("li", { key: name }, avatar(name), nameOf(name));
+  return h(
+    "section.scene.gathering",
+    { "aria-label": "Tournament" },
+    h("h1", {}, "Tournament"),
+    h("p", {}, `${counted(hands, "hand")} a stage. The most chips go through.`),
+    h("ul.entrants", {}, page.map(entrant)),
+    folio,
+    h("p.status", {}, headline),
+  );
+}
+
+/** Every table at once: the draw before a stage, and how it stands or ended. @type {Scene} */
+export function allRaces({ session: { party }, turn }, { view }) {
+  const { stage = 0, hands, tables, headline, may_pick } = view.tournament ?? {};
+  // The party comes up to a second after the table's state, and may still be of the last stage.
+  const races = party?.tournament?.stage === stage ? racesIn(party) : [];
+  const isDraw = races.every(({ hands_left }) => hands_left === hands);
+  const { page, folio } = turnTo(pagesOf(races, RACES_ON_A_PAGE), turn);
+  const title = isDraw ? `The draw for stage ${stage}` : `Stage ${stage}`;
+  const columns = page.length > 3 ? Math.ceil(page.length / 2) : page.length;
+  const invitation = may_pick && stage > 1 ? "Not in it? Pick a champion on your phone." : "";
+  const status = isDraw ? invitation || "Everybody is taken to their seat." : headline;
+  const drawn = page.map((race) => (isDraw ? seating(race) : raceOf(race)));
+  return h(
+    "section.scene.stage",
+    { key: stage, "aria-label": "Tournament" },
+    h("h1", {}, tables === 1 ? "The final" : title),
+    h("div.races", { "--columns": columns, is: { double: page.length > 3 } }, drawn),
+    folio,
+    h("p.status", {}, view.paused ? "The host has paused the tournament" : status),
+  );
+}
+
+/** Beside the felt: this table's race, and below it the others. @type {Scene} */
+export function raceBoard({ session: { party }, turn }, { view, race, isFinal }) {
+  if (!race) return null;
+  const others = racesIn(party).filter(({ table }) => table !== race.table);
+  const room = LINES - race.contenders.length - 1;
+  const longest = Math.max(1, ...others.map(({ contenders }) => contenders.length));
+  // If they do not all fit, they take turns, each cut short after the first who would go out.
+  const shown = others.length * (longest + 1) <= room ? longest : race.advance + 1;
+  const { page, folio } = turnTo(pagesOf(others, Math.floor((room - 1) / (shown + 1)) || 1), turn);
+  const stage = isFinal ? "The final" : `Stage ${view.tournament?.stage}`;
+  const [title = "", about] = race.hands_left ? (race.headline ?? "").split(": ") : [stage];
+  return h(
+    "section.board.racing",
+    { "aria-label": "Races", is: { tall: others.length } },
+    h("h1", { "--letters": title.length }, title),
+    h("p.quiet", {}, capitalized(about ?? "All hands played")),
+    raceOf(race, { isFinal }),
+    (shown === longest ? others : page).map((other) => raceOf(other, { shown })),
+    shown < longest && folio,
+  );
+}
+
+/** @param {Party | null} party */
+function racesIn(party) {
+  return party?.tables.flatMap(({ race }) => race ?? []) ?? [];
+}
+
+/**
+ * @param {RaceView} race
+ * @param {{ shown?: number, isFinal?: boolean }} [options]
+ */
+function raceOf(race, { shown, isFinal } = {}) {
+  const { table, contenders, advance, hands_left } = race;
+  const row = (/** @type {Contender} */ { name, chips, out }) => {
+    const fate = fateOf(race, name);
+    return h(
+      "li",
+      { key: name, "data-fate": fate },
+      fate === "through" && h("b.up", { role: "img", "aria-label": fate }, "✓"),
+      nameOf(name),
+      h("span.score", { is: { down: out } }, out ? "Out" : amount(chips)),
+    );
+  };
+  const left = hands_left ? `${counted(hands_left, "hand")} left` : "finished";
+  return h(
+    "div.race",
+    { key: table, role: "group", "aria-label": table, "--advance": advance },
+    !isFinal && h("h2", {}, nameOf(table), h("small", {}, left)),
+    h("ol.ranks", {}, contenders.slice(0, shown).map(row)),
+  );
+}
+
+/** A table's players come up seat by seat. @param {RaceView} race */
+function seating({ table, contenders }) {
+  const rows = [...contenders]
+    .sort((a, b) => a.seat - b.seat)
+    .map(({ name }, index) => h("li", { key: name, "--order": index }, avatar(name), nameOf(name)));
+  return h(
+    "div.race.seating",
+    { key: table, role: "group", "aria-label": table },
+    h("h2", {}, nameOf(table)),
+    h("ol.ranks", {}, rows),
+  );
+}
