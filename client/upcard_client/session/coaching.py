@@ -94,8 +94,6 @@ class Coaching:
     def judge(self, question: Question, view: View, choice: str | int) -> None:
         """In training, have the coach say so if this answer was a mistake."""
         coach, kind = self._coach, question.kind
-        if view.tournament:  # the best play in a race is not the chart's
-            return
         if self.training and coach.judges(kind) and not self._why_no_advice(question, view):
             work = partial(coach.correction, kind, view, str(choice))
             self.jobs.append(Job(work, self._highlight))

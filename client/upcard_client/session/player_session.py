@@ -20,7 +20,8 @@ from upcard_client.session.narration import (
     claim_words,
     verdict_remark,
 )
-from upcard_client.session.race import held_up, race_at
+from upcard_client.session.party import PartyNews
+from upcard_client.session.race import race_at
 from upcard_client.session.settings import Settings
 from upcard_client.session.updates import LinkChanged, Update
 from upcard_protocol.cards import Card
@@ -28,7 +29,6 @@ from upcard_protocol.commands import (
     Admin,
     AnswerClaim,
     Control,
-    GetParty,
     ListClaims,
     Pause,
     SetBots,
@@ -52,12 +52,11 @@ from upcard_protocol.refusals import Code, Refusal
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 from upcard_protocol.tally import Tally
-from upcard_protocol.text import counted, listed
+from upcard_protocol.text import counted
 from upcard_protocol.view import Question, TableView
 
 MAX_LOG_LINES = 200
 _HOW_TO_STOP_TIPS = "Tips come one at a time. Type /lessons to turn them off."
-_ALONE = "You are alone here. To join friends, type /tables and see who sits where."
 _LOST = "Connection lost. Reconnecting."
 _STOPPED = "The server has stopped. Waiting for it to come back."
 
@@ -117,8 +116,7 @@ class PlayerSession:
         """Called with advice that does not go in the log."""
         self.on_link: Callable[[str, int], None] = lambda _url, _seconds: None
         """Called with the address for the host's phone, and how long it lasts."""
-        self.party: Party | None = None
-        """The latest that we were sent. `with_party` asks for a fresh one."""
+        self.party = PartyNews(client, self.tell, is_host=hosting is not None)
         self.lobby: Tables | None = None
         self.claims: tuple[Claim, ...] = ()
         """For a host: the requests for a name on a new device, oldest first."""
@@ -130,11 +128,7 @@ class PlayerSession:
         self._chooses_ahead = chooses_ahead
         self._chosen_at: tuple[Question, View] | None = None
         """What we last chose ahead for. The coach waits to judge the choice that is played."""
-        self._chances: Chances | None = None
-        self._wants_party: Callable[[Party], object] | None = None
         self._stakes: object = None
-        self._minds_other_tables = hosting is not None
-        """Until every table has had its first deal."""
         self._on_round = on_round
         self._table: str | None = None
         self._advice: tuple[Remark, ...] = ()
@@ -152,13 +146,6 @@ class PlayerSession:
     def is_private(self) -> bool:
         """Whether nobody else can come to this server."""
         return self.hosting is not None and self.hosting.invitation is None
-
-    @property
-    def chances(self) -> dict[str, float]:
-        """For a spectator of a stage's last hand: each player's chance of going through."""
-        view, latest = self.client.view, self._chances
-        is_current = latest and (latest.table, latest.round) == (view.name, view.round)
-        return latest.chances if latest and is_current and view.phase == "playing" else {}
 
     @property
     def advice(self) -> tuple[Remark, ...]:
@@ -199,10 +186,8 @@ class PlayerSession:
                         asking = f"{claim_words(claim)} Type /allow or /deny."
                         self.tell(Remark(asking, "notice", "own"))
                 self.claims = claims
-            case Party():
-                self._absorb_party(update)
-            case Chances():
-                self._chances = update
+            case Party() | Chances():
+                self.party.absorb(update)
             case HostLink(code, seconds):
                 if (
                     invitation := self.hosting and self.hosting.invitation
@@ -272,11 +257,6 @@ class PlayerSession:
         else:
             self.client.send(TakeBackBet())
 
-    def with_party(self, then: Callable[[Party], object]) -> None:
-        """Ask who sits where and how everybody stands, and act on the reply."""
-        self._wants_party = then
-        self.client.send(GetParty())
-
     def say(self, text: str) -> None:
         """Chat to the table. With no text, send again whatever was not sent."""
         self.client.say(text or self.take_unsent())
@@ -343,21 +323,6 @@ class PlayerSession:
         if self.hosting and self.hosting.invitation:
             self.control(ListClaims())
 
-    def _absorb_party(self, party: Party) -> None:
-        self.party = party
-        self.tell(*(Remark(text, "notice", "news") for text in party.news))
-        then, self._wants_party = self._wants_party, None
-        if then:
-            then(party)
-
-    def _offer_to_start(self, party: Party) -> None:
-        self._minds_other_tables = any(table.wait_for for table in party.tables)
-        if waiting := held_up(party):
-            where = listed(waiting) if len(waiting) < 3 else counted(len(waiting), "table")
-            self.tell(
-                Remark(f"Guests at {where} wait for more. Type /start to deal.", "notice", "news")
-            )
-
     def _absorb_state(self, state: State) -> None:
         moment = self.client.moment
         if state.view.name != self._table:
@@ -383,8 +348,8 @@ class PlayerSession:
             self.chat.follow(event)
             if event.new == me:
                 self.settings.remember(name=me)
-        elif isinstance(event, RoundStarted) and self._minds_other_tables and state.view.copies > 1:
-            self.with_party(self._offer_to_start)
+        elif isinstance(event, RoundStarted):
+            self.party.round_started()
         elif isinstance(event, Answered) and event.name == me and self._chosen_at:
             (question, view), self._chosen_at = self._chosen_at, None
             if event.kind == question.kind and not event.timed_out:
@@ -407,7 +372,7 @@ class PlayerSession:
             notes = (PRACTICE if view.practice else None, self.hosting and self.hosting.warning)
             self.tell(*(Remark(note, "notice") for note in notes if note))
         self._table, self._rang_in_round = view.name, 0
-        self._cued = self._chosen_at = self.party = None
+        self._cued = self._chosen_at = None
         if self._recalls_bet and not race_at(view):
             recent = (r for r in reversed(self.client.moment.joined.recent) if not r.tournament)
             bets = (seat.first_bet for record in recent if (seat := record.seat_of(me)))
@@ -415,9 +380,7 @@ class PlayerSession:
                 self._last_bet, self._stakes = bet, _stakes_at(view)
         self.tip = ""
         self.advise()
-        people = [seat.name for seat in view.seats if not seat.robot]
-        if people == [me] and view.copies > 1 and not view.tournament:
-            self.tell(Remark(_ALONE, "notice", "news"))
+        self.party.arrived()
 
 
 def _stakes_at(view: TableView) -> object:

@@ -23,13 +23,6 @@ def is_gathering(view: TableView) -> bool:
     return bool(view.wait_for) or (awaits_entrants and view.phase == "waiting")
 
 
-def held_up(party: Party | None) -> list[str]:
-    """The tables at which people sit and wait for more to come."""
-    return [
-        table.name for table in (party.tables if party else ()) if table.wait_for and table.players
-    ]
-
-
 def contender(race: RaceView, name: str) -> Contender | None:
     return next((each for each in race.contenders if each.name == name), None)
 

@@ -147,19 +147,19 @@ def _join_friend(session: PlayerSession, name: str) -> None:
         session.advise(f"Nobody called {name} has a seat. /tables shows who sits where.")
 
     name = _given(name)
-    session.with_party(join)
+    session.party.ask(join)
 
 
 def _tables(session: PlayerSession, _: str) -> None:
     list_them = partial(session.client.send, commands.ListTables())
     if session.client.view.copies > 1:
-        session.with_party(lambda _: list_them())
+        session.party.ask(lambda _: list_them())
     else:
         list_them()
 
 
 def _standings(session: PlayerSession, _: str) -> None:
-    session.with_party(lambda party: session.tell(*map(Remark, party_standings(party))))
+    session.party.ask(lambda party: session.tell(*map(Remark, party_standings(party))))
 
 
 def _pick(session: PlayerSession, name: str) -> None:

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from tests.client.session.scripted import BET, MOVE, Scripted, ahead_of, racing, view_of
+from tests.client.session.scripted import BET, MOVE, Scripted, ahead_of, view_of
 from upcard_client.session.player_session import PlayerSession
 from upcard_client.session.slash import run_slash
 from upcard_client.storage.preferences import Preferences
@@ -68,11 +68,10 @@ def test_the_bell_waits_for_the_turn_and_a_hint_lasts_into_it():
     assert session.take_cue().ring and "surrender" in session.advice[0].text
 
 
-@pytest.mark.parametrize(("tournament", "jobs"), [(None, 1), (racing(), 0)])
-def test_training_judges_only_the_choice_that_is_played_and_none_in_a_race(tournament, jobs):
-    table, session = waiting(ahead_of(MOVE, tournament=tournament), training=True)
+def test_training_judges_only_the_choice_that_is_played():
+    table, session = waiting(ahead_of(MOVE), training=True)
     session.answer("hit")
     session.answer("stand")
     assert not session.coach.jobs
     table.show(view_of(), Answered(2, "ada", "move", "stand"))
-    assert [job.work.args[-1] for job in session.coach.jobs] == ["stand"] * jobs
+    assert [job.work.args[-1] for job in session.coach.jobs] == ["stand"]

@@ -71,10 +71,10 @@ def test_a_tournaments_bet_is_never_the_usual_one_for_our_own_chips():
 def test_chances_show_only_for_the_hand_that_they_were_worked_out_for():
     table, session = seated(view_of(MOVE, me="bo"))
     table.say(Chances("casino", 1, {"bo": 0.5}))
-    assert session.chances == {"bo": 0.5}
+    assert session.party.chances == {"bo": 0.5}
     for other in ({"name": "casino-2"}, {"round": 2}):
         table.show(view_of(MOVE, me="bo", **other))
-        assert session.chances == {}
+        assert session.party.chances == {}
 
 
 def test_only_those_who_can_still_win_are_offered_as_champion():

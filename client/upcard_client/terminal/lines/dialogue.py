@@ -125,11 +125,16 @@ class Dialogue:
             self._tell_race()
             self._over |= self._session.is_private and is_decided(update.view)
         match update:
-            case Chances() if chances := self._session.chances:
+            case Chances() if chances := self._session.party.chances:
                 each = ", ".join(f"{name} {percent(chance)}" for name, chance in chances.items())
                 say(f":info:> Chances: {each}")
             case Tables(tables):
-                say(*(f":info:> {t.name}: {table_facts(t, self._session.party)}" for t in tables))
+                say(
+                    *(
+                        f":info:> {t.name}: {table_facts(t, self._session.party.latest)}"
+                        for t in tables
+                    )
+                )
             case State(view=TableView(match=so_far)) if so_far and self._client.moment.records:
                 if not so_far.finished:
                     ranks = "  ".join(map(standing_line, so_far.standings))

@@ -4,12 +4,11 @@ from functools import partial
 
 from upcard_client.session.narration import Remark
 from upcard_client.session.player_session import PlayerSession
-from upcard_client.session.race import PARTY_HANDS, held_up, is_gathering
+from upcard_client.session.race import PARTY_HANDS, is_gathering
 from upcard_client.session.slash import run_slash
 from upcard_client.terminal.screen.canvas import Canvas
 from upcard_client.terminal.screen.drawing.invitation import draw_link
 from upcard_client.terminal.screen.menu import Action, Item, Menu
-from upcard_client.terminal.screen.party_menus import PartyMenus
 from upcard_client.terminal.screen.table_menus import TableMenus
 from upcard_client.terminal.screen.terminal import Terminal
 from upcard_protocol.commands import (
@@ -53,13 +52,10 @@ class _Link(Menu):
 class HostMenus:
     """Builds what only the host is offered."""
 
-    def __init__(
-        self, session: PlayerSession, terminal: Terminal, menus: TableMenus, party: PartyMenus
-    ) -> None:
+    def __init__(self, session: PlayerSession, terminal: Terminal, menus: TableMenus) -> None:
         self._session = session
         self._terminal = terminal
         self._menus = menus
-        self._party_menus = party
         session.on_link = lambda url, seconds: terminal.show(_Link(url, seconds))
         self._applied: dict[tuple[str, int, Rules], Rules] = {}
         """Rules that were applied but are not yet in force, by table, round and old rules."""
@@ -118,7 +114,7 @@ class HostMenus:
                 Item("End the evening", "the server runs on", close, "e"),
             ]
 
-        return Menu("Admin", items, refresh=self._party_menus.ask_for_party)
+        return Menu("Admin", items, refresh=self._session.party.refresh)
 
     def edit_rules(self) -> None:
         """Open the form on this table's rules, with any changes that are yet to take effect."""
@@ -132,7 +128,7 @@ class HostMenus:
         view, start = self._session.client.view, partial(self._send, Start())
         if view.tournament and view.tournament.champion:
             return [Item("Move on", "everybody goes back to free play", start, "s")]
-        is_awaited = is_gathering(view) or held_up(self._session.party)
+        is_awaited = is_gathering(view) or self._session.party.held_up
         return [Item("Start now", "however few have come", start, "s")] if is_awaited else []
 
     def _tournament_item(self) -> Item:
@@ -170,13 +166,13 @@ class HostMenus:
             return Item(name, doing, partial(self._show_player, name), more=more)
 
         def items() -> list[Item]:
-            people = _people(client.view, self._session.party).items()
+            people = _people(client.view, self._session.party.latest).items()
             rows = [row(name, doing) for name, doing in people if name != client.name]
             return rows or [Item("", "Nobody else has come yet.")]
 
         keys = [(key, word) for key, word, _, _ in _PLAYER_CONTROLS]
         keys += [("m", "move"), ("Esc", "back")]
-        menu = Menu("Players", items, keys=keys, refresh=self._party_menus.ask_for_party)
+        menu = Menu("Players", items, keys=keys, refresh=self._session.party.refresh)
         waited_for = [seat.name for seat in client.view.seats if seat.question]
         labels = [item.label for item in items()]
         menu.choose(next((name for name in waited_for if name in labels), labels[0]))
@@ -192,14 +188,14 @@ class HostMenus:
 
     def _show_tables(self, name: str) -> None:
         def items() -> list[Item]:
-            party = self._session.party
+            party = self._session.party.latest
             return [
                 Item(t.name, ", ".join(t.players), partial(self._send, MovePlayer(name, t.name)))
                 for t in (party.tables if party else ())
                 if name not in t.players
             ] or [Item("", "No other table is open.")]
 
-        self._terminal.show(Menu(f"Move {name} to", items, refresh=self._party_menus.ask_for_party))
+        self._terminal.show(Menu(f"Move {name} to", items, refresh=self._session.party.refresh))
 
 
 def _clocks(rules: Rules) -> str:

@@ -18,7 +18,6 @@ from upcard_client.terminal.screen.menu import TO_READ, Action, Item, Menu, pres
 from upcard_client.terminal.screen.terminal import Terminal
 from upcard_client.terminal.screen.theme import gain_style
 from upcard_protocol.chips import signed
-from upcard_protocol.commands import GetParty
 from upcard_protocol.messages import Party
 
 _LOOKING = [Item("Looking…")]
@@ -39,29 +38,24 @@ class PartyMenus:
         self._session = session
         self._terminal = terminal
 
-    def ask_for_party(self) -> None:
-        view = self._session.client.view
-        if view.ranked or view.tournament or view.copies > 1:  # else the view has all there is
-            self._session.client.send(GetParty())
-
     def lobby(self) -> Menu:
         keys = [("Enter", "sit"), ("w", "watch"), ("Esc", "back")]
         refresh = partial(run_slash, self._session, "/tables")
         return Menu("Lobby", self._tables, keys=keys, refresh=refresh)
 
     def standings(self) -> Menu:
-        return Menu("Standings", self._standings, keys=TO_READ, refresh=self.ask_for_party)
+        return Menu("Standings", self._standings, keys=TO_READ, refresh=self._session.party.refresh)
 
     def champions(self) -> Menu:
         def items() -> list[Item]:
-            party = self._session.party
+            party = self._session.party.latest
             return [
                 Item(each.name, f"{each.chips} chips", self._running(f"/pick {each.name}"))
                 for each in (still_in(party) if party else ())
             ] or _LOOKING
 
         keys = [("Enter", "pick"), ("Esc", "back")]
-        return Menu("Who will be champion?", items, keys=keys, refresh=self.ask_for_party)
+        return Menu("Who will be champion?", items, keys=keys, refresh=self._session.party.refresh)
 
     def _running(self, command: str) -> Action:
         def run() -> None:
@@ -73,7 +67,9 @@ class PartyMenus:
     def _standings(self) -> list[Item]:
         view, me = self._session.client.view, self._session.client.name
         unit = "chips" if view.rules.betting else "hands"
-        party = self._session.party or Party(view.rules, (), view.standings, unit, match=view.match)
+        party = self._session.party.latest or Party(
+            view.rules, (), view.standings, unit, match=view.match
+        )
         items = []
         for title, rows in tournament_lists(party):
             items.append(Item(title))
@@ -90,7 +86,7 @@ class PartyMenus:
         rows = [
             Item(
                 f"{table.name} (here)" if table.name == here else table.name,
-                table_facts(table, self._session.party),
+                table_facts(table, self._session.party.latest),
                 self._running(f"/table {table.name}"),
                 more={"w": self._running(f"/watch {table.name}")},
             )

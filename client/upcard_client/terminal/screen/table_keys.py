@@ -49,7 +49,7 @@ class TableKeys:
         self._session = session
         self._client = session.client
         self._terminal = terminal
-        self.host_menus = HostMenus(session, terminal, self.menus, self.party_menus)
+        self.host_menus = HostMenus(session, terminal, self.menus)
 
     def note_what_is_seen(self) -> None:
         """Call this when the screen has been drawn."""

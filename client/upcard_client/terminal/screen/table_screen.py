@@ -160,7 +160,7 @@ class TableScreen:
             me=client.name,
             question=session.question,
             chosen=client.chosen,
-            chances=session.chances,
+            chances=session.party.chances,
             follows=client.follows,
             now=now,
             tally=session.tally,
