@@ -197,9 +197,9 @@ class Lobby:
         self._close_empty_copies(now)
         self._merge_copies()
         for pit in self.pits.values():
+            copies.seat_those_queueing(pit)
+            self.catch_up(pit)
             if pit.copies > 1:
-                copies.seat_those_queueing(pit)
-                self.catch_up(pit)
                 for table in pit.open_tables:
                     self.rooms[table.name].refresh()
 

@@ -61,12 +61,14 @@ def table_with_room(pit: PitState) -> Table | None:
 
 def table_for_newcomer(pit: PitState) -> Table:
     """One with a free seat, which is opened if need be. Failing that, the shortest queue."""
-    if table := table_with_room(pit):
-        return table
     spare = [table for table in pit.open_tables if not table.format.is_compulsory]
-    if not spare or pit.copies < pit.environment.max_tables:
-        return open_copy(pit)
-    return min(spare, key=lambda table: len(table.seating.queue))
+    shortest = min(spare, key=lambda table: len(table.seating.queue), default=None)
+    return _table_with_room_or_new(pit) or shortest or open_copy(pit)
+
+
+def _table_with_room_or_new(pit: PitState) -> Table | None:
+    may_grow = pit.copies < pit.environment.max_tables
+    return table_with_room(pit) or (open_copy(pit) if may_grow else None)
 
 
 def move(pit: PitState, person: PersonId, source: Table, target: Table) -> None:
@@ -100,7 +102,7 @@ def seat_those_queueing(pit: PitState) -> None:
     for source in pit.open_tables:
         for player in source.seating.queue:
             if player.any_table and player.attentive and source.must_queue(player.person):
-                if (target := table_with_room(pit)) is None:
+                if (target := _table_with_room_or_new(pit)) is None:
                     return
                 change_table(pit, player.person, source, target)
 
@@ -119,5 +121,5 @@ def honour_bookings(pit: PitState) -> None:
         source, target = pit.bookings.pop(person)
         pit.woken[source.name] = source
         player = source.players.get(person)
-        if player and not player.leaving and target.name not in pit.closed:
+        if player and not player.leaving and target.free_seats and target.name not in pit.closed:
             change_table(pit, person, source, target)

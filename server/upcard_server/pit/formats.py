@@ -251,6 +251,8 @@ def _finish_if_due(pit: PitState, match: Match) -> None:
     board, rounds = match.standings(), match.rounds
     pit.unstored_matches.append(MatchResult(rounds, rounds, board.everybody(), 0, board.people()))
     for table in pit.tables.values():
+        if table.phase == "podium":  # the last match's, since nobody has played here since
+            table.start_over()
         if table.has_people or table.present:
             table.format = MatchPlay(pit, table, match, rounds)
             table.events.append(MatchEnded(board.shown_at(table, briefly=False)))

@@ -122,7 +122,7 @@ def _prepare_round(table: TableState, now: float) -> bool:
             for player in undecided:
                 player.bet = 0
         else:
-            table.questions.withdraw_offers()
+            table.start_over()  # or an answer that is on its way would bet on an unseen shoe
             table.dealer.shuffle(reason)
             table.pause_after("shuffle", now)
         return True

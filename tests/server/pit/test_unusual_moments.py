@@ -1,0 +1,62 @@
+"""Rare moments, at which a hand or a seat could be lost, or a table could stick."""
+
+from tests.server.table.room import Room
+from upcard_protocol.commands import Answer, MovePlayer
+
+DEALT_OUT = "T T T T 9 9 9 9"
+
+
+def test_closing_settles_a_round_that_a_match_is_waiting_for():
+    first = Room("ada", DEALT_OUT, match=1, pace="normal")
+    second = first.copy("second", "bob")
+    second.bet()
+    first.play()
+    first.close()
+    assert len(second.records) == 1
+
+
+def test_closing_settles_the_round_of_somebody_who_has_changed_tables():
+    first = Room("ada bob", DEALT_OUT, pace="normal")
+    second = first.copy("second")
+    first.bet()
+    first.leave("ada")
+    second.join("ada")
+    first.close()
+    assert first.dealt_in() == ["ada", "bob"]
+
+
+def test_a_table_left_on_one_podium_deals_again_after_the_next_match():
+    first = Room("ada", match=1)
+    second = first.copy("second", "bob")
+    first.play()
+    second.play()
+    second.leave("bob")
+    first.answer("ada", "yes")
+    first.play()
+    first.answer("ada", "no")
+    second.join("cy")
+    assert second.asked == {"cy": "bet"}
+
+
+def test_a_move_is_called_off_if_the_other_table_fills_up_meanwhile():
+    first = Room("ada", DEALT_OUT, seats=1, pace="normal")
+    second = first.copy("second")
+    first.bet()
+    first.control(MovePlayer("ada", "second"))
+    second.join("bob")
+    first.play()
+    first.wait(5)
+    first.told(object)
+    first.act(first.pit.carry_on)
+    assert (first.seated, second.view.queue) == ({1: "ada"}, ())
+
+
+def test_a_bet_on_its_way_as_a_newcomer_brings_a_shuffle_is_not_taken():
+    room = Room("ada", decks=1, penetration=1.0)
+    while room.view.shoe.left >= 24:
+        room.play()
+    question, shoe = room.seat("ada").question, room.view.shoe.commitment
+    for name in ("bob", "cy", "di", "ed"):
+        room.join(name)
+    assert room.view.shoe.commitment != shoe
+    assert room.refusal("ada", Answer(question.id, 10)) == "stale"
