@@ -16,7 +16,8 @@ class FakeLink:
     address = "127.0.0.1"
     is_json = False
 
-    def __init__(self, tap: Callable[["FakeLink", bytes], Message]) -> None:
+    def __init__(self, tap: Callable[["FakeLink", bytes], Message], person: str = "") -> None:
+        self.person = person
         self.to_client: deque[Message] = deque()
         self.to_server: deque[bytes] = deque()
         self.hung_up = False
@@ -35,7 +36,8 @@ class FakeLink:
 class SlowDisk:
     """The real database, with each commit waiting until the simulation lets it through."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, on_commit: Callable[[], None]) -> None:
+        self._on_commit = on_commit
         self.connection = open_for_writing(path)
         self.connection.execute("PRAGMA synchronous = OFF")
         self.pending: tuple[Batch, Callable[[PitFaults | Exception], None]] | None = None
@@ -58,7 +60,13 @@ class SlowDisk:
                 done(error)
             else:
                 assert not faults
+                self._on_commit()
                 done(faults)
+
+    def finish_unheard(self) -> None:
+        """The commit gets through, and the server dies before it learns of that."""
+        self.pending = self.pending[0], lambda _: None
+        self.finish()
 
     def fill_up(self, table: str) -> None:
         """Make commits fail part of the way through, on reaching this SQL table."""

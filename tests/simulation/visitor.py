@@ -9,9 +9,9 @@ from tests.simulation.fakes import FakeLink
 from upcard_client.session.client import Client
 from upcard_client.session.updates import UNREACHABLE, LinkChanged, TableError
 from upcard_protocol.codec import decode_command, encode
-from upcard_protocol.commands import Command, Hello, Join, Leave
+from upcard_protocol.commands import Command, Hello, Join, Leave, TakeBackChoice
 from upcard_protocol.messages import Greeting, Message, Refused, State
-from upcard_protocol.view import SeatView, TableView
+from upcard_protocol.view import Question, TableView
 from upcard_server.hub.hub import Hub
 from upcard_server.hub.session import Session
 
@@ -27,6 +27,7 @@ class Visitor:
         self.client: Client | None = None
         self.link: FakeLink | None = None
         self.sent: deque[Command] = deque(maxlen=8)
+        self.heard: deque[Message] = deque(maxlen=8)
         self.counts: Counter[str] = Counter()
         self._auditor, self._hub, self._rng = auditor, hub, rng
         self._dead_sessions: list[Session] = []
@@ -41,9 +42,12 @@ class Visitor:
         return self.client.view if self.client and self.client.up else None
 
     @property
-    def asked(self) -> SeatView | None:
-        """Our seat, if the client says that it has a question to answer."""
-        return self.client.seat if self.view and self.client.question else None
+    def question(self) -> Question | None:
+        return self.client.question if self.view else None
+
+    @property
+    def ahead(self) -> Question | None:
+        return self.client.ahead if self.view else None
 
     def arrive(self, join: Join) -> None:
         """Start a new client. Any earlier link is left open, as if its death were yet unnoticed."""
@@ -55,12 +59,14 @@ class Visitor:
         self._dial()
 
     def send(self, command: Command) -> None:
-        if self.view:
+        if isinstance(command, TakeBackChoice) and self.ahead:
+            self.client.choose_ahead(None)
+        elif self.view:
             self.client.send(command)
 
     def repeat(self, command: Command) -> None:
         """Send a command again, without the client's knowledge."""
-        if self.view:
+        if self.view and not isinstance(command, TakeBackChoice):  # it would never answer again
             self.link.to_server.append(encode(command))
 
     def exchange(self) -> None:
@@ -71,8 +77,10 @@ class Visitor:
         link = self.link
         while link and link.to_server:
             frame = link.to_server.popleft()
+            self._auditor.note_command(self.person, command := decode_command(frame))
+            table = self.table()
             if self._session.receive(frame):
-                self._auditor.answer_accepted(self.table(), decode_command(frame).question)
+                self._auditor.answer_accepted(self.person, table, command)
         try:
             while link and link.to_client:
                 self._receive(link.to_client.popleft())
@@ -115,7 +123,7 @@ class Visitor:
             self._dead_sessions.append(self._session)
 
     def _dial(self) -> None:
-        self.link = FakeLink(self._auditor.tap)
+        self.link = FakeLink(self._auditor.tap, self.person)
         self._session = Session(self._hub(), self.link)
 
     def _transmit(self, command: Command) -> None:
@@ -126,6 +134,7 @@ class Visitor:
         if isinstance(message, Greeting):
             self.client.opened(message, self._transmit)
             return
+        self.heard.append(message)
         self.client.receive(message, self._now)
         while update := self.client.next_update():
             self.counts["refusals"] += isinstance(update, Refused)

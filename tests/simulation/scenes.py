@@ -1,0 +1,41 @@
+"""What sort of evening a run has: how many come, what they play, and what tends to happen."""
+
+from collections.abc import Mapping
+from random import Random
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from upcard_protocol.rules import PRESETS
+from upcard_server.pit.saved import Setup
+
+
+class Scene(NamedTuple):
+    theme: str
+    """What the host mostly wants: `anything`, `matches` or `tournaments`."""
+    people: int
+    weather: Mapping[str, float] = {}
+    """By the name of one of the world's actions, how many times likelier than usual it is."""
+    setup: Setup | None = None
+    """The first table's, which is then a party that grows. Otherwise it is drawn at each start."""
+
+
+def any_scene(rng: Random) -> Scene:
+    theme = rng.choice(("anything", "matches", "tournaments"))
+    sizes = (1, 2, 4, 10, 10) if theme == "anything" else (2, 5, 10, rng.randint(3, 40))
+    return Scene(theme, rng.choice(sizes))
+
+
+# In these nearly any seed soon reaches one group of rules, which a random scene does only in time.
+_SMALL = replace(
+    PRESETS["casino"], decks=1, seats=4, starting_chips=20, turn_seconds=2, bet_seconds=2
+)
+_STEADY = dict.fromkeys(("control", "sleep", "crash", "stop", "fill_disk", "call_tournament"), 0)
+
+RESTARTS = Scene("anything", 4, {"crash": 10})
+PARTY = Scene("matches", 6, _STEADY | {"control": 5, "probe": 3}, Setup(_SMALL))
+MATCH = Scene("matches", 6, _STEADY | {"move": 0.2}, Setup(_SMALL, robots=1, match_rounds=3))
+TOURNAMENT = Scene(
+    "tournaments", 7, _STEADY | {"call_tournament": 1, "probe": 3}, Setup(_SMALL, 1, 0, 2, 7)
+)
+KILLED_TOURNAMENT = TOURNAMENT._replace(weather=TOURNAMENT.weather | {"crash": 8})
