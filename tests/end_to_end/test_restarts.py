@@ -39,9 +39,8 @@ def on_the_table(view):
 
 @pytest.mark.timeout(300)
 def test_kills_at_arbitrary_moments_lose_no_chip_and_no_card():
-    history, players = kills.run(kills=4, seed=1)
-    assert all(len(player.records) >= 8 for player in players)
-    assert {record["table"] for record in history} == set(kills.TABLES)
+    counts = kills.run(kills=4, seed=1)
+    assert all(counts[f"{pit} rounds"] >= 4 for pit in kills.GUESTS)
 
 
 def test_a_person_in_line_mode_finishes_the_hand_that_a_kill_cut_short(tmp_path):

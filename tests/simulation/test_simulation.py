@@ -29,11 +29,12 @@ def test_nothing_is_lost_leaked_or_stuck(seed):
 
 @pytest.mark.parametrize("scene", MUST_HAPPEN)
 def test_nor_in_the_moments_that_matter_most(scene):
-    wanted, seeds = set(MUST_HAPPEN[scene].split(", ")), iter(range(10))
-    while wanted:
-        assert (seed := next(seeds, None)) is not None, f"no run reached {wanted}"
-        counts, _ = simulate(seed, 500, getattr(scenes, scene))
-        wanted -= (+counts).keys()
+    wanted = set(MUST_HAPPEN[scene].split(", "))
+    for seed in range(10):
+        if wanted:
+            counts, _ = simulate(seed, 500, getattr(scenes, scene))
+            wanted -= (+counts).keys()
+    assert not wanted
 
 
 def test_a_seed_gives_the_same_frames_in_another_process():
