@@ -6,6 +6,8 @@ import re
 import subprocess
 import sys
 
+from tests.forking import ForkedCommand, may_fork
+
 BLACKJACK = [sys.executable, "-m", "upcard_client.cli"]
 
 
@@ -34,7 +36,11 @@ def started(*arguments, within=(), **options):
     """A command that is running, and is killed at the end of the block if it still is."""
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     command = [*within, *BLACKJACK, *map(str, arguments)]
-    with subprocess.Popen(command, encoding="utf-8", **pipes | options) as process:
+    if may_fork() and not (within or options):
+        process = ForkedCommand(arguments)
+    else:
+        process = subprocess.Popen(command, encoding="utf-8", **pipes | options)
+    with process:
         try:
             yield process
         finally:

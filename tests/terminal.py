@@ -7,6 +7,7 @@ import time
 import pexpect
 import pyte
 
+from tests.forking import may_fork
 from tests.processes import BLACKJACK
 from upcard_client.terminal.keyboard.strays import REACTION_SECONDS
 
@@ -90,7 +91,12 @@ def terminal(*arguments, width=80, height=24, within=(), **variables):
     """A command on a terminal of this size, killed at the end of the block if it still runs."""
     usual = {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "PROMPT_TOOLKIT_NO_CPR": "1"}
     program, *fixed = (*within, *BLACKJACK)
-    process = pexpect.spawn(
+    is_usual = not (within or "LC_ALL" in variables)  # Python reads the locale as it starts
+    if may_fork() and is_usual:
+        from tests.forked_terminal import ForkedSpawn as spawn  # Windows cannot import it
+    else:
+        spawn = pexpect.spawn
+    process = spawn(
         program,
         [*fixed, *map(str, arguments)],
         env=os.environ | usual | variables,

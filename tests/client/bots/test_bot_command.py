@@ -159,7 +159,7 @@ def test_two_students_play_at_once_each_with_their_own_files(casino, tmp_path, m
         script(tmp_path / name, "helpers", "def stake(): return int(open('stake.txt').read())")
         (tmp_path / name / "stake.txt").write_text(stake)
     common = ("bot", casino, "--rounds", 5, "--json", "--data", "data")
-    with started(*common, "--name", "al", "--strategy", "al/bot.py") as first:
+    with started(*common, "--name", "al", "--strategy", "al/bot.py", cwd=tmp_path) as first:
         second = blackjack(*common, "--name", "di", "--strategy", "di")
         printed = records(first.communicate(timeout=60)[0]) + records(second.stdout)
     bets = {(seat["name"], seat["hands"][0]["bet"]) for r in printed for seat in r["seats"]}

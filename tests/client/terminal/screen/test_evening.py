@@ -170,7 +170,7 @@ def test_closing_the_hosts_window_logs_no_fault(data):
     with terminal(*HOSTING) as host:
         host.shows("Your bet:")
         host.process.ptyproc.fileobj.close()
-        os.waitid(os.P_PID, host.process.pid, os.WEXITED | os.WNOWAIT)
+        host.process.wait()
     assert "Traceback" not in (data / "server.log").read_text()
 
 

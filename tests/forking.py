@@ -1,0 +1,107 @@
+"""Starts the command as a fork of a process that has imported it, since the imports are most of
+what a short run costs. It is still a process of its own, with its own streams, signals and status.
+"""
+
+import locale
+import multiprocessing
+import os
+import signal
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.connection import Connection
+
+from upcard_client.cli.main import main
+
+_PRELOADED = [
+    __name__,
+    *(f"upcard_client.cli.{name}" for name in ("bot", "host", "join", "play", "serve", "watch")),
+    "upcard_client.terminal.screen.start",
+    "upcard_client.terminal.screen.table_screen",
+    "websockets.asyncio.client",
+    "charset_normalizer",
+    "segno",
+    "uvloop",
+]
+
+
+def may_fork():
+    """Other systems start a new interpreter, as do the benchmarks and the scripts in `tests/`."""
+    return sys.platform == "linux" and "PYTEST_CURRENT_TEST" in os.environ
+
+
+def fork_command(arguments, streams, variables):
+    """Start it on these three file descriptors, which are then closed here."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(_PRELOADED)
+    streams = [Connection(descriptor) for descriptor in streams]  # these can be sent to it
+    process = context.Process(target=_run, args=([*map(str, arguments)], streams, dict(variables)))
+    process.start()
+    for stream in streams:
+        stream.close()
+    return process
+
+
+def _run(arguments, streams, variables):
+    os.environ.clear()
+    os.environ.update(variables)
+    locale.setlocale(locale.LC_CTYPE, "")
+    for number, stream in enumerate(streams):
+        os.dup2(stream.fileno(), number)
+        stream.close()
+    if os.isatty(0):
+        os.login_tty(os.dup(0))
+    sys.stdin = sys.__stdin__ = os.fdopen(0, closefd=False)
+    sys.stdout = sys.__stdout__ = os.fdopen(1, "w", closefd=False)
+    sys.stderr = sys.__stderr__ = os.fdopen(2, "w", buffering=1, closefd=False)
+    sys.argv[1:] = arguments
+    main()
+
+
+class ForkedCommand:
+    """As much of `subprocess.Popen` as the tests use, with a pipe for each stream."""
+
+    def __init__(self, arguments):
+        (its_in, to_it), (out, its_out), (err, its_err) = (os.pipe() for _ in range(3))
+        self._process = fork_command(arguments, (its_in, its_out, its_err), os.environ)
+        self.pid = self._process.pid
+        self.stdin = os.fdopen(to_it, "w", encoding="utf-8")
+        self.stdout, self.stderr = (os.fdopen(end, encoding="utf-8") for end in (out, err))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.wait()
+        for stream in (self.stdout, self.stderr, self.stdin):
+            stream.close()
+
+    def poll(self):
+        return self._process.exitcode
+
+    returncode = property(poll)
+
+    def wait(self, timeout=None):
+        self._process.join(timeout)
+        assert self.returncode is not None, "it is still running"
+        return self.returncode
+
+    def send_signal(self, number):
+        if self.poll() is None:
+            os.kill(self.pid, number)
+
+    def terminate(self):
+        self.send_signal(signal.SIGTERM)
+
+    def kill(self):
+        self.send_signal(signal.SIGKILL)
+
+    def communicate(self, typed="", timeout=None):
+        with self.stdin:
+            self.stdin.write(typed)
+        with ThreadPoolExecutor(2) as readers:
+            printed = [readers.submit(stream.read) for stream in (self.stdout, self.stderr)]
+            try:
+                self.wait(timeout)
+            finally:
+                self.kill()
+        return tuple(text.result() for text in printed)
