@@ -112,12 +112,13 @@ def _setups(tables: TableOptions) -> tuple[dict[str, Setup], dict[str, str]]:
                 raise WrongUsage(
                     f"{flag} {wanted}: {named.name} has {rules.seats} seats. Use fewer."
                 )
-        if tables.tournament and not (rules.betting and rules.seats > 1):
+        hands = 0 if setups else tables.tournament or 0  # one party has it: the first
+        if hands and not (rules.betting and rules.seats > 1):
             raise WrongUsage(
                 f"--tournament needs betting and two seats or more, which {named.name} lacks. "
                 "Try --rules casino."
             )
-        contests = (tables.match or 0, tables.tournament or 0, tables.entrants or 0)
+        contests = (tables.match or 0, hands, hands and (tables.entrants or 0))
         name, number, original = named.name, 1, ""
         for _ in range(tables.tables):
             while name_key(name) in taken:

@@ -182,7 +182,7 @@ class Hub:
             people = set(pit.evening.board.scores)
             for table in pit.tables.values():
                 people.update(table.present, table.players)
-            rooms[pit.name].act(pit.dismiss_tournament)
+            rooms[pit.name].act(pit.end_contests)
             for name, table in pit.tables.items():
                 rooms[name].act(table.close)
             rooms[pit.name].act(pit.close)

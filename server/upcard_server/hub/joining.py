@@ -24,7 +24,7 @@ def join_table(hub: Hub, guest: Guest, join: Join) -> None:
     table = room.table
     if join.watch or join.since is not None:
         return
-    if guest.person not in table.players and table.format.is_compulsory:
+    if guest.person not in table.players and table.format.is_tournament:
         _explain(hub, guest, _ONLY_WATCHING)
     elif join.table is None and table.must_queue(guest.person) and not room.pit.is_gathering:
         _explain(hub, guest, _QUEUEING)
@@ -42,10 +42,9 @@ def _arrive(hub: Hub, guest: Guest, room: Room, join: Join) -> None:
     check_join(room.table, guest.person, join)
     hub.endings.pop(guest.person, None)
     hub.bring(guest, room, join)
+    hub.followers.remove(guest)
     if join.watch and join.follow:
         hub.followers.add(guest, room, hub.clock.now())
-    else:
-        hub.followers.remove(guest)
 
 
 def _explain(hub: Hub, guest: Guest, text: str) -> None:
@@ -75,7 +74,7 @@ def _destination(hub: Hub, guest: Guest, join: Join) -> tuple[Room, Join]:
     here = guest.room or seat
     if here is None:
         return lobby.default_for(join.watch), join
-    has_place = here is seat and not here.table.format.is_compulsory
+    has_place = here is seat and not here.table.format.is_tournament
     if join.watch or has_place or join.seat or here.table.free_seats:
         return here, join
     return lobby.room_in(here.pit), join

@@ -61,7 +61,7 @@ class Lobby:
         self._last_tables: dict[PersonId, str] = {}
         """Where each person last went. Nobody has a place anywhere else."""
         self._listing: tuple[float, Frame | None] = (0.0, None)
-        self._parties: dict[Pit, tuple[float, Party]] = {}
+        self._parties: dict[Pit, tuple[float, Party, Frame]] = {}
         self._empty_since: dict[str, float] = {}
         self._guests = guests
         self._config = config
@@ -107,14 +107,13 @@ class Lobby:
         for table in woken:
             self.all_rooms[table.name].act(table.tick)
 
-    def party_at(self, room: Room) -> Party:
-        now, pit = self._clock.now(), room.pit
-        made_at, party = self._parties.get(pit, (0.0, None))
-        is_short = len(pit.evening.board.scores) + pit.copies <= MAX_PLAYERS_LISTED_AFRESH
-        if party is None or is_short or now - made_at >= LISTING_SECONDS / 2:
+    def party_of(self, pit: Pit) -> tuple[Party, Frame]:
+        now, made = self._clock.now(), self._parties.get(pit)
+        is_short = len(pit.bank.accounts) + pit.copies <= MAX_PLAYERS_LISTED_AFRESH
+        if made is None or is_short or now - made[0] >= LISTING_SECONDS / 2:
             party = party_of(pit)
-            self._parties[pit] = now, party
-        return party
+            made = self._parties[pit] = now, party, Frame(party)
+        return made[1:]
 
     def listing(self) -> Frame:
         now = self._clock.now()
@@ -156,7 +155,8 @@ class Lobby:
         if watch:
             return next((room for room in self.rooms.values() if room.table.players), first)
         pits = self.hosts_pits or [first.pit]
-        return self.room_in(next(filter(copies.table_with_room, pits), pits[0]))
+        suitable = (pit for pit in pits if pit.is_gathering or copies.table_with_room(pit))
+        return self.room_in(next(suitable, pits[0]))
 
     def room_in(self, pit: Pit) -> Room:
         """Where a newcomer goes in this pit, which may open a table for them."""
@@ -248,7 +248,7 @@ class Lobby:
         """Close each copy that the party opened, once nobody has had a place at it for a while."""
         grown = self.rooms.keys() - self._config.tables.keys() - self._openers.keys()
         tables = (self.rooms[name].table for name in sorted(grown))
-        empty = (table for table in tables if not (table.has_people or table.format.is_compulsory))
+        empty = (table for table in tables if not (table.has_people or table.format.is_tournament))
         self._empty_since = {table.name: self._empty_since.get(table.name, now) for table in empty}
         for name, since in self._empty_since.items():
             room = self.rooms[name]
@@ -343,4 +343,4 @@ class Lobby:
 
 
 def _is_in_use(room: Room) -> bool:
-    return bool(room.links) or room.table.has_people or room.table.format.is_compulsory
+    return bool(room.links) or room.table.has_people or room.table.format.is_tournament

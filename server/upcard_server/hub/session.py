@@ -132,7 +132,7 @@ class Session:
                 self._person()
                 joining.open_table(hub, guest, command)
             case GetParty():
-                self._reply(hub.lobby.party_at(self._room()))
+                hub.outbox.reply(guest.link, hub.lobby.party_of(self._room().pit)[1])
             case PickChampion(name):
                 room, choice = self._room(), hub.people.called(name) or robot_called(name)
                 room.act(lambda _: director.pick(room.pit, guest.person, choice))

@@ -6,6 +6,8 @@ from upcard_protocol.tournament import Contender, RaceView, TournamentView
 from upcard_server.pit.state import PitState
 from upcard_server.pit.tournament import Race, Tournament
 
+MAX_NAMES_IN_NEWS = 3
+
 
 def tournament_view(pit: PitState, race: Race | None = None) -> TournamentView | None:
     if pit.is_gathering:
@@ -56,6 +58,11 @@ def race_outcome(pit: PitState, tournament: Tournament, race: Race) -> str:
     if tournament.is_at_final:
         return f"{names} is the champion."
     return f"{names} {'goes' if race.advance == 1 else 'go'} through."
+
+
+def out_news(names: list[str]) -> str:
+    who = listed(names) if len(names) <= MAX_NAMES_IN_NEWS else f"{len(names)} players"
+    return f"{who} {'are' if names[1:] else 'is'} out."
 
 
 def _stage(tournament: Tournament) -> str:

@@ -25,8 +25,8 @@ from upcard_protocol.text import counted
 from upcard_protocol.words import rules_line
 from upcard_server.game.round import PersonId
 from upcard_server.pit import copies, director
-from upcard_server.pit.formats import match_formats
-from upcard_server.pit.match import Match
+from upcard_server.pit.formats import is_in_last_round
+from upcard_server.pit.saved import Setup
 from upcard_server.pit.state import PitState
 from upcard_server.table import attendance
 from upcard_server.table.table import Table
@@ -55,8 +55,7 @@ def check_control(pit: PitState, control: TableControl | PlayerControl) -> None:
 
 
 def _check_seats(table: Table, rules: Rules) -> None:
-    people = sum(not (player.robot or player.leaving) for player in table.seating.seated)
-    if people > rules.seats:
+    if (people := table.seating.people_seated) > rules.seats:
         seats = counted(rules.seats, "seat")
         problem = f"Those rules have {seats}, and {people} people sit at {table.name}."
         raise Refusal(Code.LIMIT, f"{problem} Raise `seats`, or remove somebody first.")
@@ -147,8 +146,7 @@ def _move(pit: PitState, person: PersonId, source: Table, target: Table) -> str:
     name = pit.names[person]
     if target is source:
         raise Refusal(Code.UNEXPECTED, f"{name} is at {target.name} already.")
-    booked = sum(to is target for who, (_, to) in pit.bookings.items() if who != person)
-    if target.free_seats <= booked:
+    if not copies.has_room(pit, target, person):
         raise Refusal(Code.SEAT_TAKEN, f"{target.name} is full. Move somebody from it first.")
     pit.bookings[person] = source, target
     copies.honour_bookings(pit)
@@ -174,8 +172,7 @@ def _set_tournament(pit: PitState, hands: int) -> str:
     if not hands:
         return "The tournament is called off." if is_on else "There is no tournament to call off."
     pit.call_off_match()
-    pit.setup = replace(pit.setup, tournament_hands=hands, entrants=director.MIN_ENTRANTS)
-    pit.setup = replace(pit.setup, match_rounds=0)
+    pit.setup = Setup(pit.setup.rules, pit.setup.robots, 0, hands, director.MIN_ENTRANTS)
     return f"A tournament of {counted(hands, 'hand')} a stage starts after the rounds in play."
 
 
@@ -183,7 +180,7 @@ def _set_match(pit: PitState, rounds: int) -> str:
     director.dismiss(pit)
     pit.setup, pit.matches_declined = replace(pit.setup, match_rounds=rounds), False
     match, when = pit.match, "with the next deal"
-    if match and (match.finished or _is_in_last_round(pit, match)):
+    if match and (match.finished or is_in_last_round(pit, match)):
         match.needs_vote = False  # it still gets its podium
         for table in pit.tables.values():
             if table.phase == "podium":
@@ -195,11 +192,6 @@ def _set_match(pit: PitState, rounds: int) -> str:
     if rounds:
         return f"A match of {counted(rounds, 'round')} starts {when}."
     return "The table is back to free play."
-
-
-def _is_in_last_round(pit: PitState, match: Match) -> bool:
-    left = [f for f in match_formats(pit, match) if f.has_rounds_left and f.table.has_people]
-    return bool(left) and all(f.played + 1 == match.rounds and f.table.has_begun for f in left)
 
 
 def _set_rules(pit: PitState, rules: Rules) -> str:

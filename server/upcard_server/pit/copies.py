@@ -3,8 +3,8 @@
 import itertools
 
 from upcard_protocol.events import Announced
-from upcard_server.game.round import PersonId, SavedShoe
-from upcard_server.pit.formats import FreePlay, MatchPlay
+from upcard_server.game.round import NOBODY, PersonId, SavedShoe
+from upcard_server.pit.formats import FreePlay
 from upcard_server.pit.state import PitState
 from upcard_server.table.names import robots_of_copy
 from upcard_server.table.saved import TableSnapshot
@@ -39,9 +39,6 @@ def open_copy(pit: PitState) -> Table:
     pit.woken[name] = table = pit.tables.get(name) or add_table(pit, name)
     table.paused, table.robots = all(other.paused for other in others), others[0].robots
     table.wait_for = 0
-    # Or one latecomer after another could keep the match from ever ending.
-    if (match := pit.running_match) and match.tables_done:
-        table.format = MatchPlay(pit, table, match, match.rounds)
     table.arrange()
     return table
 
@@ -55,18 +52,24 @@ def close_copy(pit: PitState, table: Table) -> None:
     table.start_over()
 
 
+def has_room(pit: PitState, table: Table, person: PersonId = NOBODY) -> bool:
+    """Whether a seat is free there that the host has not promised to somebody else."""
+    booked = sum(target is table for who, (_, target) in pit.bookings.items() if who != person)
+    return table.free_seats > booked
+
+
 def table_with_room(pit: PitState) -> Table | None:
-    return next((table for table in pit.open_tables if table.free_seats), None)
+    return next((table for table in pit.open_tables if has_room(pit, table)), None)
 
 
 def table_for_newcomer(pit: PitState) -> Table:
     """One with a free seat, which is opened if need be. Failing that, the shortest queue."""
-    spare = [table for table in pit.open_tables if not table.format.is_compulsory]
+    spare = [table for table in pit.open_tables if not table.format.is_tournament]
     shortest = min(spare, key=lambda table: len(table.seating.queue), default=None)
-    return _table_with_room_or_new(pit) or shortest or open_copy(pit)
+    return _find_or_open_table(pit) or shortest or open_copy(pit)
 
 
-def _table_with_room_or_new(pit: PitState) -> Table | None:
+def _find_or_open_table(pit: PitState) -> Table | None:
     may_grow = pit.copies < pit.environment.max_tables
     return table_with_room(pit) or (open_copy(pit) if may_grow else None)
 
@@ -102,7 +105,7 @@ def seat_those_queueing(pit: PitState) -> None:
     for source in pit.open_tables:
         for player in source.seating.queue:
             if player.any_table and player.attentive and source.must_queue(player.person):
-                if (target := _table_with_room_or_new(pit)) is None:
+                if (target := _find_or_open_table(pit)) is None:
                     return
                 change_table(pit, player.person, source, target)
 
@@ -112,8 +115,13 @@ def bookings_due(pit: PitState) -> list[PersonId]:
     return [
         person
         for person, (source, _) in pit.bookings.items()
-        if not (person in pit.bank.in_round or source.phase == "result" or source.events)
+        if not (source.events or _has_hand_on_show(source, person))
     ]
+
+
+def _has_hand_on_show(table: Table, person: PersonId) -> bool:
+    shown = table.dealer.round if table.phase in ("playing", "result") else None
+    return shown is not None and any(box.entry.person == person for box in shown.boxes.values())
 
 
 def honour_bookings(pit: PitState) -> None:
@@ -121,5 +129,10 @@ def honour_bookings(pit: PitState) -> None:
         source, target = pit.bookings.pop(person)
         pit.woken[source.name] = source
         player = source.players.get(person)
-        if player and not player.leaving and target.free_seats and target.name not in pit.closed:
+        if player is None or player.leaving:
+            continue
+        if target.free_seats and target.name not in pit.closed:
             change_table(pit, person, source, target)
+        else:
+            news = f"{pit.names[person]} stays here, since {target.name} has no seat any more."
+            source.events.append(Announced(news))

@@ -123,6 +123,6 @@ def _release(pit: PitState, table: Table) -> None:
     if table.dealer.live_round:
         table.dealer.void()
     table.bank, table.format, table.dealer.round = pit.bank, FreePlay(pit, table), None
-    table.resume_at, table.wait_for = 0.0, 0
+    table.resume_at = table.wait_for = 0
     table.start_over()
     table.arrange()

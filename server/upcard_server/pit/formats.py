@@ -1,7 +1,8 @@
 """Two kinds of play at a table: free play, and the table's part in a match."""
 
+import itertools
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
 
 from msgspec.structs import replace
 
@@ -40,7 +41,7 @@ class FreePlay(Format):
 
     def successor(self) -> Format:
         """Join the pit's match, or start one, if the host has asked for one and a person plays."""
-        pit, match = self.pit, self.pit.running_match
+        pit, table, match = self.pit, self.table, self.pit.running_match
         if not (match or (pit.setup.match_rounds and self._may_start_match)):
             return self
         if all(player.robot for player in self.dealt_in()):
@@ -48,8 +49,11 @@ class FreePlay(Format):
         if match is None:
             saved = SavedMatch(pit.match.number + 1 if pit.match else 1, pit.setup.match_rounds)
             match = pit.match = Match(saved, pit.setup.rules, pit.bank, pit.names)
-        self.table.events.append(MatchStarted(match.rounds))
-        return MatchPlay(pit, self.table, match)
+            match.first_tables = {t.name for t in pit.open_tables if t.has_people or t.wait_for}
+        table.events.append(MatchStarted(match.rounds))
+        # Latecomers at a table of their own have missed as much as they would have at another.
+        played = 0 if table.name in match.first_tables else slowest_progress(pit, match)
+        return MatchPlay(pit, table, match, played)
 
     def admit(self, person: PersonId) -> None:
         if self.pit.match:
@@ -143,12 +147,12 @@ class MatchPlay(FreePlay):
     is_contest = True
 
     def __init__(
-        self, pit: PitState, table: Table, match: Match, played: int = 0, voted: bool = False
+        self, pit: PitState, table: Table, match: Match, played: int, left_podium: bool = False
     ) -> None:
         super().__init__(pit, table)
         self.match = match
         self.played = played
-        self._reached_podium = self._left_podium = voted
+        self._reached_podium = self._left_podium = left_podium
         if played >= match.rounds:
             match.tables_done.add(table.name)
 
@@ -173,7 +177,7 @@ class MatchPlay(FreePlay):
         counts = self.has_rounds_left and not all(is_robot(box.entry.person) for box in boxes)
         if counts:
             self.played += 1
-            match.count_round(table.name, self.played, boxes)
+            match.count_round(table.name, boxes)
         super().end_round(people, boxes, now)
         if is_done := counts and not self.has_rounds_left:
             if not match.tables_done:
@@ -235,17 +239,37 @@ class MatchPlay(FreePlay):
         return MatchProgress(self.match.number, self.played, self._left_podium)
 
 
-def match_formats(pit: PitState, match: Match) -> list[MatchPlay]:
-    """Those of the tables that have joined this match."""
+def slowest_progress(pit: PitState, match: Match) -> int:
+    """The rounds played by the slowest table at which people are still in a running match."""
+    formats = list(_formats_in(pit, match))
+    furthest = max((each.played for each in formats), default=0)
+    slowest = min((each.played for each in formats if each.table.has_people), default=furthest)
+    return min(slowest, match.rounds - 1)
+
+
+def is_in_last_round(pit: PitState, match: Match) -> bool:
+    left = [f for f in _formats_in(pit, match) if f.has_rounds_left and f.table.has_people]
+    return bool(left) and all(f.played + 1 == match.rounds and f.table.has_begun for f in left)
+
+
+def _formats_in(pit: PitState, match: Match) -> Iterator[MatchPlay]:
     formats = (table.format for table in pit.tables.values())
-    return [each for each in formats if isinstance(each, MatchPlay) and each.match is match]
+    return (each for each in formats if isinstance(each, MatchPlay) and each.match is match)
+
+
+def _waits_for_any(pit: PitState, match: Match, is_holding_up: Callable[[Table], bool]) -> bool:
+    # Most calls find the same table as the last did, so it is looked at before all the rest.
+    last = pit.tables.get(match.holdout)
+    tables = itertools.chain([last] if last else [], pit.tables.values())
+    match.holdout = next((table.name for table in tables if is_holding_up(table)), "")
+    return bool(match.holdout)
 
 
 def _finish_if_due(pit: PitState, match: Match) -> None:
     """Finish the match once a table has played its rounds and no other is awaited."""
     if not (match.is_running and match.tables_done):
         return
-    if any(table.format.is_awaited for table in pit.tables.values()):
+    if _waits_for_any(pit, match, lambda table: table.format.is_awaited):
         return
     match.finish()
     board, rounds = match.standings(), match.rounds
@@ -263,7 +287,12 @@ def _finish_if_due(pit: PitState, match: Match) -> None:
 
 def _count_votes_if_due(pit: PitState, match: Match, now: float) -> None:
     """There is a rematch if more say yes than no, and whoever did not say yes sits it out."""
-    if not match.is_voting or any(each.is_voting for each in match_formats(pit, match)):
+
+    def is_voting(table: Table) -> bool:
+        form = table.format
+        return isinstance(form, MatchPlay) and form.match is match and form.is_voting
+
+    if not match.is_voting or _waits_for_any(pit, match, is_voting):
         return
     match.needs_vote = False
     pit.wake_all()

@@ -4,10 +4,9 @@ from collections.abc import Collection
 
 from upcard_protocol.chips import TENTHS_PER_CHIP
 from upcard_protocol.events import Announced
-from upcard_protocol.text import listed
 from upcard_protocol.tournament import TournamentHand, TournamentView
 from upcard_server.game.round import Box, PersonId
-from upcard_server.pit.commentary import race_outcome, tournament_view
+from upcard_server.pit.commentary import out_news, race_outcome, tournament_view
 from upcard_server.pit.formats import FreePlay
 from upcard_server.pit.state import PitState
 from upcard_server.pit.tournament import Race, Tournament
@@ -21,11 +20,11 @@ from upcard_server.table.table import Table
 class Heat(FreePlay):
     """Plays one race. The table gets a bank of its own for it, so nobody's own chips can move."""
 
-    is_contest = is_compulsory = True
+    is_contest = is_tournament = True
 
     def __init__(self, pit: PitState, table: Table, race: Race) -> None:
         super().__init__(pit, table)
-        self.race = race
+        self.race, table.wait_for = race, 0
         start = table.rules.starting_chips * TENTHS_PER_CHIP
         accounts = {r.person: Account(chips=r.chips, net=r.chips - start) for r in race.runners}
         table.bank = Bank(pit.name, accounts, 0)
@@ -72,7 +71,7 @@ class Heat(FreePlay):
             table.pause_after("stage", now)
             pit.wake_all()
         elif out := [pit.names[r.person] for r in race.runners if r.out_after == race.played]:
-            table.events.append(Announced(f"{listed(out)} {'are' if out[1:] else 'is'} out."))
+            table.events.append(Announced(out_news(out)))
 
     @property
     def is_awaited(self) -> bool:

@@ -21,8 +21,12 @@ class Match:
         self.needs_vote = saved.needs_vote
         self.rules = saved.rules or rules
         self.board: Leaderboard[MatchScore] = Leaderboard({}, names)
+        self.first_tables: set[str] = set()
+        """Those that had people, or were waiting for them, when it began."""
         self.tables_done: set[str] = set()
         """Once there is one, the match ends as soon as it is waiting for no other table."""
+        self.holdout = ""
+        """The table that it was last found to be waiting for."""
         self.votes: dict[PersonId, str] = {}
         self._entrants_at: defaultdict[str, set[PersonId]] = defaultdict(set)
         self._people: set[PersonId] = set()
@@ -61,23 +65,26 @@ class Match:
             score = self._bank.accounts[person].match = MatchScore(match=self.number)
             self.board.scores[person] = score
             self._bank.level(person, self.rules.starting_chips)
+            self._charge(person, played)
         if (score := self.board.scores[person]).table != table:
             self._entrants_at[score.table].discard(person)
             self._entrants_at[table].add(person)
             score.table = table
-            self._charge_for_missed(person, played)
+            self._bank.changed.add(person)
 
-    def count_round(self, table: str, played: int, boxes: list[Box]) -> None:
+    def count_round(self, table: str, boxes: list[Box]) -> None:
         """Count a table's round, and charge its other entrants for missing it."""
-        for box in boxes:
-            if self.score_to_count(person := box.entry.person):
+        dealt_in = {box.entry.person: box for box in boxes}
+        for person in sorted(self._entrants_at[table] | dealt_in.keys()):
+            if not self.score_to_count(person):
+                continue
+            if box := dealt_in.get(person):
                 score = self.board.update(person)
                 score.add(box)
                 score.rounds += 1
                 if not is_robot(person):
                     self._people.add(person)
-        for person in self._entrants_at[table]:
-            self._charge_for_missed(person, played)
+            self._charge(person, missed=0 if box else 1)
 
     def strike_off_if_unplayed(self, person: PersonId) -> None:
         """Forget a passer-by, who has gone without ever being dealt in."""
@@ -89,18 +96,17 @@ class Match:
 
     def finish(self) -> None:
         self.finished = True
-        for person in self.board.scores:
-            self._charge_for_missed(person, self.rounds)
+        for person, score in self.board.scores.items():
+            self._charge(person, max(self.rounds - score.rounds - score.missed, 0))
         self.board.refresh()
 
     def save(self) -> SavedMatch:
         flags = self.finished, self.called_off, self.needs_vote
         return SavedMatch(self.number, self.rounds, *flags, self.rules)
 
-    def _charge_for_missed(self, person: PersonId, played: int) -> None:
+    def _charge(self, person: PersonId, missed: int) -> None:
         """Each round that was missed counts as a loss of the minimum bet. No chips move."""
         score = self.board.update(person)
-        missed = max(played - score.rounds - score.missed, 0)
         score.missed += missed
         score.lead -= missed
         score.net -= missed * self.rules.min_bet * TENTHS_PER_CHIP

@@ -10,7 +10,7 @@ from upcard_protocol.view import Ending, Highlight
 from upcard_server.game.round import PersonId
 from upcard_server.pit import copies, director
 from upcard_server.pit.evening import Evening
-from upcard_server.pit.formats import FreePlay, MatchPlay
+from upcard_server.pit.formats import FreePlay, MatchPlay, is_in_last_round
 from upcard_server.pit.heat import Heat
 from upcard_server.pit.saved import PitChanges, PitSnapshot, SavedPit, Setup
 from upcard_server.pit.state import PitState
@@ -51,7 +51,9 @@ class Pit(PitState):
         for table_name, snapshot in saved.tables.items():
             table, progress = copies.add_table(self, table_name, snapshot), snapshot.match
             if progress and self.match and progress.match == self.match.number:
-                table.format = MatchPlay(self, table, self.match, progress.played, progress.voted)
+                table.format = MatchPlay(
+                    self, table, self.match, progress.played, progress.left_podium
+                )
         for race in self.shown_tournament.races if self.shown_tournament else ():
             self.tables[race.table].format = Heat(self, self.tables[race.table], race)
         if self.configured != setup:
@@ -81,9 +83,9 @@ class Pit(PitState):
             )
             table.events.append(Announced(news))
             self.woken[elsewhere.name], self._movers[person] = elsewhere, table
-        is_contest = self.running_tournament or (self.match and self.match.is_voting)
+        may_wait = self.running_tournament or (self.match and self.match.is_voting)
         unhurried = (
-            [each for each in self.tables.values() if not each.is_awaited] if is_contest else []
+            [each for each in self.tables.values() if not each.is_awaited] if may_wait else []
         )
         table.handle(person, request, now)
         self.woken |= {each.name: each for each in unhurried if each.is_awaited}
@@ -146,9 +148,11 @@ class Pit(PitState):
                 table.unseat(lambda player: player.dropped_at is not None)
             self.wake_all()
 
-    def dismiss_tournament(self, _now: float) -> None:
-        """Do this before closing the tables: a tournament's would play on with nobody there."""
+    def end_contests(self, _now: float) -> None:
+        """Do this before closing the tables. Only a match's last round is still worth settling."""
         director.dismiss(self)
+        if self.running_match and not is_in_last_round(self, self.running_match):
+            self.call_off_match()
 
     def close(self, _now: float) -> None:
         """End the evening and undo the host's controls, once every table has been closed."""

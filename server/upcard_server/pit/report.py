@@ -2,16 +2,13 @@
 
 from upcard_protocol.chips import signed
 from upcard_protocol.messages import Party, PartyTable
-from upcard_protocol.text import listed
 from upcard_protocol.view import MatchView, Standing
-from upcard_server.pit.commentary import race_view, tournament_view
+from upcard_server.pit.commentary import out_news, race_view, tournament_view
 from upcard_server.pit.evening import unit_of
-from upcard_server.pit.formats import match_formats
+from upcard_server.pit.formats import slowest_progress
 from upcard_server.pit.heat import Heat
 from upcard_server.pit.pit import Pit
 from upcard_server.table.table import Table
-
-MAX_NAMES_IN_NEWS = 3
 
 
 def party_of(pit: Pit) -> Party:
@@ -32,9 +29,9 @@ def party_of(pit: Pit) -> Party:
 def news_between(before: Party, after: Party) -> tuple[str, ...]:
     """The big moments: somebody going out of a tournament, a new leader, a new best."""
     if after.tournament:
-        out = [name for name in _out(after) if name not in _out(before)]
-        who = listed(out) if 0 < len(out) <= MAX_NAMES_IN_NEWS else f"{len(out)} players"
-        return (f"{who} {'are' if out[1:] else 'is'} out.",) if out and before.tournament else ()
+        were_out = set(_out(before))
+        out = [name for name in _out(after) if name not in were_out]
+        return (out_news(out),) if out and before.tournament else ()
     news, old, new = [], _leader(before), _leader(after)
     if new and before.evening and (old is None or old.name != new.name):
         news.append(f"{new.name} takes the lead, with {signed(new.score)}.")
@@ -65,9 +62,7 @@ def _match(pit: Pit) -> MatchView | None:
     match = pit.match
     if match is None or not (match.finished or match.is_running):
         return None
-    playing = (each for each in match_formats(pit, match) if each.table.has_people)
-    slowest = min((each.played for each in playing), default=0)
-    played = match.rounds if match.finished else min(slowest, match.rounds - 1)
+    played = match.rounds if match.finished else slowest_progress(pit, match)
     board = match.standings()
     return MatchView(match.rounds, played, board.everybody(), len(board))
 

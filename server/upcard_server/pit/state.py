@@ -101,13 +101,13 @@ class PitState:
             self.match.called_off = True
             self.end_levelling()
         for table in self.tables.values():
-            if table.phase == "podium" and not table.format.is_compulsory:
+            if table.phase == "podium" and not table.format.is_tournament:
                 table.start_over()
 
     def end_levelling(self) -> None:
         """After a match, give everyone their own chips. Those who hold cards get them later."""
         for table in self.tables.values():
-            if table.format.is_compulsory:
+            if table.format.is_tournament:
                 continue
             if table.phase == "betting":  # its bets may have been made with lent chips
                 table.start_over()

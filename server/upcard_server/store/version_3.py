@@ -119,7 +119,7 @@ def _split_snapshot(
             "finished": finished,
             "called_off": dismissed,
         }
-        table["match"] = {"match": 1, "played": played, "voted": dismissed}
+        table["match"] = {"match": 1, "played": played, "left_podium": dismissed}
         for entrant, score in match.get("scores", {}).items():
             own_rounds = 0 if entrant in match.get("yet_to_play", ()) else played
             fields = [*(score.get(key, 0) for key in ("net", "lead", "rebuys")), 1, own_rounds]

@@ -12,7 +12,7 @@ TIMEOUTS_BEFORE_SITTING_OUT = 2
 
 def check_join(table: TableState, person: PersonId, request: Join) -> None:
     """Refuse a request for a seat that cannot be met."""
-    if request.watch or table.format.is_compulsory:
+    if request.watch or table.format.is_tournament:
         return
     table.seating.check_seat(person, request.seat, table.rules.seats)
     if person not in table.players and len(table.seating.queue) >= table.format.max_queued:
@@ -24,10 +24,12 @@ def join(table: TableState, person: PersonId, request: Join, now: float) -> None
     check_join(table, person, request)
     table.present.add(person)
     newcomer = person not in table.players
-    if request.watch or (newcomer and table.format.is_compulsory):
+    if request.watch or (newcomer and table.format.is_tournament):
         give_up_seat(table, person)
         return
     player = table.players.setdefault(person, Player(person))
+    # In a tournament a reconnect is enough to come back, if being away was what ran the clock out.
+    was_away = player.dropped_at is not None and player.dropped_at <= (player.sat_out_at or 0)
     if player.dropped_at is not None:
         table.seating.announce(player, "returned")
     player.dropped_at, player.leaving, player.moved = None, False, False
@@ -36,7 +38,7 @@ def join(table: TableState, person: PersonId, request: Join, now: float) -> None
     player.wants_seat = request.seat or player.wants_seat
     if newcomer or request.since is None:
         player.any_table = request.table is None
-    if request.since is None or table.format.is_compulsory:
+    if request.since is None or (was_away and table.format.is_tournament):
         table.seating.sit_out(player, False, now)
     _cut_pause_short(table, now)
     table.arrange()
@@ -78,7 +80,7 @@ def sit_out(
     table: TableState, person: PersonId, out: bool, now: float, by: SatOutBy | None = None
 ) -> None:
     """Keep the seat but miss rounds; with `out` false, come back."""
-    if out and table.format.is_compulsory:
+    if out and table.format.is_tournament:
         raise Refusal(Code.FORBIDDEN, "Nobody sits out in a tournament.")
     table.seating.sit_out(_player(table, person), out, now, by)
     if not out:
@@ -91,7 +93,7 @@ def take_back_bet(table: TableState, person: PersonId) -> None:
     player = _player(table, person)
     if not player.bet:
         raise Refusal(Code.NOT_ON_OFFER, "You have no bet to take back: it stands once dealt to.")
-    if table.format.is_compulsory and not table.format.seals_bets:
+    if table.format.is_tournament and not table.format.seals_bets:
         raise Refusal(Code.NOT_ON_OFFER, "The others have seen that bet, so it stands.")
     player.bet = None
     table.seating.announce(player, "took_back")
@@ -143,6 +145,6 @@ def _stop_waiting_for(table: TableState, player: Player, now: float, by: SatOutB
     bet = player.bet
     table.seating.sit_out(player, True, now, by)
     player.timeouts = TIMEOUTS_BEFORE_SITTING_OUT
-    if table.format.is_compulsory:
+    if table.format.is_tournament:
         player.bet = bet
     table.arrange()

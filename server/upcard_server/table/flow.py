@@ -56,7 +56,7 @@ def offer_bets(table: TableState, players: list[Player]) -> None:
 def answer_by_default(table: TableState, player: Player, by: AnsweredBy) -> None:
     """Answer for a player who has not. Where nobody may miss a hand, their bet is the minimum."""
     question = table.questions.open[player.person]
-    least = table.format.is_compulsory and question.least
+    least = table.format.is_tournament and question.least
     answer(table, player, least or default_choice(question), by)
 
 
@@ -114,8 +114,8 @@ def _prepare_round(table: TableState, now: float) -> bool:
         table.start_over()
         return True
     undecided = [p for p in playing if p.bet is None and p.person not in table.questions.open]
-    # Compulsory bets outlast a restart, and the shuffle that it makes due waits for their hand.
-    keeps_shoe = table.format.is_compulsory and len(undecided) < len(playing)
+    # A tournament's bets outlast a restart, and the shuffle that it makes due waits for their hand.
+    keeps_shoe = table.format.is_tournament and len(undecided) < len(playing)
     reason = undecided and table.dealer.shuffle_due(sum(p.bet != 0 for p in playing))
     if reason and not keeps_shoe:
         if table.has_begun:  # on this shoe, which is too low for more: latecomers wait
@@ -214,7 +214,7 @@ def _settle(table: TableState, now: float) -> None:
         table.pause_after("result", now)
         if table.resume_at > now:
             _offer_next_bets(table)
-    if table.format.is_compulsory:
+    if table.format.is_tournament:
         return
     if all(player.robot for player in players):
         table.resume_at = max(table.resume_at, now + ROBOTS_ONLY_ROUND_SECONDS)
@@ -232,7 +232,7 @@ def _offer_next_bets(table: TableState) -> None:
 
 def _lone_lingerer(table: TableState) -> Player | None:
     """The only person here, if they have asked to be shown each result until they are ready."""
-    if table.format.is_compulsory:
+    if table.format.is_tournament:
         return None
     people = [player for player in table.players.values() if player.attentive]
     return people[0] if len(people) == 1 and people[0].lingers else None

@@ -31,8 +31,8 @@ class Format(ABC):
     """
 
     is_contest = False
-    is_compulsory = False
-    """The format gives out the seats, and whoever has one bets on every hand, present or not."""
+    is_tournament = False
+    """There the draw gives out the seats, and whoever has one bets on every hand, even if away."""
 
     @abstractmethod
     def dealt_in(self) -> list[Player]:

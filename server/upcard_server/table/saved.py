@@ -20,8 +20,7 @@ class MatchProgress(Value, frozen=True):
 
     match: int
     played: int = 0
-    voted: bool = False
-    """It has left the podium."""
+    left_podium: bool = False
 
 
 class TableSnapshot(msgspec.Struct, omit_defaults=True):

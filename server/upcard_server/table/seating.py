@@ -72,6 +72,11 @@ class Seating:
         self._events = events
         self._sort()
 
+    @property
+    def people_seated(self) -> int:
+        """How many seats are taken by people who mean to stay."""
+        return sum(not (player.robot or player.leaving) for player in self.seated)
+
     def at(self, seat: int) -> Player | None:
         return next((player for player in self.seated if player.seat == seat), None)
 
@@ -153,8 +158,7 @@ class Seating:
         return [person for person in before if person not in self.players]
 
     def _is_short_of_seats(self, seats: int) -> bool:
-        held = sum(not (player.robot or player.leaving) for player in self.seated)
-        return held + sum(player.attentive for player in self.queue) > seats
+        return self.people_seated + sum(player.attentive for player in self.queue) > seats
 
     def _find_seat(self, player: Player, seats: int, in_round: Collection[int]) -> None:
         holder = self.at(player.wants_seat)

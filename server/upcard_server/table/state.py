@@ -65,7 +65,7 @@ class TableState:
     @property
     def next_expiry(self) -> tuple[float, PersonId] | None:
         """When the next place that is not being used will be given up, and whose it is."""
-        return None if self.format.is_compulsory else self.seating.next_expiry(self.rules.seats)
+        return None if self.format.is_tournament else self.seating.next_expiry(self.rules.seats)
 
     @property
     def has_new_rules(self) -> bool:
@@ -82,7 +82,7 @@ class TableState:
     def free_seats(self) -> int:
         """How many more people could be dealt into the next round. Bots make way for them."""
         people = sum(not (player.robot or player.leaving) for player in self.players.values())
-        return 0 if self.format.is_compulsory else max(self.rules.seats - people, 0)
+        return 0 if self.format.is_tournament else max(self.rules.seats - people, 0)
 
     @property
     def awaits_frame(self) -> bool:
@@ -92,7 +92,7 @@ class TableState:
         may take somebody's seat away.
         """
         if self.phase == "result":
-            waits = self.format.is_compulsory
+            waits = self.format.is_tournament
         else:
             waits = self.phase == "waiting" and self.has_new_rules
         return waits and any(isinstance(e, Dealt | RoundEnded | RoundVoided) for e in self.events)
@@ -113,8 +113,8 @@ class TableState:
     def must_queue(self, person: PersonId) -> bool:
         """Whether this player has more people before them than there are seats."""
         waiting = [p for p in self.seating.queue if not p.leaving]
-        seated = sum(not (player.robot or player.leaving) for player in self.seating.seated)
-        return any(p.person == person for p in waiting[max(self.rules.seats - seated, 0) :])
+        free = max(self.rules.seats - self.seating.people_seated, 0)
+        return any(player.person == person for player in waiting[free:])
 
     def pause_after(self, beat: str, now: float) -> None:
         """Give people time to take this in."""
@@ -126,7 +126,7 @@ class TableState:
         self.format.arrange(shown.boxes if shown and self.phase in ("playing", "result") else ())
         for person, question in (questions.open | questions.ahead).items():
             asked = self.players.get(person)
-            if not (asked and (asked.in_play or question.is_turn or self.format.is_compulsory)):
+            if not (asked and (asked.in_play or question.is_turn or self.format.is_tournament)):
                 questions.close(person)
 
     def start_over(self) -> None:

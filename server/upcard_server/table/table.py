@@ -73,7 +73,7 @@ class Table(TableState):
         for player in self.players.values():
             player.dropped_at = None if player.robot else now
         self.restart_clocks(now)
-        has_bets = self.format.is_compulsory and any(p.bet for p in self.players.values())
+        has_bets = self.format.is_tournament and any(p.bet for p in self.players.values())
         if self.dealer.live_round or has_bets:
             self.dealer.shoe_is_stale = True
         elif self.has_new_rules:
@@ -96,7 +96,7 @@ class Table(TableState):
     def suspend(self, _now: float) -> None:
         """The server is stopping: keep any round, and the seats of those in it or who will wait."""
         self.questions.reset_clock()
-        if not self.format.is_compulsory:
+        if not self.format.is_tournament:
             self.unseat(lambda player: not player.waits)
 
     def unseat(self, chosen: Callable[[Player], bool]) -> None:
@@ -175,11 +175,12 @@ class Table(TableState):
             checked_bet(choice, self.dealer.rules, self.bank.chips_of(person))
         elif choice not in question.options:
             raise Refusal(Code.NOT_ON_OFFER, f"Choose one of: {', '.join(question.options)}.")
-        if self.format.is_compulsory:  # sitting out there only means that nobody waits for them
+        if self.format.is_tournament:  # sitting out there only means that nobody waits for them
             self.seating.sit_out(player, False, now)
         player.timeouts = 0
         if person in questions.ahead:
             questions.chosen[person] = choice
+            self._update_clock(now)
             return
         flow.answer(self, player, choice)
         if question.kind == "bet" and questions.open:  # the deal waits for the others
@@ -213,7 +214,7 @@ class Table(TableState):
             raise Refusal(Code.PAUSED, "The host has paused this table.")
 
     def _may_go_on(self, now: float) -> bool:
-        if self._is_deserted() and not self.format.is_compulsory:
+        if self._is_deserted() and not self.format.is_tournament:
             # Finish off a round that nobody is coming back to, with no pause for them to see it.
             return self.phase in ("playing", "result")
         return bool(self.present or self.is_awaited) and now >= self.resume_at
@@ -234,7 +235,7 @@ class Table(TableState):
                 flow.answer_by_default(self, player, "player" if player.leaving else "skip")
             else:
                 continue
-            if self.format.is_compulsory and question.kind == "bet" and not self.format.seals_bets:
+            if self.format.is_tournament and question.kind == "bet" and not self.format.seals_bets:
                 self.pause_after("bet", now)
             return True
         return False

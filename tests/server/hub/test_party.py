@@ -15,6 +15,7 @@ from upcard_protocol.commands import (
     Join,
     MakeLink,
     MovePlayer,
+    OpenTable,
     Pause,
     RedeemLink,
     SetPreset,
@@ -32,6 +33,7 @@ from upcard_protocol.messages import (
 from upcard_protocol.rules import PRESETS, Rules
 from upcard_server.hub.session import Session
 from upcard_server.pit.saved import Setup
+from upcard_server.table.settings import Pacing
 
 PAIRS = Rules(seats=2)
 
@@ -263,3 +265,49 @@ async def test_two_hundred_guests_from_one_address_are_all_seated():
                 session.receive(encode(command))
         seated = [len(room.table.seating.seated) for room in rig.hub.lobby.rooms.values()]
         assert seated == [7] * 28 + [4]
+
+
+async def test_the_host_can_move_somebody_from_a_table_whose_bots_never_stop(blackjack):
+    server = blackjack(Rules(coach=False), tables=2, bots=1, cards="T T 9 T T 9")
+    async with Crowd(server) as crowd:
+        ada = await crowd.add("ada", lambda table: table.question.least)
+        await crowd.settle()
+        server.admin("move", "ada", "house-2")
+        await ada.table.answer("stand")
+        await crowd.advance(0.1)
+        assert ada.view.name == "house-2"
+
+
+async def test_a_newcomer_does_not_take_a_seat_that_the_host_has_promised(blackjack):
+    server = blackjack(Rules(seats=1), tables=2, max_tables=3)
+    async with Crowd(server) as crowd:
+        server.stack("T 9 T 9")
+        await crowd.add("ada", lambda table: table.question.least)
+        await crowd.settle()
+        server.admin("move", "ada", "house-2")
+        assert (await crowd.add("bob")).view.name == "house-3"
+
+
+async def test_a_follower_leaves_a_hand_that_nobody_is_playing():
+    tables = {"casino": _setup(seats=1), "b": _setup(seats=1)}
+    async with serving(
+        cards="T 9 T 9", tables=tables, copies={"b": "casino"}, pacing=Pacing("fast")
+    ) as rig:
+        ada, bo = await rig.player("ada"), await rig.player("bo")
+        tv = await rig.player("tv", watch=True, follow=True)
+        await ada.answer(10)
+        await rig.pass_time(25)
+        await bo.answer(10)
+        await rig.pass_time(1)
+        assert (await tv.next(Joined)).table == "b"
+
+
+async def test_a_follower_goes_back_from_a_guests_table_once_the_party_plays():
+    async with serving() as rig:
+        tv, ada = await rig.player("tv", watch=True, follow=True), await rig.guest("ada")
+        await ada.send(OpenTable("chips"))
+        await rig.pass_time(1)
+        assert (await tv.next(Joined)).table == "chips"
+        await rig.player("bo")
+        await rig.pass_time(1)
+        assert (await tv.next(Joined)).table == "casino"

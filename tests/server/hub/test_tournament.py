@@ -7,7 +7,8 @@ import pytest
 
 from tests.server.crowd import Crowd, meek
 from tests.server.net.rig import eventually
-from upcard_protocol.commands import Join, PickChampion, SitOut, TakeBackBet
+from tests.server.table.room import MEEK, Room
+from upcard_protocol.commands import Join, PickChampion, SetTournament, SitOut, TakeBackBet
 from upcard_protocol.events import Answered
 from upcard_protocol.messages import Chances
 from upcard_protocol.rules import Rules
@@ -192,3 +193,39 @@ async def test_only_spectators_are_told_the_chances_and_only_with_a_coach(blackj
         await eventually(lambda: tv.view.phase == "playing" and (tv.got(Chances) or not coach))
         await crowd.settle()
         assert [bool(guest.got(Chances)) for guest in (tv, *players)] == [coach, False, False]
+
+
+async def test_a_crash_after_the_draw_does_not_bring_back_the_wait_for_more_players(blackjack):
+    server = blackjack(Rules(coach=False), wait_for=7)
+    async with Crowd(server) as crowd:
+        ada, _ = await crowd.fill(2)
+        server.admin("tournament", 1)
+        await crowd.settle()
+        server.restart()
+        await crowd.play()
+        await eventually(lambda: is_over(ada))
+
+
+@pytest.mark.parametrize("was_away", [True, False])
+def test_a_reconnect_is_coming_back_only_for_somebody_who_was_away(was_away):
+    room = Room("ada bob", "T T 9 9 9 9 " * 3, decks=8)
+    room.control(SetTournament(9))
+    room.told(object)
+    room.act(room.pit.carry_on)
+    if was_away:
+        room.drop("bob")
+    while room.seat("bob").sat_out_by is None:
+        room.wait(30) if "bob" in room.asked else room.answer("ada", MEEK[room.asked["ada"]])
+    if not was_away:
+        room.wait(1)
+        room.drop("bob")
+    room.join("bob", since=0)
+    assert room.seat("bob").status == ("here" if was_away else "sitting_out")
+
+
+async def test_with_two_games_everybody_gathers_at_the_first(blackjack):
+    server = blackjack([Rules(seats=2), "classic"], tournament=3)
+    async with Crowd(server) as crowd:
+        *_, third = await crowd.fill(3)
+        assert third.view.name == "house-2"
+        assert "starts the tournament" in server.admin("start")

@@ -252,3 +252,34 @@ def test_a_merge_closes_an_offer_of_a_rebuy_that_would_take_the_added_chips():
     other.pit.tables = {}
     first.act(lambda _: first.pit.absorb(other.pit))
     assert (first.seat("ada").chips, first.asked) == (1010, {"ada": "bet"})
+
+
+def test_a_latecomer_at_a_table_of_their_own_has_missed_the_rounds_that_the_others_have_played():
+    first = Room("ada", WIN, match=5)
+    first.play(4)
+    second = first.copy("second", "bob")
+    first.play()
+    second.play()
+    assert scores(second.view.match.standings)[-1] == (0, "bob", -10)
+
+
+def test_changing_to_a_table_that_is_further_on_costs_no_round_that_is_then_played():
+    first = Room("ada cy", match=4)
+    first.answer("ada", 10)
+    second = first.copy("second", "bob")
+    second.play(3)
+    first.leave("ada")
+    second.join("ada")
+    second.leave("ada")
+    first.join("ada")
+    first.play(4)
+    second.play()
+    assert first.pit.match.board.scores[first.ids["ada"]].missed == 0
+
+
+def test_closing_crowns_nobody_while_a_table_has_rounds_to_play():
+    first = Room("ada", match=3)
+    first.copy("second", "bob").play()
+    first.play(3)
+    first.close()
+    assert (first.told(MatchEnded), first.pit.take_changes().matches) == ([], [])

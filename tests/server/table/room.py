@@ -120,6 +120,7 @@ class Room:
         return self.act(lambda now: apply_control(self.pit, self.table, control, now))
 
     def close(self):
+        self.act(self.pit.end_contests)
         for table in self.pit.tables.values():
             self.act(table.close)
         self.act(self.pit.close)
