@@ -85,7 +85,9 @@ class _Trials:
         asked = {seat.question.kind for seat in view.seats if seat.question}
         gave_up = any(hand.outcome == "surrender" for seat in view.seats for hand in seat.hands)
         gave_up_late = gave_up and not view.rules.surrenders_early(up)
-        play_has_begun = gave_up_late or any(map(_shows_play, view.seats))
+        play_has_begun = (
+            gave_up_late or len(view.dealer.cards) > 1 or any(map(_shows_play, view.seats))
+        )
         self._may_surrender_early = not (play_has_begun or gave_up or "insurance" in asked)
 
         dealer = np.full(TRIALS, book.number(view.dealer))
