@@ -1,9 +1,10 @@
 """What a strategy is shown."""
 
 from upcard_protocol.cards import RANKS
-from upcard_protocol.hands import hand_of
+from upcard_protocol.hands import Hand, hand_of
 from upcard_protocol.rules import Rules
-from upcard_protocol.strategy import View, view_for
+from upcard_protocol.strategy import Rival, Tournament, View, view_for
+from upcard_protocol.tournament import Contender, RaceView, TournamentView
 from upcard_protocol.view import Question, SeatView, TableView
 
 HANDS = (hand_of(["8S", "TD"], from_split=True), hand_of(["8D", "AH"], from_split=True))
@@ -38,3 +39,17 @@ def test_a_move_is_shown_the_hand_that_is_being_asked_about():
 def test_a_bet_is_not_shown_the_last_rounds_cards():
     view = shown("betting", Question(8, "bet"))
     assert (view.cards, view.upcard, view.chips) == ((), 0, 90)
+
+
+def test_a_rival_who_is_still_in_shows_this_bet_and_the_last_without_its_double():
+    doubled = Hand(("5S", "6D", "TD"), 21, bet=100, doubled=True)
+    seats = (
+        SeatView(1, "ada", 900),
+        SeatView(2, "bo", 1070, bet=30, hands=(doubled,)),
+        SeatView(3, "cy", 0, hands=(doubled,)),
+    )
+    contenders = Contender("bo", 2, 1100), Contender("ada", 1, 900), Contender("cy", 3, 0, True)
+    tournament = TournamentView(5, race=RaceView("table", 4, 1, 2, contenders))
+    table = TableView("table", Rules(), "betting", 2, Hand(), seats, tournament=tournament)
+    rivals = (Rival("bo", 1100, bet=30, last_bet=50),)
+    assert view_for(table, seats[0]).tournament == Tournament(4, 1, False, rivals)

@@ -76,6 +76,8 @@ def test_a_match_at_two_tables_is_told_once_and_kept_once(tmp_path):
         talk = run("bot", server.url, "--strategy", tmp_path / "class").stdout
     assert "joined alone-2" in talk and talk.count("The match is over") == 1
     (match,) = facts("stats")["matches"]
+    for table in ("alone", "ALONE-2"):
+        assert facts("stats", "--table", table)["matches"] == [match]
     assert sorted(line["name"] for line in match["standings"]) == ["ada", "bo"]
 
 
