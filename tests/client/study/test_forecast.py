@@ -76,7 +76,7 @@ class Case:
     def view(self):
         played = self.round("7")
         self.reach(played)
-        while self.dealt and not played.asks and played.advance() != "hand":
+        while self.dealt and not played.asks and played.advance() not in ("stand", "hand"):
             pass
         seats = []
         for number, box in played.boxes.items():
