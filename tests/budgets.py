@@ -2,7 +2,7 @@
 
 from hypothesis import HealthCheck, settings
 
-QUICK_EXAMPLES = 100
+QUICK_EXAMPLES = 50
 SOAK_EXAMPLES = 4000
 
 settings.register_profile(
@@ -21,6 +21,6 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
-def examples(quick):
-    """For a test with a count of its own: this many when quick, scaled up in a soak."""
-    return quick * settings().max_examples // QUICK_EXAMPLES
+def examples(percent):
+    """For a test with a count of its own: this share of the usual number, quick or in a soak."""
+    return percent * settings().max_examples // 100

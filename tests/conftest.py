@@ -11,6 +11,7 @@ import pytest
 from filelock import FileLock
 
 import tests.budgets  # noqa: F401  (it chooses the Hypothesis profile)
+from tests.forking import fork_workers
 from tests.processes import blackjack
 
 # A background job starts with Ctrl-C ignored, and so would every process that the tests interrupt.
@@ -71,6 +72,17 @@ def data(tmp_path, monkeypatch):
     ):
         monkeypatch.delenv(variable, raising=False)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def forked_workers(monkeypatch, request):
+    if "new_interpreters" not in request.fixturenames:
+        fork_workers(monkeypatch)
+
+
+@pytest.fixture
+def new_interpreters():
+    """Ask for this in a test that depends on how a strategy's process starts."""
 
 
 @pytest.fixture(scope="session")

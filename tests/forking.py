@@ -3,12 +3,13 @@ what a short run costs. It is still a process of its own, with its own streams, 
 """
 
 import locale
-import multiprocessing
+import multiprocessing.forkserver
 import os
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.connection import Connection
+from types import SimpleNamespace
 
 from upcard_client.cli.main import main
 
@@ -17,6 +18,7 @@ _PRELOADED = [
     *(f"upcard_client.cli.{name}" for name in ("bot", "host", "join", "play", "serve", "watch")),
     "upcard_client.terminal.screen.start",
     "upcard_client.terminal.screen.table_screen",
+    "upcard_client.lab.simulator.worker",
     "websockets.asyncio.client",
     "charset_normalizer",
     "segno",
@@ -31,19 +33,36 @@ def may_fork():
 
 def fork_command(arguments, streams, variables):
     """Start it on these three file descriptors, which are then closed here."""
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(_PRELOADED)
     streams = [Connection(descriptor) for descriptor in streams]  # these can be sent to it
-    process = context.Process(target=_run, args=([*map(str, arguments)], streams, dict(variables)))
+    process = _process(_run, ([*map(str, arguments)], streams), variables)
     process.start()
     for stream in streams:
         stream.close()
     return process
 
 
-def _run(arguments, streams, variables):
+def fork_workers(monkeypatch):
+    """Have each strategy's own process start as a fork too."""
+    if may_fork():
+        context = SimpleNamespace(Pipe=multiprocessing.Pipe, Process=_process)
+        monkeypatch.setattr(multiprocessing, "get_context", lambda _method: context)
+
+
+def _process(target, args, variables=os.environ):
+    multiprocessing.forkserver.set_forkserver_preload(_PRELOADED)
+    return multiprocessing.context.ForkServerProcess(
+        target=_with_variables, args=(dict(variables), target, args)
+    )
+
+
+def _with_variables(variables, target, args):
     os.environ.clear()
     os.environ.update(variables)
+    target(*args)
+
+
+def _run(arguments, streams):
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])  # the fork server has the mask of its first use
     locale.setlocale(locale.LC_CTYPE, "")
     for number, stream in enumerate(streams):
         os.dup2(stream.fileno(), number)

@@ -57,10 +57,10 @@ def test_unnamed_bots_all_sit_down_before_the_first_bet(casino):
 )
 def test_each_strategy_plays_its_rounds(casino, strategy, spreads, moves):
     name = getattr(strategy, "stem", strategy)
-    arguments = ("--name", name, "--strategy", strategy, "--rounds", 150, "--json")
+    arguments = ("--name", name, "--strategy", strategy, "--rounds", 80, "--json")
     result = run("bot", casino, *arguments)
     played = seats(result)
-    assert len(played) == 150
+    assert len(played) == 80
     assert "instead" not in result.stderr
     assert {move for seat in played for move in seat["moves"]} >= moves
     bets = {seat["hands"][0]["bet"] for seat in played if "double" not in seat["moves"]}

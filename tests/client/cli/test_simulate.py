@@ -38,7 +38,7 @@ def each(*strategies):
     return [word for strategy in strategies for word in ("--strategy", strategy)]
 
 
-def test_a_seed_gives_one_result_whatever_the_jobs(tmp_path):
+def test_a_seed_gives_one_result_whatever_the_jobs(new_interpreters, tmp_path):
     script(tmp_path, "_memory", "calls = []")
     source = """
         import random

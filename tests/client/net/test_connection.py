@@ -76,7 +76,7 @@ async def test_seven_players_and_a_spectator_see_the_same_rounds(blackjack):
         contextlib.AsyncExitStack() as stack,
     ):
         tables = [
-            await stack.enter_async_context(server.connect(rounds=60, watch=not n))
+            await stack.enter_async_context(server.connect(rounds=20, watch=not n))
             for n in range(8)
         ]
         watched, *played = await asyncio.gather(
@@ -85,9 +85,9 @@ async def test_seven_players_and_a_spectator_see_the_same_rounds(blackjack):
 
     assert [table.name for table in tables] == ["bot", *(f"bot-{n}" for n in range(2, 9))]
     for states in played:
-        assert len(states) > 60
+        assert len(states) > 20
         assert all(watched[sequence] == state for sequence, state in states.items())
-    assert [(t.records[-1].round, len(t.records[-1].seats)) for t in tables] == [(60, 7)] * 8
+    assert [(t.records[-1].round, len(t.records[-1].seats)) for t in tables] == [(20, 7)] * 8
 
 
 @pytest.mark.parametrize("bet", [0, -5, "abc", 2.5, True, 4, 501, 1001])

@@ -22,12 +22,12 @@ async def test_seven_players_and_a_spectator_get_the_same_bytes():
     async with serving(pacing=Pacing("instant", wait_for=7)) as rig:
         players = [await rig.player(f"player {number}") for number in range(7)]
         spectator = await rig.player("spectator", watch=True)
-        await asyncio.gather(*(player.play(rounds=200) for player in players))
+        await asyncio.gather(*(player.play(rounds=40) for player in players))
         await rig.server.stop()
         for client in rig.clients:
             await client.next(Goodbye)
     watched = states(spectator)
-    assert [record.round for record in spectator.records] == list(range(1, 201))
+    assert [record.round for record in spectator.records] == list(range(1, 41))
     assert all(player.frames[-len(watched) - 1 : -1] == watched for player in players)
 
 

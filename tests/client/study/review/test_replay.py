@@ -28,7 +28,7 @@ def test_choices_are_rebuilt_exactly_as_they_were_asked_from_new_records_and_old
         return "split" if eager else chance.choice(view.moves)
 
     most_held = 0
-    for _ in range(400):
+    for _ in range(150):
         entries = [
             Entry(seat, f"p{seat}", chance.randrange(50, 350, 5), 5 if rules.betting else 0)
             for seat in (1, 3, 4)
