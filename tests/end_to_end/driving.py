@@ -1,18 +1,12 @@
 """Waiting for what a real process or a real table is about to do."""
 
-import contextlib
 import random
 import re
 import socket
-from types import SimpleNamespace
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 from upcard_client import connect
-from upcard_client.cli.options import gather
-from upcard_client.cli.serve import serve
-from upcard_client.host.network import open_to_guests
-from upcard_client.host.options import ServerOptions, TableOptions
 
 
 def steady_port():
@@ -49,17 +43,6 @@ def health(port):
         response = error
     with response:
         return response.status, response.read().decode()
-
-
-@contextlib.asynccontextmanager
-async def serving_here(*arguments):
-    """As `tests.processes.serving`, on the test's own event loop, for a test that kills nothing."""
-    fixed = ("--bind", "127.0.0.1", "--port", 0, "--pace", "instant")
-    given = serve.make_context("serve", [*map(str, (*fixed, *arguments))]).params
-    options = gather(TableOptions, given), gather(ServerOptions, given)
-    async with open_to_guests(*options) as (running, _):
-        address = running.local_address
-        yield SimpleNamespace(url=address.url, port=address.port, warning=running.warning)
 
 
 def seated(server, name="ada", **options):

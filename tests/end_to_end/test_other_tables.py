@@ -1,9 +1,25 @@
 """Chips belong to a table's name: a host is told so, and can carry them over."""
 
+import contextlib
 import re
+from types import SimpleNamespace
 
-from tests.end_to_end.driving import finish_round, read_until, seated, serving_here, until
+from tests.end_to_end.driving import finish_round, read_until, seated, until
 from tests.processes import blackjack, serving
+from upcard_client.cli.options import gather
+from upcard_client.cli.serve import serve
+from upcard_client.host.network import open_to_guests
+from upcard_client.host.options import ServerOptions, TableOptions
+
+
+@contextlib.asynccontextmanager
+async def serving_here(*arguments):
+    """What `serve` runs, with the warning that it would give."""
+    fixed = ("--bind", "127.0.0.1", "--port", 0, "--pace", "instant")
+    given = serve.make_context("serve", [*map(str, (*fixed, *arguments))]).params
+    options = gather(TableOptions, given), gather(ServerOptions, given)
+    async with open_to_guests(*options) as (running, _):
+        yield SimpleNamespace(url=running.local_address.url, warning=running.warning)
 
 
 async def test_new_rules_are_called_another_table_and_the_advice_carries_the_chips(tmp_path):

@@ -5,16 +5,14 @@ import heapq
 import itertools
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from upcard_server.hub.interfaces import Timer
 
 
-@dataclass(order=True)
+@dataclass
 class _Timer:
-    due: float
-    order: int
-    callback: Callable[[], object] | None = field(compare=False)
+    callback: Callable[[], object] | None
 
     def cancel(self) -> None:
         self.callback = None
@@ -27,7 +25,7 @@ class ManualClock:
         self._now = 0.0
         self._started = time.time()
         self._order = itertools.count()
-        self._timers: list[_Timer] = []
+        self._timers: list[tuple[float, int, _Timer]] = []
 
     def now(self) -> float:
         return self._now
@@ -37,23 +35,20 @@ class ManualClock:
 
     def call_later(self, seconds: float, callback: Callable[[], object]) -> Timer:
         if seconds <= 0:
-            return self._call_soon(callback)
+            return asyncio.get_running_loop().call_soon(callback)
         return self._call_at(self._now + seconds, callback)
 
     def steps(self, seconds: float) -> Iterator[None]:
         """Make each call that falls due, at its own time, and pause after each."""
         end = self._now + seconds
-        while self._timers and self._timers[0].due <= end:
-            timer = heapq.heappop(self._timers)
+        while self._timers and self._timers[0][0] <= end:
+            due, _, timer = heapq.heappop(self._timers)
             if timer.callback:
-                self._now = max(self._now, timer.due)
+                self._now = max(self._now, due)
                 timer.callback()
                 yield
         self._now = end
 
-    def _call_soon(self, callback: Callable[[], object]) -> Timer:
-        return asyncio.get_running_loop().call_soon(callback)
-
     def _call_at(self, due: float, callback: Callable[[], object]) -> Timer:
-        heapq.heappush(self._timers, timer := _Timer(due, next(self._order), callback))
+        heapq.heappush(self._timers, (due, next(self._order), timer := _Timer(callback)))
         return timer
