@@ -8,18 +8,26 @@ from upcard_protocol.view import TableView
 
 
 def tables_owing(visitors: list[Visitor], auditor: Auditor, before: Counter[str]) -> set[str]:
-    """Those that have yet to end a round, since they had played these many, or to seat somebody."""
+    """Those that have yet to end a round beyond these, or to put a seat right."""
     tables: dict[str, list[Visitor]] = {}
     for visitor in visitors:
         if table := visitor.table():
             tables.setdefault(table, []).append(visitor)
-    return {table for table, here in tables.items() if _owes(table, here, auditor, before)}
+    connected = {visitor.person for here in tables.values() for visitor in here}
+    haunted = {table for who, table in auditor.seats.attended().items() if who not in connected}
+    return haunted | {
+        table for table, here in tables.items() if _owes(table, here, auditor, before)
+    }
 
 
 def _owes(table: str, here: list[Visitor], auditor: Auditor, before: Counter[str]) -> bool:
     stored, view, since = auditor.stored, auditor.views.get(table), auditor.rounds - before
-    if view is None or any(auditor.seats.could_be_seated(v.person, view, stored) for v in here):
+    if view is None:
         return True
+    for visitor in here:
+        who, seats = visitor.person, auditor.seats
+        if seats.is_misplaced(who, table) or seats.could_be_seated(who, view, stored):
+            return True
     pit = stored.pit_of[table]
     if (tournament := auditor.tournaments.latest.get(pit)) and not tournament.champion:
         return not any(since[name] for name in tournament.races)

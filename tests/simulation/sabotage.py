@@ -169,7 +169,7 @@ def forget_the_evening_on_a_restart(patch):
     patch.setattr(Evening, "__init__", forgetful)
 
 
-@caught_by("without the host")
+@caught_by("without the host", RESTARTS)
 def allow_every_claim(patch):
     patch.setattr(PendingClaims, "ask", lambda claims, *asked: asked[-1](None))
 
@@ -261,7 +261,7 @@ def drop_whoever_is_moved(patch):
     patch.setattr(copies, "seat", lambda *_: None)
 
 
-@caught_by("stuck", PARTY)
+@caught_by("stuck", MATCH)
 def never_grow(patch):
     patch.setattr(copies, "_table_with_room_or_new", copies.table_with_room)
 
@@ -301,6 +301,11 @@ def count_every_vote_as_yes(patch):
     patch.setattr(
         MatchPlay, "take_vote", lambda format, who, _: format.match.votes.update({who: "yes"})
     )
+
+
+@caught_by("stuck", MATCH)
+def never_show_anybody_as_away(patch):
+    patch.setattr(attendance, "drop", lambda table, person, _: table.present.discard(person))
 
 
 # Tournaments
@@ -395,3 +400,13 @@ def never_draw_a_second_stage(patch):
 @caught_by("picks at the wrong time", TOURNAMENT)
 def take_picks_to_the_end(patch):
     patch.setattr(PitState, "takes_picks", True)
+
+
+@caught_by("the rules changed", TOURNAMENT)
+def pay_more_in_the_final(patch):
+    def richer(_, pit, now):
+        for table in pit.tables.values():
+            if pit.tournament.stages[1:]:
+                table.next_rules = table.dealer.rules = replace(table.rules, blackjack_pays="2:1")
+
+    then(patch, director, "draw", richer)

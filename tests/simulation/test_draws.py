@@ -51,6 +51,21 @@ def test_the_size_of_a_final(entrants, finalists):
     assert play(entrants, 7, Random(1)) == [entrants, finalists]
 
 
+def test_the_draw_and_the_button_follow_from_the_secret():
+    def draws(secrets):
+        tournaments = (Tournament(1, bytes([secret]), 0) for secret in secrets)
+        stages = (
+            each.with_stage(range(1, 9), {"a": 1, "b": 1}, PRESETS["casino"])
+            for each in tournaments
+        )
+        return [each.races[0] for each in stages]
+
+    races = draws(range(60))
+    assert races == draws(range(60))
+    assert {race.button for race in races} == {1, 2, 3, 4}
+    assert {race.runners[0].person for race in races} == set(range(1, 9))
+
+
 def test_the_rules_object_to_places_that_are_not_shared(monkeypatch):
     def unshared(placings, *_):
         return tuple(replace(each, place=place) for place, each in enumerate(placings, start=1))

@@ -14,17 +14,17 @@ class Race:
         self.balances = {name: [tournament.chips] for name in seats}
         """At the start, and after each hand that they played."""
         self.played = 0
-        self._tournament = tournament
+        self.tournament = tournament
 
     def chips(self, name: str) -> int:
         return self.balances[name][-1]
 
     def is_out(self, name: str) -> bool:
-        return self.chips(name) < self._tournament.min_bet
+        return self.chips(name) < self.tournament.min_bet
 
     @property
     def hands_left(self) -> int:
-        return self._tournament.hands - self.played if len(self.in_turn()) > self.advance else 0
+        return self.tournament.hands - self.played if len(self.in_turn()) > self.advance else 0
 
     def in_turn(self) -> list[str]:
         """Those still in, from the button to the highest seat, and round again."""

@@ -47,7 +47,6 @@ from upcard_server.store.loading import load
 from upcard_server.table.settings import Pacing
 
 STEPS_PER_SEED = 2000
-SECONDS_UNTIL_STUCK = 600
 LIMITS = Limits(guest_tables=2, empty_table_seconds=20, removed_seconds=10)
 
 
@@ -190,6 +189,7 @@ class World:
             chance=lambda _rules: self._chance,
             admin_key=choices.ADMIN_KEY,
             limits=LIMITS,
+            forecaster=lambda view: {seat.name: 0.5 for seat in view.seats},
         )
         if setup := self._scene.setup:
             party = {"tables": {"north": setup}, "copies": {}, "max_tables": 30}
@@ -201,7 +201,7 @@ class World:
             saved,
             self._clock,
             self.disk.commit,
-            lambda _, then: self._offloaded.append(then),
+            lambda *work_and_then: self._offloaded.extend(work_and_then),
         )
 
     def _turn_loop(self) -> None:
@@ -407,7 +407,7 @@ class World:
             visitor.close_dead_links()
         before = self.auditor.rounds.copy()
         self._administer(Pause(False))
-        for _ in range(2 * SECONDS_UNTIL_STUCK):
+        for _ in range(2 * self._scene.seconds_until_stuck):
             self._turn_loop()
             for visitor in self._visitors:
                 visitor.exchange()
@@ -417,7 +417,9 @@ class World:
             if not owing:
                 return
             self._clock.advance(0.5)
-        raise AssertionError(f"stuck: {[self.auditor.views[table] for table in sorted(owing)]}")
+        raise AssertionError(
+            f"stuck: {[self.auditor.views.get(table, table) for table in sorted(owing)]}"
+        )
 
     def _empty_the_room(self) -> None:
         """Once everybody has gone, only the host's own tables stay open."""

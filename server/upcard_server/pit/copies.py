@@ -86,7 +86,8 @@ def move(pit: PitState, person: PersonId, source: Table, target: Table) -> None:
 def seat(pit: PitState, player: Player, source: Table, target: Table) -> None:
     """Give somebody who has no place one at the target, even if they are away just now."""
     dropped_at, player.dropped_at = player.dropped_at, None
-    target.seating.add(player, 0)
+    left = target.players.get(player.person)  # a hand that they walked away from may still be out
+    target.seating.add(player, left.seat if left else 0)
     target.arrange()
     player.dropped_at = dropped_at
     move(pit, player.person, source, target)

@@ -1,7 +1,10 @@
 """Rare moments, at which a hand or a seat could be lost, or a table could stick."""
 
+import dataclasses
+
 from tests.server.table.room import Room
 from upcard_protocol.commands import Answer, MovePlayer
+from upcard_server.pit import copies
 
 DEALT_OUT = "T T T T 9 9 9 9"
 
@@ -49,6 +52,25 @@ def test_a_move_is_called_off_if_the_other_table_fills_up_meanwhile():
     first.told(object)
     first.act(first.pit.carry_on)
     assert (first.seated, second.view.queue) == ({1: "ada"}, ())
+
+
+def test_somebody_who_is_moved_back_to_a_hand_that_they_left_plays_it():
+    first = Room("ada bob", DEALT_OUT)
+    second = first.copy("second")
+    first.bet()
+    first.leave("bob")
+    second.join("bob")
+    first.act(lambda _: copies.change_table(first.pit, first.ids["bob"], second.table, first.table))
+    first.answer("ada", "stand")
+    assert (first.asked, first.seat("bob").number) == ({"bob": "move"}, 2)
+
+
+def test_somebody_queueing_for_any_table_gets_a_copy_once_one_may_open():
+    room = Room("ada", seats=1)
+    room.join("bob")
+    room.pit.environment = dataclasses.replace(room.pit.environment, max_tables=2)
+    room.act(lambda _: copies.seat_those_queueing(room.pit))
+    assert room.pit.tables["table-2"].view().seat_of("bob").question.kind == "bet"
 
 
 def test_a_bet_on_its_way_as_a_newcomer_brings_a_shuffle_is_not_taken():

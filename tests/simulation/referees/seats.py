@@ -65,6 +65,14 @@ class Seats(Referee):
             self.sights["copies opened" if view.copies > earlier.copies else "copies closed"] += 1
         self.sights["queues"] += bool(view.queue)
 
+    def attended(self) -> dict[str, str]:
+        """The table of everybody who has a place, and is not shown as away from it."""
+        return {who: table for who, (table, p) in self._places.items() if p.dropped_at is None}
+
+    def is_misplaced(self, who: str, table: str) -> bool:
+        """Whether somebody who is connected to this table has their place elsewhere, or is away."""
+        return who in self._places and self.attended().get(who) != table
+
     def could_be_seated(self, who: str, view: TableView, stored: Stored) -> bool:
         """Whether somebody who named no table is queueing, though a copy has room or may open."""
         table, player = self._places.get(who, (None, None))
@@ -81,10 +89,13 @@ class Seats(Referee):
             return True
         # Whether somebody is out of a tournament is for its own referee to say.
         tournaments = (s.pits[s.pit_of[table]].tournament for s in (before, after))
-        if any(each and not each.dismissed for each in tournaments):
+        races = [
+            race for each in tournaments if each and not each.dismissed for race in each.stages[-1]
+        ]
+        if any(race.table == table for race in races):
             return True
         if player.rounds_left or player.seat > after.tables[table].rules.seats:
             return True
         idle = [at for at in (player.dropped_at, player.sat_out_at) if at is not None]
         since = 0 if self._has_restarted else min(idle, default=now)
-        return now - since >= SECONDS_A_SEAT_IS_KEPT
+        return round(now - since, 6) >= SECONDS_A_SEAT_IS_KEPT

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from tests.simulation import reference
 from tests.simulation.evidence import HOST, Stored, person, tenths
 from tests.simulation.referees.referee import Referee
@@ -16,6 +18,7 @@ from upcard_protocol.commands import (
     TakeBackBet,
 )
 from upcard_protocol.events import Answered, RoundStarted
+from upcard_protocol.rules import Rules
 
 MOST_DELAYS = 2
 
@@ -37,6 +40,7 @@ class Tournaments(Referee):
         """By pit."""
         self._races: dict[tuple[str, int], tuple[int, Race]] = {}
         """By its table and first round, a race that is not over, and its stage."""
+        self._rules: dict[Tournament, Rules] = {}
         self._delays: Counter[str] = Counter()
         self._picks: set[tuple[str, str]] = set()
 
@@ -121,6 +125,8 @@ class Tournaments(Referee):
         if race is None:
             assert self.was_called_off(), "a hand of no tournament"
             return
+        unclocked = replace(rules, turn_seconds=0, bet_seconds=0)
+        assert self._rules.setdefault(race.tournament, unclocked) == unclocked, "the rules changed"
         assert (hand.stage, hand.hand) == (stage, race.played + 1), "a hand was misnumbered"
         assert hand.hand > 1 or saved.shoe.position <= rules.burn, "a stage began on a used shoe"
         race.see_button(hand.button)
