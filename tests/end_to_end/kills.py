@@ -127,7 +127,8 @@ async def host(port, players, chance):
         with contextlib.suppress(TableError, Failure, OSError):
             party, cup = [await send_control(ShowParty(), Party, port, t) for t in ("party", "cup")]
             seated = sum(len(table.players + table.queue) for table in cup.tables)
-            if cup.tournament.champion if cup.tournament else seated == GUESTS["cup"]:
+            is_due = cup.tournament.champion if cup.tournament else seated == GUESTS["cup"]
+            if is_due and all(player.is_back for player in players):
                 await send_control(SetTournament(HANDS), Notice, port, "cup")
             mover = chance.choice([player for player in players if player.pit == "party"])
             await send_control(

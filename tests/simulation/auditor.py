@@ -117,13 +117,11 @@ class Auditor:
             referee.sent(who, command)
 
     def answer_accepted(self, who: str, table: str, answer: Answer) -> None:
+        assert (table, answer.question) not in self._accepted, "one question was answered twice"
         asked, question = self._questions.get((table, answer.question), (None, None))
-        # An answer meant for another table may fit a question here that has yet to be shown.
-        if question:
-            assert asked == who, "a question was answered twice, or by somebody else"
-            assert (table, question.id) not in self._accepted, "one question was answered twice"
-            for referee in self._referees:
-                referee.answered(who, table, question, answer.choice)
+        assert asked == who, "a question was answered twice, or before it was shown"
+        for referee in self._referees:
+            referee.answered(who, table, question, answer.choice)
         if (table, answer.question) not in self._offered:
             self._accepted.add((table, answer.question))
 

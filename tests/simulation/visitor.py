@@ -123,6 +123,7 @@ class Visitor:
             self._dead_sessions.append(self._session)
 
     def _dial(self) -> None:
+        self.sent.clear()
         self.link = FakeLink(self._auditor.tap, self.person)
         self._session = Session(self._hub(), self.link)
 

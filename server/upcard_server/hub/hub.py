@@ -88,6 +88,8 @@ class Hub:
     def bring(self, guest: Guest, room: Room, join: Join) -> None:
         """Take a connection to a table. It gives up any place at another."""
         if guest.room is not room:
+            if guest.room:
+                room.table.questions.skip_ids_of(guest.room.table.questions)
             self.leave_table(guest)
             self.give_up_seat(guest.person, unless_at=room)
         guest.room = room

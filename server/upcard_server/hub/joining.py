@@ -64,9 +64,11 @@ def _destination(hub: Hub, guest: Guest, join: Join) -> tuple[Room, Join]:
         if guest.room and (join.watch or (join.table is not None and named is not held)):
             raise Refusal(Code.FORBIDDEN, _STILL_IN)
         join = replace(join, watch=False)
-    # The server may have moved them, or closed their table, while they were away.
-    if seat and is_reconnect and join.table is not None and named is not seat:
-        return seat, replace(join, watch=False, seat=None, since=seat.table.dealer.rounds_played)
+    # The server may have moved or seated them, or closed their table, while they were away.
+    if seat and is_reconnect:
+        join = replace(join, watch=False)
+        if join.table is not None and named is not seat:
+            return seat, replace(join, seat=None, since=seat.table.dealer.rounds_played)
     if held:
         return held, join
     if join.table is not None and (named or not is_reconnect):

@@ -79,6 +79,7 @@ def move(pit: PitState, person: PersonId, source: Table, target: Table) -> None:
     if person in source.present:
         source.present.discard(person)
         target.present.add(person)
+        target.questions.skip_ids_of(source.questions)
     pit.moved.append((person, target))
     pit.woken |= {source.name: source, target.name: target}
 

@@ -90,10 +90,14 @@ class Questions:
             raise Refusal(Code.STALE, "That answer was for an earlier question.")
         raise Refusal(Code.NOT_ASKED, NOTHING_ASKED)
 
+    def skip_ids_of(self, other: "Questions") -> None:
+        """Somebody has come from that table, and an answer of theirs may still be on its way."""
+        self.asked = max(self.asked, other.asked)
+
     def _new(self, ask: Ask, least: int | None, most: int | None) -> Question:
         self.asked += 1
         if self.asked > self.reserved:
-            self.reserved += IDS_RESERVED_AT_ONCE
+            self.reserved = self.asked - 1 + IDS_RESERVED_AT_ONCE
         prompt, labels = ask.prompt or prompt_for(ask.kind), labels_for(ask.options)
         return Question(self.asked, ask.kind, ask.options, ask.hand, prompt, labels, least, most)
 

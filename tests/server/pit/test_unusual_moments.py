@@ -65,6 +65,15 @@ def test_somebody_who_is_moved_back_to_a_hand_that_they_left_plays_it():
     assert (first.asked, first.seat("bob").number) == ({"bob": "move"}, 2)
 
 
+def test_an_answer_on_its_way_as_the_host_moves_its_player_answers_nothing_at_the_new_table():
+    first = Room("ada")
+    second = first.copy("second")
+    question = first.seat("ada").question
+    first.told(object)
+    first.control(MovePlayer("ada", "second"))
+    assert second.refusal("ada", Answer(question.id, 500)) == "stale"
+
+
 def test_somebody_queueing_for_any_table_gets_a_copy_once_one_may_open():
     room = Room("ada", seats=1)
     room.join("bob")

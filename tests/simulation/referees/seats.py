@@ -44,6 +44,14 @@ class Seats(Referee):
     def restarted(self):
         self._has_restarted = True
 
+    def sent(self, who, command):
+        # A reconnect gives up no seat, unless its rounds have been played.
+        is_reconnect = (
+            isinstance(command, Join) and command.since is not None and not command.rounds
+        )
+        if isinstance(command, Join | OpenTable) and not is_reconnect:
+            self.requests.note(who, Leave())
+
     def answered(self, who, table, question, choice):
         if (question.kind, choice) == ("rebuy", "no"):
             self.requests.note(who, Leave())
@@ -85,7 +93,7 @@ class Seats(Referee):
 
     def _may_lose_place(self, who, table, player, before, after, now) -> bool:
         lately = self.requests.lately
-        if lately(who, Leave, Join, OpenTable) or lately(HOST, Remove, Close):
+        if lately(who, Leave) or lately(HOST, Remove, Close):
             return True
         # Whether somebody is out of a tournament is for its own referee to say.
         tournaments = (s.pits[s.pit_of[table]].tournament for s in (before, after))
