@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tests.simulation.fakes import SlowDisk
-from tests.simulation.scenes import KILLED_TOURNAMENT, MATCH, PARTY, RESTARTS, TOURNAMENT
+from tests.simulation.scenes import KILLED_TOURNAMENT, MATCH, NO_BETS, PARTY, RESTARTS, TOURNAMENT
 from upcard_client.session import shuffle_check
 from upcard_client.session.client import Client
 from upcard_client.session.round_counter import RoundCounter
@@ -32,7 +32,7 @@ from upcard_server.table.table import Table
 SABOTAGES = {}
 
 
-def caught_by(complaint, scene=None, seed=0):
+def caught_by(complaint, scene=None):
     """The `seed` is tried first, to save time. If it misses the fault, others are searched."""
 
     def register(sabotage):
@@ -84,7 +84,7 @@ def pay_for_a_push(patch):
     )
 
 
-@caught_by("taken back")
+@caught_by("taken back", RESTARTS)
 def store_no_answers(patch):
     snapshot_of = Table.snapshot
 
@@ -136,7 +136,7 @@ def deal_in_at_two_tables(patch):
     patch.setattr(FreePlay, "dealt_in", lambda format: format.table.seating.in_play())
 
 
-@caught_by("does not balance", RESTARTS, seed=5)
+@caught_by("does not balance", RESTARTS)
 def lose_the_house_in_a_merge(patch):
     absorb = Bank.absorb
 
@@ -147,17 +147,17 @@ def lose_the_house_in_a_merge(patch):
     patch.setattr(Bank, "absorb", careless)
 
 
-@caught_by("before a restart", seed=1)
+@caught_by("before a restart", RESTARTS)
 def keep_the_shoe_over_a_restart(patch):
     patch.setattr(Dealer, "shuffle_due", lambda dealer, seats: dealer.game.shuffle_due(seats))
 
 
-@caught_by("did not count|vanished|taken back", seed=1)
+@caught_by("did not count|vanished|taken back", NO_BETS)
 def let_anybody_drop_a_hand(patch):
     patch.setattr(lobby, "Environment", lambda **given: Environment(**given | {"private": True}))
 
 
-@caught_by("standings")
+@caught_by("standings", RESTARTS)
 def forget_the_evening_on_a_restart(patch):
     start = Evening.__init__
 
@@ -182,7 +182,7 @@ def fail_to_deal(patch):
     patch.setattr(Dealer, "deal", deal)
 
 
-@caught_by("stuck", seed=3)
+@caught_by("stuck")
 def never_answer_again(patch):
     receive = Client.receive
 
@@ -193,7 +193,7 @@ def never_answer_again(patch):
     patch.setattr(Client, "receive", deaf)
 
 
-@caught_by("told twice")
+@caught_by("told twice", RESTARTS)
 def forget_the_rounds_heard_of(patch):
     with_missed = RoundCounter.with_missed
 
@@ -204,7 +204,7 @@ def forget_the_rounds_heard_of(patch):
     patch.setattr(RoundCounter, "with_missed", forgetful)
 
 
-@caught_by("the shuffle check failed", seed=1)
+@caught_by("the shuffle check failed")
 def check_another_order(patch):
     patch.setattr(shuffle_check, "Shuffle", lambda secret, decks: Shuffle(secret[::-1], decks))
 
@@ -243,7 +243,7 @@ def ignore_a_withdrawal(patch):
     patch.setattr(Table, "handle", deaf)
 
 
-@caught_by("before its shoe's commitment", PARTY, seed=1)
+@caught_by("before its shoe's commitment", PARTY)
 def take_bets_ahead_of_a_shuffle(patch):
     def eager(table):
         if table.rules.betting:
@@ -263,7 +263,7 @@ def drop_whoever_is_moved(patch):
 
 @caught_by("stuck", MATCH)
 def never_grow(patch):
-    patch.setattr(copies, "_table_with_room_or_new", copies.table_with_room)
+    patch.setattr(lobby, "Environment", lambda **given: Environment(**given | {"max_tables": 1}))
 
 
 @caught_by("an empty copy stays open", PARTY)
@@ -286,17 +286,17 @@ def start_a_match_on_own_chips(patch):
     patch.setattr(Bank, "level", lambda *_: None)
 
 
-@caught_by("counted the wrong rounds", MATCH, seed=2)
+@caught_by("counted the wrong rounds", MATCH)
 def count_rounds_of_bots_alone(patch):
     patch.setattr(formats, "is_robot", lambda _: False)
 
 
-@caught_by("did not wait for the last table", MATCH, seed=1)
+@caught_by("did not wait for the last table", MATCH)
 def end_a_match_with_its_first_table(patch):
     patch.setattr(FreePlay, "is_awaited", False)
 
 
-@caught_by("miscounted|sits a rematch out", MATCH, seed=1)
+@caught_by("miscounted|sits a rematch out", MATCH)
 def count_every_vote_as_yes(patch):
     patch.setattr(
         MatchPlay, "take_vote", lambda format, who, _: format.match.votes.update({who: "yes"})
@@ -354,7 +354,7 @@ def seal_no_bets(patch):
     patch.setattr(Heat, "seals_bets", False)
 
 
-@caught_by("a choice leaked", TOURNAMENT, seed=3)
+@caught_by("a choice leaked", TOURNAMENT)
 def hint_at_a_sealed_bet(patch):
     def telling(view, table):
         bets = [player.bet for player in table.players.values() if table.format.seals_bets]
@@ -403,10 +403,10 @@ def take_picks_to_the_end(patch):
 
 
 @caught_by("the rules changed", TOURNAMENT)
-def pay_more_in_the_final(patch):
-    def richer(_, pit, now):
+def change_the_rules_for_the_final(patch):
+    def changed(_, pit, now):
         for table in pit.tables.values():
             if pit.tournament.stages[1:]:
-                table.next_rules = table.dealer.rules = replace(table.rules, blackjack_pays="2:1")
+                table.next_rules = table.dealer.rules = replace(table.rules, coach=False)
 
-    then(patch, director, "draw", richer)
+    then(patch, director, "draw", changed)

@@ -36,6 +36,9 @@ _SMALL = replace(
 _STEADY = dict.fromkeys(("control", "sleep", "crash", "stop", "fill_disk", "call_tournament"), 0)
 
 RESTARTS = Scene("anything", 4, {"crash": 10, "change_device": 5})
+NO_BETS = Scene(
+    "anything", 4, _STEADY | {"request": 5}, Setup(replace(PRESETS["classic"], seats=2))
+)
 PARTY = Scene("matches", 6, _STEADY | {"control": 5, "probe": 3}, Setup(_SMALL))
 MATCH = Scene("matches", 6, _STEADY | {"move": 0.2}, Setup(_SMALL, 1, match_rounds=3), 120)
 TOURNAMENT = Scene(

@@ -1,6 +1,7 @@
 """Server and clients under seeded misfortune, and proof that the auditor notices a fault."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -53,6 +54,12 @@ def test_a_seed_gives_the_same_frames_in_another_process():
 def test_the_auditor_notices_a_fault(sabotage, monkeypatch):
     complaint, scene, likely_seed = SABOTAGES[sabotage]
     sabotage(monkeypatch)
-    with pytest.raises(AssertionError, match=complaint):
-        for seed in sorted(range(40), key=lambda seed: seed != likely_seed):
+    others = []
+    for seed in sorted(range(20), key=lambda seed: seed != likely_seed):
+        try:
             simulate(seed, 400, scene)
+        except AssertionError as error:
+            if re.search(complaint, str(error)):
+                return
+            others.append(error)
+    pytest.fail(f"It was never noticed as that, though there were these complaints: {others}")

@@ -73,7 +73,7 @@ def _destination(hub: Hub, guest: Guest, join: Join) -> tuple[Room, Join]:
         return held, join
     if join.table is not None and (named or not is_reconnect):
         return lobby.named(join.table), join
-    here = guest.room or seat
+    here = guest.room or seat or lobby.in_place_of(join.table)
     if here is None:
         return lobby.default_for(join.watch), join
     has_place = here is seat and not here.table.format.is_tournament

@@ -136,6 +136,11 @@ class Lobby:
     def find(self, name: str) -> Room | None:
         return self.rooms.get(name) or self.rooms.get(self._spellings.get(name_key(name), name))
 
+    def in_place_of(self, name: str | None) -> Room | None:
+        """For a table that has closed, an open copy of it."""
+        closed = self.all_rooms.get(name or "")
+        return next((self.rooms[t.name] for t in closed.pit.open_tables), None) if closed else None
+
     def seat_of(self, person: PersonId) -> Room | None:
         """The table that is keeping a place for this player."""
         room = self.rooms.get(self._last_tables.get(person, ""))
