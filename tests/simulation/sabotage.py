@@ -32,7 +32,7 @@ from upcard_server.table.table import Table
 SABOTAGES = {}
 
 
-def caught_by(complaint, scene=None):
+def caught_by(complaint, scene=None, seed=0):
     """The `seed` is tried first, to save time. If it misses the fault, others are searched."""
 
     def register(sabotage):
@@ -63,7 +63,7 @@ def show_before_storing(patch):
     patch.setattr(SlowDisk, "commit", hasty)
 
 
-@caught_by("cards lost|the count leaks")
+@caught_by("cards lost|the count leaks", seed=1)
 def count_the_hole_card(patch):
     draw, show = Shoe.draw, Shoe.show
 
@@ -131,12 +131,12 @@ def keep_what_a_match_lent(patch):
     patch.setattr(Bank, "undo_levelling", lambda *_: None)
 
 
-@caught_by("at two tables|more was staked|chips shown", PARTY)
+@caught_by("at two tables|more was staked|chips shown", PARTY, seed=3)
 def deal_in_at_two_tables(patch):
     patch.setattr(FreePlay, "dealt_in", lambda format: format.table.seating.in_play())
 
 
-@caught_by("does not balance", RESTARTS)
+@caught_by("does not balance", RESTARTS, seed=3)
 def lose_the_house_in_a_merge(patch):
     absorb = Bank.absorb
 
@@ -152,7 +152,7 @@ def keep_the_shoe_over_a_restart(patch):
     patch.setattr(Dealer, "shuffle_due", lambda dealer, seats: dealer.game.shuffle_due(seats))
 
 
-@caught_by("did not count|vanished|taken back", NO_BETS)
+@caught_by("did not count|vanished|taken back", NO_BETS, seed=3)
 def let_anybody_drop_a_hand(patch):
     patch.setattr(lobby, "Environment", lambda **given: Environment(**given | {"private": True}))
 
@@ -182,7 +182,7 @@ def fail_to_deal(patch):
     patch.setattr(Dealer, "deal", deal)
 
 
-@caught_by("stuck")
+@caught_by("stuck", seed=3)
 def never_answer_again(patch):
     receive = Client.receive
 
@@ -220,7 +220,7 @@ def hint_at_a_choice(patch):
     then(patch, viewing, "table_view", telling)
 
 
-@caught_by("another's choice leaked", PARTY)
+@caught_by("another's choice leaked", PARTY, seed=1)
 def give_a_newcomer_somebodys_choice(patch):
     patch.setattr(
         Table, "waiting_choice", lambda table, _: [None, *table.questions.chosen.values()][-1]
@@ -243,7 +243,7 @@ def ignore_a_withdrawal(patch):
     patch.setattr(Table, "handle", deaf)
 
 
-@caught_by("before its shoe's commitment", PARTY)
+@caught_by("before its shoe's commitment", PARTY, seed=1)
 def take_bets_ahead_of_a_shuffle(patch):
     def eager(table):
         if table.rules.betting:
@@ -256,12 +256,12 @@ def take_bets_ahead_of_a_shuffle(patch):
 # The party and its matches
 
 
-@caught_by("lost their seat", PARTY)
+@caught_by("lost their seat", PARTY, seed=1)
 def drop_whoever_is_moved(patch):
     patch.setattr(copies, "seat", lambda *_: None)
 
 
-@caught_by("stuck", MATCH)
+@caught_by("stuck", MATCH, seed=1)
 def never_grow(patch):
     patch.setattr(lobby, "Environment", lambda **given: Environment(**given | {"max_tables": 1}))
 
@@ -286,24 +286,24 @@ def start_a_match_on_own_chips(patch):
     patch.setattr(Bank, "level", lambda *_: None)
 
 
-@caught_by("counted the wrong rounds", MATCH)
+@caught_by("counted the wrong rounds", MATCH, seed=4)
 def count_rounds_of_bots_alone(patch):
     patch.setattr(formats, "is_robot", lambda _: False)
 
 
-@caught_by("did not wait for the last table", MATCH)
+@caught_by("did not wait for the last table", MATCH, seed=1)
 def end_a_match_with_its_first_table(patch):
     patch.setattr(FreePlay, "is_awaited", False)
 
 
-@caught_by("miscounted|sits a rematch out", MATCH)
+@caught_by("miscounted|sits a rematch out", MATCH, seed=1)
 def count_every_vote_as_yes(patch):
     patch.setattr(
         MatchPlay, "take_vote", lambda format, who, _: format.match.votes.update({who: "yes"})
     )
 
 
-@caught_by("stuck", MATCH)
+@caught_by("stuck", MATCH, seed=1)
 def never_show_anybody_as_away(patch):
     patch.setattr(attendance, "drop", lambda table, person, _: table.present.discard(person))
 
@@ -354,7 +354,7 @@ def seal_no_bets(patch):
     patch.setattr(Heat, "seals_bets", False)
 
 
-@caught_by("a choice leaked", TOURNAMENT)
+@caught_by("a choice leaked", TOURNAMENT, seed=1)
 def hint_at_a_sealed_bet(patch):
     def telling(view, table):
         bets = [player.bet for player in table.players.values() if table.format.seals_bets]
@@ -363,7 +363,7 @@ def hint_at_a_sealed_bet(patch):
     then(patch, viewing, "table_view", telling)
 
 
-@caught_by("delayed a table again", TOURNAMENT)
+@caught_by("delayed a table again", TOURNAMENT, seed=1)
 def wait_for_the_absent_every_time(patch):
     patch.setattr(attendance, "TIMEOUTS_BEFORE_SITTING_OUT", 100)
 
