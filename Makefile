@@ -42,6 +42,7 @@ bench: environment
 
 picture: environment
 	$(BIN)/python -m tests.picture docs/table.png
+	pngquant --nofs --force --ext .png docs/table.png
 
 # The wheel, with pip. INSTALLS=--all adds the sdist, a git URL and pipx.
 install-check: environment
