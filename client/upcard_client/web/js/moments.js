@@ -1,4 +1,5 @@
 // Picks the events that the TV shows as a headline: a natural, a big win, a bust, a shuffle.
+// It also notices when they come too fast for that.
 
 import { isNatural, signed } from "./words.js";
 
@@ -12,18 +13,19 @@ const BIG_WIN = 0.1;
 /** When several things happen at once, the first of these is shown. */
 const KINDS = ["blackjack", "big-win", "dealer-bust", "bust", "shuffle"];
 /** No paced table ends this many rounds in this time. */
-const BLUR = { rounds: 10, ms: 8000 };
+const BLUR = { rounds: 10, seconds: 8 };
 
 export class Moments {
   /** @type {(Moment & { at: number }) | null} */
   #latest = null;
-  /** When each of the last few rounds ended. @type {number[]} */
+  /** When the last few rounds ended, by the server's clock: a slow TV may lag. @type {number[]} */
   #ends = [];
+  #blurUntil = 0;
   #table = "";
 
   /** Whether rounds are going by too fast to watch. */
   get isBlur() {
-    return performance.now() - (this.#ends.at(-BLUR.rounds) ?? -Infinity) < BLUR.ms;
+    return performance.now() < this.#blurUntil;
   }
 
   get current() {
@@ -35,8 +37,7 @@ export class Moments {
    * @param {TableEvent[]} events
    */
   watch(table, events) {
-    const ended = events.filter(({ type }) => type === "round_ended").map(() => performance.now());
-    this.#ends = [...this.#ends, ...ended].slice(-BLUR.rounds);
+    for (const { type } of events) if (type === "round_ended") this.#timeRound(table.now);
     // The next move or deal gets its own moment, and another table has its own story.
     const hasMovedOn = events.some(
       (event) =>
@@ -51,6 +52,13 @@ export class Moments {
     const text = [...new Set(alike.map((moment) => moment.text))].join(" · ");
     const glad = kind !== "bust" && kind !== "shuffle";
     this.#latest = { ...alike[0], text, glad, at: performance.now() };
+  }
+
+  /** @param {number} now */
+  #timeRound(now) {
+    this.#ends = [...this.#ends, now].slice(-BLUR.rounds);
+    const took = now - (this.#ends.at(-BLUR.rounds) ?? -Infinity);
+    if (took < BLUR.seconds) this.#blurUntil = performance.now() + BLUR.seconds * 1000;
   }
 }
 

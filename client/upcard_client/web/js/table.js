@@ -17,6 +17,8 @@ export class Table {
   results = new Map();
   /** The seconds that each open question had when we first saw it. @type {Map<number, number>} */
   #allowed = new Map();
+  /** The server's clock at the last state, in seconds. */
+  now = 0;
   #clockOffset = 0;
 
   /**
@@ -31,6 +33,7 @@ export class Table {
   /** @param {State} state */
   update({ view, now, events = [] }) {
     this.view = view;
+    this.now = now;
     this.#clockOffset = now - performance.now() / 1000;
     const allowed = new Map();
     for (const { question, deadline } of view.seats) {
