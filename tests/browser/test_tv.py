@@ -93,12 +93,15 @@ async def test_all_of_200_guests_come_round_by_their_whole_names_below_the_leade
 
 
 async def test_rounds_too_fast_to_watch_give_way_to_a_live_leaderboard(tv):
-    with serving_pages("classic", match=2000, seed=1) as server:
+    with serving_pages("classic", match=2000, seed=1, tables=2) as server:
+        wire = await tapped(tv)
         await switch_on(tv, server)
         await asyncio.to_thread(server.play, "basic", "random", rounds=12)
-        await expect(tv.locator(".live h1")).to_have_text("Round 13 of 2000")
-        await shows(tv, "2 players · hands won less lost")
-        await expect(rows(tv)).to_have_count(2)
+        # The party's count is that of its slowest table.
+        match = {"rounds": 2000, "played": 0, "standings": standings(90)}
+        wire.inject(type="party", rules={}, tables=[], match=match)
+        await shows(tv.locator(".live"), "90 players · hands won less lost")
+        await expect(rows(tv)).to_have_count(45)
         await assert_readable(tv)
         await tv.clock.fast_forward(9000)
         await expect(tv.locator(".live")).to_have_count(0)

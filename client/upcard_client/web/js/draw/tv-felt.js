@@ -1,7 +1,7 @@
 // The table that the TV is showing, with a headline that says what is happening there.
 
 import { h } from "../dom.js";
-import { counted, listed, situation, waitingFor } from "../words.js";
+import { counted, isNatural, listed, situation, waitingFor } from "../words.js";
 import { dealerOf, lettering, seatsOf } from "./felt.js";
 import { lettersIn, withNames } from "./names.js";
 import { sparks } from "./seat.js";
@@ -61,7 +61,8 @@ function stateOfPlay(table) {
 /** What the dealer is doing, once the hole card has been turned. @param {Table} table */
 function dealersPart({ view: { phase, dealer, hole_card } }) {
   const { total = 0, cards = [] } = dealer;
-  if (phase === "result") return total > 21 ? "Dealer busts!" : `Dealer has ${total}`;
+  const outcome = total > 21 ? "busts!" : `has ${isNatural(dealer) ? "blackjack" : total}`;
+  if (phase === "result") return `Dealer ${outcome}`;
   return phase === "playing" && cards.length > 1 && !hole_card ? "Dealer to play" : "";
 }
 
