@@ -46,9 +46,15 @@ class Scorekeeper:
 
     async def follow(self, table: Connection, one_contest: bool) -> AsyncIterator[Update]:
         """A bot's updates, each once it is counted. With `one_contest`, they stop at its end."""
-        wants_results = False
+        wants_results = is_last_round = is_done = False
         async for update in table.updates():
             if isinstance(update, State):
+                match = update.view.match
+                if one_contest and is_last_round and match is None:
+                    # Playing on freely would only slow the tables that have yet to finish.
+                    is_done = True
+                    await table.watch(table.view.name)
+                is_last_round = match is not None and match.played == match.rounds - 1
                 self._note_events(table.name, update)
                 if self._tournament_ended(table.name, update.view.tournament):
                     wants_results = True
@@ -58,7 +64,8 @@ class Scorekeeper:
                 self._list([f"{each.place}. {each.name}" for each in update.results.standings])
             if one_contest and self._endings_heard[table.name] and not wants_results:
                 return
-            yield update
+            if not is_done:
+                yield update
 
     def sum_up(self) -> None:
         for name, tally in self._tallies.items():

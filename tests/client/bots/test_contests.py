@@ -70,11 +70,14 @@ def test_a_class_sits_through_a_tournament_and_keeps_its_result(tmp_path, data):
 
 def test_a_match_at_two_tables_is_told_once_and_kept_once(tmp_path):
     (rules := tmp_path / "alone.toml").write_text('base = "casino"\nseats = 1')
-    for name in ("ada", "bo"):
-        script(tmp_path / "class", name, STANDS)
+    script(tmp_path / "class", "ada", STANDS)
+    script(
+        tmp_path / "class", "bo", f"{STANDS}\nimport time\ndef bet(_): return time.sleep(0.1) or 5"
+    )
     with serve(rules, match=2, tables=2, seed=1, data=tmp_path / "host") as server:
         talk = run("bot", server.url, "--strategy", tmp_path / "class").stdout
     assert "joined alone-2" in talk and talk.count("The match is over") == 1
+    assert "ada: 2 rounds" in talk  # she waits for the slower table, and does not play on
     (match,) = facts("stats")["matches"]
     for table in ("alone", "ALONE-2"):
         assert facts("stats", "--table", table)["matches"] == [match]

@@ -138,7 +138,7 @@ CASES = {
     "no chips to double": Case([(500, 300), (900, 5), (400, 100)], "6TT 6 58T ?"),
     "a double that was made": Case([(1000, 300), (1400, 5)], "2T 9 48 ? 4", "double"),
     "chips for one split": Case([(250, 100), (420, 5)], "8T 6 87 ?", unseen="TTTTTTT8888833"),
-    "in the middle of a split": Case([(900, 100), (950, 5)], "8T 7 87 ? 4", "split stand"),
+    "in the middle of a split": Case([(900, 100), (950, 5)], "8T 7 87 ? 4", "split stand", FEW),
     "split aces": Case([(900, 100), (1050, 5)], "AT 7 A7 ?"),
     "surrender": Case([(1000, 100), (990, 50), (900, 60)], "TTT T 66T ?", "surrender", advance=2),
     "a tie goes to the leader": Case([(900, 150), (1000, 50)], "TT 7 TT ?"),
