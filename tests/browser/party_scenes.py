@@ -103,8 +103,8 @@ async def tournament(folder, phone, tv, look):
             await play_safe(guests, until=lambda: ada().get("question"))
             rivals = [each for each in guests if each.seat("Ada")]
             await shows(phone, "Stage 1, hand 1 of 2: the top 2 go through")
+            await phone.reload()  # A tip would wait for the draw's notices to go.
             await shows(phone, "The button bets and plays first")
-            await press(phone, "Got it")
             await look("race-bet")
             await press(phone, "Add 25", "Place bet")
             await play_safe(rivals, until=lambda: ada().get("hands") and ada().get("question"))

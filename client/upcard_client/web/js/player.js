@@ -70,8 +70,8 @@ export class App {
 
   /** The first lesson that the server says is due, and that has not been read in this game. */
   get tip() {
-    const { lessons, table, seat } = this.session;
-    const isCovered = this.panel || table?.view.phase === "podium";
+    const { lessons, table, seat, notices } = this.session;
+    const isCovered = this.panel || notices.length || table?.view.phase === "podium";
     if (!seat || !this.saved.get("tips") || isCovered) return undefined;
     const prefix = table?.game === "blackjack" ? "" : `${table?.game} `;
     return lessons?.due
@@ -94,6 +94,8 @@ export class App {
       this.sound.play("chip");
     }
     if (!turn.hint.length) this.markTipRead();
+    // The tips that were due were for this question. The next moment brings its own.
+    if (this.session.lessons) this.session.lessons.due = [];
     this.unconfirmedMove = null;
     turn.answer(choice);
     // The server's next state usually comes within this time, and a drawing now would delay it.

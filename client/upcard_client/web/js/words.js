@@ -120,7 +120,9 @@ export function waitingFor({ view, mover, spotlit, acted, race }) {
   if (isHeldUp && (phase === "waiting" || phase === "podium")) return tournament.headline ?? "";
   if (phase === "waiting") return view.seats.length ? "Between rounds" : "Waiting for players";
   if (phase === "podium") return tournament?.headline ?? "The match is over";
-  return phase === "result" ? "The round is over" : "Dealing";
+  if (phase === "betting") return "Taking bets";
+  if (phase === "result") return "The round is over";
+  return !view.hole_card && view.dealer.cards?.[1] ? "The dealer plays" : "Dealing";
 }
 
 /**

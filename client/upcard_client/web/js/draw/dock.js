@@ -147,7 +147,8 @@ function askingAhead(table, name, chosen, hand) {
   const { view, race } = table;
   const bet = typeof chosen === "number" && amount(chosen);
   if (view.phase === "result") {
-    return [resultOf(table, name), bet ? `Your next bet is ${bet}.` : "Choose your next bet now."];
+    const next = bet ? `Your next bet is ${bet}.` : "Choose your next bet now.";
+    return [resultOf(table, name), race ? `${next} ${bettingSoFar(view, race, name)}` : next];
   }
   if (race && view.phase === "betting") {
     return [bet ? `You will bet ${bet}` : waitingFor(table), bettingSoFar(view, race, name)];

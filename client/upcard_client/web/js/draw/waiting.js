@@ -43,6 +43,9 @@ export function whileWaiting(app, table) {
     const warning = view.queue && "Somebody is in line, and gets your seat after a minute.";
     return ["You are sitting out", [whyOut, warning].filter(Boolean).join(" ") || status];
   }
+  if (race && view.phase === "waiting" && !view.paused) {
+    return [`You are drawn at ${view.name}`, bettingSoFar(view, race, name)];
+  }
   if (turn.chosen !== undefined && race?.sealed && view.phase === "betting") {
     return [`Your sealed bet is ${amount(Number(turn.chosen))}`, status];
   }
@@ -64,7 +67,7 @@ export function offersWhileWaiting(app, table) {
   const offers =
     !seat && tournament?.stage
       ? [
-          tournament.may_pick && !app.champion && pickButton(app, "primary"),
+          tournament.may_pick && (!app.champion || isBeaten(table, app.champion)) && pickButton(app, "primary"),
           !tournament.champion && button("Other tables", () => app.open("tables")),
           button("Play freely", () => session.join({})),
         ]
@@ -108,7 +111,18 @@ export function lastResult({ results }, name) {
  */
 function spectating({ session: { name }, champion }, table) {
   const status = waitingFor(table);
+  if (champion && isBeaten(table, champion)) return [`Your pick, ${champion}, is out`, status];
   if (champion) return [`You are backing ${champion}`, status];
   const isOut = fateOf(table.race, name) === "out";
   return [isOut ? "You are out of the tournament" : "You are watching the tournament", status];
+}
+
+/**
+ * Whether this table shows that somebody cannot be the champion any more.
+ * @param {Table} table
+ * @param {string} name
+ */
+function isBeaten({ race, isFinal }, name) {
+  const fate = fateOf(race, name);
+  return fate === "out" || (race && isFinal && !fate);
 }
