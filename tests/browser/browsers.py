@@ -167,7 +167,9 @@ async def stop_the_clock(page):
     raise AssertionError("the clock would not stop")
 
 
-async def sit_down(page, address, name):
+async def sit_down(page, address, name, tips=True):
+    if not tips:
+        await page.add_init_script("localStorage['upcard:/:player:tips'] = false")
     await page.goto(address)
     await page.get_by_label("Your name").fill(name)
     await press(page, "Sit down")

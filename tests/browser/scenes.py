@@ -71,8 +71,8 @@ async def full_table(folder, phone, tv, look):
             for number, name in FULL_TABLE.items()
         }
         await tv.goto(server.page + "tv")
-        await sit_down(phone, server.page, "Ada")
-        await press(phone, "Tips off", "Add 25")
+        await sit_down(phone, server.page, "Ada", tips=False)
+        await press(phone, "Add 25")
         await stack.enter_async_context(guest(server, "Late"))
         for number, bet in ((2, 10), (4, 135), (5, 50), (6, 75)):
             await guests[number].answer(bet)
@@ -127,8 +127,8 @@ async def high_roller(folder, phone, tv, look):
     cards = "AS 9H KD 8C  TS 9D 6H 9C  9S AH 9D KC  AD AC KH 7C  TS AH TD 7C"
     with serving_pages(rules, cards=cards) as server:
         await tv.goto(server.page + "tv")
-        await sit_down(phone, server.page, "W" * 24)
-        await press(phone, "Tips off")
+        await sit_down(phone, server.page, "W" * 24, tips=False)
+        await shows(phone, "Place your bet")
         await phone.keyboard.type("125000")
         for scene, moves, result in (
             ("large-win", (), "Blackjack +187,500"),
