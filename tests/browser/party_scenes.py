@@ -37,7 +37,7 @@ async def twelve_guests(folder, phone, tv, look):
             await shows(phone, "The others are at other tables")
             await look("alone-at-a-copy")
             await press(phone, "Find friends")
-            await shows(phone, "Full: Bo, Wolfeschlegelsteinhausen, Christopher A")
+            await shows(phone, "Full, with Bo, Wolfeschlegelsteinhausen, Christopher A")
             await look("who-sits-where", on_tv=False)
             await press(phone, "Close")
             async with crowd(server, LATECOMERS) as second:

@@ -45,6 +45,7 @@ export class App {
   #shown;
   /** What the lessons were last fetched for. */
   #lessonsFor = "";
+  #hasResults = false;
   #timer = 0;
 
   start() {
@@ -204,6 +205,7 @@ export class App {
     if (table && !table.view.tournament?.stage && this.champion) this.saved.set("champion", "");
     if (this.panel === "chat") table?.chat.markRead();
     this.#fetchLessons();
+    this.#fetchResults();
     keepAwake(Boolean(table?.hasPlace(name)));
     noteButtons();
 
@@ -245,10 +247,19 @@ export class App {
     this.#lessonsFor = wanted;
   }
 
-  #fetchParty() {
+  /** A contest's whole result is fetched once, as it does not change. */
+  #fetchResults() {
     const { online, table } = this.session;
-    const isShown = PARTY_PANELS.includes(this.panel ?? "") || table?.view.phase === "podium";
-    if (online && isShown) this.session.send({ type: "get_party" });
+    const isOver = Boolean(
+      online && (table?.view.phase === "podium" || table?.view.tournament?.champion),
+    );
+    if (isOver && !this.#hasResults) this.session.send({ type: "get_party" });
+    this.#hasResults = isOver;
+  }
+
+  #fetchParty() {
+    const isShown = PARTY_PANELS.includes(this.panel ?? "");
+    if (this.session.online && isShown) this.session.send({ type: "get_party" });
     if (this.panel === "host") this.host?.refresh();
   }
 

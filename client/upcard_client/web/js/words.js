@@ -107,7 +107,7 @@ export function finish({ place, score }, unit) {
 }
 
 /** What the table is waiting for. @param {Table} table */
-export function waitingFor({ view, mover, spotlit, acted, race }) {
+export function waitingFor({ view, mover, spotlit, acted, race, shuffled }) {
   const { phase, tournament } = view;
   const asked = view.seats.filter((seat) => seat.question);
   const who = asked.length > 2 ? `${asked.length} players` : listed(asked.map((s) => s.name));
@@ -118,7 +118,8 @@ export function waitingFor({ view, mover, spotlit, acted, race }) {
   if (spotlit) return `${spotlit.name} ${acted?.choice}s`;
   const isHeldUp = tournament && (race || !tournament.stage || !view.seats.length);
   if (isHeldUp && (phase === "waiting" || phase === "podium")) return tournament.headline ?? "";
-  if (phase === "waiting") return view.seats.length ? "Between rounds" : "Waiting for players";
+  if (phase === "waiting" && !view.seats.length) return "Waiting for players";
+  if (phase === "waiting") return shuffled ? "Shuffling" : "Between rounds";
   if (phase === "podium") return tournament?.headline ?? "The match is over";
   if (phase === "betting") return "Taking bets";
   if (phase === "result") return "The round is over";

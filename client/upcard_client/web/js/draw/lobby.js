@@ -32,7 +32,7 @@ export function lobbyOf(app, table) {
     const free = seatsAt(view.rules) - players.length;
     const company = [...players, robots && counted(robots, "bot")].filter(Boolean).join(", ");
     const room = race ? "In the tournament" : free ? `${counted(free, "seat")} free` : "Full";
-    const about = withNames(company ? `${room}: ${company}` : room, players);
+    const about = withNames(company ? `${room}, with ${company}` : room, players);
     return row(name, about, ...waysTo(name, !race && (free ? "Join" : "Queue")));
   };
   const others = tables

@@ -66,13 +66,14 @@ function scores(app, table) {
   const isPart =
     standings.length < ranked || (match?.standings.length ?? 0) < (match?.entrants ?? 0);
   const whole = isPart && app.panel === "scores" ? party : null;
+  const hasEvening = standings.length > 0 || !(match || table.view.tournament);
   const played = match && `Match: ${match.played} of ${counted(match.rounds, "round")} played`;
   return [
     ...[racesOf(app, table)].flat(),
     match && h("h3", {}, played),
     match && match.played > 0 && standingsOf((whole?.match ?? match).standings, name, true),
-    h("h3", {}, `The evening: ${measureOf(table.unit)}`),
-    standingsOf(whole?.evening ?? standings, name),
+    hasEvening && h("h3", {}, `The evening: ${measureOf(table.unit)}`),
+    hasEvening && standingsOf(whole?.evening ?? standings, name),
     isPart && !whole && button("Show everybody", () => app.open("scores")),
     queue && h("p.quiet", {}, withNames(`In line for a seat: ${queue.join(", ")}`, queue)),
     Boolean(watching) && h("p.quiet", {}, `${watching} watching`),

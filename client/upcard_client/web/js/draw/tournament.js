@@ -13,13 +13,15 @@ import { pickButton } from "./waiting.js";
 
 /** The tournament's part of the scores, with this table's race first. @type {Part} */
 export function racesOf(app, { view: { tournament, name: here }, race }) {
-  const { name, party } = app.session;
+  const { name } = app.session;
   if (!tournament) return null;
   if (tournament.champion) return [h("h3", {}, "The tournament"), placings(app)];
-  const elsewhere = racesIn(app).filter(({ table }) => table !== here);
+  // Beside a laptop's felt the scores are always on show, but the party is not kept up to date.
+  const elsewhere =
+    app.panel === "scores" ? racesIn(app).filter(({ table }) => table !== here) : [];
   const mayPick = tournament.may_pick && !isStillIn(app, race);
   return [
-    h("p.rule", {}, withNames(tournament.headline ?? "", party?.tables.map((t) => t.name) ?? [])),
+    h("p.rule", {}, tournament.headline),
     mayPick && pickButton(app),
     ...(race ? [race, ...elsewhere] : elsewhere).flatMap((each) => [
       h("h3", { translate: "no" }, each.table),

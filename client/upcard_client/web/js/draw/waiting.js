@@ -30,7 +30,9 @@ export function whileWaiting(app, table) {
   const isGathering = view.tournament && !view.tournament.stage && view.phase === "waiting";
   if (isGathering && table.hasPlace(name)) return ["You are in the tournament", status];
   if (inLine) return [`You are ${ordinal(inLine)} in line for a seat`, whyOut || status];
-  if (view.tournament?.champion && race) return ["The tournament is over", "Waiting for the host"];
+  if (view.tournament?.champion && race) {
+    return [view.tournament.champion === name ? "You won!" : "The tournament is over", ""];
+  }
   if (!seat && view.tournament?.stage) return spectating(app, table);
   if (!seat) {
     const played = table.betting && view.standings?.some((standing) => standing.name === name);
@@ -67,7 +69,9 @@ export function offersWhileWaiting(app, table) {
   const offers =
     !seat && tournament?.stage
       ? [
-          tournament.may_pick && (!app.champion || isBeaten(table, app.champion)) && pickButton(app, "primary"),
+          tournament.may_pick &&
+            (!app.champion || isBeaten(table, app.champion)) &&
+            pickButton(app, "primary"),
           !tournament.champion && button("Other tables", () => app.open("tables")),
           button("Play freely", () => session.join({})),
         ]
@@ -109,8 +113,9 @@ export function lastResult({ results }, name) {
  * @param {App} app
  * @param {Table} table
  */
-function spectating({ session: { name }, champion }, table) {
-  const status = waitingFor(table);
+function spectating({ session: { name, chances }, champion }, table) {
+  const prize = table.isFinal ? "winning" : "going through";
+  const status = chances ? `Under each name is the chance of ${prize}.` : waitingFor(table);
   if (champion && isBeaten(table, champion)) return [`Your pick, ${champion}, is out`, status];
   if (champion) return [`You are backing ${champion}`, status];
   const isOut = fateOf(table.race, name) === "out";
