@@ -105,6 +105,7 @@ async def tournament(folder, phone, tv, look):
             await shows(phone, "Stage 1, hand 1 of 2: the top 2 go through")
             await phone.reload()  # A tip would wait for the draw's notices to go.
             await shows(phone, "The button bets and plays first")
+            await shows(phone, "Christopher B has the button. Bets so far: 5 · 5 · 5")
             await look("race-bet")
             await press(phone, "Add 25", "Place bet")
             await play_safe(rivals, until=lambda: ada().get("hands") and ada().get("question"))
@@ -114,6 +115,7 @@ async def tournament(folder, phone, tv, look):
             )
 
             await shows(phone, "4th of 4, 20 below the cut")
+            await shows(phone, "the bets are sealed. Zoë has the button.")
             await shows(phone, "all bet at once, in secret")
             await rivals[0].answer(300)
             await press(phone, "Place bet", "Take bet back", "All in")

@@ -40,11 +40,16 @@ async def test_every_control_works_from_the_phone_of_a_host_who_is_playing(phone
             await unfold(phone, "Bo", "Zoë")
             await press(phone, "Remove", "Remove: sure?")
             await shows(phone, "7 players at 2 tables")
-            async with connected(server, "Di") as other:
-                await other.send("hello", name="Di", token="another device's", claim=True)
-                await shows(phone, "asks for this name")
-                await press(phone, "Refuse Di")
-                await shows(phone, "Di stays on the same device")
+            for verb, name, result in (
+                ("Refuse", "Di", "stays"),
+                ("Allow", "Мария", "is on the new"),
+            ):
+                async with connected(server, name) as other:
+                    await other.send(
+                        "hello", name=name, token=f"another device of {name}", claim=True
+                    )
+                    await press(phone, f"{verb} {name}")
+                    await shows(phone, f"{name} {result}")
 
             await unfold(phone, "Players", "Clocks and bots", "Rules", "Match or tournament")
             await phone.get_by_label("Seconds to move").fill("45")

@@ -63,3 +63,19 @@ async def test_a_guest_past_the_last_table_queues_and_is_moved_to_a_seat_at_any(
             server.advance(1)
             await expect(seat(phone, "Ada (you)")).to_be_visible()
             await shows(phone, "You are now at house-2.")
+
+
+async def test_a_latecomer_who_wins_a_matchs_last_round_has_no_place(phone):
+    with serving_pages("casino", match=3, cards="TS 9C 2H KC  TD 9D 2S KH") as server:
+        async with guest(server, "Bo") as bo:
+            await bo.answer(100, "stand", 100, "stand")
+            await bo.until(lambda: bo.view["match"]["played"] == 2)
+            server.stack("TH QH 9S 2D KS QC")
+            await sit_down(phone, server.page, "Ada")
+            await press(phone, "Place bet")
+            await bo.answer(100, "stand")
+            await press(phone, "Stand")
+            await shows(phone, "so you have no place")
+            podium = phone.get_by_role("region", name="Podium")
+            await expect(podium.locator(".podium .name")).to_have_text(["Bo"])
+            await expect(podium.locator(".standings .place")).to_have_text(["\N{EN DASH}"])
