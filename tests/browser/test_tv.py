@@ -1,6 +1,7 @@
 """The TV at a party: whom it shows, what it announces, and how a match and an evening end."""
 
 import asyncio
+import itertools
 import re
 
 import pytest
@@ -70,6 +71,8 @@ async def test_it_has_one_leaderboard_announces_a_new_leader_and_follows_the_pla
                 await stop_the_clock(tv)
                 await tv.clock.run_for(4000)
                 await shows(tv.get_by_role("status"), "Biggest win so far")
+                await tv.clock.fast_forward(8000)
+                await expect(tv.get_by_role("status")).to_be_empty()
                 await expect(tv.locator(".marked .name")).to_have_text(["Ada"])
             server.advance(1)
             await shows(tv.locator(".on-air"), "casino-2")
@@ -152,8 +155,10 @@ async def test_the_ending_has_both_units_and_outlasts_a_reload_until_somebody_si
             await shows(tv, "Waiting for Bo")
 
 
-async def test_a_large_partys_ending_lists_everybody(tv):
-    everybody = standings(45)
+async def test_a_large_partys_ending_lists_everybody_and_gives_the_tables_bot_no_step(tv):
+    winner, *others = standings(44)
+    bot = {"place": 3, "name": "robot-1", "score": 99999, "robot": True}
+    everybody = [winner, *(each | {"place": 2, "score": 5} for each in others), bot]
     titles = ("Biggest win", "Longest streak", "Best comeback", "Most blackjacks")
     highlights = [{"title": t, "name": "W" * 24, "text": "+1,500 after being down"} for t in titles]
     with serving_pages("casino") as server:
@@ -163,5 +168,7 @@ async def test_a_large_partys_ending_lists_everybody(tv):
         wire.inject(type="party", rules={}, tables=[], ending=ending)
         await shows(tv, "That’s the evening")
         await assert_readable(tv)
+        await expect(tv.locator(".podium .step b")).to_have_text(["1st", "2nd"])
+        await shows(tv.locator(".podium"), "43 players")
         pages = await all_pages(tv, ".board .name")
-    assert [name for page in pages for name in page] == [each["name"] for each in everybody]
+    assert sorted(itertools.chain(*pages)) == sorted(each["name"] for each in everybody)

@@ -99,8 +99,8 @@ async def test_every_tables_draw_and_race_comes_round_with_its_cut_line(tv, tabl
         races = [race(number, advance, hands_left) for number in range(1, tables + 1)]
         party = [{"name": each["table"], "race": each} for each in races]
         view = view | {"phase": phase, "tournament": tournament | {"race": races[0]}}
-        wire.inject(type="state", sequence=99, now=0, view=view)
         wire.inject(type="party", rules={}, tables=party, tournament=tournament)
+        wire.inject(type="state", sequence=99, now=0, view=view)
 
     with serving_pages("casino") as server:
         wire = await tapped(tv)

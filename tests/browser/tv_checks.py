@@ -62,6 +62,7 @@ def rows(where):
 async def all_pages(tv, selector):
     """The texts of these elements on each page, for one round of a list."""
     await stop_the_clock(tv)
+    await tv.clock.fast_forward(PAGE_MS)  # what is on show may be a tick behind the clock
     pages = []
     while (page := await tv.locator(selector).all_inner_texts()) not in pages:
         pages.append(page)
