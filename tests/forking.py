@@ -9,11 +9,10 @@ import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.connection import Connection
-from types import SimpleNamespace
 
 from upcard_client.cli.main import main
 
-_PRELOADED = [
+PRELOADED = [
     __name__,
     *(f"upcard_client.cli.{name}" for name in ("bot", "host", "join", "play", "serve", "watch")),
     "upcard_client.terminal.screen.start",
@@ -34,7 +33,7 @@ def may_fork():
 def fork_command(arguments, streams, variables):
     """Start it on these three file descriptors, which are then closed here."""
     streams = [Connection(descriptor) for descriptor in streams]  # these can be sent to it
-    process = _process(_run, ([*map(str, arguments)], streams), variables)
+    process = forked_process(_run, ([*map(str, arguments)], streams), variables)
     process.start()
     for stream in streams:
         stream.close()
@@ -44,12 +43,13 @@ def fork_command(arguments, streams, variables):
 def fork_workers(monkeypatch):
     """Have each strategy's own process start as a fork too."""
     if may_fork():
-        context = SimpleNamespace(Pipe=multiprocessing.Pipe, Process=_process)
-        monkeypatch.setattr(multiprocessing, "get_context", lambda _method: context)
+        context = multiprocessing.get_context("spawn")
+        monkeypatch.setattr(context, "Process", forked_process)
 
 
-def _process(target, args, variables=os.environ):
-    multiprocessing.forkserver.set_forkserver_preload(_PRELOADED)
+def forked_process(target, args, variables=os.environ):
+    """A `multiprocessing.Process` that has these variables, and not the fork server's."""
+    multiprocessing.forkserver.set_forkserver_preload(PRELOADED)
     return multiprocessing.context.ForkServerProcess(
         target=_with_variables, args=(dict(variables), target, args)
     )

@@ -20,6 +20,7 @@ from pathlib import Path
 import msgspec
 
 from tests.end_to_end.driving import steady_port
+from tests.forking import PRELOADED
 from tests.processes import blackjack
 from tests.simulation.tournament_rules import Tournament
 from upcard_client import TableError, connect
@@ -39,7 +40,6 @@ GUESTS = {"free": 2, "party": 5, "cup": 7}
 RULES = msgspec.structs.replace(PRESETS["casino"], seats=3, starting_chips=300)
 RULE_FILE = f"seats = {RULES.seats}\nstarting_chips = {RULES.starting_chips}\n"
 HANDS = 3
-PRELOADED = ["upcard_client.cli.main", "upcard_client.cli.serve", "tests.end_to_end.driving"]
 SECONDS_TO_RECOVER = 100
 
 
@@ -150,7 +150,7 @@ def serve(port, folder, environment):
 def server_to_kill(port, folder):
     """Where the system can fork, the imports are done once: they are most of a start's cost."""
     processes = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
-    processes.set_forkserver_preload(PRELOADED)
+    processes.set_forkserver_preload([*PRELOADED, "tests.end_to_end.driving"])
     for log in ("out", "log"):
         (folder / log).write_text("")
     server = processes.Process(target=serve, args=(port, folder, dict(os.environ)))
