@@ -31,6 +31,7 @@ from upcard_protocol.messages import (
     Refused,
 )
 from upcard_protocol.rules import PRESETS, Rules
+from upcard_server.hub import hub
 from upcard_server.hub.session import Session
 from upcard_server.pit.saved import Setup
 from upcard_server.table.settings import Pacing
@@ -311,3 +312,16 @@ async def test_a_follower_goes_back_from_a_guests_table_once_the_party_plays():
         await rig.player("bo")
         await rig.pass_time(1)
         assert (await tv.next(Joined)).table == "casino"
+
+
+async def test_a_very_long_ending_has_the_first_places_and_the_guests_own(monkeypatch):
+    monkeypatch.setattr(hub, "MAX_STANDINGS_IN_ENDING", 2)
+    monkeypatch.setattr(hub, "MAX_STANDINGS_SHOWN", 1)
+    async with serving(cards="T 9 T 9", max_tables=3, tables={"casino": _setup(seats=1)}) as rig:
+        guests = [await rig.player(name) for name in ("ada", "bo", "cy")]
+        for guest, bet in zip(guests, (30, 20, 10), strict=True):
+            await guest.answer(bet)
+            await guest.answer("stand")
+        await rig.control(Close())
+        ending = (await guests[-1].next(Goodbye)).ending
+        assert [(line.place, line.name) for line in ending.standings] == [(1, "ada"), (3, "cy")]

@@ -191,3 +191,20 @@ async def test_a_message_in_fragments_is_not_overtaken_by_the_next():
         ada.socket.transport.write(b"".join(frame.serialize(mask=True) for frame in frames))
         state = await ada.next(State, lambda state: state.events)
         assert [event.text for event in state.events] == ["first", "second"]
+
+
+async def test_a_choice_made_ahead_is_given_back_to_its_player_alone_after_a_reload():
+    async with serving(cards=TWO_HANDS) as rig:
+        ada, bo = await mid_round(rig)
+        await bo.send(Answer(ada.view.seat_of("bo").ahead.id, "double"))
+        await ada.sees(lambda view: view.seat_of("bo").decided)
+        again = [await (await rig.guest(name)).join() for name in ("bo", "ada", "cy")]
+        assert [joined.chosen for joined in again] == ["double", None, None]
+
+
+async def test_changing_a_choice_without_end_is_a_flood():
+    async with serving(cards=TWO_HANDS) as rig:
+        ada, bo = await mid_round(rig)
+        for _ in range(101):
+            await bo.send(Answer(ada.view.seat_of("bo").ahead.id, "hit"))
+        assert (await bo.next(Goodbye)).code == "limit"

@@ -229,3 +229,39 @@ async def test_with_two_games_everybody_gathers_at_the_first(blackjack):
         *_, third = await crowd.fill(3)
         assert third.view.name == "house-2"
         assert "starts the tournament" in server.admin("start")
+
+
+async def test_each_player_is_told_how_far_they_are_from_the_cut(blackjack):
+    server = blackjack(Rules(seats=4, coach=False), tournament=3, entrants=8)
+    server.stack("T T T T 9 T T T T 9")
+    async with Crowd(server) as crowd:
+        p1, *_ = await crowd.fill(8)
+        await crowd.settle()
+        assert {each.standing for each in race(p1).contenders} == {"All 4 start level"}
+        bets = {1: 100, 2: 60, 3: 50, 4: 20}
+        await crowd.play(
+            lambda table: (
+                None
+                if table.view.round > 1
+                else (bets[table.seat.number] if table.question.least else "stand")
+            )
+        )
+        await crowd.settle()
+        assert race(p1).headline == "Stage 1, hand 2 of 3: the top 2 go through"
+        assert [each.standing for each in race(p1).contenders] == [
+            "1st of 4, 50 above the cut",
+            "2nd of 4, 10 above the cut",
+            "3rd of 4, 10 below the cut",
+            "4th of 4, 40 below the cut",
+        ]
+
+
+async def test_picks_close_with_the_finals_first_deal(blackjack):
+    server = blackjack(Rules(coach=False), tournament=3, entrants=2, cards="T T 9 T T 9")
+    async with Crowd(server) as crowd:
+        await crowd.fill(2)
+        tv = await crowd.add("tv", watch=True)
+        assert (await tv.reply_to(PickChampion("p1"))).text == "You pick p1 to win."
+        await crowd.play(lambda table: table.question.least)
+        await eventually(lambda: tv.view.phase == "playing")
+        assert (await tv.reply_to(PickChampion("p2"))).code == "not_on_offer"
