@@ -36,9 +36,11 @@ from upcard_protocol.record import RoundRecord
 from upcard_protocol.rules import PRESETS
 from upcard_server.store.archive import Archive
 
-GUESTS = {"free": 2, "party": 5, "cup": 7}
+GUESTS = {"free": 2, "party": 4, "cup": 7}
 RULES = msgspec.structs.replace(PRESETS["casino"], seats=3, starting_chips=300)
 RULE_FILE = f"seats = {RULES.seats}\nstarting_chips = {RULES.starting_chips}\n"
+RESTLESS = "party-d"
+"""Often stands up until the next kill, so that the party's copy closes and has to open again."""
 HANDS = 3
 SECONDS_TO_RECOVER = 100
 
@@ -61,7 +63,10 @@ class Player:
         """The view of each round or stage in which the link went."""
         self._chance = chance
         self._progress = progress
+        self.copies_opened = 0
+        self._copies = 1
         self._bet = None
+        self._is_standing = False
 
     async def play(self, url):
         async with connect(url, name=self.name, table=self.pit, watch=True) as table:
@@ -70,7 +75,10 @@ class Player:
             async for update in table.updates():
                 if update == LinkChanged(up=False):
                     self.cut_short.append(table.view)
-                    had_place = table.view.has_place(self.name)
+                    had_place = table.view.has_place(self.name) and not self._is_standing
+                elif update == LinkChanged(up=True) and self._is_standing:
+                    self._is_standing = False
+                    await table.sit()
                 elif isinstance(update, State):
                     # In a tournament, a hand that we did not see the end of may have put us out.
                     if had_place and self.pit != "cup":
@@ -88,6 +96,8 @@ class Player:
         self.records += [record for record in table.records if record.seat_of(self.name)]
         self.rounds_since_kill += len(table.records)
         self.is_back = True
+        self.copies_opened += view.copies > self._copies
+        self._copies = view.copies
         shown = Counter()
         if view.phase == "playing":
             shown.update(("dealer", card) for card in view.dealer.cards)
@@ -108,8 +118,11 @@ class Player:
             await table.sit_out(False)
         elif question := table.question:
             await table.answer(self._choice(question))
-            if self.pit == "party" and self._chance.random() < 0.05:
-                await table.sit(self._chance.choice(("party", "party-2")))
+            if self.name == RESTLESS and self._chance.random() < 0.3:
+                self._is_standing = True
+                await table.watch()
+            elif self.pit == "party" and self._chance.random() < 0.05:
+                await table.sit(self._chance.choice(("party", "party", "party-2")))
         elif table.ahead and not table.seat.decided and self._chance.random() < 0.2:
             await table.choose_ahead(self._choice(table.ahead))
 
@@ -295,9 +308,11 @@ def tally(players, history):
     ]
     cut_short = {
         "rounds resumed": [view for view in views if view.phase == "playing"],
-        "kills at a race": [view for view, race in races if race.hands_left],
-        "kills among sealed bets": [v for v, race in races if race.sealed and v.phase == "betting"],
-        "kills between stages": [
+        "races resumed": [view for view, race in races if race.hands_left],
+        "sealed hands resumed while betting": [
+            v for v, race in races if race.sealed and v.phase == "betting"
+        ],
+        "finished races waiting for a draw": [
             v for v, race in races if race.is_over and not v.tournament.champion
         ],
     }
@@ -305,6 +320,7 @@ def tally(players, history):
         {what: len({(v.name, v.round) for v in some}) for what, some in cut_short.items()}
     )
     counts.update(f"{pit_of(record.table)} rounds" for record in history)
+    counts["copies opened"] = next(p.copies_opened for p in players if p.name == RESTLESS)
     for player in players:
         tables = [record.table for record in player.records if player.pit == "party"]
         counts["changes of table"] += sum(map(str.__ne__, tables, tables[1:]))
