@@ -3,7 +3,15 @@
 from msgspec.structs import replace
 
 from tests.simulation.fakes import SlowDisk
-from tests.simulation.scenes import KILLED_TOURNAMENT, MATCH, NO_BETS, PARTY, RESTARTS, TOURNAMENT
+from tests.simulation.scenes import (
+    KILLED_TOURNAMENT,
+    LONG_MATCH,
+    MATCH,
+    NO_BETS,
+    PARTY,
+    RESTARTS,
+    TOURNAMENT,
+)
 from upcard_client.session import shuffle_check
 from upcard_client.session.client import Client
 from upcard_client.session.round_counter import RoundCounter
@@ -308,6 +316,11 @@ def never_show_anybody_as_away(patch):
     patch.setattr(attendance, "drop", lambda table, person, _: table.present.discard(person))
 
 
+@caught_by("outlasted its evening", LONG_MATCH)
+def keep_a_match_for_the_next_evening(patch):
+    patch.setattr(PitState, "call_off_match", lambda _: None)
+
+
 # Tournaments
 
 
@@ -410,3 +423,14 @@ def change_the_rules_for_the_final(patch):
                 table.next_rules = table.dealer.rules = replace(table.rules, coach=False)
 
     then(patch, director, "draw", changed)
+
+
+@caught_by("a bet that nobody made|absent, and no minimum", TOURNAMENT)
+def bet_more_for_the_absent(patch):
+    answer = flow.answer
+
+    def reckless(table, player, choice, by="player"):
+        most = table.questions.open[player.person].most
+        answer(table, player, most if most and choice and by != "player" else choice, by)
+
+    patch.setattr(flow, "answer", reckless)

@@ -41,6 +41,7 @@ NO_BETS = Scene(
 )
 PARTY = Scene("matches", 6, _STEADY | {"control": 5, "probe": 3}, Setup(_SMALL))
 MATCH = Scene("matches", 6, _STEADY | {"move": 0.2}, Setup(_SMALL, 1, match_rounds=3), 120)
+LONG_MATCH = MATCH._replace(setup=Setup(_SMALL, match_rounds=100))
 TOURNAMENT = Scene(
     "tournaments",
     7,

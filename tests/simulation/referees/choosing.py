@@ -51,7 +51,9 @@ class Choosing(Referee):
             forced = saved.rules.min_bet if saved.tournament else 0
             for entry in saved.entries:
                 if entry.person > 0 and entry.bet > forced:
-                    _, shoe = self._bet_asked[table, after.who(entry.person)]
+                    who = after.who(entry.person)
+                    assert entry.bet in self._ever_chosen.get(who, ()), "a bet that nobody made"
+                    _, shoe = self._bet_asked[table, who]
                     assert shoe == reference.commitment(saved.shoe.secret), (
                         "a bet was taken before its shoe's commitment"
                     )

@@ -65,7 +65,8 @@ class _Sheet:
             fine = (self.length - self.rounds[who]) * cost
             assert tenths(line.score) + fine in self.totals[who], f"wrong match score: {line}"
             is_unplaced = 2 * self.rounds[who] < self.length
-            merits.append((is_unplaced, line.robot and len(people) > 1 > is_unplaced, -line.score))
+            is_below_people = line.robot and len(people) > 1 and not is_unplaced
+            merits.append((is_unplaced, is_below_people, -line.score))
         assert merits == sorted(merits), f"the podium is out of order: {standings}"
         places = [0 if merit[0] else merits.index(merit) + 1 for merit in merits]
         assert [line.place for line in standings] == places, f"wrong places: {standings}"
@@ -93,24 +94,9 @@ class Matches(Referee):
         podiums = after.database.execute(query, (self._podiums,)).fetchall()
         self._podiums += len(podiums)
         for pit, snapshot in after.pits.items():
-            was, match = pit in before.pits and before.pits[pit].match, snapshot.match
-            results = [decoded(blob, MatchResult) for name, blob in podiums if name == pit]
-            is_new = match and not (was and was.number == match.number)
-            if _is_voting(was) and not match.called_off and (is_new or not _is_voting(match)):
-                self._check_vote(pit, before, after)
-            if is_new:
-                self._sheets[pit], was = _Sheet(match), None
-                results = results[-1:] if match.finished else []  # the rest are earlier ones'
-            if match and not (was and (was.finished or was.called_off)):
-                self._follow(pit, before, after, bool(was))
-                assert len(results) == match.finished, "a match has one podium"
-                for result in results:
-                    self._sheets[pit].check_podium(
-                        result.standings, [*map(after.who, result.people)]
-                    )
-                    self.sights["entrants with no place"] += not result.standings[-1].place
-            elif match:
-                assert not results, "a match has one podium"
+            if snapshot.match:
+                results = [decoded(blob, MatchResult) for name, blob in podiums if name == pit]
+                self._check_match(pit, before, after, results)
 
     def shown(self, state, earlier, stored):
         view, pit = state.view, stored.pit_of[state.view.name]
@@ -121,6 +107,25 @@ class Matches(Referee):
         if any(isinstance(event, MatchEnded) for event in state.events):
             self.sights["matches"] += 1
             self.sights["podiums at a copy"] += pit != view.name
+
+    def _check_match(self, pit: str, before: Stored, after: Stored, results: list) -> None:
+        was, match = pit in before.pits and before.pits[pit].match, after.pits[pit].match
+        is_new = not (was and was.number == match.number)
+        if _is_voting(was) and not match.called_off and (is_new or not _is_voting(match)):
+            self._check_vote(pit, before, after)
+        if is_new:
+            self._sheets[pit] = _Sheet(match)
+            results = results[-1:] if match.finished else []  # the rest are earlier ones'
+        elif was.finished or was.called_off:
+            assert not results, "a match has one podium"
+            return
+        elif after.pits[pit].evening != before.pits[pit].evening:
+            assert match.finished or match.called_off, "a match outlasted its evening"
+        self._follow(pit, before, after, was_running=not is_new)
+        assert len(results) == match.finished, "a match has one podium"
+        for result in results:
+            self._sheets[pit].check_podium(result.standings, [*map(after.who, result.people)])
+            self.sights["entrants with no place"] += not result.standings[-1].place
 
     def _follow(self, pit: str, before: Stored, after: Stored, was_running: bool) -> None:
         sheet, match = self._sheets[pit], after.pits[pit].match
