@@ -33,7 +33,8 @@ def _owes(table: str, here: list[Visitor], auditor: Auditor, before: Counter[str
         return not any(since[name] for name in tournament.races)
     if view.tournament and not view.tournament.stage:
         entrants = stored.pits[pit].setup.entrants
-        return entrants > 0 and len(stored.players_in(pit)) >= max(entrants, 2)
+        people = sum(not player.robot for player in stored.players_in(pit).values())
+        return entrants > 0 and people + sum(seat.robot for seat in view.seats) >= max(entrants, 2)
     if since[table] or (view.tournament and view.tournament.race):
         return False
     return _should_deal(view, {visitor.name for visitor in here})

@@ -165,13 +165,11 @@ class Matches(Referee):
         was, players = before.players_in(pit), after.players_in(pit)
         if self.requests.lately(HOST, SetMatch, SetRules, SetPreset, SetTournament, Close):
             return
-        for who in sheet.votes:  # the vote of somebody who has gone since is not judged
-            has_gone = who not in players or who not in was or was[who].sitting_out
-            if (
-                has_gone
-                or players[who].sat_out_by == "host"
-                or self.requests.lately(who, SitOut, Join)
-            ):
+        for who in sheet.votes:  # a vote is not judged if a voter has stood up or sat out since
+            is_there = all(who in each and each[who].seat for each in (was, players))
+            if not is_there or was[who].sitting_out or players[who].sat_out_by == "host":
+                return
+            if self.requests.lately(who, SitOut, Join):
                 return
         tally = Counter(sheet.votes.values())
         is_on = tally["yes"] > tally["no"]
@@ -180,4 +178,6 @@ class Matches(Referee):
             assert goes_on == is_on, f"the vote was miscounted: {sheet.votes}"
             self.sights["rematches" if is_on else "rematches declined"] += 1
         for who, vote in sheet.votes.items():
-            assert players[who].sitting_out == (is_on and vote == "no"), "a no sits a rematch out"
+            assert players[who].sitting_out == (is_on and vote == "no"), (
+                f"only a no sits a rematch out, and {who} said {vote}"
+            )
