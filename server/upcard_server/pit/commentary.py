@@ -40,6 +40,8 @@ def race_view(pit: PitState, tournament: Tournament, race: Race) -> RaceView:
     )
     left = 0 if race.is_over else race.hands - race.played
     hand = "last hand" if left == 1 else f"hand {race.played + 1} of {race.hands}"
+    if pit.tables[race.table].phase == "result":
+        hand = f"after hand {race.played} of {race.hands}"
     headline = f"{_stage(tournament)}, {hand}: {_prize(tournament)}"
     if race.is_over:
         headline = race_outcome(pit, tournament, race).removesuffix(".")
@@ -86,6 +88,10 @@ def _gathering(pit: PitState) -> str:
 
 
 def _progress(pit: PitState, tournament: Tournament) -> str:
+    if not any(
+        race.played or pit.tables[race.table].phase != "waiting" for race in tournament.races
+    ):
+        return f"{_stage(tournament)}: the draw is made."
     if tournament.is_at_final:
         final = tournament.races[0]
         return race_outcome(pit, tournament, final) if final.is_over else "The final is on."

@@ -205,7 +205,7 @@ def _set_rules(pit: PitState, rules: Rules) -> str:
         return "The rules stay as they are."
     if pit.shown_tournament:
         director.dismiss(pit)
-    if rules.betting != before["betting"]:
+    if pit.running_match and rules.betting != before["betting"]:
         pit.call_off_match()  # chips won and hands won cannot be added up, so it starts again
     pit.setup = replace(pit.setup, rules=rules)
     for table in pit.tables.values():

@@ -1,6 +1,5 @@
 """The whole party at once, for those who ask: who sits where, and every list of standings."""
 
-from upcard_protocol.chips import signed
 from upcard_protocol.messages import Party, PartyTable
 from upcard_protocol.view import MatchView, Standing
 from upcard_server.pit.commentary import out_news, race_view, tournament_view
@@ -34,7 +33,7 @@ def news_between(before: Party, after: Party) -> tuple[str, ...]:
         return (out_news(out),) if out and before.tournament else ()
     news, old, new = [], _leader(before), _leader(after)
     if new and before.evening and (old is None or old.name != new.name):
-        news.append(f"{new.name} takes the lead, with {signed(new.score)}.")
+        news.append(f"{new.name} takes the lead, with {new.score:+,}.")
     # The first of each kind has beaten nothing.
     held = {best.title: best.text for best in before.highlights}
     beaten = (best for best in after.highlights if held.get(best.title, best.text) != best.text)

@@ -381,3 +381,10 @@ def test_a_no_from_somebody_who_has_gone_does_not_speak_for_the_next_to_come(com
     room.wait(60)
     room.join(comes)
     assert len(room.told(MatchStarted)) == 2
+
+
+def test_new_rules_on_the_podium_leave_the_vote_open():
+    room = Room("ada bob", match=1)
+    room.play()
+    room.control(SetRules(PRESETS["classic"]))
+    assert (room.view.phase, room.asked) == ("podium", {"ada": "rematch", "bob": "rematch"})
