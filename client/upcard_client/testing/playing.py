@@ -29,7 +29,6 @@ SECONDS_FOR_OTHERS = 10.0
 SECONDS_IN_TRANSIT = 0.2
 """Some systems deliver over loopback a moment after the send has returned."""
 
-
 _Records = dict[tuple[int, int, str], RoundRecord]
 """By a tournament's stage, the round and the table, which is the order that they are given in."""
 
@@ -132,6 +131,8 @@ class Play:
         finally:
             self._loop.call(self._connections.aclose())
         records = [record for _, record in sorted(self._records.items())]
+        if not records:
+            raise PlayError(_explained(self._seats[0], "was dealt no round"))
         for seat in self._seats:
             if isinstance(seat.script, Answers) and seat.script.left:
                 name, left = seat.table.name, list(seat.script.left)

@@ -162,6 +162,8 @@ def test_a_tournament_goes_on_without_those_who_are_out(blackjack):
     played = server.play(*["dealer"] * 5, rounds=None)
     assert [record.tournament.stage for record in played] == [1, 1, 2]
     assert json.loads(server.admin("standings", "--json"))["tournament"]["finished"]
+    with pytest.raises(PlayError, match="was dealt no round"):
+        server.play("dealer")
 
 
 def test_a_bet_of_0_misses_a_round_unless_nobody_else_plays(blackjack, tmp_path):
