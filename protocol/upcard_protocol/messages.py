@@ -29,8 +29,6 @@ class Welcome(Tagged, frozen=True):
     """The hello or the rename was accepted, under this name."""
 
     name: str
-    ending: Ending | None = None
-    """How our last evening ended, if the host has closed it and we have not joined since."""
 
 
 class Joined(Tagged, frozen=True):

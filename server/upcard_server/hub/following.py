@@ -11,6 +11,7 @@ from upcard_protocol.commands import Join
 from upcard_protocol.messages import Party
 from upcard_server.hub.frame import Frame
 from upcard_server.hub.guest import Guest
+from upcard_server.hub.listings import Listings
 from upcard_server.hub.lobby import Lobby
 from upcard_server.hub.outbox import Outbox
 from upcard_server.hub.room import Room
@@ -40,9 +41,14 @@ class Followers:
     """Call `beat` once a second. It sends each the party, and takes them to where the play is."""
 
     def __init__(
-        self, lobby: Lobby, outbox: Outbox, bring: Callable[[Guest, Room, Join], None]
+        self,
+        lobby: Lobby,
+        listings: Listings,
+        outbox: Outbox,
+        bring: Callable[[Guest, Room, Join], None],
     ) -> None:
         self._lobby = lobby
+        self._listings = listings
         self._outbox = outbox
         self._bring = bring
         self._visits: dict[Guest, _Visit] = {}
@@ -53,7 +59,7 @@ class Followers:
         before = self._visits.get(guest)
         self._visits[guest] = _Visit(room, now, room.table.dealer.rounds_played)
         if before is None or before.room.pit is not room.pit:
-            party, frame = self._lobby.party_of(room.pit)
+            party, frame = self._listings.party(room.pit)
             self._told.setdefault(room.pit, party)
             self._outbox.reply(guest.link, frame)
 
@@ -76,7 +82,7 @@ class Followers:
         links = defaultdict(list)
         for guest, visit in self._visits.items():
             links[visit.room.pit].append(guest.link)
-        told, self._told = self._told, {pit: self._lobby.party_of(pit)[0] for pit in links}
+        told, self._told = self._told, {pit: self._listings.party(pit)[0] for pit in links}
         for pit, party in self._told.items():
             if (before := told.get(pit)) != party:
                 frame = Frame(replace(party, news=news_between(before, party) if before else ()))

@@ -22,6 +22,7 @@ from upcard_server.hub.frame import Frame
 from upcard_server.hub.guest import Guest
 from upcard_server.hub.hints import Hints
 from upcard_server.hub.interfaces import Clock, Commit, Offload
+from upcard_server.hub.listings import Listings
 from upcard_server.hub.lobby import Lobby
 from upcard_server.hub.outbox import Outbox
 from upcard_server.hub.passes import Passes
@@ -82,7 +83,8 @@ class Hub:
         self.endings: dict[PersonId, Ending] = {}
         """For everybody whose evening the host has closed, until they join again."""
         self.lobby = Lobby(config, saved, self.names, clock, self.guests, self._new_room)
-        self.followers = Followers(self.lobby, self.outbox, self.bring)
+        self.listings = Listings(self.lobby, config.guests_open_tables, clock)
+        self.followers = Followers(self.lobby, self.listings, self.outbox, self.bring)
         self._heartbeat = clock.call_later(HEARTBEAT_SECONDS, self._beat)
 
     def bring(self, guest: Guest, room: Room, join: Join) -> None:
@@ -135,11 +137,11 @@ class Hub:
         recent = room.recent_rounds(guest.person) if room else ()
         ending, returns = None, self.stopping and self._will_return
         if code == Code.CLOSED and message != OUT_OF_ORDER:
-            ending = self.ending_for(guest.person)
+            ending = self._ending_for(guest.person)
             message += f" {_KEPT if self.greeting.stores_rounds else _NOT_KEPT}"
         self.outbox.hang_up(guest.link, Goodbye(code, message, recent, returns, ending))
 
-    def ending_for(self, person: PersonId) -> Ending | None:
+    def _ending_for(self, person: PersonId) -> Ending | None:
         ending = self.endings.get(person)
         if ending and len(ending.standings) > MAX_STANDINGS_IN_ENDING:
             name, rest = self.names[person], ending.standings[MAX_STANDINGS_SHOWN:]

@@ -83,4 +83,4 @@ def _welcome(hub: Hub, guest: Guest, person: PersonId) -> None:
     guest.person = person
     hub.guests[person] = guest
     log.info("%s connected from %s", name, guest.link.address)
-    hub.outbox.reply(guest.link, Welcome(name, hub.ending_for(person)))
+    hub.outbox.reply(guest.link, Welcome(name))

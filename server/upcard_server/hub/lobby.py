@@ -6,31 +6,23 @@ import logging
 import re
 from collections.abc import Callable, Mapping
 
-from upcard_protocol.messages import Party, Tables
 from upcard_protocol.refusals import Code, Refusal
 from upcard_protocol.rule_checks import RulesError, preset
-from upcard_protocol.rules import PRESET_BLURBS
 from upcard_protocol.text import name_key
 from upcard_server.game.round import PersonId
 from upcard_server.hub.config import Config
-from upcard_server.hub.frame import Frame
 from upcard_server.hub.guest import Guest
 from upcard_server.hub.interfaces import Clock
+from upcard_server.hub.merging import Merges
 from upcard_server.hub.room import Room
 from upcard_server.pit import copies
 from upcard_server.pit.pit import Pit
-from upcard_server.pit.report import party_of
 from upcard_server.pit.saved import SavedPit, Setup
 from upcard_server.store.database import StoreError
 from upcard_server.store.loading import Saved
 from upcard_server.table.names import Names
 from upcard_server.table.settings import Environment, Pacing
 from upcard_server.table.table import Table
-
-MAX_TABLES_LISTED_AFRESH = 100
-MAX_PLAYERS_LISTED_AFRESH = 100
-LISTING_SECONDS = 1.0
-"""A longer lobby or party is listed at most this often, so that asking cannot hold up play."""
 
 log = logging.getLogger(__name__)
 
@@ -55,13 +47,10 @@ class Lobby:
         self._out_of_order: set[str] = set()
         self._openers: dict[str, bytes] = {}
         """Each open table that is not the host's, and its opener's token hash if that is known."""
-        self._to_merge: dict[Pit, Pit] = {}
-        """Each pit that the host has made a copy of another, and that other."""
+        self._merges = Merges()
         self._spellings: dict[str, str] = {}
         self._last_tables: dict[PersonId, str] = {}
         """Where each person last went. Nobody has a place anywhere else."""
-        self._listing: tuple[float, Frame | None] = (0.0, None)
-        self._parties: dict[Pit, tuple[float, Party, Frame]] = {}
         self._empty_since: dict[str, float] = {}
         self._guests = guests
         self._config = config
@@ -106,25 +95,6 @@ class Lobby:
                 room.connect(person, guest.link)
         for table in woken:
             self.all_rooms[table.name].act(table.tick)
-
-    def party_of(self, pit: Pit) -> tuple[Party, Frame]:
-        now, made = self._clock.now(), self._parties.get(pit)
-        is_short = len(pit.bank.accounts) + pit.copies <= MAX_PLAYERS_LISTED_AFRESH
-        if made is None or is_short or now - made[0] >= LISTING_SECONDS / 2:
-            party = party_of(pit)
-            made = self._parties[pit] = now, party, Frame(party)
-        return made[1:]
-
-    def listing(self) -> Frame:
-        now = self._clock.now()
-        made_at, frame = self._listing
-        is_short = len(self.rooms) <= MAX_TABLES_LISTED_AFRESH
-        if frame is None or is_short or now - made_at >= LISTING_SECONDS:
-            summaries = tuple(room.table.summary() for room in self.rooms.values())
-            may_open = self._config.guests_open_tables
-            frame = Frame(Tables(summaries, may_open, PRESET_BLURBS if may_open else {}))
-            self._listing = now, frame
-        return frame
 
     def named(self, name: str) -> Room:
         """The open table of this name, in any letter case."""
@@ -212,10 +182,7 @@ class Lobby:
         """Keep a pit's tables closed until the server restarts. Returns their rooms."""
         tables = list(self.pits.pop(pit).tables) if pit in self.pits else []
         self._out_of_order.update(tables)
-        for other, into in list(self._to_merge.items()):
-            if pit in (other.name, into.name):
-                del self._to_merge[other]
-                other.awaits_merge = into.awaits_merge = False
+        self._merges.cancel(pit)
         for name in tables:
             self._openers.pop(name, None)
             self.rooms.pop(name, None)
@@ -235,7 +202,7 @@ class Lobby:
             pit = self.pits.get(own) or self._open_pit(own, setup, saved.pits.get(own))
             self._open_room(self.all_rooms.get(name) or self._add_room(pit, pit.table(name)))
             if (first := pit_names[config.copies.get(name, name)]) != own:
-                self._to_merge[pit] = self.pits[first]
+                self._merges.plan(pit, self.pits[first])
         for name in sorted(saved.pit_of.keys() - config.tables.keys() - self.pits.keys()):
             first = re.sub("-[0-9]+$", "", name)
             if saved.pit_of[name] == name and first in config.tables and first in saved.pits:
@@ -247,7 +214,7 @@ class Lobby:
             stored = self._saved.pits.get(name) or self._load_pit(name)
             is_copy = stored and stored.snapshot.configured == first.snapshot.configured
             if stored and is_copy and not stored.snapshot.opened_by_guest:
-                self._to_merge[self._open_pit(name, into.configured, stored)] = into
+                self._merges.plan(self._open_pit(name, into.configured, stored), into)
 
     def _close_empty_copies(self, now: float) -> None:
         """Close each copy that the party opened, once nobody has had a place at it for a while."""
@@ -264,21 +231,10 @@ class Lobby:
                 room.act(room.table.tick)
 
     def _merge_copies(self) -> None:
-        """A table that was played alone keeps its chips apart until no round or match is on."""
-        if not self._to_merge:
-            return
-        for other, pit in list(self._to_merge.items()):
-            if other.is_at_rest and pit.is_at_rest and pit not in self._to_merge:
-                del self._to_merge[other], self.pits[other.name]
-                for each in (pit, other):
-                    each.begin_evening_if_due(self._clock.wall())
-                for name in other.tables:
-                    self.all_rooms[name].pit = pit
-                pit.absorb(other)
-                self._to_merge |= {a: pit for a, into in self._to_merge.items() if into is other}
-        waiting = {*self._to_merge, *self._to_merge.values()}
-        for pit in self.pits.values():
-            pit.awaits_merge = pit in waiting
+        for other, pit in self._merges.carry_out(self._clock.wall()):
+            del self.pits[other.name]
+            for name in other.tables:
+                self.all_rooms[name].pit = pit
             self.catch_up(pit)
 
     def _open_room(self, room: Room) -> None:

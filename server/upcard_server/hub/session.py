@@ -132,7 +132,7 @@ class Session:
                 self._person()
                 joining.open_table(hub, guest, command)
             case GetParty():
-                hub.outbox.reply(guest.link, hub.lobby.party_of(self._room().pit)[1])
+                hub.outbox.reply(guest.link, hub.listings.party(self._room().pit)[1])
             case PickChampion(name):
                 room, choice = self._room(), hub.people.called(name) or robot_called(name)
                 room.act(lambda _: director.pick(room.pit, guest.person, choice))
@@ -153,7 +153,7 @@ class Session:
                 due = topics_due(view.seat_of(hub.names[guest.person]), view)
                 self._reply(Lessons(lessons_at(view), due, house_rules(view.rules)))
             case ListTables():
-                hub.outbox.reply(guest.link, hub.lobby.listing())
+                hub.outbox.reply(guest.link, hub.listings.tables())
             case Admin():
                 wrong = Refused(Code.FORBIDDEN, "Only the host can do that.")
                 if self._check_secret(command, lambda: hub.passes.admits(command.key), wrong):

@@ -159,8 +159,7 @@ async def test_closing_gives_everybody_one_ending_even_if_they_were_away():
         await rig.control(Close())
         ending = (await ada.next(Goodbye)).ending
         assert {line.name for line in ending.standings} == {"ada", "bo"}
-        bo = await rig.dial()
-        assert (await bo.hello("bo")).ending == ending
+        bo = await rig.guest("bo")
         await bo.send(Join("casino-2", since=1))
         assert (await bo.next(Goodbye)).ending == ending
         tv = await rig.guest("tv")
