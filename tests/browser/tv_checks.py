@@ -26,7 +26,7 @@ _FAULTS = """() => {
     const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2
         && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 2;
     const [panels, screen] = [all(".invitation, .board"), box(document.querySelector("main"))];
-    for (const words of all(".name, .score, .chance, .folio, .status, .headline > *, h1")) {
+    for (const words of all(".name, .score, .chance, .page-number, .status, .headline > *, h1")) {
         const frame = words.closest("li, .plate, .board, .scene, .felt, main");
         const isCut = words.scrollWidth > words.clientWidth + 1 && !words.matches(".sparks");
         if (isCut || !isWithin(box(words), box(frame)) || !isWithin(box(words), screen)) {

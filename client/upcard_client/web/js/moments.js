@@ -13,19 +13,19 @@ const BIG_WIN = 0.1;
 /** When several things happen at once, the first of these is shown. */
 const KINDS = ["blackjack", "big-win", "dealer-bust", "bust", "shuffle"];
 /** No paced table ends this many rounds in this time. */
-const BLUR = { rounds: 10, seconds: 8 };
+const TOO_FAST = { rounds: 10, seconds: 8 };
 
 export class Moments {
   /** @type {(Moment & { at: number }) | null} */
   #latest = null;
   /** When the last few rounds ended, by the server's clock: a slow TV may lag. @type {number[]} */
   #ends = [];
-  #blurUntil = 0;
+  #tooFastUntil = 0;
   #table = "";
 
   /** Whether rounds are going by too fast to watch. */
-  get isBlur() {
-    return performance.now() < this.#blurUntil;
+  get isTooFast() {
+    return performance.now() < this.#tooFastUntil;
   }
 
   get current() {
@@ -38,7 +38,7 @@ export class Moments {
    */
   watch(table, events) {
     for (const { type } of events) if (type === "round_ended") this.#timeRound(table.now);
-    // The next move or deal gets its own moment, and another table has its own story.
+    // A headline ends early at the next move or deal, or when the TV goes to another table.
     const hasMovedOn = events.some(
       (event) =>
         event.type === "round_started" || (event.type === "answered" && event.kind === "move"),
@@ -56,9 +56,9 @@ export class Moments {
 
   /** @param {number} now */
   #timeRound(now) {
-    this.#ends = [...this.#ends, now].slice(-BLUR.rounds);
-    const took = now - (this.#ends.at(-BLUR.rounds) ?? -Infinity);
-    if (took < BLUR.seconds) this.#blurUntil = performance.now() + BLUR.seconds * 1000;
+    this.#ends = [...this.#ends, now].slice(-TOO_FAST.rounds);
+    const took = now - (this.#ends.at(-TOO_FAST.rounds) ?? -Infinity);
+    if (took < TOO_FAST.seconds) this.#tooFastUntil = performance.now() + TOO_FAST.seconds * 1000;
   }
 }
 

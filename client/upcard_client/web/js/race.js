@@ -2,7 +2,12 @@
 
 import { amount } from "./words.js";
 
-/** @import { RaceView, TableView } from "./protocol.js" */
+/** @import { Party, RaceView, TableView } from "./protocol.js" */
+
+/** @param {Party | null} party */
+export function racesIn(party) {
+  return party?.tables.flatMap(({ race }) => race ?? []) ?? [];
+}
 
 /**
  * Whether a contender is playing on, has gone through or is out. Nothing for anybody else.
@@ -14,6 +19,15 @@ export function fateOf(race, name) {
   if (!race || index < 0) return undefined;
   if (!race.hands_left) return index < race.advance ? "through" : "out";
   return race.contenders[index]?.out ? "out" : "playing";
+}
+
+/**
+ * @param {RaceView | undefined} race
+ * @param {string} name
+ */
+export function isStillIn(race, name) {
+  const fate = fateOf(race, name);
+  return fate === "playing" || fate === "through";
 }
 
 /**
@@ -32,7 +46,7 @@ export function bettingSoFar({ seats }, { button, sealed }, me) {
 }
 
 /**
- * `through`, `out` or `champion`, once it is settled. The other finalists are spared their word.
+ * `through`, `out` or `champion`, once it is settled. Those who lose the final get no stamp.
  * @param {RaceView | undefined} race
  * @param {string} name
  * @param {boolean} [isFinal]

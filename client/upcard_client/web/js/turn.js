@@ -39,7 +39,7 @@ export class Turn {
     return this.question && this.#keyOf(this.question.id);
   }
 
-  /** Our choice made ahead, or our sealed bet. No state has it, since the table shares those. */
+  /** Our choice made ahead, or our sealed bet. It is a secret, so the table's state lacks it. */
   get chosen() {
     const isSealed = this.#session.seat?.decided && !this.#offer;
     return isSealed || (this.isAhead && this.#isAnswered) ? this.#given?.choice : undefined;

@@ -72,11 +72,11 @@ async function fetchAddress() {
 
 session.onchange = (events) => {
   if (session.table) moments.watch(session.table, events);
-  // The goodbye is forgotten when the TV joins again, a moment before the party tells the same.
+  // Joining again clears the goodbye just before the next party comes, so the ending would blink.
   if (session.party && session.goodbye?.ending) session.party.ending = session.goodbye.ending;
   news.hear([...session.notices, ...(session.party?.news ?? [])]);
   // At instant pace, states come far faster than a TV can draw them.
-  if (!moments.isBlur) draw();
+  if (!moments.isTooFast) draw();
 };
 setInterval(draw, TICK_MS);
 setInterval(fetchAddress, ADDRESS_MS);

@@ -100,9 +100,9 @@ export function roundOf({ match, round, phase }) {
  * @param {string} [unit]
  */
 export function finish({ place, score }, unit) {
+  if (!place) return "You played under half of the rounds, so you have no place.";
   const size = unit === "hands" ? counted(Math.abs(score), "hand") : amount(Math.abs(score));
   const net = score ? `${score > 0 ? "up" : "down"} ${size}` : "all square";
-  if (!place) return "You played under half of the rounds, so you have no place.";
   return `You finished ${ordinal(place)}, ${net}.`;
 }
 

@@ -1,7 +1,7 @@
 // The panel of tables: who sits where in the party, the server's other tables, and new ones.
 
 import { h } from "../dom.js";
-import { fateOf } from "../race.js";
+import { isStillIn } from "../race.js";
 import { counted, seatsAt } from "../words.js";
 import { action, button, row } from "./controls.js";
 import { withNames } from "./names.js";
@@ -16,7 +16,7 @@ export function lobbyOf(app, table) {
   const { view } = table;
   const { tables = [], presets = {}, may_open } = session.lobby ?? {};
   const copies = session.party?.tables ?? [];
-  const mayLeave = (fateOf(table.race, session.name) ?? "out") === "out";
+  const mayLeave = !isStillIn(table.race, session.name);
   /** @type {(verb: string, what: string, go: () => void) => Child} */
   const going = (verb, what, go) => mayLeave && action(verb, what, () => app.leaveSeat(go));
   /** @type {(name: string, verb: string | false) => Child[]} */

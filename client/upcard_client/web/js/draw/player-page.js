@@ -106,7 +106,7 @@ function bar(app, table) {
 }
 
 /**
- * `3rd of 40 · +25`. At a single table the field is in plain sight.
+ * `3rd of 40 · +25`. The `of 40` is only for a party of several tables.
  * @param {import("../table.js").Table} table
  * @param {string} me
  */

@@ -5,7 +5,8 @@ import { counted, measureOf, ordinal, signed } from "../words.js";
 import { avatar, nameOf } from "./names.js";
 import { sparks } from "./seat.js";
 
-/** @import { Ending, Standing } from "../protocol.js" */
+/** @import { Children } from "../dom.js" */
+/** @import { Ending, Highlight, Standing } from "../protocol.js" */
 
 /**
  * @param {Standing[]} standings
@@ -25,9 +26,34 @@ export function standingsOf(standings, me, isMatch) {
         {},
         [robot && "bot", rebuys && counted(rebuys, "rebuy")].filter(Boolean).join(", "),
       ),
-      h("span.score", { is: { up: score > 0, down: score < 0 } }, signed(score)),
+      scoreOf(score),
     );
   return h("ol.standings", {}, standings.map(row));
+}
+
+/** @param {number} score */
+export function scoreOf(score) {
+  return h("span.score", { is: { up: score > 0, down: score < 0 } }, signed(score));
+}
+
+/** @param {Highlight[]} highlights */
+export function highlightsOf(highlights) {
+  const cards = highlights.map(({ title, name, text }) =>
+    h("li", {}, h("small", {}, title), nameOf(name), h("span", {}, text)),
+  );
+  return h("ul.highlights", {}, cards);
+}
+
+/**
+ * One step of a podium, as high as its place.
+ * @param {number} place
+ * @param {Children} who
+ * @param {string} net
+ * @param {object} [props]
+ */
+export function stepOf(place, who, net, props) {
+  const step = h("div.step", {}, h("b", {}, ordinal(place)), h("span", {}, net));
+  return h("li", { ...props, "data-place": place }, who, step, place === 1 && sparks());
 }
 
 /**
@@ -37,20 +63,6 @@ export function standingsOf(standings, me, isMatch) {
  */
 function hasPlace({ place, robot }, isMatch) {
   return place > 0 && (isMatch || !robot);
-}
-
-/** Steps as high as their places. @param {Standing[]} standings */
-function podiumOf(standings) {
-  const step = (/** @type {Standing} */ { place, name, score }) =>
-    h(
-      "li",
-      { "data-place": place },
-      avatar(name),
-      nameOf(name),
-      h("div.step", {}, h("b", {}, ordinal(place)), h("span", {}, signed(score))),
-      place === 1 && sparks(),
-    );
-  return h("ol.podium", {}, standings.map(step));
 }
 
 /**
@@ -63,15 +75,15 @@ export function resultsOf({ standings, highlights = [], unit, other_standings },
   const best = standings.filter((standing) => hasPlace(standing, isMatch)).slice(0, 3);
   const rest = standings.filter((standing) => !best.includes(standing));
   const heading = (/** @type {string} */ unit) => h("p.label", {}, `By ${measureOf(unit)}`);
-  const cards = highlights.map(({ title, name, text }) =>
-    h("li", {}, h("small", {}, title), nameOf(name), h("span", {}, text)),
+  const steps = best.map(({ place, name, score }) =>
+    stepOf(place, [avatar(name), nameOf(name)], signed(score)),
   );
   return h(
     "div.results",
     {},
-    best.length > 0 && podiumOf(best),
+    best.length > 0 && h("ol.podium", {}, steps),
     (unit === "hands" || other_standings) && heading(unit ?? "chips"),
-    cards.length > 0 && h("ul.highlights", {}, cards),
+    highlights.length > 0 && highlightsOf(highlights),
     rest.length > 0 && standingsOf(rest, me, isMatch),
     other_standings && [
       heading(unit === "hands" ? "chips" : "hands"),

@@ -26,8 +26,8 @@ export function seatOf(table, seat, { mine, staking, bend = 0, chance }) {
   const turnedOver = seat.hands?.every(({ cards }) => !cards) ? seat.hands[0]?.bet : undefined;
   const bet = staking ?? seat.bet ?? turnedOver;
   const sealed = table.race?.sealed && table.view.phase === "betting" && seat.decided;
-  // A person's new bet clears their last hands away. A bot bets too soon for anyone to see them.
-  // In a tournament its bet matters more than they do.
+  // A new bet clears the seat's last hands away. A bot bets at once, so its hands stay on show,
+  // except in a tournament, where the others need to see its bet.
   const cleared = table.betweenRounds && bet !== undefined && (!seat.robot || table.race);
   const hands = cleared || sealed || turnedOver ? [] : (seat.hands ?? []);
   const stamp = stampOf(table.race, seat.name, table.isFinal);

@@ -1,7 +1,7 @@
 // A tournament on the player's page: each table's race, picking a champion, and the ceremony.
 
 import { h } from "../dom.js";
-import { fateOf } from "../race.js";
+import { fateOf, isStillIn, racesIn } from "../race.js";
 import { amount, listed, ordinal } from "../words.js";
 import { action, row } from "./controls.js";
 import { avatar, nameOf, withNames } from "./names.js";
@@ -13,13 +13,13 @@ import { pickButton } from "./waiting.js";
 
 /** The tournament's part of the scores, with this table's race first. @type {Part} */
 export function racesOf(app, { view: { tournament, name: here }, race }) {
-  const { name } = app.session;
+  const { name, party } = app.session;
   if (!tournament) return null;
   if (tournament.champion) return [h("h3", {}, "The tournament"), placings(app)];
-  // Beside a laptop's felt the scores are always on show, but the party is not kept up to date.
+  // A laptop always shows the scores, but the other tables are fetched only while the panel is open.
   const elsewhere =
-    app.panel === "scores" ? racesIn(app).filter(({ table }) => table !== here) : [];
-  const mayPick = tournament.may_pick && !isStillIn(app, race);
+    app.panel === "scores" ? racesIn(party).filter(({ table }) => table !== here) : [];
+  const mayPick = tournament.may_pick && !isStillIn(race, name);
   return [
     h("p.rule", {}, tournament.headline),
     mayPick && pickButton(app),
@@ -33,9 +33,9 @@ export function racesOf(app, { view: { tournament, name: here }, race }) {
 /** @type {Part} */
 export function candidatesOf(app, { view }) {
   if (!view.tournament?.may_pick) return h("p.quiet", {}, "The picks are closed.");
-  const candidates = racesIn(app).flatMap((race) =>
+  const candidates = racesIn(app.session.party).flatMap((race) =>
     race.contenders
-      .filter(({ name }) => fateOf(race, name) !== "out")
+      .filter(({ name }) => isStillIn(race, name))
       .map(({ name, chips }) =>
         row(
           name,
@@ -77,19 +77,6 @@ export function ceremonyOf(app, { view: { tournament } }) {
     mine && h("p", {}, `You finished ${ordinal(mine.place)} of ${standings.length}.`),
     h("div.results", {}, placings(app)),
   ];
-}
-
-/** @param {App} app */
-function racesIn({ session }) {
-  return session.party?.tables.flatMap(({ race }) => race ?? []) ?? [];
-}
-
-/**
- * @param {App} app
- * @param {RaceView} [race]
- */
-function isStillIn({ session }, race) {
-  return (fateOf(race, session.name) ?? "out") !== "out";
 }
 
 /**

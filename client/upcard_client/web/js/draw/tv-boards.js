@@ -1,8 +1,9 @@
 // The TV's lists of standings. Nobody can scroll one, so it turns its own pages.
 
 import { h } from "../dom.js";
-import { counted, measureOf, roundOf, signed } from "../words.js";
-import { nameOf, withNames } from "./names.js";
+import { counted, measureOf, roundOf } from "../words.js";
+import { avatar, nameOf, withNames } from "./names.js";
+import { scoreOf } from "./scores.js";
 import { someOf } from "./tv-felt.js";
 
 /** @import { Standing } from "../protocol.js" */
@@ -35,8 +36,9 @@ export function pagesOf(items, size) {
  */
 export function turnTo(pages, turn) {
   const index = turn % pages.length;
-  const folio = pages.length > 1 && h("p.folio", {}, `Page ${index + 1} of ${pages.length}`);
-  return { page: /** @type {T} */ (pages[index]), folio };
+  const pageNumber =
+    pages.length > 1 && h("p.page-number", {}, `Page ${index + 1} of ${pages.length}`);
+  return { page: /** @type {T} */ (pages[index]), pageNumber };
 }
 
 /**
@@ -59,10 +61,15 @@ export function ranks(rows, marked = []) {
       { key: name, is: { marked: marked.includes(name), first: place === 1 } },
       h("span.place", {}, place ? String(place) : "–"),
       nameOf(name),
-      score !== undefined &&
-        h("span.score", { is: { up: score > 0, down: score < 0 } }, signed(score)),
+      score !== undefined && scoreOf(score),
     );
   return h("ol.ranks", {}, rows.map(row));
+}
+
+/** Names with their avatars, and no places. @param {string[]} names */
+export function rollOf(names) {
+  const items = names.map((name) => h("li", { key: name }, avatar(name), nameOf(name)));
+  return h("ul.entrants", {}, items);
 }
 
 /** Beside the felt. The leaders stay, and the others take turns below them. @type {Scene} */
@@ -70,7 +77,10 @@ export function leaderboard(show, table) {
   const { view } = table;
   const { standings, about } = contestOf(show, table);
   const pinned = standings.length > ROWS.side ? LEADERS : 0;
-  const { page, folio } = turnTo(pagesOf(standings.slice(pinned), ROWS.side - pinned), show.turn);
+  const { page, pageNumber } = turnTo(
+    pagesOf(standings.slice(pinned), ROWS.side - pinned),
+    show.turn,
+  );
   const onShow = (view.copies ?? 1) > 1 ? table.names : [];
   const queue = show.session.party?.tables.flatMap(({ queue = [] }) => queue) ?? view.queue ?? [];
   return h(
@@ -84,14 +94,14 @@ export function leaderboard(show, table) {
     pinned > 0 && h("div.leaders", {}, ranks(standings.slice(0, pinned), onShow)),
     ranks(page, onShow),
     queue.length > 0 && h("p.quiet", {}, withNames(`Next up: ${someOf(queue)}`, queue)),
-    folio,
+    pageNumber,
   );
 }
 
 /** In place of the felt, while rounds go by too fast to watch. @type {Scene} */
 export function liveLeaderboard(show, table) {
   const { standings, about, match } = contestOf(show, table);
-  const { page, folio } = turnTo(pagesOf(standings, ROWS.live * LIVE_COLUMNS), show.turn);
+  const { page, pageNumber } = turnTo(pagesOf(standings, ROWS.live * LIVE_COLUMNS), show.turn);
   const columns = pagesOf(page, ROWS.live);
   return h(
     "section.scene.live",
@@ -104,7 +114,7 @@ export function liveLeaderboard(show, table) {
       {},
       columns.map((column) => ranks(column)),
     ),
-    folio,
+    pageNumber,
   );
 }
 

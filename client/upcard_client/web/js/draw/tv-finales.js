@@ -1,10 +1,11 @@
 // The TV's three ceremonies: a match's podium, the evening's ending, and a tournament's champion.
 
 import { h } from "../dom.js";
-import { capitalized, counted, measureOf, ordinal, signed } from "../words.js";
+import { capitalized, counted, measureOf, signed } from "../words.js";
 import { avatar, nameOf, withNames } from "./names.js";
+import { highlightsOf, stepOf } from "./scores.js";
 import { sparks } from "./seat.js";
-import { pagesOf, ROWS, ranks, turnTo, withBotsUnplaced } from "./tv-boards.js";
+import { pagesOf, ROWS, ranks, rollOf, turnTo, withBotsUnplaced } from "./tv-boards.js";
 import { someOf } from "./tv-felt.js";
 
 /** @import { Children } from "../dom.js" */
@@ -29,12 +30,12 @@ export function podium({ session: { party }, turn }, { view, unit }) {
     ? ["The host has paused the table"]
     : [prompt, voters.length > 0 && `Waiting for ${someOf(voters)}`];
   return [
-    stage(
+    finale(
       "The match is over",
       steps(standings, unit),
       status.map((line) => line && h("p.status", {}, withNames(line, voters))),
     ),
-    sideboard([{ title: "The match", unit, rows: standings }], turn),
+    standingsBoard([{ title: "The match", unit, rows: standings }], turn),
   ];
 }
 
@@ -44,16 +45,13 @@ export function ending({ session: { goodbye, party }, turn }) {
   const { standings = [], highlights = [], unit = "chips", other_standings = [] } = last ?? {};
   const rows = withBotsUnplaced(standings);
   const other = unit === "hands" ? "chips" : "hands";
-  const cards = highlights.map(({ title, name, text }) =>
-    h("li", {}, h("small", {}, title), nameOf(name), h("span", {}, text)),
-  );
   const lists = [
     { title: "The evening", unit, rows },
     { title: "Other rounds", unit: other, rows: withBotsUnplaced(other_standings) },
   ];
   return [
-    stage("That’s the evening", steps(rows, unit), h("ul.highlights", {}, cards)),
-    sideboard(lists, turn),
+    finale("That’s the evening", steps(rows, unit), highlightsOf(highlights)),
+    standingsBoard(lists, turn),
   ];
 }
 
@@ -62,7 +60,6 @@ export function champion({ session: { party }, turn }, { view }) {
   const { champion: name = "", backers = [] } = view.tournament ?? {};
   const { page } = turnTo(pagesOf(backers, BACKERS_ON_A_PAGE), turn);
   const cup = h("svg.cup", { viewBox: "0 0 100 96", "aria-hidden": "true" }, h("path", { d: CUP }));
-  const backer = (/** @type {string} */ fan) => h("li", { key: fan }, avatar(fan), nameOf(fan));
   const flakes = Array.from({ length: CONFETTI }, (_, index) =>
     h("i", {
       "--across": index / CONFETTI,
@@ -72,13 +69,13 @@ export function champion({ session: { party }, turn }, { view }) {
   );
   const isMany = backers.length > page.length;
   return [
-    stage("The champion", h("div.crowned", {}, cup, nameOf(name), sparks()), [
+    finale("The champion", h("div.crowned", {}, cup, nameOf(name), sparks()), [
       backers.length > 0 &&
         h("p.status", {}, isMany ? `Picked by ${counted(backers.length, "guest")}` : "Picked by"),
-      h("ul.entrants", {}, page.map(backer)),
+      rollOf(page),
       h("div.confetti", { "aria-hidden": "true" }, flakes),
     ]),
-    sideboard([{ title: "Final standings", rows: party?.results?.standings ?? [] }], turn),
+    standingsBoard([{ title: "Final standings", rows: party?.results?.standings ?? [] }], turn),
   ];
 }
 
@@ -86,7 +83,7 @@ export function champion({ session: { party }, turn }, { view }) {
  * @param {string} title
  * @param {Children[]} parts
  */
-function stage(title, ...parts) {
+function finale(title, ...parts) {
   return h("section.scene.finale", { key: title }, h("h1", {}, title), ...parts);
 }
 
@@ -103,14 +100,9 @@ function steps(standings, unit) {
     const names = tied.map((standing) => nameOf(standing.name));
     const net =
       signed(score) + (unit === "hands" ? ` hand${Math.abs(score) === 1 ? "" : "s"}` : "");
-    return h(
-      "li",
-      { key: place, "data-place": place, is: { tied: tied.length > 1 } },
-      tied.length === 1 && avatar(name),
-      tied.length > NAMES_ON_A_STEP ? h("b", {}, `${tied.length} players`) : names,
-      h("div.step", {}, h("b", {}, ordinal(place)), h("span", {}, net)),
-      place === 1 && sparks(),
-    );
+    const who = tied.length > NAMES_ON_A_STEP ? [h("b", {}, `${tied.length} players`)] : names;
+    const props = { key: place, is: { tied: tied.length > 1 } };
+    return stepOf(place, [tied.length === 1 && avatar(name), ...who], net, props);
   };
   return h("ol.podium", {}, STEPS.map(step));
 }
@@ -120,18 +112,18 @@ function steps(standings, unit) {
  * @param {{ title: string, unit?: string, rows: Row[] }[]} lists
  * @param {number} turn
  */
-function sideboard(lists, turn) {
+function standingsBoard(lists, turn) {
   const pages = lists
     .filter(({ rows }) => rows.length)
     .flatMap((list) => pagesOf(list.rows, ROWS.side).map((rows) => ({ ...list, rows })));
   if (!pages.length) return null;
-  const { page, folio } = turnTo(pages, turn);
+  const { page, pageNumber } = turnTo(pages, turn);
   return h(
     "section.board",
     { "aria-label": "Scores", is: { tall: pages.some(({ rows }) => rows.length > ROWS.corner) } },
     h("h1", {}, page.title),
     page.unit && h("p.quiet", {}, capitalized(measureOf(page.unit))),
     ranks(page.rows),
-    folio,
+    pageNumber,
   );
 }

@@ -29,11 +29,11 @@ export function sceneOf({ table, party, goodbye }, moments) {
   // A hand that is on the table is seen to its end.
   const isInPlay = phase === "playing" || phase === "result";
   if (tournament?.champion && !(isInPlay && tournament.race)) return champion;
-  if (tournament?.stage && (phase === "waiting" || !tournament.race || moments.isBlur))
+  if (tournament?.stage && (phase === "waiting" || !tournament.race || moments.isTooFast))
     return allRaces;
   if (tournament && !tournament.stage && !isInPlay) return gathering;
   if (phase === "podium") return podium;
-  if (moments.isBlur) return liveLeaderboard;
+  if (moments.isTooFast) return liveLeaderboard;
   return seats.length ? play : welcome;
 }
 

@@ -1,12 +1,12 @@
 // A tournament on the TV: the gathering, the draw, and each table's race with its cut line.
 
 import { h } from "../dom.js";
-import { fateOf } from "../race.js";
+import { fateOf, racesIn } from "../race.js";
 import { amount, capitalized, counted } from "../words.js";
 import { avatar, nameOf } from "./names.js";
-import { pagesOf, turnTo } from "./tv-boards.js";
+import { pagesOf, rollOf, turnTo } from "./tv-boards.js";
 
-/** @import { Contender, Party, RaceView } from "../protocol.js" */
+/** @import { Contender, RaceView } from "../protocol.js" */
 /** @import { Scene } from "./tv-page.js" */
 
 const ENTRANTS_ON_A_PAGE = 30;
@@ -17,17 +17,15 @@ const LINES = 24;
 /** @type {Scene} */
 export function gathering({ session: { party }, turn }, { view, names }) {
   const entrants = party?.tables.flatMap(({ players = [], queue = [] }) => [...players, ...queue]);
-  const { page, folio } = turnTo(pagesOf(entrants ?? names, ENTRANTS_ON_A_PAGE), turn);
+  const { page, pageNumber } = turnTo(pagesOf(entrants ?? names, ENTRANTS_ON_A_PAGE), turn);
   const { hands = 0, headline } = view.tournament ?? {};
-  const entrant = (/** @type {string} */ name) =>
-    h("li", { key: name }, avatar(name), nameOf(name));
   return h(
     "section.scene.gathering",
     { "aria-label": "Tournament" },
     h("h1", {}, "Tournament"),
     h("p", {}, `${counted(hands, "hand")} a stage. The most chips go through.`),
-    h("ul.entrants", {}, page.map(entrant)),
-    folio,
+    rollOf(page),
+    pageNumber,
     h("p.status", {}, headline),
   );
 }
@@ -38,7 +36,7 @@ export function allRaces({ session: { party }, turn }, { view }) {
   // The party comes up to a second after the table's state, and may still be of the last stage.
   const races = party?.tournament?.stage === stage ? racesIn(party) : [];
   const isDraw = races.every(({ hands_left }) => hands_left === hands);
-  const { page, folio } = turnTo(pagesOf(races, RACES_ON_A_PAGE), turn);
+  const { page, pageNumber } = turnTo(pagesOf(races, RACES_ON_A_PAGE), turn);
   const title = isDraw ? `The draw for stage ${stage}` : `Stage ${stage}`;
   const columns = page.length > 3 ? Math.ceil(page.length / 2) : page.length;
   const invitation = may_pick && stage > 1 ? "Not in it? Pick a champion on your phone." : "";
@@ -49,7 +47,7 @@ export function allRaces({ session: { party }, turn }, { view }) {
     { key: stage, "aria-label": "Tournament" },
     h("h1", {}, tables === 1 ? "The final" : title),
     h("div.races", { "--columns": columns, is: { double: page.length > 3 } }, drawn),
-    folio,
+    pageNumber,
     h("p.status", {}, view.paused ? "The host has paused the tournament" : status),
   );
 }
@@ -60,9 +58,12 @@ export function raceBoard({ session: { party }, turn }, { view, race, isFinal })
   const others = racesIn(party).filter(({ table }) => table !== race.table);
   const room = LINES - race.contenders.length - 1;
   const longest = Math.max(1, ...others.map(({ contenders }) => contenders.length));
-  // If they do not all fit, they take turns, each cut short after the first who would go out.
+  // If they do not all fit, they take turns, each listed down to the first below the cut.
   const shown = others.length * (longest + 1) <= room ? longest : race.advance + 1;
-  const { page, folio } = turnTo(pagesOf(others, Math.floor((room - 1) / (shown + 1)) || 1), turn);
+  const { page, pageNumber } = turnTo(
+    pagesOf(others, Math.floor((room - 1) / (shown + 1)) || 1),
+    turn,
+  );
   const stage = isFinal ? "The final" : `Stage ${view.tournament?.stage}`;
   const [title = "", about] = race.hands_left ? (race.headline ?? "").split(": ") : [stage];
   return h(
@@ -72,13 +73,8 @@ export function raceBoard({ session: { party }, turn }, { view, race, isFinal })
     h("p.quiet", {}, capitalized(about ?? "finished")),
     raceOf(race, { isFinal }),
     (shown === longest ? others : page).map((other) => raceOf(other, { shown })),
-    shown < longest && folio,
+    shown < longest && pageNumber,
   );
-}
-
-/** @param {Party | null} party */
-function racesIn(party) {
-  return party?.tables.flatMap(({ race }) => race ?? []) ?? [];
 }
 
 /**

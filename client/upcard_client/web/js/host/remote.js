@@ -14,7 +14,7 @@ export class Remote {
   claims = [];
   /** The server's reply to the last control. */
   reply = { text: "", isRefusal: false };
-  /** The label of a drastic control that has been tapped once. */
+  /** A drastic control that has been tapped once, as JSON. */
   unconfirmed = "";
   /** Whether the server has taken our pass over this socket. */
   #isTrusted = false;
@@ -54,8 +54,8 @@ export class Remote {
     this.unconfirmed = "";
     if (this.#isTrusted) this.#send(control);
     else this.reply = { text: "Not sent: the server is out of reach just now.", isRefusal: true };
-    if (control.type === "close" && this.#isTrusted)
-      this.#app.open(null); // The ending comes next.
+    // The panel must not cover the evening's ending.
+    if (control.type === "close" && this.#isTrusted) this.#app.open(null);
     else this.#app.draw();
   }
 
