@@ -4,16 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from upcard_client.output.wording import ordinal
 from upcard_protocol.chips import signed
 from upcard_protocol.messages import Party
-from upcard_protocol.text import counted
+from upcard_protocol.text import counted, ordinal
 from upcard_protocol.view import Ending, Standing
 
 Board = tuple[str, Sequence[Standing]]
 """A list of standings, with its title."""
-
-_UNITS = {"chips": "chips", "hands": "hands won"}
 
 
 def place_of(standing: Standing) -> str:
@@ -90,4 +87,4 @@ def party_standings(party: Party) -> list[str]:
 
 
 def _unit(unit: str) -> str:
-    return _UNITS.get(unit, unit)
+    return "hands won" if unit == "hands" else unit

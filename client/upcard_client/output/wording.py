@@ -49,12 +49,6 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def ordinal(number: int) -> str:
-    """`1st`, `12th`, `23rd`."""
-    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
-    return f"{number}{endings.get(number % 10, 'th')}"
-
-
 def table_facts(table: TableSummary, party: Party | None = None) -> str:
     """`2/7 seats, 1 bot, 6 decks, pays 3:2`. The party's tables have names in place of rules."""
     facts = [f"{table.players}/{table.rules.seats} seats"]
