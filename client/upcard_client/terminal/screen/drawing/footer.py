@@ -5,15 +5,11 @@ from upcard_client.output.standings import place_words
 from upcard_client.output.wording import sentence
 from upcard_client.session.narration import sitting_out_words
 from upcard_client.session.questions import takes_number
-from upcard_client.session.race import (
-    button_words,
-    contender,
-    is_decided,
-)
+from upcard_client.session.race import button_words, contender, is_decided
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, first_that_fits, width_of
 from upcard_client.terminal.screen.drawing.offers import keys_on_offer
 from upcard_client.terminal.screen.drawing.scene import Scene
-from upcard_client.terminal.screen.drawing.seats import reasons_for, seat_net
+from upcard_client.terminal.screen.drawing.seat_labels import reasons_for, seat_net
 from upcard_client.terminal.screen.theme import gain_style
 from upcard_protocol.chips import signed
 from upcard_protocol.rules import ABSENT_SECONDS

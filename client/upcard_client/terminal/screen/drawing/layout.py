@@ -8,12 +8,8 @@ from upcard_client.terminal.screen.drawing.invitation import draw_invitation
 from upcard_client.terminal.screen.drawing.panels import draw_panels
 from upcard_client.terminal.screen.drawing.race import CHAMPION_ROWS, draw_champion
 from upcard_client.terminal.screen.drawing.scene import Scene
-from upcard_client.terminal.screen.drawing.seats import (
-    ROWS_BESIDES_CARDS,
-    SEAT_WIDTH,
-    draw_seat_list,
-    draw_seats,
-)
+from upcard_client.terminal.screen.drawing.seat_list import draw_seat_list
+from upcard_client.terminal.screen.drawing.seats import ROWS_BESIDES_CARDS, SEAT_WIDTH, draw_seats
 from upcard_client.terminal.screen.drawing.standings import draw_podium, podium_rows
 from upcard_protocol.text import counted
 

@@ -1,11 +1,7 @@
 """The keys that the bottom row offers."""
 
 from upcard_client.session.questions import choices, takes_number
-from upcard_client.session.race import (
-    all_in_words,
-    is_decided,
-    is_gathering,
-)
+from upcard_client.session.race import all_in_words, is_decided, is_gathering
 from upcard_client.terminal.screen.canvas import Span, width_of
 from upcard_client.terminal.screen.drawing.scene import Scene
 from upcard_client.terminal.screen.keys import ALL_IN_KEY, Key, key_row

@@ -1,18 +1,25 @@
-"""Draws the seats: in columns on the felt or, where there is no room for that, as a list."""
+"""Draws the seats in columns on the felt."""
 
 from collections.abc import Sequence
 
-from upcard_client.output.glyphs import cells_in, shortened
+from upcard_client.output.glyphs import cells_in
 from upcard_client.session.race import percent
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, first_that_fits, width_of
 from upcard_client.terminal.screen.cards import SMALL, card_line, draw_cards, size_for
-from upcard_client.terminal.screen.drawing import felt
 from upcard_client.terminal.screen.drawing.scene import Scene
+from upcard_client.terminal.screen.drawing.seat_labels import (
+    activity,
+    hand_label,
+    hand_line,
+    is_settled,
+    is_to_play,
+    last_outcome,
+    name_tag,
+    reasons_for,
+)
 from upcard_client.terminal.screen.keys import shown_reaction
-from upcard_client.terminal.screen.theme import gain_style
-from upcard_protocol.chips import Chips, signed, to_chips, to_tenths
+from upcard_protocol.chips import signed
 from upcard_protocol.hands import Hand
-from upcard_protocol.tally import result_of
 from upcard_protocol.view import SeatView
 
 ROWS_BESIDES_CARDS = 4
@@ -21,19 +28,6 @@ SEAT_WIDTH = SMALL.fan_width + 1
 """The narrowest seat that shows three cards, with the gap to the next seat."""
 
 _SQUEEZED_WIDTH = 9
-_QUESTION_WORDS = {
-    "bet": "betting…",
-    "insurance": "insure?",
-    "surrender": "give up?",
-    "rematch": "again?",
-    "continue": "",
-    "move": "",
-}
-_ACTIVITY_WIDTH = 12
-_NET_WIDTH = 8
-_MIN_WIDTH_WITH_NETS = 56
-_EVIDENT = ("push", "bust", "surrender", "blackjack")
-_OUTCOME_WORDS = {"blackjack": "WIN", "surrender": "GAVE UP"}
 
 
 def draw_seats(canvas: Canvas, area: Area, scene: Scene) -> None:
@@ -49,93 +43,6 @@ def draw_seats(canvas: Canvas, area: Area, scene: Scene) -> None:
     for seat, width in zip(seats, widths, strict=True):
         _draw_seat(canvas, area.columns(x, width - 1), seat, scene)
         x += width
-
-
-def draw_seat_list(canvas: Canvas, area: Area, scene: Scene) -> int:
-    """The dealer and as many seats as fit, a hand to a line. Returns the rows used."""
-    view = scene.view
-    cards = card_line(felt.dealer_cards(view), scene.four_colour, " ")
-    canvas.write_spans(area, [("strong", felt.dealer_label(scene) + "  "), *cards])
-    if area.width >= _MIN_WIDTH_WITH_NETS and (scene.standings or scene.race):
-        canvas.write(area, "chips" if scene.race else "net", "quiet", "right")
-    seats, row = list(view.seats), 1
-    # Where not every seat fits, ours and the one to move are the last to go.
-    for seat in reversed(view.seats):
-        is_too_tall = sum(_rows_of(other, scene) for other in seats) >= area.height
-        if is_too_tall and seat not in (scene.seat, scene.to_move):
-            seats.remove(seat)
-    for seat in seats:
-        rows = min(_rows_of(seat, scene), area.height - row)
-        _draw_listed_seat(canvas, area.rows(row, rows), seat, scene)
-        row += rows
-    if scene.between_rounds:
-        canvas.fade(area.row(0))
-    return row
-
-
-def reasons_for(seat: SeatView) -> list[str]:
-    """Why its hands ended as they did, where the word for the outcome does not say so already."""
-    pairs = zip(seat.hands, seat.reasons, strict=False)
-    return list(dict.fromkeys(why for hand, why in pairs if why and hand.outcome not in _EVIDENT))
-
-
-def seat_net(seat: SeatView) -> Chips:
-    """What a seat has won, over all its hands and its insurance."""
-    return to_chips(sum(to_tenths(hand.net) for hand in seat.hands) + to_tenths(seat.insurance_net))
-
-
-def _name_tag(seat: SeatView, scene: Scene, width: int) -> Span:
-    """`2 bo`, marked while it is their turn, or once they have decided."""
-    name = "you" if seat.name == scene.me else shortened(seat.name, width - 2)
-    if seat is scene.to_move:
-        return ("active", f"{seat.number}▶{name}")
-    mark = "✓" if seat.decided else " "
-    return ("key" if seat.name == scene.me else "strong", f"{seat.number}{mark}{name}")
-
-
-def _hand_line(seat: SeatView, index: int, width: int, scene: Scene) -> list[Span]:
-    """A hand in a line. Its total and result always show, and its cards if all can be read."""
-    mark: Span = ("active", "▶") if _is_to_play(seat, index, scene) else ("plain", " ")
-    label = _hand_label(seat.hands[index], width - 1, scene)
-    for gap in (" ", ""):
-        cards = card_line(seat.hands[index].cards, scene.four_colour, gap)
-        if width_of(line := [mark, *cards, ("plain", " "), *label]) <= width:
-            return line
-    return [mark, *label] if mark[1] == "▶" or width_of(label) < width else label
-
-
-def _activity(seat: SeatView, scene: Scene, width: int) -> Span:
-    """A seat's status line: its result, its absence, its bet, or what it is being asked."""
-    seconds, view = scene.seconds_left(seat), scene.view
-    clock = "" if seconds is None else f" {seconds}s"
-    if _is_settled(seat) and not scene.between_rounds:
-        return _seat_outcome(seat, width)
-    if seat.status != "here":
-        words = "sits out" if seat.status == "sitting_out" else seat.status.replace("_", " ")
-        return ("notice", first_that_fits(width, words + clock, words))
-    if seat.bet:
-        return ("strong", first_that_fits(width, f"bets {seat.bet}", str(seat.bet)))
-    if seat.decided:
-        ready = "sealed" if scene.race and scene.race.sealed and scene.between_rounds else "ready"
-        stake = "" if scene.between_rounds else _stake(seat, width)
-        return ("good", first_that_fits(width, f"{stake}, {ready}".removeprefix(", "), ready))
-    if seat.question:
-        asked = _QUESTION_WORDS.get(seat.question.kind, f"{seat.question.kind}?")
-        if clock:
-            timed = f"{asked}{clock}" if asked else f"{_stake(seat, width)}, {seconds}s left"
-            timed = timed.removeprefix(", ")
-            return ("notice", first_that_fits(width, timed, f"{seconds}s left"))
-        if asked:
-            return ("quiet", asked)
-    if view.phase == "playing" and not seat.hands:
-        return ("quiet", first_that_fits(width, "next round", "next"))
-    return ("plain", "" if scene.between_rounds else _stake(seat, width))
-
-
-def _last_outcome(seat: SeatView, scene: Scene, width: int) -> Span:
-    """`last: WIN +25`, for a seat whose cards are left over from the last round."""
-    _, outcome = _seat_outcome(seat, width - len("last: "))
-    return ("quiet", first_that_fits(width, f"last: {outcome}", f"last {outcome}", f"({outcome})"))
 
 
 def _widths(seats: Sequence[SeatView], room: int, widest: int) -> list[int]:
@@ -163,12 +70,12 @@ def _draw_seat(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> None
     elif seat.hands:
         _draw_hand(canvas, hands, seat.hands[0], scene)
         canvas.write(hands.row(-1), _total_or_reason(seat, hands.width, scene), "strong", "centre")
-    if scene.between_rounds and _is_settled(seat):
+    if scene.between_rounds and is_settled(seat):
         if not seat.bet:
             canvas.fade(hands)
         canvas.fill(hands.row(-1), "felt")
-        canvas.write_spans(hands.row(-1), [_last_outcome(seat, scene, area.width)], "centre")
-    canvas.write_spans(area.row(-2), [_activity(seat, scene, area.width)], "centre")
+        canvas.write_spans(hands.row(-1), [last_outcome(seat, scene, area.width)], "centre")
+    canvas.write_spans(area.row(-2), [activity(seat, scene, area.width)], "centre")
     if scene.view.rules.betting:
         mark = _race_mark(seat, scene)
         chips = first_that_fits(area.width, f"{mark}{seat.chips} chips", f"{mark}{seat.chips}")
@@ -187,7 +94,7 @@ def _race_mark(seat: SeatView, scene: Scene) -> str:
 
 
 def _draw_name(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> None:
-    tag = _name_tag(seat, scene, area.width)
+    tag = name_tag(seat, scene, area.width)
     reaction = shown_reaction(scene.reactions.get(seat.name, ""), canvas.ascii_only)
     if not reaction:
         canvas.write_spans(area, [tag], "centre")
@@ -221,7 +128,7 @@ def _draw_split(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> Non
             label = _marked_label(seat, index, column.width, scene)
             canvas.write_spans(column.row(-1), label, "centre")
         return
-    rows = [_hand_line(seat, index, area.width, scene) for index in range(count)]
+    rows = [hand_line(seat, index, area.width, scene) for index in range(count)]
     if 2 * count < area.height and area.width < 2 * SEAT_WIDTH:
         rows = []
         for index, hand in enumerate(seat.hands):
@@ -232,25 +139,11 @@ def _draw_split(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> Non
     canvas.write_rows(area.centred(max(map(width_of, rows))), rows)
 
 
-def _is_to_play(seat: SeatView, index: int, scene: Scene) -> bool:
-    return seat is scene.to_move and seat.question is not None and seat.question.hand == index
-
-
 def _marked_label(seat: SeatView, index: int, width: int, scene: Scene) -> list[Span]:
-    if not _is_to_play(seat, index, scene):
-        return _hand_label(seat.hands[index], width, scene)
+    if not is_to_play(seat, index, scene):
+        return hand_label(seat.hands[index], width, scene)
     total = scene.total_words(seat.hands[index])
     return [("active", first_that_fits(width, f"▶ {total} ", f"▶{total}"))]
-
-
-def _hand_label(hand: Hand, width: int, scene: Scene) -> list[Span]:
-    """`soft 17`, or `19 WIN` once it is settled."""
-    total = scene.total_words(hand)
-    if hand.outcome:
-        style, word = _outcome_word(hand)
-        total = first_that_fits(width - cells_in(word) - 1, total, str(hand.total))
-        return [("strong", f"{total} "), (style, word)]
-    return [("strong", first_that_fits(width, f"{total} ×2", total) if hand.doubled else total)]
 
 
 def _total_or_reason(seat: SeatView, width: int, scene: Scene) -> str:
@@ -261,78 +154,3 @@ def _total_or_reason(seat: SeatView, width: int, scene: Scene) -> str:
     if seat.name != scene.me and (reason := next(iter(reasons_for(seat)), "")):
         wordings[:0] = [reason, reason.removeprefix(f"{len(hand.cards)}-card ")]
     return first_that_fits(width, *wordings, str(hand.total))
-
-
-def _stake(seat: SeatView, width: int) -> str:
-    if not seat.staked:
-        return ""
-    bet = f"bet {seat.staked}"
-    insured = [f"{bet}, insured", f"{bet}+ins", f"{seat.staked}+ins"] if seat.insurance else []
-    return first_that_fits(width, *insured, bet, str(seat.staked))
-
-
-def _rows_of(seat: SeatView, scene: Scene) -> int:
-    return 1 if scene.between_rounds else max(len(seat.hands), 1)
-
-
-def _draw_listed_seat(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) -> None:
-    if area.height <= 0:
-        return
-    if area.width >= _MIN_WIDTH_WITH_NETS:
-        if scene.race:
-            chance = scene.chances.get(seat.name)
-            canvas.write(
-                area, str(seat.chips) if chance is None else percent(chance), align="right"
-            )
-        for standing in () if scene.race else scene.standings:
-            if standing.name == seat.name:
-                canvas.write(area, signed(standing.score), gain_style(standing.score), "right")
-        area = area.columns(0, area.width - _NET_WIDTH)
-    name, hands = area.columns(0, area.width // 4), area.columns(area.width // 4 + 1)
-    reaction = shown_reaction(scene.reactions.get(seat.name, ""), canvas.ascii_only)
-    room = name.width - cells_in(reaction)
-    canvas.write_spans(name.columns(0, room), [_name_tag(seat, scene, room)])
-    canvas.write(name, reaction, "key", "right")
-    doing = _activity(seat, scene, _ACTIVITY_WIDTH)
-    canvas.write_spans(hands, [doing], "right")
-    first = hands.columns(0, hands.width - width_of([doing]) - 1)
-    if scene.between_rounds:
-        if _is_settled(seat):
-            canvas.write_spans(first, [_last_outcome(seat, scene, first.width)])
-    elif len(seat.hands) == 1:
-        cards = card_line(seat.hands[0].cards, scene.four_colour, " ")
-        total: Span = ("strong", f" {scene.total_words(seat.hands[0])}")
-        if width_of([*cards, total]) > first.width:
-            cards = card_line(seat.hands[0].cards, scene.four_colour, "")
-        room = first.width - width_of([total])
-        canvas.write_spans(first.columns(0, room), cards)
-        canvas.write_spans(first.columns(max(min(width_of(cards), room), 0)), [total])
-    else:
-        for index in range(min(len(seat.hands), area.height)):
-            line = hands.row(index) if index else first
-            canvas.write_spans(line, _hand_line(seat, index, line.width, scene))
-
-
-def _outcome_word(hand: Hand) -> Span:
-    """`WIN`, `BUST` or the server's own word, in its colour; nothing while the hand is open."""
-    outcome = hand.outcome or ""
-    return (
-        gain_style(result_of(hand)),
-        _OUTCOME_WORDS.get(outcome, outcome.replace("_", " ").upper()),
-    )
-
-
-def _is_settled(seat: SeatView) -> bool:
-    return bool(seat.hands) and all(hand.outcome for hand in seat.hands)
-
-
-def _seat_outcome(seat: SeatView, width: int) -> Span:
-    """`WIN +25` for a settled seat."""
-    net = seat_net(seat)
-    if len(seat.hands) == 1 and not seat.insurance:
-        style, word = _outcome_word(seat.hands[0])
-    else:
-        style, word = gain_style(net), "WIN" if net > 0 else "LOSE" if net < 0 else "EVEN"
-    if net:
-        return (style, first_that_fits(width, f"{word} {signed(net)}", signed(net)))
-    return (style, first_that_fits(width, f"{word}, insured", word) if seat.insurance else word)
