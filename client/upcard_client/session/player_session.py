@@ -12,6 +12,7 @@ from upcard_client.session.chat import Chat
 from upcard_client.session.client import Client
 from upcard_client.session.coaching import Coach, Coaching
 from upcard_client.session.invitation import Invitation, link_url
+from upcard_client.session.last_bet import LastBet
 from upcard_client.session.narration import (
     PRACTICE,
     Narrator,
@@ -21,7 +22,6 @@ from upcard_client.session.narration import (
     verdict_remark,
 )
 from upcard_client.session.party import PartyNews
-from upcard_client.session.race import race_at
 from upcard_client.session.settings import Settings
 from upcard_client.session.updates import LinkChanged, Update
 from upcard_protocol.cards import Card
@@ -53,7 +53,7 @@ from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 from upcard_protocol.tally import Tally
 from upcard_protocol.text import counted
-from upcard_protocol.view import Question, TableView
+from upcard_protocol.view import Question
 
 MAX_LOG_LINES = 200
 _HOW_TO_STOP_TIPS = "Tips come one at a time. Type /lessons to turn them off."
@@ -123,12 +123,11 @@ class PlayerSession:
         self.came_to_play = False
         self.had_chips = False
         self._narrator = Narrator(card_name)
-        self._last_bet: int | None = None
+        self._last_bet = LastBet()
         self._recalls_bet = recalls_bet
         self._chooses_ahead = chooses_ahead
         self._chosen_at: tuple[Question, View] | None = None
         """What we last chose ahead for. The coach waits to judge the choice that is played."""
-        self._stakes: object = None
         self._on_round = on_round
         self._table: str | None = None
         self._advice: tuple[Remark, ...] = ()
@@ -155,11 +154,8 @@ class PlayerSession:
 
     @property
     def usual_bet(self) -> int | None:
-        """Our last bet, if that would answer the open question. It is never cut down to fit."""
-        question, bet = self.question, self._last_bet
-        if question is None or question.kind != "bet" or bet is None:
-            return None
-        return bet if (question.least or 0) <= bet <= (question.most or bet) else None
+        """Our last bet, if that would answer the open question."""
+        return self._last_bet.answer_to(self.question)
 
     @property
     def link_words(self) -> str:
@@ -244,7 +240,7 @@ class PlayerSession:
         if question.kind != "continue":
             self.advise()
         if question.kind == "bet" and isinstance(choice, int):
-            self._last_bet = choice
+            self._last_bet.amount = choice
         self._chosen_at = (question, view) if is_ahead else None
         if not is_ahead:
             self.coach.judge(question, view, choice)
@@ -332,10 +328,7 @@ class PlayerSession:
             self._absorb_event(event, state)
         if self.client.seat is None:
             self.tip = ""
-        stakes = _stakes_at(state.view)
-        if self._stakes not in (None, stakes):
-            self._last_bet = None
-        self._stakes = stakes
+        self._last_bet.note_stakes(state.view)
         for record in moment.records:
             self._on_round(record, moment.rules)
         self.tell(*map(verdict_remark, moment.verdicts))
@@ -359,7 +352,7 @@ class PlayerSession:
             are_own_chips = rules.betting and not event.record.tournament
             self.had_chips |= are_own_chips
             self.tally.add(mine if are_own_chips else replace(mine, net=0))
-            self._last_bet = self._last_bet or mine.first_bet or None
+            self._last_bet.amount = self._last_bet.amount or mine.first_bet or None
         self.tell(*self._narrator.tell(event, rules, me), event=event)
         if isinstance(event, RoundEnded) and event.record.seat_of(me):
             self.teach_next()
@@ -373,17 +366,8 @@ class PlayerSession:
             self.tell(*(Remark(note, "notice") for note in notes if note))
         self._table, self._rang_in_round = view.name, 0
         self._cued = self._chosen_at = None
-        if self._recalls_bet and not race_at(view):
-            recent = (r for r in reversed(self.client.moment.joined.recent) if not r.tournament)
-            bets = (seat.first_bet for record in recent if (seat := record.seat_of(me)))
-            if (bet := next(filter(None, bets), None)) and self._stakes != _stakes_at(view):
-                self._last_bet, self._stakes = bet, _stakes_at(view)
+        if self._recalls_bet:
+            self._last_bet.recall(view, self.client.moment.joined.recent, me)
         self.tip = ""
         self.advise()
         self.party.arrived()
-
-
-def _stakes_at(view: TableView) -> object:
-    """What gives a bet its size. Each stage of a tournament has chips of its own."""
-    rules, stage = view.rules, view.tournament.stage if view.tournament and race_at(view) else 0
-    return rules.betting, rules.min_bet, rules.max_bet, rules.starting_chips, stage
