@@ -169,11 +169,13 @@ class Client:
 
     def choose_ahead(self, choice: str | int | None) -> None:
         """Answer `ahead`, or with None withdraw that. Raises `Refusal` as `answer` does."""
-        if choice is None and self.ahead:
+        if choice is not None:
+            self._reply(self.ahead, choice)
+        elif self.ahead:
             self._answer = None
             self.send(TakeBackChoice(self.ahead.id))
         else:
-            self._reply(self.ahead, "" if choice is None else choice)
+            raise Refusal(Code.NOT_ASKED, NOTHING_ASKED)
 
     def sit(self, table: str | None = None, seat: int | None = None) -> None:
         """Sit down, or change seats, at this table or another."""
@@ -243,7 +245,7 @@ class Client:
                 if not self.up:
                     was_changed = self._latest and code == Code.BAD_PASSWORD
                     raise TableError(code, _NEW_PASSWORD if was_changed else text)
-                # A refusal does not name its command, but it is the last lines that meet a limit.
+                # A refusal does not name its command. A limit on chat hits the newest line first.
                 if self.chat.on_their_way and question is None and code in _REFUSALS_OF_CHAT:
                     self.chat.unsent.appendleft(self.chat.on_their_way.pop())
                 too_late = code in (Code.STALE, Code.NOT_ASKED)

@@ -18,9 +18,9 @@ class PartyNews:
         self.latest: Party | None = None
         self._client, self._tell = client, tell
         self._chances: Chances | None = None
-        self._then: Callable[[Party], object] | None = None
-        self._minds_other_tables = is_host
-        """Until every table has had its first deal."""
+        self._on_reply: Callable[[Party], object] | None = None
+        self._checks_other_tables = is_host
+        """A host checks at each round, until every table has had its first deal."""
 
     @property
     def chances(self) -> dict[str, float]:
@@ -30,14 +30,14 @@ class PartyNews:
         return latest.chances if latest and is_current and view.phase == "playing" else {}
 
     @property
-    def held_up(self) -> list[str]:
+    def waiting_tables(self) -> list[str]:
         """The tables at which people sit and wait for more to come."""
         tables = self.latest.tables if self.latest else ()
         return [table.name for table in tables if table.wait_for and table.players]
 
-    def ask(self, then: Callable[[Party], object]) -> None:
+    def ask(self, on_reply: Callable[[Party], object]) -> None:
         """Ask who sits where and how everybody stands, and act on the reply."""
-        self._then = then
+        self._on_reply = on_reply
         self._client.send(GetParty())
 
     def refresh(self) -> None:
@@ -50,11 +50,12 @@ class PartyNews:
         if isinstance(update, Chances):
             self._chances = update
             return
-        self.latest, then, self._then = update, self._then, None
+        self.latest = update
+        on_reply, self._on_reply = self._on_reply, None
         for text in update.news:
             self._announce(text)
-        if then:
-            then(update)
+        if on_reply:
+            on_reply(update)
 
     def arrived(self) -> None:
         """We are at another table, which may belong to another party."""
@@ -64,13 +65,13 @@ class PartyNews:
             self._announce(_ALONE)
 
     def round_started(self) -> None:
-        """A host who is being dealt to would not otherwise know that others are not."""
-        if self._minds_other_tables and self._client.view.copies > 1:
+        """Tell a host who is playing if guests at other tables still wait for a first deal."""
+        if self._checks_other_tables and self._client.view.copies > 1:
             self.ask(self._offer_to_start)
 
     def _offer_to_start(self, party: Party) -> None:
-        self._minds_other_tables = any(table.wait_for for table in party.tables)
-        if waiting := self.held_up:
+        self._checks_other_tables = any(table.wait_for for table in party.tables)
+        if waiting := self.waiting_tables:
             where = listed(waiting) if len(waiting) < 3 else counted(len(waiting), "table")
             self._announce(f"Guests at {where} wait for more. Type /start to deal.")
 

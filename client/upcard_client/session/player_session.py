@@ -74,6 +74,11 @@ class Hosting:
     warning: str | None = None
     """Something that the host is told on sitting down."""
 
+    @property
+    def page(self) -> str | None:
+        """Where a browser finds the server, unless it serves no pages."""
+        return self.invitation.chosen.url if self.invitation else None
+
 
 class Cue(NamedTuple):
     """What to do as a new question comes: ring the bell, and ask for the count before it."""
@@ -185,10 +190,8 @@ class PlayerSession:
             case Party() | Chances():
                 self.party.absorb(update)
             case HostLink(code, seconds):
-                if (
-                    invitation := self.hosting and self.hosting.invitation
-                ) and invitation.chosen.url:
-                    self.on_link(link_url(invitation.chosen.url, code), seconds)
+                if self.hosting and self.hosting.page:
+                    self.on_link(link_url(self.hosting.page, code), seconds)
             case Notice(text):
                 self.tell(Remark(text, "notice"))
             case Refused(code, message):
@@ -203,14 +206,15 @@ class PlayerSession:
         is_due = question == self.client.question
         if question is None or (question, is_due) == self._cued:
             return None
-        is_new, self._cued = (question, False) != self._cued, (question, is_due)
+        was_cued_ahead = self._cued == (question, False)
+        self._cued = (question, is_due)
         ring = is_due and question.kind == "move" and self._rang_in_round != view.round
         if ring:
             self._rang_in_round = view.round
         ring &= self.settings.bell and len(view.seats) > 1
         if not self.tip:
             self.teach_next()
-        return Cue(ring, is_new and self.coach.take_quiz(self.tally.rounds))
+        return Cue(ring, not was_cued_ahead and self.coach.take_quiz(self.tally.rounds))
 
     def teach_next(self) -> None:
         """Show the first lesson that fits our seat at this moment and was never shown before."""
@@ -277,11 +281,14 @@ class PlayerSession:
         self.on_told(event, remarks)
 
     def control(self, control: Control, only_here: bool = False) -> None:
-        """Use a host's control on our table and its copies, or `only_here`. A pause stops all."""
+        """Use a host's control on our table and its copies.
+
+        A pause stops every table on the server, unless it is `only_here`.
+        """
         if self.hosting is None:
             raise Refusal(Code.FORBIDDEN, "Only the host can do that.")
         view = self.client.view
-        # For these two, a table's name would leave its copies out.
+        # A pause or a count of bots that names a table does not reach its copies.
         is_for_all = isinstance(control, Pause) or (
             isinstance(control, SetBots) and view.copies > 1
         )

@@ -167,9 +167,7 @@ def _pick(session: PlayerSession, name: str) -> None:
 
 
 def _link(session: PlayerSession, _: str) -> str | None:
-    if session.hosting and not (
-        session.hosting.invitation and session.hosting.invitation.chosen.url
-    ):
+    if session.hosting and not session.hosting.page:
         return "This server serves no pages."
     session.control(commands.MakeLink())
     return None

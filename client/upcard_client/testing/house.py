@@ -52,7 +52,7 @@ class House:
         """None if the shoes are committed to, so that what is stored can be verified."""
         self._data = data
         config = configure(tables, options, "Upcard")
-        # An allowance comes back with time, and none may pass in a whole test.
+        # A rate limit recovers only as time passes, and a manual clock may never move.
         unlimited = replace(config.limits, unasked_messages=Rate(math.inf, 0))
         self._config = config if real_time else replace(config, limits=unlimited)
         self._real_time = real_time
@@ -81,7 +81,7 @@ class House:
         page = self.invitation.chosen.url
         self.admin_key = AdminKey(saved.server_id, self.address.url, config.admin_key, page=page)
         self.hub = Hub(config, saved, clock, self._commit, self._offload)
-        # Or a player's terminal would keep these rounds in their own history.
+        # A terminal adds a stored round to its player's history, where a test's does not belong.
         self.hub.greeting = structs.replace(self.hub.greeting, stores_rounds=bool(self._data))
         self.hub.outbox.busy_commit_seconds = 0
         self._server = Server(self.hub, self._site, LoopClock())

@@ -44,7 +44,7 @@ class _Seat:
         self.fault: str | None = None
         self.rounds_played = 0
         self._rounds = rounds
-        self._missing_round = 0
+        self._round_sat_out = 0
 
     async def follow(self, records: _Records, news: asyncio.Event) -> None:
         try:
@@ -66,7 +66,7 @@ class _Seat:
             # As with `blackjack bot`, somebody has to play, or no card would ever be dealt.
             others = any(seat.status == "here" and seat != table.seat for seat in table.view.seats)
             if others and not (table.view.tournament and table.view.tournament.race):
-                self._missing_round = table.view.round
+                self._round_sat_out = table.view.round
                 await table.sit_out()
                 return
             choice = table.view.rules.min_bet
@@ -74,7 +74,7 @@ class _Seat:
 
     @property
     def question(self) -> Question | None:
-        return None if self._missing_round else self.table.question
+        return None if self._round_sat_out else self.table.question
 
     @property
     def is_knocked_out(self) -> bool:
@@ -91,14 +91,14 @@ class _Seat:
             self.is_playing = False
 
     async def _count(self, record: RoundRecord, records: _Records) -> None:
-        was_missed = record.round == self._missing_round
-        if was_missed or record in self.table.records:
+        was_sat_out = record.round == self._round_sat_out
+        if was_sat_out or record in self.table.records:
             stage = record.tournament.stage if record.tournament else 0
             records[stage, record.round, record.table] = record
             self.rounds_played += 1
             self.is_playing = self.rounds_played != self._rounds
-        if was_missed and self.is_playing:
-            self._missing_round = 0
+        if was_sat_out and self.is_playing:
+            self._round_sat_out = 0
             await self.table.sit_out(False)
 
 

@@ -30,7 +30,7 @@ async def show_ending(
         has_been_seen = time.monotonic() - shown_at > _MIN_SECONDS
         if key == "i":
             terminal.show(Menu("Standings", lambda: everybody, keys=TO_READ))
-        elif may_reopen:  # both choices are felt by every guest, so no idle key makes one
+        elif may_reopen:  # either choice affects every guest, so Enter and Escape do nothing
             reopens = key == "o"
             if key in ("o", "q", QUIT_KEY):
                 terminal.close()

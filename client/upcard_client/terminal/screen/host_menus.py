@@ -128,7 +128,7 @@ class HostMenus:
         view, start = self._session.client.view, partial(self._send, Start())
         if view.tournament and view.tournament.champion:
             return [Item("Move on", "everybody goes back to free play", start, "s")]
-        is_awaited = is_gathering(view) or self._session.party.held_up
+        is_awaited = is_gathering(view) or self._session.party.waiting_tables
         return [Item("Start now", "however few have come", start, "s")] if is_awaited else []
 
     def _tournament_item(self) -> Item:

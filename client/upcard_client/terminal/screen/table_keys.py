@@ -58,7 +58,8 @@ class TableKeys:
             self.typed_amount = ""
         self._strays.shown(question)
         is_racing = race_at(self._client.view) is not None
-        self.shows_invitation &= self._was_racing or not is_racing  # the draw needs the felt
+        if is_racing and not self._was_racing:
+            self.shows_invitation = False  # it would cover the tournament's first hand
         self._was_racing = is_racing
         self.seen_claim = next(iter(self._session.claims), None)
 
