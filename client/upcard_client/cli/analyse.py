@@ -100,7 +100,8 @@ def analyse(
     counting.prepare(played)
 
     from upcard_client.lab.counting.analysis import play_plan, rounds_in
-    from upcard_client.lab.counting.analysis_report import Analysis, comparison
+    from upcard_client.lab.counting.analysis_report import Analysis
+    from upcard_client.lab.counting.comparison import comparison
     from upcard_client.lab.counting.ramps import RiskLimit, fit_ramp
     from upcard_client.lab.kernel.batches import KernelRun
 

@@ -15,7 +15,8 @@ from upcard_client.lab.counting.analysis import (
     bets_in_chips,
     play_plan,
 )
-from upcard_client.lab.counting.analysis_report import Analysis, comparison
+from upcard_client.lab.counting.analysis_report import Analysis
+from upcard_client.lab.counting.comparison import comparison
 from upcard_client.lab.counting.index_plays import IndexStudy
 from upcard_client.lab.counting.ramps import RiskLimit, fit_ramp
 from upcard_client.lab.kernel.batches import KernelRun

@@ -1,8 +1,8 @@
-"""What `analyse` prints."""
+"""What `analyse` prints for one plan."""
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,7 +14,6 @@ from upcard_client.output.report import Report
 from upcard_client.study.plans.counts import signed_count
 from upcard_client.study.plans.plan import Plan
 from upcard_protocol.rules import Rules
-from upcard_protocol.text import either
 
 ACCEPTED_RISK = 0.05
 KELLY_RISK = math.exp(-2)
@@ -124,14 +123,14 @@ class Analysis:
         accepted = limit.risk if limit and not self.within_risk else ACCEPTED_RISK
         too_big = self.within_risk is False or (self.risk or 0) > KELLY_RISK
         if too_big and self.bankroll and (needed := self.worth.bankroll_for(accepted)):
-            cures = [f"bring {_rounded_up(needed):,}"]
+            cures = [f"bring {rounded_up(needed):,}"]
             if rules.betting and (minimum := int(rules.min_bet * self.bankroll / needed)):
                 cures.append(f"find a table with a minimum of {minimum:,}")
             if rules.betting and not limit:
                 cures.append("try --fit --risk 5%")
             yield (
                 f"Warning: this ramp is too big for a bankroll of {self.bankroll:,.0f}, which it "
-                f"loses {_percent(self.risk or 0)} of the time. "
+                f"loses {risk_words(self.risk or 0)} of the time. "
                 f"For {100 * accepted:g}%, {', or '.join(cures)}."
             )
         if rules.betting and 0 < rules.max_bet < max(self.plan.bets.values) * rules.min_bet:
@@ -148,13 +147,13 @@ class Analysis:
             yield "SCORE", f"{worth.score:,.1f}"
             yield (
                 "Bankroll needed",
-                f"{_rounded_up(needed):,} for a {ACCEPTED_RISK:.0%} risk of ruin",
+                f"{rounded_up(needed):,} for a {ACCEPTED_RISK:.0%} risk of ruin",
             )
         if self.risk is not None:
-            yield "Risk of ruin", f"{_percent(self.risk)} with {self.bankroll:,.0f}"
+            yield "Risk of ruin", f"{risk_words(self.risk)} with {self.bankroll:,.0f}"
         if trip := self.trip:
-            yield "Trip risk", f"{_percent(trip.risk)} of losing it in {_hours(self)}"
-            yield f"{COVERED:.0%} of trips end", _range(trip)
+            yield "Trip risk", f"{risk_words(trip.risk)} of losing it in {hours_words(self)}"
+            yield f"{COVERED:.0%} of trips end", range_words(trip)
 
     def _chart(self, page: Report) -> list[str]:
         rounds, bets = self.worth.rounds, bets_in_chips(self.rules, self.plan, self.counts)
@@ -180,82 +179,11 @@ class Analysis:
         return page.table((kind, "Bet", "Rounds", "", "Edge", ""), rows, left=(3, 5))
 
 
-def comparison(page: Report, analyses: Sequence[tuple[str, Analysis]]) -> list[str]:
-    """Several named plans, a row for each. Only one that wins has a SCORE and a bankroll."""
-    first, rows, notes = analyses[0][1], [], []
-    for name, analysis in analyses:
-        worth, hour = analysis.worth, analysis.per_hour
-        needed = worth.bankroll_for(ACCEPTED_RISK)
-        rows.append(
-            [
-                page.paint(name),
-                page.gain(f"{worth.win * hour:+,.2f}", worth.win),
-                f"{worth.win_stderr * hour:,.2f}",
-                f"{worth.sd * hour**0.5:,.0f}",
-                f"{worth.edge:+.3%}",
-                f"{worth.score:,.1f}" if needed else "-",
-                f"{_rounded_up(needed):,}" if needed else "-",
-                *([] if analysis.risk is None else [_percent(analysis.risk)]),
-            ]
-        )
-        for warning in analysis.warnings():
-            notes += page.paragraph(f"{name}: {warning}", "bad")
-    headings = ["Strategy", "Win", "Error", "SD", "Edge", "SCORE", "Bankroll"]
-    legend = (
-        f"The win, its standard error and the standard deviation are in chips, for an hour of "
-        f"{first.per_hour} rounds. The bankroll is for a {ACCEPTED_RISK:.0%} risk of ruin."
-    )
-    if first.bankroll is not None:
-        headings.append("Risk")
-        legend += f" The risk is that of losing {first.bankroll:,.0f}."
-    return [
-        *page.table(headings, rows),
-        "",
-        *page.paragraph(legend, "quiet"),
-        *_trips(page, analyses),
-        "",
-        *page.paragraph(_best(analyses)),
-        *notes,
-    ]
-
-
-def _trips(page: Report, analyses: Sequence[tuple[str, Analysis]]) -> list[str]:
-    rows = [
-        (page.paint(name), _percent(trip.risk), _range(trip))
-        for name, analysis in analyses
-        if (trip := analysis.trip)
-    ]
-    if not rows:
-        return []
-    headings = ("Strategy", f"Risk in {_hours(analyses[0][1])}", f"{COVERED:.0%} of trips end")
-    return ["", *page.table(headings, rows, left=(0, 2))]
-
-
-def _best(analyses: Sequence[tuple[str, Analysis]]) -> str:
-    """Which plan wins most within the risk or, with no limit, has the highest SCORE."""
-    limit, ranked = analyses[0][1].limit, []
-    for name, analysis in analyses:
-        worth = analysis.worth
-        if worth.win > 0 and worth.sd and analysis.within_risk is not False:
-            unit = 1 if limit else worth.sd  # SCORE goes with the win over the standard deviation
-            ranked.append((worth.win / unit, worth.win_stderr / unit, name))
-    if not ranked:
-        return f"None of these wins{' within that risk' if limit else ''}."
-    (lead, lead_error, best), *rest = sorted(ranked, key=lambda row: -row[0])
-    close = [
-        name for value, error, name in rest if lead - value < 2 * math.hypot(lead_error, error)
-    ]
-    verdict = f"{best} {'wins most within that risk' if limit else 'has the best SCORE'}"
-    if close:
-        return f"{verdict}, but it takes more --rounds to tell it from {either(close)}."
-    return f"{verdict}."
-
-
-def _hours(analysis: Analysis) -> str:
+def hours_words(analysis: Analysis) -> str:
     return f"{analysis.hours:,g} hour{'' if analysis.hours == 1 else 's'}"
 
 
-def _range(trip: Trip) -> str:
+def range_words(trip: Trip) -> str:
     low, high = ("ruin" if end <= -trip.bankroll else f"{end:+z,.0f}" for end in trip.range)
     return "in ruin" if high == "ruin" else f"between {low} and {high}"
 
@@ -284,11 +212,11 @@ def _bar(glyph: str, share: float) -> str:
     return glyph * round(share * _BAR_WIDTH)
 
 
-def _percent(risk: float) -> str:
+def risk_words(risk: float) -> str:
     return "under 0.1%" if 0 < risk < 0.001 else f"{risk:.1%}"
 
 
-def _rounded_up(chips: float) -> int:
+def rounded_up(chips: float) -> int:
     """Round up to three significant figures, which is as exact as the estimate."""
     step = 10 ** max(len(str(int(chips))) - 3, 0)
     return int(math.ceil(chips / step) * step)
