@@ -43,10 +43,10 @@ class ProcessEnded(Exception):
 
 
 class StrategyProcess:
-    """Runs `work(command)` in a new process. `work` is pickled, and `command` is a `Command`."""
+    """Runs `work(parent)` in a new process. `work` is pickled, and `parent` is a `Parent`."""
 
     def __init__(
-        self, work: Callable[["Command"], None], source: str, label: str, prints: Prints
+        self, work: Callable[["Parent"], None], source: str, label: str, prints: Prints
     ) -> None:
         self._source, self._label, self._prints = source, label, prints
         self._scratch = tempfile.TemporaryDirectory(prefix="upcard-", ignore_cleanup_errors=True)
@@ -123,7 +123,7 @@ def ctrl_c_held() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-class Command:
+class Parent:
     """The command that started this process, as seen from inside it."""
 
     def __init__(self, pipe: Any, stack_path: Path, max_prints: int) -> None:
@@ -179,13 +179,13 @@ class _Printout(io.RawIOBase):
             self.write(b"\n")
 
 
-def _run(work: Callable[[Command], None], pipe: Any, stack_path: Path, max_prints: int) -> None:
+def _run(work: Callable[[Parent], None], pipe: Any, stack_path: Path, max_prints: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    command = Command(pipe, stack_path, max_prints)
-    _redirect_output(command.printout)
+    parent = Parent(pipe, stack_path, max_prints)
+    _redirect_output(parent.printout)
     with contextlib.suppress(EOFError, ConnectionError):
-        work(command)
+        work(parent)
 
 
 def _redirect_output(printout: _Printout) -> None:

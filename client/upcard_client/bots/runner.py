@@ -34,8 +34,8 @@ async def run_bots(
 ) -> None:
     """Seat a class, or copies of one strategy, each on its own connection, and let them all play.
 
-    Unless it is to play so many rounds, a class leaves when a match or a tournament ends, so that
-    the result stays on show. A table that closes is an error only if they were to play so many.
+    `counts_rounds` says that `--rounds` was given, and then a table that closes is an error.
+    Without it, a class leaves when a match or a tournament ends, so that the result stays on show.
     """
     signalled, first = threading.Event(), bots[0]
     one_contest = isinstance(first, Student) and not counts_rounds
@@ -70,7 +70,7 @@ async def run_bots(
             scores.joined(table.name, table.view.name)
             seated.append((bot, table, seat))
         with progress("Working out the chart"):
-            # A class then finds it on disk.
+            # For a class this puts the chart on disk, where each student's process finds it.
             await prepare(first if isinstance(first, Bot) else basic(), table.view.rules)
         try:
             await until_signal(play_all())

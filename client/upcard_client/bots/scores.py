@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from upcard_client.net.connection import Connection
 from upcard_client.output.printing import print_json
 from upcard_client.output.standings import standing_line
+from upcard_client.session.race import contender
 from upcard_client.session.updates import Update
 from upcard_protocol.chips import signed
 from upcard_protocol.commands import GetParty
@@ -97,10 +98,10 @@ class Scorekeeper:
             self._stage_told.pop(name, None)
         elif tournament.champion is None:
             told, race = self._stage_told.setdefault(name, 0), tournament.race
-            for me in race.contenders if race and told < tournament.stage else ():
-                if race and me.name == name and (me.out or race.is_over):
-                    self._stage_told[name] = tournament.stage
-                    self._talk(f"Stage {tournament.stage}, {name}: {me.standing}.")
+            me = race and contender(race, name)
+            if race and me and told < tournament.stage and (me.out or race.is_over):
+                self._stage_told[name] = tournament.stage
+                self._talk(f"Stage {tournament.stage}, {name}: {me.standing}.")
         elif self._stage_told.pop(name, None) is not None and self._is_first_to_hear(name):
             self._talk(f"The tournament is over: {tournament.champion} is the champion.")
             return True

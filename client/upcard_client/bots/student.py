@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from upcard_client.bots.bot import Answer
-from upcard_client.bots.isolation import Command, Prints, ProcessEnded, StrategyProcess, ctrl_c_held
+from upcard_client.bots.isolation import Parent, Prints, ProcessEnded, StrategyProcess, ctrl_c_held
 from upcard_client.bots.loading import StrategyError, load_bot
 from upcard_client.study.coach.shoe import OddsError
 from upcard_protocol.rule_checks import RulesError
@@ -63,7 +63,8 @@ class Student:
 
     def stop(self) -> None:
         if process := self._process:
-            if not (is_idle := self._is_idle):
+            is_idle = self._is_idle
+            if not is_idle:
                 process.kill()
             self._waiter.shutdown()
             process.stop(is_idle)
@@ -94,19 +95,23 @@ class Student:
         return StudentOut(process.describe_stall(self._timeout, self._has_loaded))
 
 
-def _serve(source: str, label: str, timeout: float, command: Command) -> None:
-    """In the student's process: reply to each request that `Student` makes, in its order."""
+def _serve(source: str, label: str, timeout: float, parent: Parent) -> None:
+    """Runs in the student's process, and replies to each of `Student`'s requests.
+
+    The first asks whether Python has started, and the second loads the file. Each later one is
+    either rules to prepare for, or a question's kind and view.
+    """
 
     def reply(message: object) -> Any:
-        command.printout.finish_line()
-        command.watch_for_stall(None)
-        command.send(message)
-        request = command.receive()
-        command.watch_for_stall(timeout)
+        parent.printout.finish_line()
+        parent.watch_for_stall(None)
+        parent.send(message)
+        request = parent.receive()
+        parent.watch_for_stall(timeout)
         return request
 
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # the command hears it too, and then stops this
-    command.receive()
+    parent.receive()
     reply(())
     try:
         bot = load_bot(source, label)

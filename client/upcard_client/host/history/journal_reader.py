@@ -61,7 +61,7 @@ class JournalReader:
                 yield from (past for past in found if past.server not in self._skipped)
 
     def matches(self) -> list[PastMatch]:
-        """Each once, though bots that share this folder heard of it at several tables."""
+        """Each match once, even if bots that share this folder stored it from several tables."""
         columns = "server, CAST(time AS REAL), CAST(table_name AS TEXT), CAST(standings AS BLOB)"
         with _reading(self.path) as connection:
             heard = [self._match(*row) for row in _rows(connection, columns, "matches")]

@@ -19,7 +19,7 @@ _NAME_WIDTH = 13
 
 
 def csv_row(past: PastRound, seat: SeatRecord) -> tuple[object, ...]:
-    """One seat's round, by `COLUMNS`. A tournament's table is marked, as its chips are not own."""
+    """One seat's round, by `COLUMNS`. A tournament's is marked, since its chips are not kept."""
     record, hands = past.record, seat.hands
     return (
         local_time(past.time).isoformat(timespec="seconds"),

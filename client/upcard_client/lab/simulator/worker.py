@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from upcard_client.bots.isolation import Command
+from upcard_client.bots.isolation import Parent
 from upcard_client.bots.loading import StrategyError, load_bot
 from upcard_client.lab.simulator.referee import Notes, Referee
 from upcard_client.lab.simulator.simulation import Simulation
@@ -64,17 +64,17 @@ def _play(rounds: Iterator[tuple[int, Tenths]], send: Callable[[BatchReport], No
     return Totals.of(results)
 
 
-def work(submission: Submission, simulation: Simulation, command: Command) -> None:
+def work(submission: Submission, simulation: Simulation, parent: Parent) -> None:
     """Play each batch whose number the command sends, and send back reports."""
 
     def send(report: BatchReport) -> None:
         is_timed = report.on_the_clock and not report.done
-        command.watch_for_stall(simulation.timeout if is_timed else None)
+        parent.watch_for_stall(simulation.timeout if is_timed else None)
         if report.done:
-            command.printout.finish_line()
-        command.send(report)
+            parent.printout.finish_line()
+        parent.send(report)
 
     while True:
-        batch = command.receive()
+        batch = parent.receive()
         send(BatchReport())
         play_batch(submission, simulation, batch, send)
