@@ -5,6 +5,7 @@ from collections import defaultdict
 from msgspec.structs import asdict
 
 from upcard_client.output.csv_output import spreadsheet_text
+from upcard_client.output.standings import bots_unplaced
 from upcard_protocol.messages import Party
 
 COLUMNS = (
@@ -26,7 +27,7 @@ def standings_facts(party: Party) -> dict[str, object]:
 def standings_rows(party: Party) -> list[list[object]]:
     """A row of `COLUMNS` for each player, in the evening's order. No place is an empty cell."""
     rows: defaultdict[str, dict[str, object]] = defaultdict(dict)
-    for each in party.evening:
+    for each in bots_unplaced(party.evening):
         rows[each.name].update(
             place=each.place or "", score=each.score, unit=party.unit, rebuys=each.rebuys
         )

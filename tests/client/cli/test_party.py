@@ -29,6 +29,13 @@ def test_standings_have_a_row_for_everybody_in_each_format():
     ]
 
 
+def test_a_spreadsheet_gives_the_tables_own_bot_no_place_in_the_evening():
+    with serve("casino", seed=1, bots=1) as server:
+        server.play("dealer")
+        rows = csv.DictReader(server.admin("standings", "--csv").splitlines())
+    assert [(row["name"], row["place"]) for row in rows] == [("player-1", "1"), ("robot-1", "")]
+
+
 async def test_a_script_is_started_and_moved_by_the_host_and_chooses_ahead():
     with serve("casino", cards="KS 9S 9H QD 8D TC", tables=2, wait_for=3) as server:
         async with server.connect("ada") as ada, server.connect("=bo", table="casino-2") as bo:
