@@ -135,7 +135,7 @@ def _player(table: TableState, person: PersonId) -> Player:
 
 
 def _time_out(table: TableState, player: Player, now: float) -> None:
-    player.timeouts += table.questions.had_full_time(player.person)
+    player.timeouts += table.format.is_tournament or table.questions.had_full_time(player.person)
     flow.answer_by_default(table, player, by="clock")
     if player.timeouts >= TIMEOUTS_BEFORE_SITTING_OUT:
         _stop_waiting_for(table, player, now, "clock")

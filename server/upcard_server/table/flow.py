@@ -70,7 +70,7 @@ def answer(table: TableState, player: Player, choice: str | int, by: AnsweredBy 
         table.format.take_vote(person, str(choice))
     elif kind == "bet":
         player.bet = int(choice)
-    elif timed_out:
+    elif timed_out and kind != "continue":
         player.bet = 0
     elif kind == "rebuy" and choice == "yes":
         table.bank.rebuy(person, table.rules)

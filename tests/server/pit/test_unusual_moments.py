@@ -3,7 +3,7 @@
 import dataclasses
 
 from tests.server.table.room import Room
-from upcard_protocol.commands import Answer, MovePlayer
+from upcard_protocol.commands import Answer, MovePlayer, SetTournament, TakeBackBet
 from upcard_server.pit import copies
 
 DEALT_OUT = "T T T T 9 9 9 9"
@@ -91,3 +91,31 @@ def test_a_bet_on_its_way_as_a_newcomer_brings_a_shuffle_is_not_taken():
         room.join(name)
     assert room.view.shoe.commitment != shoe
     assert room.refusal("ada", Answer(question.id, 10)) == "stale"
+
+
+def test_a_result_that_the_clock_clears_is_followed_by_any_shuffle_that_is_due():
+    first = Room(betting=False, shuffle_every=1, match=2)
+    second = first.copy("second", "bob")
+    first.join("ada", lingers=True)
+    second.play(2)
+    first.play()
+    shoe = first.view.shoe.commitment
+    assert first.asked == {"ada": "continue"}
+    first.wait(20)
+    assert first.view.shoe.commitment != shoe
+
+
+def test_missing_a_sealed_bet_that_was_taken_back_counts_as_one_of_two_delays():
+    room = Room("ada bob cy", "T T T T 9 9 9 9")
+    room.control(SetTournament(1))
+    room.told(object)
+    room.act(room.pit.carry_on)
+    room.answer("ada", 10)
+    room.answer("bob", 10)
+    room.send("bob", TakeBackBet())
+    room.answer("cy", 10)
+    room.wait(20)
+    while "bob" not in room.asked:
+        room.answer(next(iter(room.asked)), "stand")
+    room.wait(30)
+    assert room.seat("bob").sat_out_by == "clock"

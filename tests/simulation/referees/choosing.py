@@ -86,7 +86,8 @@ class Choosing(Referee):
         *where, choice = self._waiting[who]
         if where != [table, asked.id]:
             return
-        assert not (seat.question and seat.question.id == asked.id), "a choice was not played"
+        if not self.requests.lately(who, Answer):  # or this frame may be older than the choice
+            assert not (seat.question and seat.question.id == asked.id), "a choice was not played"
         if played and played.kind == asked.kind and not played.timed_out:
             assert played.choice == choice, "another choice was played than the last"
             self.sights[f"{asked.kind}s chosen ahead"] += 1
