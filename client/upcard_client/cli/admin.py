@@ -8,7 +8,7 @@ from typing import Any
 import click
 import msgspec
 
-from upcard_client.cli.base import command, excel_option, group, json_option, stacked
+from upcard_client.cli.base import command, excel_option, group, json_option, stacked, wants_csv
 from upcard_client.cli.event_loop import run
 from upcard_client.cli.options import RulesType, table_option
 from upcard_client.host.admin_keys import host_link, send_control
@@ -151,12 +151,11 @@ def standings(
     table: str | None, port: int | None, as_json: bool, as_csv: bool, excel: bool
 ) -> None:
     """Show everybody's place in the evening, match and tournament."""
-    if as_json and (as_csv or excel):
-        raise WrongUsage("--json and --csv are two formats. Choose one.")
+    as_csv = wants_csv(as_json, as_csv, excel)
     party = run(send_control(commands.ShowParty(), Party, port, table))
     if as_json:
         print_json(standings_facts(party))
-    elif as_csv or excel:
+    elif as_csv:
         print_csv(COLUMNS, standings_rows(party), excel)
     else:
         say(*party_standings(party))

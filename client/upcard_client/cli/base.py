@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from upcard_client.output.errors import WrongUsage
 from upcard_client.storage.folders import DATA_VARIABLE
 
 Decorator = Callable[[Any], Any]
@@ -43,6 +44,13 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 excel_option = click.option(
     "--excel", is_flag=True, help="Print CSV with the byte-order mark that Excel needs."
 )
+
+
+def wants_csv(as_json: bool, as_csv: bool, excel: bool) -> bool:
+    """`--excel` is CSV too. Raises `WrongUsage` if JSON is asked for as well."""
+    if as_json and (as_csv or excel):
+        raise WrongUsage("--json and --csv are two formats. Choose one.")
+    return as_csv or excel
 
 
 class _NoRepeats(click.Command):

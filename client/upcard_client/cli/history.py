@@ -6,10 +6,9 @@ from typing import Any
 
 import click
 
-from upcard_client.cli.base import command, excel_option, json_option
+from upcard_client.cli.base import command, excel_option, json_option, wants_csv
 from upcard_client.cli.options import gather, selection_options
 from upcard_client.output.csv_output import print_csv
-from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json, say
 from upcard_client.output.progress import output_is_a_file, progress
 
@@ -28,9 +27,7 @@ def history(as_json: bool, as_csv: bool, excel: bool, **given: Any) -> None:
     from upcard_client.host.history.listing import COLUMNS, csv_row, show_rounds
     from upcard_client.host.history.selection import Selection
 
-    as_csv = as_csv or excel
-    if as_json and as_csv:
-        raise WrongUsage("--json and --csv are two formats. Choose one.")
+    as_csv = wants_csv(as_json, as_csv, excel)
     selection = gather(Selection, given)
     with contextlib.ExitStack() as reading:
         found = selection.rounds(reading.enter_context(progress("Reading")))

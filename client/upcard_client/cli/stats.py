@@ -4,10 +4,9 @@ from typing import Any
 
 import click
 
-from upcard_client.cli.base import command, excel_option, json_option
+from upcard_client.cli.base import command, excel_option, json_option, wants_csv
 from upcard_client.cli.options import gather, selection_options
 from upcard_client.output.csv_output import print_csv
-from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json, say
 from upcard_client.output.report import Report
 
@@ -32,9 +31,7 @@ def stats(as_json: bool, as_csv: bool, excel: bool, **given: Any) -> None:
         statistics_rows,
     )
 
-    as_csv = as_csv or excel
-    if as_json and as_csv:
-        raise WrongUsage("--json and --csv are two formats. Choose one.")
+    as_csv = wants_csv(as_json, as_csv, excel)
     selection = gather(Selection, given)
     found = gather_statistics(selection)
     if not found.players:
