@@ -112,20 +112,20 @@ def _setups(tables: TableOptions) -> tuple[dict[str, Setup], dict[str, str]]:
                 raise WrongUsage(
                     f"{flag} {wanted}: {named.name} has {rules.seats} seats. Use fewer."
                 )
-        hands = 0 if setups else tables.tournament or 0  # one party has it: the first
+        hands = 0 if setups else tables.tournament or 0  # only the first table's party
         if hands and not (rules.betting and rules.seats > 1):
             raise WrongUsage(
                 f"--tournament needs betting and two seats or more, which {named.name} lacks. "
                 "Try --rules casino."
             )
-        contests = (tables.match or 0, hands, hands and (tables.entrants or 0))
+        entrants = (tables.entrants or 0) if hands else 0
         name, number, original = named.name, 1, ""
         for _ in range(tables.tables):
             while name_key(name) in taken:
                 number += 1
                 name = f"{named.name}-{number}"
             taken.add(name_key(name))
-            setups[name] = Setup(rules, tables.bots, *contests)
+            setups[name] = Setup(rules, tables.bots, tables.match or 0, hands, entrants)
             copies[name] = original = original or name
     return setups, copies
 

@@ -129,12 +129,8 @@ class Dialogue:
                 each = ", ".join(f"{name} {percent(chance)}" for name, chance in chances.items())
                 say(f":info:> Chances: {each}")
             case Tables(tables):
-                say(
-                    *(
-                        f":info:> {t.name}: {table_facts(t, self._session.party.latest)}"
-                        for t in tables
-                    )
-                )
+                party = self._session.party.latest
+                say(*(f":info:> {table.name}: {table_facts(table, party)}" for table in tables))
             case State(view=TableView(match=so_far)) if so_far and self._client.moment.records:
                 if not so_far.finished:
                     ranks = "  ".join(map(standing_line, so_far.standings))

@@ -107,20 +107,16 @@ class TableScreen:
                 await self._redrawn.wait()
 
     async def _refresh_menus(self) -> None:
-        """Keep an open menu's list fresh."""
-        refreshed, at = None, 0.0
+        """Have a menu ask for its list as it opens, and about once a second after that."""
+        loop, refreshed, at = asyncio.get_running_loop(), None, 0.0
         while await self._redrawn.wait():
             menu = self._terminal.menu
-            if (
-                menu
-                and menu.refresh
-                and (menu is not refreshed or time.monotonic() > at + _REFRESH_SECONDS)
-            ):
+            is_due = menu is not refreshed or time.monotonic() > at + _REFRESH_SECONDS
+            if menu and menu.refresh and is_due:
                 refreshed, at = menu, time.monotonic()
                 menu.refresh()
-                asyncio.get_running_loop().call_later(
-                    _REFRESH_SECONDS + _TICK_SECONDS, self._terminal.redraw
-                )
+                # Only a drawing wakes this loop, and a quiet table draws nothing.
+                loop.call_later(_REFRESH_SECONDS + _TICK_SECONDS, self._terminal.redraw)
 
     async def _show_next_tips(self) -> None:
         """Somebody who is still reading at the same question gets the next lesson."""
