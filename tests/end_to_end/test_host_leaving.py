@@ -16,8 +16,8 @@ from upcard_client.cli.event_loop import run
 from upcard_client.net.address import Address
 from upcard_client.net.dialing import dial
 from upcard_client.net.signals import stop_signals
-from upcard_protocol.commands import Hello
-from upcard_protocol.messages import Welcome
+from upcard_protocol.commands import Hello, Join
+from upcard_protocol.messages import Goodbye, Welcome
 
 TOKEN = "t" * 16
 
@@ -78,7 +78,9 @@ async def test_the_hosts_seat_outlives_admin_close_and_the_ending_outlives_their
             host.shows("Final standings", "You have closed the table.")
         async with dial(address, None) as reloaded:
             reloaded.send(Hello("bo", TOKEN))
-            assert len((await reloaded.expect(Welcome)).ending.standings) == 2
+            await reloaded.expect(Welcome)
+            reloaded.send(Join(since=0))
+            assert len((await reloaded.expect(Goodbye)).ending.standings) == 2
         host.press("q")
         assert host.exit_status() == 0
 
