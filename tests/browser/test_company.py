@@ -66,7 +66,7 @@ async def test_a_line_stays_in_the_field_until_the_server_has_it(phone, server):
     await press(phone, "Send")
     await expect(field).to_have_value("")
 
-    wire.go_dead()
+    wire.take_over()
     await field.fill("and another thing")
     await press(phone, "Send")
     wire.inject(type="refused", code="limit", message="You are chatting too fast.")
@@ -121,12 +121,13 @@ async def test_a_player_is_told_why_they_sit_out_and_why_their_seat_went(phone, 
     await shows(phone, "The host sat you out")
 
     # The server takes minutes over the rest, so its states are injected.
-    wire.go_dead()
+    wire.take_over()
     timed_out = {"number": 1, "name": "Ada", "status": "sitting_out", "sat_out_by": "clock"}
     wire.inject(**table_with(None, seats=[timed_out]))
     await shows(phone, "Your time ran out")
     wire.inject(**table_with("sitting_out", queue=["Bo"]))
     await shows(phone, "gets your seat after a minute")
+    wire.forge(type="join", watch=True)
     wire.inject(**table_with(None))
     wire.inject(**table_with(None, round=2))
     await shows(phone, "Round 2")
@@ -135,7 +136,7 @@ async def test_a_player_is_told_why_they_sit_out_and_why_their_seat_went(phone, 
     await shows(phone, "your seat went to somebody in line")
 
     # Standing up needs no explanation.
-    wire.go_dead()
+    wire.take_over()
     wire.inject(**table_with("sitting_out", queue=["Bo"]))
     await press(phone, "Menu", "Just watch")
     wire.inject(**table_with(None))

@@ -16,7 +16,12 @@ LONG_NAMES = [
     "Мария",
     "Bo",
 ]
-PAGE_MS = 6000
+PAGE_MS, TICK_MS = 6000, 500
+
+_SKIP_TIME = """(ms) => {
+    const now = performance.now.bind(performance);
+    performance.now = () => now() + ms;
+}"""
 
 _FAULTS = """() => {
     const faults = [], all = (selector) => [...document.querySelectorAll(selector)];
@@ -62,13 +67,19 @@ def rows(where):
 async def all_pages(tv, selector):
     """The texts of these elements on each page, for one round of a list."""
     await stop_the_clock(tv)
-    await tv.clock.fast_forward(PAGE_MS)  # what is on show may be a tick behind the clock
+    await _turn_page(tv)  # what is on show may be a tick behind the clock
     pages = []
     while (page := await tv.locator(selector).all_inner_texts()) not in pages:
         pages.append(page)
-        await tv.clock.fast_forward(PAGE_MS)
+        await _turn_page(tv)
     await tv.clock.resume()
     return pages
+
+
+async def _turn_page(tv):
+    """Timers move on by only a tick, or the page would take its link for dead."""
+    await tv.evaluate(_SKIP_TIME, PAGE_MS - TICK_MS)
+    await tv.clock.fast_forward(TICK_MS)
 
 
 async def assert_readable(tv):
