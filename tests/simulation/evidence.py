@@ -1,6 +1,7 @@
 """What the referees go by, besides frames: the stored rows, and the commands that were sent."""
 
 import functools
+import math
 import sqlite3
 from collections import defaultdict
 from fractions import Fraction
@@ -81,6 +82,8 @@ class Requests:
     def note(self, who: str, request: Command | Control) -> None:
         self._asked[who][type(request)] = self.commits
 
-    def lately(self, who: str, *kinds: type) -> bool:
+    def lately(self, who: str, *kinds: type, commits: int = 2) -> bool:
         """A request shows in the next commit or, if that one was under way, in the one after."""
-        return any(self._asked[who].get(kind, -3) >= self.commits - 2 for kind in kinds)
+        return any(
+            self._asked[who].get(kind, -math.inf) >= self.commits - commits for kind in kinds
+        )

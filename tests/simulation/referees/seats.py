@@ -93,7 +93,8 @@ class Seats(Referee):
 
     def _may_lose_place(self, who, table, player, before, after, now) -> bool:
         lately = self.requests.lately
-        if lately(who, Leave) or lately(HOST, Remove, Close):
+        # The goodbyes of a closing follow its commit, and end any seat that was taken meanwhile.
+        if lately(who, Leave) or lately(HOST, Remove) or lately(HOST, Close, commits=3):
             return True
         # Whether somebody is out of a tournament is for its own referee to say.
         tournaments = (s.pits[s.pit_of[table]].tournament for s in (before, after))
