@@ -32,7 +32,9 @@ def news_between(before: Party, after: Party) -> tuple[str, ...]:
         out = [name for name in _out(after) if name not in were_out]
         return (out_news(out),) if out and before.tournament else ()
     news, old, new = [], _leader(before), _leader(after)
-    if new and before.evening and (old is None or old.name != new.name):
+    # As a match ends, the evening's leader comes back into view, and has passed nobody.
+    is_same_board = _in_match(before) == _in_match(after)
+    if new and before.evening and is_same_board and (old is None or old.name != new.name):
         news.append(f"{new.name} takes the lead, with {new.score:+,}.")
     # The first of each kind has beaten nothing.
     held = {best.title: best.text for best in before.highlights}
@@ -68,10 +70,13 @@ def _match(pit: Pit) -> MatchView | None:
 
 def _leader(party: Party) -> Standing | None:
     """Whoever is alone in front: of the match while there is one, and else of the evening."""
-    match = party.match
-    standings = match.standings if match and not match.finished else party.evening
+    standings = party.match.standings if party.match and _in_match(party) else party.evening
     first = [standing for standing in standings[:2] if standing.place == 1]
     return first[0] if len(first) == 1 else None
+
+
+def _in_match(party: Party) -> bool:
+    return party.match is not None and not party.match.finished
 
 
 def _out(party: Party) -> list[str]:
