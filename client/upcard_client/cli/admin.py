@@ -153,6 +153,10 @@ def standings(
     """Show everybody's place in the evening, match and tournament."""
     as_csv = wants_csv(as_json, as_csv, excel)
     party = run(send_control(commands.ShowParty(), Party, port, table))
+    if party.ending:  # A closed evening's result stands until the next begins.
+        party = msgspec.structs.replace(
+            party, evening=party.ending.standings, unit=party.ending.unit
+        )
     if as_json:
         print_json(standings_facts(party))
     elif as_csv:

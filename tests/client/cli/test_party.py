@@ -29,6 +29,14 @@ def test_standings_have_a_row_for_everybody_in_each_format():
     ]
 
 
+def test_the_standings_of_a_closed_evening_can_still_be_exported():
+    with serve("casino", cards="KS 9H QD 8C") as server:
+        server.play([10, "stand"])
+        server.admin("close")
+        [row] = csv.DictReader(server.admin("standings", "--csv").splitlines())
+    assert (row["name"], row["place"], row["score"]) == ("player-1", "1", "10")
+
+
 def test_a_spreadsheet_gives_the_tables_own_bot_no_place_in_the_evening():
     with serve("casino", seed=1, bots=1) as server:
         server.play("dealer")
