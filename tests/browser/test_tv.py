@@ -102,7 +102,7 @@ async def test_rounds_too_fast_to_watch_give_way_to_a_live_leaderboard(tv):
         await asyncio.to_thread(server.play, "basic", "random", rounds=12)
         # The party's count is that of its slowest table.
         match = {"rounds": 2000, "played": 0, "standings": standings(90)}
-        wire.inject(type="party", rules={}, tables=[], match=match)
+        wire.inject(type="party", rules={}, tables=[], match=match, unit="hands")
         await shows(tv.locator(".live"), "90 players · hands won less lost")
         await expect(rows(tv)).to_have_count(45)
         await assert_readable(tv)

@@ -50,7 +50,9 @@ def draw_ending(
 ) -> None:
     """A podium on the felt, and below it the highlights and the server's last words."""
     screen = canvas.area
-    title_width = max((cells_in(each.title) for each in ending.highlights), default=0)
+    (title, standings), *others = ending_boards(ending)
+    titles = [each.title for each in ending.highlights] + [each for each, _ in others]
+    title_width = max(map(cells_in, titles), default=0)
     highlights: list[list[Span]] = [
         [
             ("key", each.title.ljust(title_width + 2)),
@@ -59,10 +61,9 @@ def draw_ending(
         ]
         for each in ending.highlights
     ]
-    (title, standings), *others = ending_boards(ending)
     for other_title, other in others:
         leaders = ", ".join(f"{each.name} {signed(each.score)}" for each in other[:3])
-        highlights.append([("key", f"{other_title}  "), ("plain", leaders)])
+        highlights.append([("key", other_title.ljust(title_width + 2)), ("plain", leaders)])
     words = list(wrap(closing_words, screen.width - 2, ""))
     gap = 1 if screen.height >= 24 else 0
     below = len(highlights) + len(words) + 2 * gap

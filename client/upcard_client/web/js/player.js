@@ -179,6 +179,7 @@ export class App {
   /** @param {Panel | null} panel */
   open(panel) {
     if (panel === "tables") this.session.send({ type: "list_tables" });
+    if (panel === "host") this.host?.forgetReply();
     // With this entry in the history, a phone's Back closes the panel and does not leave the page.
     if (panel && !history.state) history.pushState("panel", "");
     if (!this.panel) this.#opener = document.activeElement;

@@ -131,6 +131,8 @@ function contestOf({ session: { party } }, { view, unit }) {
   // The party's count is that of its slowest table, which may not have begun.
   const hasBegun = match?.played || view.match?.played;
   const standings = match ? (hasBegun ? match.standings : []) : evening;
-  const about = `${counted(standings.length, "player")} · ${measureOf(unit)}`;
+  // After a change of rules, the table on show may still be playing by the old ones.
+  const measure = measureOf(source ? (source.unit ?? "chips") : unit);
+  const about = `${counted(standings.length, "player")} · ${measure}`;
   return { standings, match, about: standings.length ? about : "No rounds played yet" };
 }

@@ -73,6 +73,7 @@ export function champion({ session: { party }, turn }, { view }) {
       backers.length > 0 &&
         h("p.status", {}, isMany ? `Picked by ${counted(backers.length, "guest")}` : "Picked by"),
       rollOf(page),
+      view.paused && h("p.status", {}, "The host has paused the table"),
       h("div.confetti", { "aria-hidden": "true" }, flakes),
     ]),
     standingsBoard([{ title: "Final standings", rows: party?.results?.standings ?? [] }], turn),

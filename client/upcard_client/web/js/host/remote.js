@@ -45,6 +45,11 @@ export class Remote {
     return controlsOf(this, this.#app);
   }
 
+  /** An old reply would read as news. Why there are no controls is still worth saying. */
+  forgetReply() {
+    if (this.#isTrusted) this.reply = { text: "", isRefusal: false };
+  }
+
   refresh() {
     if (this.#isTrusted) this.#send({ type: "show_party" });
   }
