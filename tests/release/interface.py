@@ -16,6 +16,7 @@ from upcard_client.cli.main import blackjack
 _ALSO_SHOWN = [
     *(f"upcard_client.bots:{name}" for name in ("basic_move", "basic_surrender_early")),
     *(f"upcard_client.gym:{name}" for name in ("FIELDS", "MOVES", "action_mask", "observe")),
+    *(f"upcard_client.testing:{name}" for name in ("serve", "Server", "PlayError")),
 ]
 _FROM_ELSEWHERE = {"builtins", "enum", "msgspec"}
 _KEPT_DUNDERS = {"__aiter__", "__iter__", "__len__", "__call__"}

@@ -22,6 +22,7 @@ from upcard_server.pit.saved import Setup
 from upcard_server.store.store import Store
 
 FRIDAY = Setup(Rules(decks=2, turn_seconds=0, bet_seconds=0), robots=1)
+before_pits = pytest.mark.parametrize("release", ["1.0", "1.1"], indirect=True)
 
 
 def printed(*arguments, **options):
@@ -72,8 +73,8 @@ async def back(rig, name, token=None):
 
 
 async def play_out_match(*players):
-    """Bet the minimum and stand, until the podium."""
-    while players[0].view.phase != "podium":
+    """Bet the minimum and stand, until this table has played its rounds."""
+    while players[0].view.match and players[0].view.phase != "podium":
         asked = next(seat for seat in players[0].view.seats if seat.question)
         player = next(player for player in players if player.name == asked.name)
         await player.send(Answer(asked.question.id, MEEK[asked.question.kind]))
@@ -107,15 +108,18 @@ async def test_the_rounds_that_a_kill_cut_short_go_on_and_their_matches_end(rele
         assert sam.name == ("Sam" if release.version == "1.0" else "Samuel")
         for player, before in zip((sam, cy), release.said["views"], strict=True):
             for seat in before["seats"]:
-                seat.get("question", {}).pop("id", None)  # it is asked again, under a new one
+                for asked in ("question", "ahead"):
+                    seat.get(asked, {}).pop("id", None)  # it is asked again, under a new one
             now = msgspec.json.decode(msgspec.json.encode(player.view))
             assert as_released(by_name(now), by_name(before)) == by_name(before)
         await play_out_match(ada, sam)
         await play_out_match(cy)
+        await ada.sees(lambda view: view.phase == "podium")
         assert (ada.view.match.played, cy.view.match.played) == (4, 4)
     assert printed("verify")[0]["ok"]
 
 
+@before_pits
 async def test_two_copies_chips_are_added_up_once_their_matches_are_over(release, data):
     path = data / "server.db"
     async with reopened(data) as rig:
@@ -151,6 +155,7 @@ def test_copies_that_share_their_chips_cannot_be_given_different_rules(data, tmp
     assert refused.returncode == 2 and "need the same rules" in refused.stderr
 
 
+@before_pits
 async def test_copies_that_always_play_matches_start_none_until_they_have_merged(release, data):
     async with reopened(data) as rig:
         ada, sam, cy = [await back(rig, name) for name in ("ada", "Sam", "cy")]
@@ -179,13 +184,13 @@ def test_rule_files_mean_what_they_did(release):
     assert rules_in(release.folder / "european.toml") == rules_in("european") != ""
 
 
-@pytest.mark.parametrize("release", ["1.1"], indirect=True)
+@pytest.mark.parametrize("release", ["1.1", "2.0"], indirect=True)
 def test_progress_and_plans_are_read(release, data, charts):
     (progress,) = printed("progress", "--plan", release.folder / "hi-lo.toml")
     assert sum(day["questions"] for day in progress["days"] if day["drill"] == "strategy") == 3
 
 
-@pytest.mark.parametrize("release", ["1.1"], indirect=True)
+@pytest.mark.parametrize("release", ["1.1", "2.0"], indirect=True)
 @pytest.mark.parametrize("script", SCRIPTS)
 def test_a_script_gets_the_answers_that_it_got(release, script):
     command, typed = SCRIPTS[script]
@@ -193,6 +198,7 @@ def test_a_script_gets_the_answers_that_it_got(release, script):
     assert as_released(printed(*command.split(), typed=typed.split()), said) == said != []
 
 
+@before_pits
 async def test_a_copys_chips_come_along_though_the_host_no_longer_asks_for_it(release, data):
     path, totals = (
         data / "server.db",

@@ -4,7 +4,8 @@ import pytest
 
 from tests.release import interface
 
-MAY_DIFFER = {"upcard_client:Connection"}  # only `connect` makes one
+MAY_DIFFER = {"upcard_client:Connection", "upcard_client.testing:Server"}
+"""Only `connect` and `serve` make these."""
 
 
 def breaks(old, new):

@@ -206,9 +206,9 @@ def _settle(table: TableState, now: float) -> None:
             player.leaving |= player.rounds_left <= 0
 
     lingerer = _lone_lingerer(table)
-    if lingerer and lingerer in players:
+    if lingerer and lingerer in players and not table.format.has_podium:
         # With betting, the result stays on show until they bet again.
-        if not table.rules.betting or table.format.has_podium:
+        if not table.rules.betting:
             table.questions.ask(lingerer.person, Ask("continue", ("deal",)))
     else:
         table.pause_after("result", now)

@@ -388,3 +388,12 @@ def test_new_rules_on_the_podium_leave_the_vote_open():
     room.play()
     room.control(SetRules(PRESETS["classic"]))
     assert (room.view.phase, room.asked) == ("podium", {"ada": "rematch", "bob": "rematch"})
+
+
+def test_somebody_alone_is_not_asked_about_a_next_round_after_the_last():
+    room = Room(match=1, pace="normal")
+    room.join("ada", lingers=True)
+    room.play()
+    assert (room.view.phase, room.asked) == ("result", {})
+    room.wait(3)
+    assert room.asked == {"ada": "rematch"}
