@@ -15,7 +15,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 async def test_a_bot_wins_a_match_and_an_ending_has_each_unit_that_was_played(phone):
     with serving_pages("casino", bots=1, match=1, cards="TS TH 9C 7D QH KC") as server:
         await sit_down(phone, server.page, "Ada")
-        await press(phone, "Place bet", "Stand", "Deal")
+        await press(phone, "Place bet", "Stand")
         podium = phone.get_by_role("region", name="Podium")
         await expect(podium.locator(".podium .name")).to_have_text(["robot-1", "Ada"])
         await expect(podium.locator(".standings")).to_have_count(0)

@@ -130,6 +130,7 @@ class Parent:
         self._pipe = pipe  # its class differs by platform
         self._sending = threading.RLock()  # a strategy may print from threads of its own
         self._stack_file = os.open(stack_path, os.O_WRONLY | os.O_APPEND)
+        self._stall_timer: threading.Timer | None = None
         faulthandler.enable(self._stack_file)
         # One line more than is shown tells the command that there were more.
         self.printout = _Printout(max_prints + 1, self.send)
@@ -144,11 +145,22 @@ class Parent:
 
     def watch_for_stall(self, timeout: float | None) -> None:
         """Have the stack written down before the command gives up waiting. None stops watching."""
-        # This timer needs no interpreter lock, so it also sees a stall inside a built-in function.
+        if self._stall_timer:
+            self._stall_timer.cancel()
+            self._stall_timer.join()
         faulthandler.cancel_dump_traceback_later()
         os.ftruncate(self._stack_file, 0)
         if timeout:
-            faulthandler.dump_traceback_later(timeout / 2, file=self._stack_file)
+            # faulthandler's own timer takes no interpreter lock, so it can crash running code. It
+            # is left for a stall inside a built-in function, which keeps ours from its turn.
+            faulthandler.dump_traceback_later(timeout * 3 / 4, file=self._stack_file)
+            self._stall_timer = threading.Timer(timeout / 2, self._write_stack)
+            self._stall_timer.daemon = True
+            self._stall_timer.start()
+
+    def _write_stack(self) -> None:
+        faulthandler.cancel_dump_traceback_later()
+        faulthandler.dump_traceback(self._stack_file)
 
 
 class _Printout(io.RawIOBase):

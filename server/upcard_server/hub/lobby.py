@@ -24,6 +24,9 @@ from upcard_server.table.names import Names
 from upcard_server.table.settings import Environment, Pacing
 from upcard_server.table.table import Table
 
+MAX_REFRESHED_A_SECOND = 30
+"""In a larger party the tables take turns, or frames to them all would hold up play."""
+
 log = logging.getLogger(__name__)
 
 
@@ -52,6 +55,7 @@ class Lobby:
         self._last_tables: dict[PersonId, str] = {}
         """Where each person last went. Nobody has a place anywhere else."""
         self._empty_since: dict[str, float] = {}
+        self._to_refresh: list[Room] = []
         self._guests = guests
         self._config = config
         self._saved = saved
@@ -174,9 +178,10 @@ class Lobby:
         for pit in self.pits.values():
             copies.seat_those_queueing(pit)
             self.catch_up(pit)
-            if pit.copies > 1:
-                for table in pit.open_tables:
-                    self.rooms[table.name].refresh()
+        self._to_refresh = self._to_refresh or [r for r in self.rooms.values() if r.pit.copies > 1]
+        for room in self._to_refresh[:MAX_REFRESHED_A_SECOND]:
+            room.refresh()
+        del self._to_refresh[:MAX_REFRESHED_A_SECOND]
 
     def take_out_of_order(self, pit: str) -> list[Room]:
         """Keep a pit's tables closed until the server restarts. Returns their rooms."""

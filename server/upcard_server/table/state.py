@@ -104,7 +104,7 @@ class TableState:
         return wanted if len(self.seating.seated) < wanted else 0
 
     def scoreboard(self) -> Scoreboard:
-        """A large party's is brought up to date once a round, so one answer keeps the last's."""
+        """A large party's is brought up to date once a round, so it is kept from frame to frame."""
         board = self.last_scoreboard
         if board is None or board.ranked == len(board.standings):
             board = self.last_scoreboard = self.format.scoreboard()

@@ -121,7 +121,8 @@ class Table(TableState):
 
     def tick(self, now: float) -> None:
         """Do whatever is due."""
-        self.last_scoreboard = None
+        if self.phase != "playing":
+            self.last_scoreboard = None
         if self.paused:
             self.questions.reset_clock()
         else:
