@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-KILLS ?= 200
+KILLS ?= 1000
 OTHER_PYTHONS ?= 3.12 3.13 3.14 newest
 
 # Or each worker would compile every test, and Hypothesis, for itself on every run.

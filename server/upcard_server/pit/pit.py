@@ -83,6 +83,8 @@ class Pit(PitState):
             )
             table.events.append(Announced(news))
             self.woken[elsewhere.name], self._movers[person] = elsewhere, table
+        if person in self.bookings and self.bookings[person][0] is not table:
+            del self.bookings[person]  # they have gone somewhere by themselves
         may_wait = self.running_tournament or (self.match and self.match.is_voting)
         unhurried = (
             [each for each in self.tables.values() if not each.is_awaited] if may_wait else []

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.server.table.room import Room
-from upcard_protocol.commands import Pause, SetBots, SetMatch, SetRules, SitOut
+from upcard_protocol.commands import MovePlayer, Pause, SetBots, SetMatch, SetRules, SitOut
 from upcard_protocol.events import Announced, MatchEnded
 from upcard_server.pit.leaderboard import Leaderboard
 from upcard_server.table.names import Names
@@ -283,3 +283,14 @@ def test_closing_crowns_nobody_while_a_table_has_rounds_to_play():
     first.play(3)
     first.close()
     assert (first.told(MatchEnded), first.pit.take_changes().matches) == ([], [])
+
+
+def test_somebody_who_changes_table_before_the_hosts_move_is_dealt_in_there():
+    first = Room("ada bob", "T T T 9 9 T")
+    second, third = first.copy("second"), first.copy("third")
+    first.bet()
+    first.control(MovePlayer("ada", "second"))
+    first.leave("ada")
+    third.join("ada")
+    first.answer("bob", "stand")
+    assert (third.asked, second.seated) == ({"ada": "bet"}, {})
