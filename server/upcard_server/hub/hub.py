@@ -170,8 +170,8 @@ class Hub:
         rooms = self.lobby.all_rooms
         if close_tables:
             self._close_pits()
-        for room in rooms.values():
-            if not close_tables:
+        else:
+            for room in rooms.values():
                 room.act(room.table.suspend)
         for room in rooms.values():
             room.stop()

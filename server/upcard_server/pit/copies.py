@@ -24,23 +24,21 @@ def add_table(pit: PitState, name: str, saved: TableSnapshot | None = None) -> T
 def open_copy(pit: PitState) -> Table:
     """One more table, which is set up like the others. One that was put away is used again."""
     others = pit.open_tables
-    unused = (f"{pit.name}-{number}" for number in itertools.count(2))
-    name = next(
-        itertools.chain(
-            (name for name in pit.tables if name in pit.closed),
-            (
-                name
-                for name in unused
-                if name not in pit.tables and pit.environment.is_free_name(name)
-            ),
-        )
-    )
+    name = _name_for_copy(pit)
     pit.closed.discard(name)
     pit.woken[name] = table = pit.tables.get(name) or add_table(pit, name)
     table.paused, table.robots = all(other.paused for other in others), others[0].robots
     table.wait_for = 0
     table.arrange()
     return table
+
+
+def _name_for_copy(pit: PitState) -> str:
+    for name in pit.tables:
+        if name in pit.closed:
+            return name
+    names = (f"{pit.name}-{number}" for number in itertools.count(2))
+    return next(n for n in names if n not in pit.tables and pit.environment.is_free_name(n))
 
 
 def close_copy(pit: PitState, table: Table) -> None:
@@ -64,9 +62,11 @@ def table_with_room(pit: PitState) -> Table | None:
 
 def table_for_newcomer(pit: PitState) -> Table:
     """One with a free seat, which is opened if need be. Failing that, the shortest queue."""
+    if found := _find_or_open_table(pit):
+        return found
     spare = [table for table in pit.open_tables if not table.format.is_tournament]
     shortest = min(spare, key=lambda table: len(table.seating.queue), default=None)
-    return _find_or_open_table(pit) or shortest or open_copy(pit)
+    return shortest or open_copy(pit)
 
 
 def _find_or_open_table(pit: PitState) -> Table | None:
