@@ -170,6 +170,7 @@ async def test_a_different_server_at_the_same_address_is_not_sent_our_token(blac
         connect(relay.address) as table,
     ):
         caplog.set_level(logging.INFO)
+        caplog.clear()  # an earlier test may have left the level there, so our first hello is in it
         relay.target_port = second.port
         relay.cut()
         with pytest.raises(TableError, match="different server"):
