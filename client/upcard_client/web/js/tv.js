@@ -3,6 +3,7 @@
 import { keepAwake } from "./awake.js";
 import { byId, render } from "./dom.js";
 import { sceneOf, tvPage } from "./draw/tv-page.js";
+import { fitText } from "./fit.js";
 import { Moments } from "./moments.js";
 import { News } from "./news.js";
 import { Saved } from "./saved.js";
@@ -44,6 +45,7 @@ function draw() {
   if (scene !== current.scene) current = { scene, since: now };
   const turn = Math.floor((now - current.since) / PAGE_MS);
   render(byId("app"), tvPage(scene, { session, moments, news, address, turn, enter }));
+  fitText(".name, .headline > *, .board > :is(h1, p), .news p");
   if (!stillness.matches) slideRows();
 }
 
@@ -78,6 +80,7 @@ session.onchange = (events) => {
   // At instant pace, states come far faster than a TV can draw them.
   if (!moments.isTooFast) draw();
 };
+window.addEventListener("resize", draw);
 setInterval(draw, TICK_MS);
 setInterval(fetchAddress, ADDRESS_MS);
 // Only a follower is sent the party unasked.

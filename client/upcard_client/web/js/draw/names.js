@@ -4,12 +4,7 @@ import { h } from "../dom.js";
 
 /** @param {string} name */
 export function nameOf(name) {
-  return h("bdi.name", { translate: "no", "--letters": lettersIn(name) }, name);
-}
-
-/** Its width in average letters, by which the TV sizes its type. @param {string} text */
-export function lettersIn(text) {
-  return text.length + 0.8 * (text.match(/[MWmw@\u2e80-\ud7ff]/g)?.length ?? 0) || 1;
+  return h("bdi.name", { translate: "no" }, name);
 }
 
 /**

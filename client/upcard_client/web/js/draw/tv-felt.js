@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { counted, isNatural, listed, situation, waitingFor } from "../words.js";
 import { dealerOf, lettering, seatsOf } from "./felt.js";
-import { lettersIn, withNames } from "./names.js";
+import { withNames } from "./names.js";
 import { sparks } from "./seat.js";
 
 /** @import { Moment } from "../moments.js" */
@@ -74,8 +74,8 @@ function headline({ kind, title, text, glad, at }, names) {
   return h(
     "div.headline",
     { key: at, "data-kind": kind, is: { moment: kind, glad } },
-    h("b", { "--letters": lettersIn(title) }, withNames(title, names)),
-    h("span", { "--letters": lettersIn(text) }, withNames(text, names)),
+    h("b", {}, withNames(title, names)),
+    h("span", {}, withNames(text, names)),
     glad && sparks(),
   );
 }

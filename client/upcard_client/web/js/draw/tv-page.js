@@ -118,8 +118,7 @@ function strip({ session, news }, table, scene) {
       "div.news",
       { role: "status" },
       !online && !goodbye?.ending && h("p.offline", {}, "Waiting for the server…"),
-      bulletin &&
-        h("p", { key: bulletin, "--letters": bulletin.length }, withNames(bulletin, everybody)),
+      bulletin && h("p", { key: bulletin }, withNames(bulletin, everybody)),
     ),
     !bulletin && h("div.talk", { role: "log", "aria-label": "Chat" }, lines),
   );

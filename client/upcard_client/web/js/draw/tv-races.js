@@ -69,7 +69,7 @@ export function raceBoard({ session: { party }, turn }, { view, race, isFinal })
   return h(
     "section.board.racing",
     { "aria-label": "Races", is: { tall: others.length } },
-    h("h1", { "--letters": title.length }, title),
+    h("h1", {}, title),
     h("p.quiet", {}, capitalized(about ?? "finished")),
     raceOf(race, { isFinal }),
     (shown === longest ? others : page).map((other) => raceOf(other, { shown })),
