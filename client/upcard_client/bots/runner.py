@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 
 from upcard_client.bots.bot import Bot
 from upcard_client.bots.built_in import basic
@@ -18,11 +18,11 @@ from upcard_client.output.progress import progress
 from upcard_client.session.updates import TableError, Update
 from upcard_protocol.refusals import Code
 
-Connect = Callable[[int], contextlib.AbstractAsyncContextManager[Connection]]
-"""Connects the bot of this number, counting from 1."""
+Connecting = contextlib.AbstractAsyncContextManager[Connection]
+"""What `connect` returns. Nothing is dialed until it is entered."""
 
 _SENT_AWAY = (Code.REMOVED, Code.REPLACED, Code.MOVED, Code.LIMIT)
-"""These befall one bot, and the others play on."""
+"""The errors that end one bot's connection only. The others play on."""
 
 
 def _warn(text: str) -> None:
@@ -30,14 +30,14 @@ def _warn(text: str) -> None:
 
 
 async def run_bots(
-    bots: Sequence[Bot | Student], connect: Connect, scores: Scorekeeper, counts_rounds: bool
+    bots: Sequence[tuple[Bot | Student, Connecting]], scores: Scorekeeper, counts_rounds: bool
 ) -> None:
     """Seat a class, or copies of one strategy, each on its own connection, and let them all play.
 
     `counts_rounds` says that `--rounds` was given, and then a table that closes is an error.
     Without it, a class leaves when a match or a tournament ends, so that the result stays on show.
     """
-    signalled, first = threading.Event(), bots[0]
+    signalled, first = threading.Event(), bots[0][0]
     one_contest = isinstance(first, Student) and not counts_rounds
 
     async def updates(table: Connection) -> AsyncIterator[Update]:
@@ -64,9 +64,9 @@ async def run_bots(
 
     async with contextlib.AsyncExitStack() as stack:
         seated = []
-        for number, bot in enumerate(bots, start=1):
+        for bot, connecting in bots:
             seat = await stack.enter_async_context(contextlib.AsyncExitStack())
-            table = await seat.enter_async_context(connect(number))
+            table = await seat.enter_async_context(connecting)
             scores.joined(table.name, table.view.name)
             seated.append((bot, table, seat))
         with progress("Working out the chart"):

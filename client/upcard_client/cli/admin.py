@@ -8,12 +8,12 @@ from typing import Any
 import click
 import msgspec
 
-from upcard_client.cli.base import command, excel_option, group, json_option, stacked, wants_csv
+from upcard_client.cli.base import Decorator, command, format_options, group, json_option, stacked
 from upcard_client.cli.event_loop import run
 from upcard_client.cli.options import RulesType, table_option
 from upcard_client.host.admin_keys import host_link, send_control
 from upcard_client.host.standings import COLUMNS, standings_facts, standings_rows
-from upcard_client.output.csv_output import print_csv
+from upcard_client.output.csv_output import print_records
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json, say
 from upcard_client.output.qr import print_qr
@@ -35,10 +35,10 @@ _NAME_COMMANDS: dict[str, tuple[Callable[[str], commands.Control], str]] = {
     "deny": (partial(commands.AnswerClaim, allow=False), "Turn down a request for a name."),
 }
 _SECONDS = click.IntRange(0, MAX_SECONDS)
-_server_options = stacked(
-    click.option("--port", type=int, metavar="N", help="Which server, if several use the folder."),
-    json_option,
+_port_option = click.option(
+    "--port", type=int, metavar="N", help="Which server, if several use the folder."
 )
+_server_options = stacked(_port_option, json_option)
 _table_options = stacked(table_option("One table; by default, all."), _server_options)
 
 
@@ -49,35 +49,39 @@ def admin(context: click.Context) -> None:
         click.echo(context.get_help())
 
 
-@command("admin start")
+def _subcommand(*examples: str, **settings: Any) -> Decorator:
+    return stacked(admin.add_command, command(*examples, **settings))
+
+
+@_subcommand("admin start")
 @_table_options
 def start(**given: Any) -> None:
     """Deal now, however few have come."""
     _send(commands.Start(), **given)
 
 
-@command("admin close")
+@_subcommand("admin close")
 @_server_options
 def close(**given: Any) -> None:
     """End the evening. The server runs on, for the next."""
     _send(commands.Close(), **given)
 
 
-@command("admin pause --table casino")
+@_subcommand("admin pause --table casino")
 @_table_options
 def pause(**given: Any) -> None:
     """Stop play and the clocks."""
     _send(commands.Pause(True), **given)
 
 
-@command("admin resume")
+@_subcommand("admin resume")
 @_table_options
 def resume(**given: Any) -> None:
     """Go on after a pause, with fresh clocks."""
     _send(commands.Pause(False), **given)
 
 
-@command("admin clocks --turn 15 --bet 10")
+@_subcommand("admin clocks --turn 15 --bet 10")
 @click.option("--turn", type=_SECONDS, metavar="SECONDS", help="Time to move; 0 is no clock.")
 @click.option("--bet", type=_SECONDS, metavar="SECONDS", help="Time to bet; 0 is no clock.")
 @_table_options
@@ -88,7 +92,7 @@ def clocks(turn: int | None, bet: int | None, **given: Any) -> None:
     _send(commands.SetClocks(turn, bet), **given)
 
 
-@command("admin bots 3", "admin bots 0")
+@_subcommand("admin bots 3", "admin bots 0")
 @click.argument("count", type=click.IntRange(0, MAX_SEATS))
 @_table_options
 def bots(count: int, **given: Any) -> None:
@@ -96,7 +100,7 @@ def bots(count: int, **given: Any) -> None:
     _send(commands.SetBots(count), **given)
 
 
-@command("admin match 20")
+@_subcommand("admin match 20")
 @click.argument("rounds", type=click.IntRange(0, commands.MAX_MATCH_ROUNDS))
 @_table_options
 def match(rounds: int, **given: Any) -> None:
@@ -104,7 +108,7 @@ def match(rounds: int, **given: Any) -> None:
     _send(commands.SetMatch(rounds), **given)
 
 
-@command("admin tournament 10")
+@_subcommand("admin tournament 10")
 @click.argument("hands", type=click.IntRange(0, MAX_TOURNAMENT_HANDS))
 @_table_options
 def tournament(hands: int, **given: Any) -> None:
@@ -112,7 +116,7 @@ def tournament(hands: int, **given: Any) -> None:
     _send(commands.SetTournament(hands), **given)
 
 
-@command("admin rules european", "admin rules friday.toml --table casino")
+@_subcommand("admin rules european", "admin rules friday.toml --table casino")
 @click.argument("house_rules", type=RulesType(), metavar="NAME|FILE")
 @_table_options
 def rules(house_rules: NamedRules, **given: Any) -> None:
@@ -120,7 +124,7 @@ def rules(house_rules: NamedRules, **given: Any) -> None:
     _send(commands.SetRules(house_rules.rules), **given)
 
 
-@command("admin move ada casino-2")
+@_subcommand("admin move ada casino-2")
 @click.argument("name")
 @click.argument("table")
 @_server_options
@@ -129,7 +133,7 @@ def move(name: str, table: str, **given: Any) -> None:
     _send(commands.MovePlayer(_named(name), _named(table)), **given)
 
 
-@command("admin link")
+@_subcommand("admin link")
 @_server_options
 def link(port: int | None, as_json: bool) -> None:
     """Print an address that gives one browser the host's controls."""
@@ -142,16 +146,14 @@ def link(port: int | None, as_json: bool) -> None:
     say(link_words(seconds), err=True)
 
 
-@command("admin standings", "admin standings --excel > class.csv")
+@_subcommand("admin standings", "admin standings --excel > class.csv")
 @table_option("Whose party; by default, the first table's.")
-@_server_options
-@click.option("--csv", "as_csv", is_flag=True, help="Print CSV: a row for each player.")
-@excel_option
+@_port_option
+@format_options("Print CSV: a row for each player.")
 def standings(
     table: str | None, port: int | None, as_json: bool, as_csv: bool, excel: bool
 ) -> None:
     """Show everybody's place in the evening, match and tournament."""
-    as_csv = wants_csv(as_json, as_csv, excel)
     party = run(send_control(commands.ShowParty(), Party, port, table))
     if party.ending:  # A closed evening's result stands until the next begins.
         party = msgspec.structs.replace(
@@ -160,12 +162,12 @@ def standings(
     if as_json:
         print_json(standings_facts(party))
     elif as_csv:
-        print_csv(COLUMNS, standings_rows(party), excel)
+        print_records(standings_rows(party), COLUMNS, excel)
     else:
         say(*party_standings(party))
 
 
-@command("admin requests")
+@_subcommand("admin requests")
 @_server_options
 def requests(port: int | None, as_json: bool) -> None:
     """List those who ask for their name on a new device."""
@@ -180,30 +182,13 @@ def requests(port: int | None, as_json: bool) -> None:
 
 
 def _add_name_command(word: str, control: Callable[[str], commands.Control], purpose: str) -> None:
+    @_subcommand(f"admin {word} ada", name=word, help=purpose)
     @click.argument("name")
     @_server_options
     def send(name: str, **given: Any) -> None:
         _send(control(_named(name)), **given)
 
-    admin.add_command(command(f"admin {word} ada", name=word, help=purpose)(send))
 
-
-for _command in (
-    start,
-    close,
-    pause,
-    resume,
-    clocks,
-    bots,
-    match,
-    tournament,
-    rules,
-    move,
-    link,
-    standings,
-    requests,
-):
-    admin.add_command(_command)
 for _word, (_control, _purpose) in _NAME_COMMANDS.items():
     _add_name_command(_word, _control, _purpose)
 

@@ -64,8 +64,7 @@ def analyse(
     *,
     flagged: tuple[str, ...],
     bare: tuple[str, ...],
-    rules: NamedRules,
-    decks: int | None,
+    house: NamedRules,
     rounds: int,
     jobs: int,
     seed: int,
@@ -83,21 +82,21 @@ def analyse(
 
     It deals a hundred million rounds in seconds. Ctrl-C gives the results so far.
     """
-    names, played = flagged + bare or ("basic",), rules.with_decks(decks)
+    names, rules = flagged + bare or ("basic",), house.rules
     if save and len(names) > 1:
         raise WrongUsage("--save writes one plan, so name one strategy.")
     if not fit and (spread or risk or save):
         raise WrongUsage("--spread, --risk and --save go with --fit. Add it.")
     if not bankroll and (risk or hours):
         raise WrongUsage("--risk and --hours need the chips that you could lose. Add --bankroll.")
-    if fit and not played.betting:
-        raise WrongUsage(f"{rules.name} has no bets to fit. Try --rules casino.")
-    if others >= played.seats:
-        seats = counted(played.seats, "seat")
-        raise WrongUsage(f"The table has {seats}, so --others is at most {played.seats - 1}.")
-    top_bet = counting.top_bet(spread or counting.DEFAULT_SPREAD, played)
+    if fit and not rules.betting:
+        raise WrongUsage(f"{house.name} has no bets to fit. Try --rules casino.")
+    if others >= rules.seats:
+        seats = counted(rules.seats, "seat")
+        raise WrongUsage(f"The table has {seats}, so --others is at most {rules.seats - 1}.")
+    top_bet = counting.top_bet(spread, rules)
     plans = list(map(plan_named, names))
-    counting.prepare(played)
+    counting.prepare(rules)
 
     from upcard_client.lab.counting.analysis import play_plan, rounds_in
     from upcard_client.lab.counting.analysis_report import Analysis
@@ -106,38 +105,37 @@ def analyse(
     from upcard_client.lab.kernel.batches import KernelRun
 
     run = KernelRun(rounds, seed, jobs)
-    plans = [plan.under(played) for plan in plans]
+    plans = [plan.under(rules) for plan in plans]
     # The plans take a batch each in turn, so that Ctrl-C leaves them all with the same rounds.
-    in_step = zip(*(play_plan(played, plan, run, others) for plan in plans), strict=True)
+    in_step = zip(*(play_plan(rules, plan, run, others) for plan in plans), strict=True)
     results = counting.last_result(in_step, rounds, lambda each: rounds_in(each[0]))
     dealt = rounds_in(results[0])
     limit = RiskLimit(bankroll, risk) if bankroll and risk else None
     analyses = []
     for name, plan, counts in zip(names, plans, results, strict=True):
         if fit:
-            plan = fit_ramp(played, plan, counts, top_bet, limit)
-        analyses.append((name, Analysis(played, plan, counts, per_hour, bankroll, hours, limit)))
+            plan = fit_ramp(rules, plan, counts, top_bet, limit)
+        analyses.append((name, Analysis(rules, plan, counts, per_hour, bankroll, hours, limit)))
 
-    setting = f"{rules.name}: {', '.join(played.summary())}"
     if as_json:
         for name, analysis in analyses:
-            heading = {"rules": rules.name, "strategy": name, "seed": seed}
+            heading = {"rules": house.name, "strategy": name, "seed": seed}
             print_json(heading | {"interrupted": dealt < rounds} | analysis.facts())
     else:
         page, alone = Report(), len(analyses) == 1
         company = f"with {counted(others, 'other')}" if others else "heads-up"
-        shuffle = counting.shuffle_in_words(played)
+        shuffle = counting.shuffle_in_words(rules)
         about = [f"{dealt:,} rounds {company}, {shuffle}; seed {seed}"]
         for name, analysis in analyses if fit else ():
             about.append(f"{'' if alone else f'{name}: '}{analysis.fit_in_words()}")
         page.show(
-            *page.paragraph(f"{', '.join(names)} at {setting}", "strong"),
-            *(line for text in about for line in page.paragraph(text)),
+            *page.paragraph(f"{', '.join(names)} at {house.description}", "strong"),
+            *page.paragraphs(about),
             "",
             *(analyses[0][1].lines(page) if alone else comparison(page, analyses)),
         )
     if dealt == rounds and all(analysis.within_risk is False for _, analysis in analyses):
         unsaved = f", so {save} was not written" if save else ""
         raise Failure(f"No ramp is within that risk of ruin{unsaved}.")
-    fitted, comment = analyses[0][1].plan, f"The ramp was fitted for {setting}."
+    fitted, comment = analyses[0][1].plan, f"The ramp was fitted for {house.description}."
     counting.finish(dealt == rounds, save, fitted, comment)

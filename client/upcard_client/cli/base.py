@@ -1,5 +1,6 @@
 """What every command shares: `--data`, `--version`, `--json` and examples."""
 
+import functools
 import os
 from collections.abc import Callable
 from typing import Any
@@ -41,16 +42,27 @@ _common_options = stacked(
     click.version_option(package_name="upcard", message="blackjack (Upcard) %(version)s"),
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-excel_option = click.option(
-    "--excel", is_flag=True, help="Print CSV with the byte-order mark that Excel needs."
-)
 
 
-def wants_csv(as_json: bool, as_csv: bool, excel: bool) -> bool:
-    """`--excel` is CSV too. Raises `WrongUsage` if JSON is asked for as well."""
-    if as_json and (as_csv or excel):
-        raise WrongUsage("--json and --csv are two formats. Choose one.")
-    return as_csv or excel
+def format_options(csv_help: str) -> Decorator:
+    """`--json`, `--csv` and `--excel`. The last implies `--csv`, and neither goes with `--json`."""
+
+    def checked(function: Callable[..., None]) -> Callable[..., None]:
+        @functools.wraps(function)
+        def run(as_json: bool, as_csv: bool, excel: bool, **given: Any) -> None:
+            if as_json and (as_csv or excel):
+                raise WrongUsage("--json and --csv are two formats. Choose one.")
+            function(as_json=as_json, as_csv=as_csv or excel, excel=excel, **given)
+
+        return run
+
+    excel_help = "Print CSV with the byte-order mark that Excel needs."
+    return stacked(
+        json_option,
+        click.option("--csv", "as_csv", is_flag=True, help=csv_help),
+        click.option("--excel", is_flag=True, help=excel_help),
+        checked,
+    )
 
 
 class _NoRepeats(click.Command):

@@ -1,6 +1,7 @@
 """`bot`: scripted players, over the same socket as people."""
 
 import contextlib
+import functools
 import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -20,7 +21,7 @@ from upcard_client.cli.lab_options import isolation_options
 from upcard_client.cli.options import gather
 from upcard_client.lab.submissions.finding import find_class
 from upcard_client.net.address import Address
-from upcard_client.net.connection import Connection, connect
+from upcard_client.net.connection import connect
 from upcard_client.net.dialing import trusting
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import say
@@ -49,7 +50,7 @@ _Seat = tuple[Bot | Student, str | None, int | None]
     help="basic (the default), counter, hi-lo, dealer, random, tournament, a Python file that "
     "defines move(view), a chart or a plan. A class's folder or zip seats every student.",
 )
-@click.option("--count", type=click.IntRange(1, 10_000), metavar="N", help="Seat N bots.")
+@options.number("--count", 1, 10_000, "Seat N bots.")
 @isolation_options("each of a class's files")
 @options.player_options
 @options.guest_options
@@ -87,23 +88,21 @@ def _seat(
     server = choose_server(address)
 
     def attempt(password: str | None, _name: object) -> None:
-        def sit_down(number: int) -> contextlib.AbstractAsyncContextManager[Connection]:
-            _, name, suffix = seats[number - 1]
-            return connect(
-                server,
-                name=name,
-                suffix=suffix,
-                table=player.table,
-                seat=player.seat + number - 1 if player.seat else None,
-                rounds=player.rounds,
-                password=password,
-                tls=trusting(player.tls_ca),
-                keep=journal.keep,
-                keep_event=journal.keep_event,
-            )
-
-        bots = [each for each, _, _ in seats]
-        run(run_bots(bots, sit_down, scores, bool(player.rounds)), fast_loop=True)
+        connect_bot = functools.partial(
+            connect,
+            server,
+            table=player.table,
+            rounds=player.rounds,
+            password=password,
+            tls=trusting(player.tls_ca),
+            keep=journal.keep,
+            keep_event=journal.keep_event,
+        )
+        bots = [
+            (each, connect_bot(name=name, suffix=suffix, seat=player.seat and player.seat + index))
+            for index, (each, name, suffix) in enumerate(seats)
+        ]
+        run(run_bots(bots, scores, bool(player.rounds)), fast_loop=True)
 
     with guest_journal() as journal:
         until_let_in(attempt, player.password)
@@ -114,11 +113,11 @@ def _copies_of(strategy: str, count: int) -> Iterator[list[Bot]]:
     """Copies of one strategy, which may be in a student's folder or zip."""
     with find_class([strategy], one_student=True) as roster:
         first, *others = roster.submissions
-        several = (
-            f"{strategy} holds {1 + len(others)} strategies. To seat all, drop --name and --count."
-        )
-        if others or first.fault:
-            raise WrongUsage(first.fault or several)
+        if first.fault:
+            raise WrongUsage(first.fault)
+        if others:
+            advice = "To seat all, drop --name and --count."
+            raise WrongUsage(f"{strategy} holds {1 + len(others)} strategies. {advice}")
         bots = [load_bot(first.source, first.label) for _ in range(count)]
         if count > 100:
             raise_file_limit(count + 100)

@@ -7,7 +7,7 @@ import click
 import msgspec
 
 from upcard_client.cli import options
-from upcard_client.cli.base import command, excel_option, json_option
+from upcard_client.cli.base import command, format_options
 from upcard_client.output.csv_output import print_csv
 from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json
@@ -25,48 +25,36 @@ from upcard_protocol.text import counted
 
 
 @command("chart", "chart --rules european --decks 2", "chart --csv > mine.csv")
-@options.rules_option
-@options.decks_option
+@options.house_options
 @click.option("--strategy", metavar="FILE", help="Show this chart file, as it was understood.")
-@click.option("--csv", "as_csv", is_flag=True, help="Print a chart file, to edit and play.")
-@excel_option
-@json_option
+@format_options("Print a chart file, to edit and play.")
 def chart(
-    *,
-    rules: NamedRules,
-    decks: int | None,
-    strategy: str | None,
-    as_csv: bool,
-    excel: bool,
-    as_json: bool,
+    house: NamedRules, strategy: str | None, as_json: bool, as_csv: bool, excel: bool
 ) -> None:
     """Draw the basic strategy, and the house edge.
 
     Find your hand on the left, and the dealer's card along the top. A rule set's first chart takes
     a few seconds to compute.
     """
-    if as_json and (as_csv or excel):
-        raise WrongUsage("Choose one of --json and --csv.")
-    played = rules.with_decks(decks)
+    rules = house.rules
     plan = Plan() if strategy is None else plan_named(strategy)
     try:
         with progress("Working out the chart"):
-            basic, plan = chart_for(played), plan.under(played)
+            basic, plan = chart_for(rules), plan.under(rules)
     except OddsError as error:
         raise WrongUsage(str(error)) from None
-    cells, departures = plan.chart.completed(played), plan.chart.departures(played)
-    if as_csv or excel:
+    cells, departures = plan.chart.completed(rules), plan.chart.departures(rules)
+    if as_csv:
         print_csv(HEADER, chart_rows(cells), excel)
     elif as_json:
         facts = msgspec.to_builtins(basic) if strategy is None else _file_facts(cells, departures)
         print_json(facts | _grid_facts(cells))
     else:
         page = Report()
-        setting = f"{rules.name}: {', '.join(played.summary())}"
         if strategy is None:
-            title, note = f"Basic strategy for {setting}", _edge(basic)
+            title, note = f"Basic strategy for {house.description}", _edge(basic)
         else:
-            title, note = f"{strategy}, under {setting}", _departures(plan, departures)
+            title, note = f"{strategy}, under {house.description}", _departures(plan, departures)
             if basic.by_cards and not long_hands(cells):
                 note += " It lacks the rows for long hands, which these rules play differently."
         page.show(
@@ -93,10 +81,10 @@ def _departures(plan: Plan, departures: list[Spot]) -> str:
 
 
 def _early_surrender(page: Report, basic: Chart) -> list[str]:
-    lines = []
-    for up, rows in basic.early_surrender.items():
-        hands = ", ".join(rows) or "nothing"
-        lines += page.paragraph(f"Surrender early against {up}: {hands}.")
+    lines = page.paragraphs(
+        f"Surrender early against {up}: {', '.join(rows) or 'nothing'}."
+        for up, rows in basic.early_surrender.items()
+    )
     return ["", *lines] if lines else []
 
 

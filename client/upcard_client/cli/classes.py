@@ -67,10 +67,9 @@ async def _load(students: list[Student]) -> list[str]:
                 troubles[student] = await student.load()
             except StudentOut as out:
                 troubles[student] = (str(out),)
-        bar.done += 1
+        bar.advance()
 
-    with progress("Loading the class") as bar:
-        bar.total = len(students)
+    with progress("Loading the class", len(students)) as bar:
         await all_of(map(load, students))
     return [line for lines in troubles.values() for line in lines]
 

@@ -24,13 +24,14 @@ from upcard_client.study.plans.plan_file import MAX_UNITS
 from upcard_protocol.rules import Rules
 from upcard_protocol.text import counted
 
-DEFAULT_SPREAD = "12"
+_DEFAULT_SPREAD = "12"
 
 T = TypeVar("T")
 
 
-def top_bet(spread: str, rules: Rules) -> float:
+def top_bet(spread: str | None, rules: Rules) -> float:
     """A spread's top bet in table minimums, from `12`, `1-12` or, in chips, `15-180`."""
+    spread = spread or _DEFAULT_SPREAD
     text = re.sub(r"[$€£]|,(?=\d{3}(?!\d))", "", plain_punctuation(spread)).strip()
     found = re.fullmatch(r"(?:(\d{1,9}) ?(?:-|:|to) ?)?(\d{1,12})", text)
     low, high = (int(found[1] or 1), int(found[2])) if found else (1, 0)
@@ -64,8 +65,7 @@ def _plan_to_write(name: str) -> Path:
 
 
 run_options = stacked(
-    options.rules_option,
-    options.decks_option,
+    options.house_options,
     lab_options.rounds_option("100M", "Rounds to deal."),
     lab_options.jobs_option("Cores to use; by default, all."),
 )
@@ -77,7 +77,7 @@ def result_options(spread_help: str) -> Decorator:
             "--spread",
             metavar="N",
             help=f"{spread_help}: 12 in table minimums, or 15-180 in chips. "
-            f"[default: {DEFAULT_SPREAD}]",
+            f"[default: {_DEFAULT_SPREAD}]",
         ),
         click.option(
             "--save", type=_plan_to_write, metavar="FILE", help="Write the plan to this .toml file."

@@ -8,9 +8,14 @@ import click
 
 from upcard_client.cli import options
 from upcard_client.cli.base import command, suggested
+from upcard_client.output.glyphs import terminal_has_unicode
 from upcard_client.output.printing import print_json, say
+from upcard_client.output.progress import progress
+from upcard_client.output.report import Report
+from upcard_client.storage.preferences import Preferences
 from upcard_client.storage.rule_files import NamedRules
 from upcard_client.study.trainer import KINDS
+from upcard_client.terminal.player.options import PlayerOptions, has_full_screen
 
 if TYPE_CHECKING:
     from upcard_client.study.plans.plan import Plan
@@ -22,11 +27,14 @@ _HELP = "Practise strategy or counting, a key at a time.\n\n\b\nKIND is one of:\
 
 
 @command(
-    "drill", "drill --only soft --rules european", "drill count", "drill indices --plan ours.toml"
+    "drill",
+    "drill --only soft --rules european",
+    "drill count",
+    "drill indices --plan ours.toml",
+    help=_HELP,
 )
 @click.argument("kind", type=click.Choice(list(KINDS), False), default="strategy", metavar="[KIND]")
-@options.rules_option
-@options.decks_option
+@options.house_options
 @options.plan_option
 @click.option(
     "--only",
@@ -41,8 +49,7 @@ _HELP = "Practise strategy or counting, a key at a time.\n\n\b\nKIND is one of:\
 def drill(
     *,
     kind: str,
-    rules: NamedRules,
-    decks: int | None,
+    house: NamedRules,
     plan: "Plan | None",
     only: str | None,
     questions: int | None,
@@ -51,18 +58,15 @@ def drill(
     plain: bool,
     as_json: bool,
 ) -> None:
-    """Run a drill."""
     from upcard_client.host.history.learner import attempts_with_table_play
-    from upcard_client.output.progress import progress
-    from upcard_client.output.report import Report
     from upcard_client.study.trainer.practice import Practice, open_drill
 
     with progress("Working out the chart"):
-        chosen = open_drill(kind, rules.with_decks(decks), plan, only)
+        chosen = open_drill(kind, house.rules, plan, only)
         log = attempts_with_table_play(name, plan)
     practice = Practice(chosen, log, random.Random(seed), questions)
     try:
-        _show(practice, f"Drill: {kind}, {rules.name}", plain, as_json)
+        _show(practice, f"Drill: {kind}, {house.name}", plain, as_json)
     finally:
         summary = practice.summary(suggested("blackjack progress", *options.LEARNING_FLAGS))
         if sys.stdout.isatty() and not as_json:
@@ -71,13 +75,7 @@ def drill(
             say(*summary, err=as_json)
 
 
-drill.help = _HELP
-
-
 def _show(practice: "Practice", title: str, plain: bool, as_json: bool) -> None:
-    from upcard_client.output.glyphs import terminal_has_unicode
-    from upcard_client.storage.preferences import Preferences
-    from upcard_client.terminal.player.options import PlayerOptions, has_full_screen
 
     preferences = Preferences.load()
     if has_full_screen(PlayerOptions(plain=plain, as_json=as_json)):

@@ -36,12 +36,11 @@ def grade(reports: Path | None, **given: Any) -> None:
     run = StrategyRun(**given)
     if not run.names:
         raise WrongUsage("Name a strategy, a folder or a zip, such as: blackjack grade bot.py")
-    rules = run.rules.with_decks(run.decks)
-    entrants = run.play(Exam(rules))
-    book, page = Gradebook(entrants, run.rules.name, rules), Report()
+    entrants = run.play(Exam(run.house.rules))
+    book, page = Gradebook(entrants, run.house), Report()
     shown_in_full = False
     if run.as_json:
-        print_json({"rules": run.rules.name} | run.facts(book.results()))
+        print_json({"rules": run.house.name} | run.facts(book.results()))
     elif run.as_csv:
         book.print_csv(run.excel)
     elif len(entrants) <= _MAX_CARDS_SHOWN:

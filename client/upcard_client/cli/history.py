@@ -4,9 +4,7 @@ import contextlib
 import itertools
 from typing import Any
 
-import click
-
-from upcard_client.cli.base import command, excel_option, json_option, wants_csv
+from upcard_client.cli.base import command, format_options
 from upcard_client.cli.options import gather, selection_options
 from upcard_client.output.csv_output import print_csv
 from upcard_client.output.printing import print_json, say
@@ -19,15 +17,12 @@ from upcard_client.output.progress import output_is_a_file, progress
     "history --since 2026-12-24 --excel > rounds.csv",
 )
 @selection_options
-@json_option
-@click.option("--csv", "as_csv", is_flag=True, help="Print CSV: a row for each seat in a round.")
-@excel_option
+@format_options("Print CSV: a row for each seat in a round.")
 def history(as_json: bool, as_csv: bool, excel: bool, **given: Any) -> None:
     """Show past rounds, oldest first."""
     from upcard_client.host.history.listing import COLUMNS, csv_row, show_rounds
     from upcard_client.host.history.selection import Selection
 
-    as_csv = wants_csv(as_json, as_csv, excel)
     selection = gather(Selection, given)
     with contextlib.ExitStack() as reading:
         found = selection.rounds(reading.enter_context(progress("Reading")))

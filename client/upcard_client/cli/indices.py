@@ -40,8 +40,7 @@ _FEW_ROUNDS = 20_000_000
 def indices(
     *,
     count: str,
-    rules: NamedRules,
-    decks: int | None,
+    house: NamedRules,
     rounds: int,
     jobs: int,
     seed: int,
@@ -58,22 +57,22 @@ def indices(
         system = parse_system(count)
     except PlanError as error:
         raise WrongUsage(f"--count: {error}") from None
-    played = rules.with_decks(decks)
-    top_bet = counting.top_bet(spread or counting.DEFAULT_SPREAD, played)
-    counting.prepare(played)
+    rules = house.rules
+    top_bet = counting.top_bet(spread, rules)
+    counting.prepare(rules)
 
     from upcard_client.lab.counting.index_plays import IndexStudy
     from upcard_client.lab.kernel.batches import KernelRun
 
-    study = IndexStudy(played, system)
+    study = IndexStudy(rules, system)
     counting.last_result(study.play(KernelRun(rounds, seed, jobs)), rounds, int)
     with progress("Fitting"):
         found = study.indices(top_bet, top)
     finished = found.rounds == rounds
 
-    title = f"Indices of {system.name} at {rules.name}: {', '.join(played.summary())}"
+    title = f"Indices of {system.name} at {house.description}"
     if as_json:
-        heading = {"rules": rules.name, "count": system.name, "seed": seed}
+        heading = {"rules": house.name, "count": system.name, "seed": seed}
         facts = {"interrupted": not finished, "rounds": found.rounds, "insure": found.insure}
         plays = {play_name(play.spot): dict(play.steps.items()) for play in found.plays}
         gains = {play_name(play.spot): play.gain for play in found.plays}
@@ -82,7 +81,7 @@ def indices(
     else:
         page = Report()
         about = (
-            f"{found.rounds:,} rounds, {counting.shuffle_in_words(played)}. Counts are "
+            f"{found.rounds:,} rounds, {counting.shuffle_in_words(rules)}. Counts are "
             f"{'true' if system.balanced else 'running'} counts, rounded down. The gain is in "
             f"table minimums for 100 rounds, with a spread of {top_bet:g}."
         )

@@ -28,17 +28,9 @@ _LONGEST_BAR = 24
 @click.option("--hand", required=True, metavar='"T 6"', help="Your cards: A, 2 to 10, T, J, Q, K.")
 @click.option("--dealer", required=True, metavar="CARD", help="The dealer's up card.")
 @click.option("--seen", multiple=True, metavar='"5 5 K"', help="Other cards gone from the shoe.")
-@options.rules_option
-@options.decks_option
+@options.house_options
 @json_option
-def odds(
-    hand: str,
-    dealer: str,
-    seen: tuple[str, ...],
-    rules: NamedRules,
-    decks: int | None,
-    as_json: bool,
-) -> None:
+def odds(hand: str, dealer: str, seen: tuple[str, ...], house: NamedRules, as_json: bool) -> None:
     """Work out the exact value of each move.
 
     A value is what the move wins on average for each unit of the first bet.
@@ -47,9 +39,8 @@ def odds(
     from upcard_client.study.coach.positions import asked_first, position
     from upcard_client.study.coach.shoe import OddsError
 
-    played = rules.with_decks(decks)
     try:
-        view = position(played, hand, dealer, " ".join(seen))
+        view = position(house.rules, hand, dealer, " ".join(seen))
         answer = evaluate(view)
     except (OddsError, CardsError) as error:
         raise WrongUsage(str(error)) from None
@@ -63,14 +54,14 @@ def odds(
         return
     page = Report()
     title = f"{ranks_of(view.cards)} ({total_of(view.hand)}) against {ranks_of(view.dealer.cards)}"
-    setting = f"{rules.name}: {', '.join(played.summary())}; {counted(view.unseen, 'card')} unseen"
+    setting = f"{house.description}; {counted(view.unseen, 'card')} unseen"
     page.show(
         *page.paragraph(title, "strong"),
         *page.paragraph(setting, "quiet"),
         "",
         *_bars(page, answer.ev, answer.best),
         "",
-        *(line for note in _notes(view, answer, insurance, early) for line in page.paragraph(note)),
+        *page.paragraphs(_notes(view, answer, insurance, early)),
     )
 
 

@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import functools
 import glob
 import inspect
 import ipaddress
@@ -179,10 +180,23 @@ LEARNING_FLAGS = ("--rules", "--decks", "--plan", "--name", "--data")
 """What `drill` and `progress` must share, to be about the same learner and game."""
 
 address_argument = click.argument("address", required=False, callback=_parsed_by(Address.parse))
-rules_option = click.option(
-    "--rules", type=RulesType(), default="casino", show_default=True, help="House rules."
-)
 decks_option = number("--decks", 1, 8, "Override the rules' number of decks.")
+
+
+def house_options(function: Callable[..., None]) -> Any:
+    """`--rules` and `--decks`, which reach the command together, as `house: NamedRules`."""
+
+    @click.option(
+        "--rules", type=RulesType(), default="casino", show_default=True, help="House rules."
+    )
+    @decks_option
+    @functools.wraps(function)
+    def run(rules: NamedRules, decks: int | None, **given: Any) -> None:
+        function(house=NamedRules(rules.name, rules.with_decks(decks)), **given)
+
+    return run
+
+
 selection_options = stacked(
     table_option("Only this table."),
     click.option("--name", metavar="NAME", help="Only this player."),

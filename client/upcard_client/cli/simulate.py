@@ -7,8 +7,15 @@ import click
 from upcard_client.cli.base import command
 from upcard_client.cli.lab_options import rounds_option, seed_option
 from upcard_client.cli.simulating import StrategyRun, running_options, strategy_options
-from upcard_client.lab.simulator.ranking import print_rows, ranked, ranking_lines, result_rows
+from upcard_client.lab.simulator.ranking import (
+    COLUMNS,
+    OPTIONAL_COLUMNS,
+    ranked,
+    ranking_lines,
+    result_rows,
+)
 from upcard_client.lab.simulator.simulation import Simulation
+from upcard_client.output.csv_output import print_records
 from upcard_client.output.printing import print_json, say
 from upcard_client.output.report import Report
 
@@ -29,17 +36,17 @@ from upcard_client.output.report import Report
 def simulate(rounds: int, seed: int, flat: bool, lenient: bool, **given: Any) -> None:
     """Rank strategies over many rounds of the same shoes. With none named, play basic."""
     run = StrategyRun(**given)
-    simulation = Simulation(run.rules.with_decks(run.decks), rounds, seed, flat, lenient)
+    simulation = Simulation(run.house.rules, rounds, seed, flat, lenient)
     entrants = run.play(simulation)
     if run.as_json:
-        heading = {"rules": run.rules.name, "seed": seed}
+        heading = {"rules": run.house.name, "seed": seed}
         print_json(heading | run.facts(result_rows(entrants, simulation)))
     elif run.as_csv:
-        print_rows(result_rows(entrants, simulation) + run.failures(), run.excel)
+        rows = result_rows(entrants, simulation) + run.failures()
+        print_records(rows, COLUMNS, run.excel, OPTIONAL_COLUMNS)
     elif ranked(entrants):
         page = Report()
-        terms = [*simulation.rules.summary(), *(["flat bets"] if flat else [])]
-        title = f"{run.rules.name}: {', '.join(terms)}; seed {seed}"
+        title = f"{run.house.description}{', flat bets' if flat else ''}; seed {seed}"
         page.show(*page.paragraph(title, "strong"), "", *ranking_lines(page, entrants))
     say(*(line for entrant in entrants for line in entrant.troubles()), err=True)
     advice = f"Mend the code, and try the same shoes with --seed {seed}."

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-import click
-
 from upcard_client.cli import lab_options, options
-from upcard_client.cli.base import excel_option, json_option, stacked
+from upcard_client.cli.base import format_options, stacked
 from upcard_client.lab.simulator.entrant import Entrant
 from upcard_client.lab.simulator.pool import play_batches
 from upcard_client.lab.simulator.simulation import Simulation
@@ -18,8 +16,7 @@ from upcard_client.storage.rule_files import NamedRules
 from upcard_protocol.text import counted
 
 strategy_options = stacked(
-    options.rules_option,
-    options.decks_option,
+    options.house_options,
     lab_options.strategy_options(
         "NAME|FILE|DIR",
         "basic, counter, hi-lo, dealer, random, a Python file that defines move(view), a "
@@ -30,9 +27,7 @@ strategy_options = stacked(
 running_options = stacked(
     lab_options.jobs_option("Processes at once; by default, one for each core."),
     lab_options.isolation_options("a file"),
-    json_option,
-    click.option("--csv", "as_csv", is_flag=True, help="Print CSV."),
-    excel_option,
+    format_options("Print CSV."),
 )
 
 
@@ -42,8 +37,7 @@ class StrategyRun:
 
     flagged: tuple[str, ...]
     bare: tuple[str, ...]
-    rules: NamedRules
-    decks: int | None
+    house: NamedRules
     jobs: int
     timeout: int
     prints: int
@@ -54,11 +48,9 @@ class StrategyRun:
     entrants: list[Entrant] = field(default_factory=list)
     interrupted: bool = False
 
-    def __post_init__(self) -> None:
-        self.names = self.flagged + self.bare
-        self.as_csv |= self.excel
-        if self.as_json and self.as_csv:
-            raise WrongUsage("Choose one of --json and --csv.")
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.flagged + self.bare
 
     def play(self, simulation: Simulation) -> list[Entrant]:
         """Play everything that was named, or else basic strategy, to the end or until Ctrl-C."""

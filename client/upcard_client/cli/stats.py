@@ -2,20 +2,16 @@
 
 from typing import Any
 
-import click
-
-from upcard_client.cli.base import command, excel_option, json_option, wants_csv
+from upcard_client.cli.base import command, format_options
 from upcard_client.cli.options import gather, selection_options
-from upcard_client.output.csv_output import print_csv
+from upcard_client.output.csv_output import print_records
 from upcard_client.output.printing import print_json, say
 from upcard_client.output.report import Report
 
 
 @command("stats", "stats --today --excel > evening.csv", "stats --name ada --table casino")
 @selection_options
-@json_option
-@click.option("--csv", "as_csv", is_flag=True, help="Print CSV: a row for each player.")
-@excel_option
+@format_options("Print CSV: a row for each player.")
 def stats(as_json: bool, as_csv: bool, excel: bool, **given: Any) -> None:
     """Show results, winners, and chips over time.
 
@@ -31,7 +27,6 @@ def stats(as_json: bool, as_csv: bool, excel: bool, **given: Any) -> None:
         statistics_rows,
     )
 
-    as_csv = wants_csv(as_json, as_csv, excel)
     selection = gather(Selection, given)
     found = gather_statistics(selection)
     if not found.players:
@@ -39,7 +34,7 @@ def stats(as_json: bool, as_csv: bool, excel: bool, **given: Any) -> None:
     if as_json:
         print_json(statistics_facts(found))
     elif as_csv:
-        print_csv(COLUMNS, statistics_rows(found), excel)
+        print_records(statistics_rows(found), COLUMNS, excel)
     elif found.players:
         page = Report()
         page.show(*statistics_lines(page, found))

@@ -4,7 +4,6 @@ from collections import defaultdict
 
 from msgspec.structs import asdict
 
-from upcard_client.output.csv_output import spreadsheet_text
 from upcard_client.output.standings import bots_unplaced
 from upcard_protocol.messages import Party
 
@@ -24,8 +23,8 @@ def standings_facts(party: Party) -> dict[str, object]:
     return {"evening": evening, "unit": party.unit, "match": match, "tournament": party.results}
 
 
-def standings_rows(party: Party) -> list[list[object]]:
-    """A row of `COLUMNS` for each player, in the evening's order. No place is an empty cell."""
+def standings_rows(party: Party) -> list[dict[str, object]]:
+    """Each player's `COLUMNS`, in the evening's order. Somebody with no place has an empty cell."""
     rows: defaultdict[str, dict[str, object]] = defaultdict(dict)
     for each in bots_unplaced(party.evening):
         rows[each.name].update(
@@ -35,7 +34,4 @@ def standings_rows(party: Party) -> list[list[object]]:
         rows[each.name].update(match_place=each.place or "", match_score=each.score)
     for placing in party.results.standings if party.results else ():
         rows[placing.name].update(tournament_place=placing.place)
-    return [
-        [spreadsheet_text(name), *(row.get(column, "") for column in COLUMNS[1:])]
-        for name, row in rows.items()
-    ]
+    return [{"name": name, **row} for name, row in rows.items()]

@@ -5,7 +5,7 @@ import io
 import itertools
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from upcard_protocol.text import printable
 
@@ -39,3 +39,17 @@ def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]], excel: bo
         has_semicolon = any(isinstance(cell, str) and ";" in cell for cell in row)
         (quoting if has_semicolon else plain).writerow(row)
     sys.stdout.flush()
+
+
+def print_records(
+    records: Iterable[Mapping[str, object]],
+    columns: Sequence[str],
+    excel: bool,
+    optional: Sequence[str] = (),
+) -> None:
+    """Print dicts as CSV, with all text made safe. An `optional` column shows if any has it."""
+    records = list(records)
+    header = [*columns, *(key for key in optional if any(key in each for each in records))]
+    rows = ([each.get(column) for column in header] for each in records)
+    safe = ([spreadsheet_text(c) if isinstance(c, str) else c for c in row] for row in rows)
+    print_csv(header, safe, excel)

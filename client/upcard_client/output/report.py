@@ -66,6 +66,9 @@ class Report:
         """The text as painted lines that fit the page."""
         return [self.paint(line, style) for line in wrap(text, max(self.width, 20))]
 
+    def paragraphs(self, texts: Iterable[str], style: str = "") -> list[str]:
+        return [line for text in texts for line in self.paragraph(text, style)]
+
     def table(
         self, headings: Sequence[str], rows: Iterable[Sequence[str]], left: Collection[int] = (0,)
     ) -> list[str]:
@@ -95,8 +98,8 @@ class Report:
         return drawn.getvalue().splitlines()
 
     def show_paragraphs(self, *texts: str) -> None:
-        for text in texts:
-            self.show(*self.paragraph(text))
+        if texts:
+            self.show(*self.paragraphs(texts))
 
     def show(self, *lines: str) -> None:
         """Print lines that were put together from painted text."""

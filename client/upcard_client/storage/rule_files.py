@@ -39,6 +39,11 @@ class NamedRules:
     name: str
     rules: Rules
 
+    @property
+    def description(self) -> str:
+        """The name and a summary of the rules, for a report's title."""
+        return f"{self.name}: {', '.join(self.rules.summary())}"
+
     def with_decks(self, decks: int | None) -> Rules:
         return replace(self.rules, decks=decks or self.rules.decks)
 

@@ -17,6 +17,7 @@ from upcard_client.lab.simulator.entrant import Entrant
 from upcard_client.lab.simulator.referee import ExamAnswer, Referee
 from upcard_client.lab.submissions.submission import Submission
 from upcard_client.output.report import Report
+from upcard_client.storage.rule_files import load_rules
 from upcard_client.study.coach.chart_cache import chart_for
 from upcard_client.study.coach.odds import evaluate
 from upcard_client.study.coach.positions import position
@@ -124,7 +125,7 @@ def test_a_chart_is_graded_for_a_script(tmp_path):
 def test_a_spreadsheet_gets_a_row_for_each_student_with_names_kept_as_text(capsys):
     ada, failed = Entrant(Submission("=ada")), Entrant(Submission("-bo", problem="no file"))
     ada.notes.decisions[ExamAnswer("insurance", (7, 9), 1, ("yes", "no"), 1, "yes")] = 0.01
-    Gradebook([failed, ada], "casino", CASINO).print_csv(excel=False)
+    Gradebook([failed, ada], load_rules("casino")).print_csv(excel=False)
     first, second = csv.DictReader(capsys.readouterr().out.splitlines())
     assert (first["strategy"], first["mistakes"], first["error"]) == ("'=ada", "1", "")
     assert float(first["cost"]) == pytest.approx(0.01 * (1 - 3 * 96 / 309) / 2)
@@ -136,7 +137,7 @@ def test_a_habits_cost_to_the_class_is_a_mean_over_everyone():
     entrants = [Entrant(Submission(name)) for name in ("ada", "bo", "cy", "di")]
     for entrant, answer in zip(entrants, ("yes", "yes", "yes", "no"), strict=True):
         entrant.notes.decisions[ExamAnswer("insurance", (7, 9), 1, ("yes", "no"), 1, answer)] = 0.5
-    *_, habit = Gradebook(entrants, "casino", CASINO).summary_lines(Report())
+    *_, habit = Gradebook(entrants, load_rules("casino")).summary_lines(Report())
     each = 0.5 * (1 - 3 * 96 / 309) / 2
     assert habit.split() == ["takes", "insurance", "3", f"{each * 3 / 4:.3%}"]
 
@@ -146,7 +147,7 @@ def test_an_incomplete_chart_comes_last_and_is_marked_everywhere(tmp_path, capsy
     lazy.notes.incomplete = True
     for entrant, answer in ((lazy, "no"), (whole, "yes")):
         entrant.notes.decisions[ExamAnswer("insurance", (7, 9), 1, ("yes", "no"), 1, answer)] = 0.5
-    book = Gradebook([lazy, whole], "casino", CASINO)
+    book = Gradebook([lazy, whole], load_rules("casino"))
     assert [row.get("incomplete") for row in book.results()] == [None, True]
     book.print_csv(excel=False)
     rows = csv.DictReader(capsys.readouterr().out.splitlines())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from upcard_client.host.history.selection import Selection, local_time, short_time
+from upcard_client.host.history.selection import Selection, iso_time, short_time
 from upcard_client.output.csv_output import spreadsheet_text
 from upcard_client.output.report import WIDTH, Report, padded, width_of
 from upcard_client.output.wording import short_card
@@ -22,7 +22,7 @@ def csv_row(past: PastRound, seat: SeatRecord) -> tuple[object, ...]:
     """One seat's round, by `COLUMNS`. A tournament's is marked, since its chips are not kept."""
     record, hands = past.record, seat.hands
     return (
-        local_time(past.time).isoformat(timespec="seconds"),
+        iso_time(past.time),
         spreadsheet_text(f"{record.table} (tournament)" if record.tournament else record.table),
         record.round,
         seat.seat,

@@ -101,7 +101,7 @@ def main_player(rounds_played: Mapping[str, int]) -> str:
     )
 
 
-def local_time(time: float) -> datetime:
+def _local_time(time: float) -> datetime:
     """A stored time in this machine's zone. One that no calendar holds reads as 1970."""
     try:
         return datetime.fromtimestamp(time, UTC).astimezone()
@@ -110,4 +110,8 @@ def local_time(time: float) -> datetime:
 
 
 def short_time(time: float) -> str:
-    return f"{local_time(time):%Y-%m-%d %H:%M}"
+    return f"{_local_time(time):%Y-%m-%d %H:%M}"
+
+
+def iso_time(time: float) -> str:
+    return _local_time(time).isoformat(timespec="seconds")

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import asdict
 
-from upcard_client.host.history.selection import local_time, main_player, short_time
+from upcard_client.host.history.selection import iso_time, main_player, short_time
 from upcard_client.host.history.statistics import PlayerResults, Statistics
-from upcard_client.output.csv_output import spreadsheet_text
 from upcard_client.output.line_chart import MAX_CURVES, draw
 from upcard_client.output.report import Report
 from upcard_protocol.chips import signed, to_chips
@@ -53,17 +52,17 @@ def statistics_lines(page: Report, found: Statistics) -> list[str]:
     return lines
 
 
-def statistics_rows(found: Statistics) -> Iterator[tuple[object, ...]]:
-    """For a spreadsheet: a row for each player, by `COLUMNS`."""
+def statistics_rows(found: Statistics) -> Iterator[dict[str, object]]:
+    """For a spreadsheet: each player's `COLUMNS`."""
     matches = _wins(each.standings for each in found.matches)
     tournaments = _wins(each.result.standings for each in found.tournaments)
     for player in found.ranked():
-        tally, key = player.tally, name_key(player.name)
-        yield (
-            spreadsheet_text(player.name),
-            *(tally.rounds, tally.wins, tally.losses, tally.pushes, tally.net, player.rebuys),
-            *(matches[key], tournaments[key], int(is_robot_name(player.name))),
-        )
+        key = name_key(player.name)
+        yield _player_facts(player) | {
+            "matches_won": matches[key],
+            "tournaments_won": tournaments[key],
+            "robot": int(is_robot_name(player.name)),
+        }
 
 
 def _player_facts(player: PlayerResults) -> dict[str, object]:
@@ -83,7 +82,7 @@ def _player_facts(player: PlayerResults) -> dict[str, object]:
 
 def _match_facts(match: PastMatch) -> dict[str, object]:
     return {
-        "time": local_time(match.time).isoformat(timespec="seconds"),
+        "time": iso_time(match.time),
         "table": match.table,
         "winners": [winner.name for winner in _winners(match)],
         "standings": match.standings,
@@ -91,8 +90,7 @@ def _match_facts(match: PastMatch) -> dict[str, object]:
 
 
 def _tournament_facts(past: PastTournament) -> dict[str, object]:
-    when = local_time(past.time).isoformat(timespec="seconds")
-    return {"time": when, "table": past.table, **asdict(past.result)}
+    return {"time": iso_time(past.time), "table": past.table, **asdict(past.result)}
 
 
 def _winners(match: PastMatch) -> list[Standing]:

@@ -75,10 +75,9 @@ class Analysis:
         }
 
     def lines(self, page: Report) -> list[str]:
-        warnings = (line for text in self.warnings() for line in page.paragraph(text, "bad"))
         return [
             *page.paragraph(self._verdict()),
-            *warnings,
+            *page.paragraphs(self.warnings(), "bad"),
             "",
             *(f"{name:20}{figure}" for name, figure in self._figures()),
             "",

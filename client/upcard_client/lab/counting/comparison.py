@@ -18,7 +18,7 @@ from upcard_protocol.text import either
 
 def comparison(page: Report, analyses: Sequence[tuple[str, Analysis]]) -> list[str]:
     """Several named plans, a row for each. Only one that wins has a SCORE and a bankroll."""
-    first, rows, notes = analyses[0][1], [], []
+    first, rows, warnings = analyses[0][1], [], []
     for name, analysis in analyses:
         worth, hour = analysis.worth, analysis.per_hour
         needed = worth.bankroll_for(ACCEPTED_RISK)
@@ -34,8 +34,7 @@ def comparison(page: Report, analyses: Sequence[tuple[str, Analysis]]) -> list[s
                 *([] if analysis.risk is None else [risk_words(analysis.risk)]),
             ]
         )
-        for warning in analysis.warnings():
-            notes += page.paragraph(f"{name}: {warning}", "bad")
+        warnings += [f"{name}: {warning}" for warning in analysis.warnings()]
     headings = ["Strategy", "Win", "Error", "SD", "Edge", "SCORE", "Bankroll"]
     legend = (
         f"The win, its standard error and the standard deviation are in chips, for an hour of "
@@ -51,7 +50,7 @@ def comparison(page: Report, analyses: Sequence[tuple[str, Analysis]]) -> list[s
         *_trips(page, analyses),
         "",
         *page.paragraph(_best(analyses)),
-        *notes,
+        *page.paragraphs(warnings, "bad"),
     ]
 
 

@@ -10,11 +10,11 @@ import click
 from upcard_client.lab.grading.grader import Grade, Grader
 from upcard_client.lab.grading.report_card import cell_of, costs_by, grade_lines, habit_of, percent
 from upcard_client.lab.simulator.entrant import INCOMPLETE, Entrant
-from upcard_client.lab.simulator.ranking import print_rows
+from upcard_client.output.csv_output import print_records
 from upcard_client.output.errors import Failure
 from upcard_client.output.progress import tracked
 from upcard_client.output.report import WIDTH, Report
-from upcard_protocol.rules import Rules
+from upcard_client.storage.rule_files import NamedRules
 
 _MAX_HABITS = 5
 _COLUMNS = ("strategy", "edge", "cost", "mistakes", "forgiven", "dearest", "error")
@@ -23,10 +23,10 @@ _COLUMNS = ("strategy", "edge", "cost", "mistakes", "forgiven", "dearest", "erro
 class Gradebook:
     """The grades of those who got through an exam, best first, with incomplete charts last."""
 
-    def __init__(self, entrants: Sequence[Entrant], rules_name: str, rules: Rules) -> None:
+    def __init__(self, entrants: Sequence[Entrant], house: NamedRules) -> None:
         self._entrants = entrants
-        self._terms = f"{rules_name}: {', '.join(rules.summary())}"
-        grader = Grader(rules)
+        self._title = house.description
+        grader = Grader(house.rules)
         examined = [each for each in entrants if each.notes.decisions and not each.fault]
         grades = {
             each: grader.grade(each.notes.decisions)
@@ -55,14 +55,13 @@ class Gradebook:
             row.update(strategy=name, mistakes=len(grade.mistakes), dearest=_dearest(grade))
         failed = [each for each in self._entrants if each.fault]
         rows += [{"strategy": each.submission.name, "error": each.fault} for each in failed]
-        print_rows(rows, excel, _COLUMNS, ["incomplete"])
+        print_records(rows, _COLUMNS, excel, optional=["incomplete"])
 
     def card_lines(self, page: Report, entrant: Entrant) -> list[str]:
         """One strategy's report. It says nothing of any other."""
-        lines = [*page.paragraph(entrant.submission.name, "strong"), *page.paragraph(self._terms)]
+        lines = [*page.paragraph(entrant.submission.name, "strong"), *page.paragraph(self._title)]
         if troubles := list(entrant.troubles()):
-            lines += ["", page.paint("Mend this first:", "bad")]
-            lines += [line for trouble in troubles for line in page.paragraph(trouble)]
+            lines += ["", page.paint("Mend this first:", "bad"), *page.paragraphs(troubles)]
         if entrant not in self.grades:
             return [*lines, "", "It could not be graded."]
         if entrant.notes.forgiven:
@@ -74,7 +73,7 @@ class Gradebook:
     def summary_lines(self, page: Report) -> list[str]:
         """A line for each strategy, and the habits that cost the whole class most."""
         rows = [_summary_row(page, entrant, grade) for entrant, grade in self.grades.items()]
-        lines = [*page.paragraph(self._terms, "strong"), ""]
+        lines = [*page.paragraph(self._title, "strong"), ""]
         lines += page.table(("strategy", "edge", "edge lost", "mostly because it"), rows, (0, 3))
         if any(each.notes.incomplete for each in self.grades):
             lines += ["", *page.paragraph(INCOMPLETE)]

@@ -7,12 +7,11 @@ from collections.abc import Iterator, Sequence
 from upcard_client.lab.simulator.entrant import INCOMPLETE, Entrant
 from upcard_client.lab.simulator.simulation import Simulation
 from upcard_client.lab.simulator.totals import STANDARD_ERRORS_FOR_95, Totals
-from upcard_client.output.csv_output import print_csv, spreadsheet_text
 from upcard_client.output.report import Report, padded, width_of
 from upcard_protocol.chips import to_chips
 
-_COLUMNS = ("rank", "strategy", "rounds", "edge", "stderr", "low", "high", "bets", "net", "error")
-_OCCASIONAL_COLUMNS = ("student", "file", "sat_out", "forgiven", "incomplete")
+COLUMNS = ("rank", "strategy", "rounds", "edge", "stderr", "low", "high", "bets", "net", "error")
+OPTIONAL_COLUMNS = ("student", "file", "sat_out", "forgiven", "incomplete")
 
 Ranking = list[tuple[int, Entrant]]
 _GAP = "  "
@@ -73,19 +72,6 @@ def result_rows(entrants: Sequence[Entrant], simulation: Simulation) -> list[dic
     return rows
 
 
-def print_rows(
-    rows: Sequence[dict[str, object]],
-    excel: bool,
-    columns: Sequence[str] = _COLUMNS,
-    occasional: Sequence[str] = _OCCASIONAL_COLUMNS,
-) -> None:
-    """Print CSV. An occasional column appears only if some row has it."""
-    header = [*columns, *(key for key in occasional if any(key in row for row in rows))]
-    cells = [[row.get(column) for column in header] for row in rows]
-    text = ([spreadsheet_text(c) if isinstance(c, str) else c for c in row] for row in cells)
-    print_csv(header, text, excel)
-
-
 def ranking_lines(page: Report, entrants: Sequence[Entrant]) -> list[str]:
     """The table, painted. Colour repeats what a bar's place beside the zero line shows."""
     ranking = ranked(entrants)
@@ -108,7 +94,7 @@ def ranking_lines(page: Report, entrants: Sequence[Entrant]) -> list[str]:
         elif totals.sat_out:
             notes.append(f"{name} sat out {totals.sat_out:,} of {totals.rounds:,} rounds.")
     table = [*_table(page, bettors, groups), ""] if bettors else []
-    return table + [line for note in notes for line in page.paragraph(note)]
+    return table + page.paragraphs(notes)
 
 
 def _table(page: Report, ranking: Ranking, groups: list[str]) -> list[str]:

@@ -103,4 +103,4 @@ def _notes(page: Report, review: Review) -> list[str]:
             f"Left out: {counted(review.left_out, 'round')} that the odds cannot judge "
             "(a tournament, a duel, a shoe that ran dry, or a damaged record)."
         )
-    return [line for note in notes for line in page.paragraph(note, "quiet")]
+    return page.paragraphs(notes, "quiet")

@@ -119,7 +119,7 @@ def test_a_folder_that_cannot_be_written_does_not_stop_a_drill(tmp_path):
     [
         (["drill", "--plan", "missing.toml"], "no such file"),
         (["drill", "--rules", "duel"], "duel"),
-        (["progress", "--json", "--csv"], "one of"),
+        (["progress", "--json", "--csv"], "two formats"),
         (["review", "--against", "exat"], "chart, exact"),
     ],
 )
