@@ -38,7 +38,7 @@ def play(people: int, chooses_ahead: bool) -> tuple[list[float], list[RoundRecor
             if question := seat.question or (chooses_ahead and not seat.decided and seat.ahead):
                 at = ready_at.setdefault(question.id, now + THINK_SECONDS)
                 thinking.append((at, seat.number, question, seat))
-        due = table.deadline(now)
+        due = table.deadline()
         if thinking and (due is None or min(thinking)[0] <= due):
             now, person, question, seat = min(thinking)
             table.handle(

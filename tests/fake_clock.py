@@ -24,9 +24,13 @@ class FakeClock(ManualClock):
         for _ in self.steps(seconds):
             pass
 
+    def run_late(self, seconds):
+        """Time passes but no timer rings, as when a busy event loop reads its sockets first."""
+        self._now += seconds
+
     def sleep_machine(self, seconds, monotonic_runs=False):
         """Close the lid. The monotonic clock runs on under Windows, and stops elsewhere."""
         if monotonic_runs:
-            self._now += seconds
+            self.run_late(seconds)
         else:
             self._started += seconds

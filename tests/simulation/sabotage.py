@@ -59,6 +59,17 @@ def then(patch, owner, name, change):
 # Any table
 
 
+@caught_by("stuck", PARTY)
+def a_late_timer_is_forgotten(patch):
+    handle = Table.handle
+
+    def forgetful(table, person, command, now):
+        handle(table, person, command, now)
+        table.played_on_at = now
+
+    patch.setattr(Table, "handle", forgetful)
+
+
 @caught_by("before it was stored")
 def show_before_storing(patch):
     commit = SlowDisk.commit

@@ -251,6 +251,15 @@ class World:
                 choice = choices.any_answer(self._rng, ahead, willing=False)
                 visitor.send(choice if self._rng.random() < 0.8 else TakeBackChoice(ahead.id))
 
+    def _choose_before_the_timers_ring(self) -> None:
+        """Half a second passes, and then a busy server reads its sockets first."""
+        self._clock.run_late(0.5)
+        for visitor in self._visitors:
+            if ahead := visitor.ahead:
+                visitor.send(choices.any_answer(self._rng, ahead, willing=True))
+                visitor.exchange()
+        self._clock.advance(0)
+
     def _probe(self) -> None:
         if self._disk_works:
             probe.compare_two_choices(self._visitors, self._settle, self.auditor, self._rng)
@@ -416,7 +425,7 @@ class World:
             owing = progress.tables_owing(self._visitors, self.auditor, before)
             if not owing:
                 return
-            self._clock.advance(0.5)
+            self._choose_before_the_timers_ring()
         raise AssertionError(
             f"stuck: {[self.auditor.views.get(table, table) for table in sorted(owing)]}"
         )

@@ -70,7 +70,7 @@ class Room:
             if self._due is not None and now >= self._due:
                 self._extend_deadline_if_unfair(now)
             change(now)
-            self._due = self.table.deadline(now)
+            self._due = self.table.deadline()
         except Refusal:
             raise
         except Exception:
@@ -196,7 +196,7 @@ class Room:
         log.exception("table %s: a fault voided the round; its bets went back", name)
         try:
             self.table.void(now)
-            self._due = self.table.deadline(now)
+            self._due = self.table.deadline()
         except Exception:
             log.exception("table %s: the round could not be voided", name)
             self._due = None

@@ -46,6 +46,8 @@ class TableState:
         self.wait_for = 0 if interrupted else environment.pacing.wait_for
         self.resume_at = 0.0
         """The end of the pause that lets people take in the last step."""
+        self.played_on_at = 0.0
+        """When it last played on as far as it could."""
         self.last_scoreboard: Scoreboard | None = None
 
     @property

@@ -130,13 +130,12 @@ class Table(TableState):
         self.format.note_attendance(now)
         self._play_on(now)
 
-    def deadline(self, now: float) -> float | None:
-        """When `tick` next has something to do."""
+    def deadline(self) -> float | None:
+        """When `tick` next has something to do. If it is late, that time has passed already."""
         if self.paused:
             return None
-        times = (
-            [self.resume_at] if self.resume_at > now and (self.present or self.is_awaited) else []
-        )
+        is_waiting = self.resume_at > self.played_on_at and (self.present or self.is_awaited)
+        times = [self.resume_at] if is_waiting else []
         if expiry := self.next_expiry:
             times.append(expiry[0])
         if (deadline := self.questions.first_deadline(self.players)) is not None:
@@ -190,6 +189,7 @@ class Table(TableState):
             self._play_on(now)
 
     def _play_on(self, now: float) -> None:
+        self.played_on_at = now
         if not self.paused:
             while self._may_go_on(now) and (self._answer_for_others(now) or flow.step(self, now)):
                 pass

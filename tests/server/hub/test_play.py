@@ -134,6 +134,20 @@ async def test_waking_from_sleep_renews_the_deadline(monotonic_runs, frame_befor
         assert ada.seat.deadline >= rig.clock.now() + 29
 
 
+async def test_a_choice_that_arrives_between_a_pauses_end_and_its_timer_stalls_nothing():
+    async with serving(cards=TWO_HANDS, pacing=Pacing("fast", wait_for=2)) as rig:
+        ada, bo = await mid_round(rig)
+        await rig.pass_time(1)
+        await ada.answer("stand")
+        await bo.sees(lambda _: bo.seat.ahead and not bo.view.seat_of("ada").question)
+        rig.clock.run_late(0.5)
+        await bo.send(Answer(bo.seat.ahead.id, "stand"))
+        await bo.sees(lambda _: bo.seat.decided)
+        await rig.pass_time(2)
+        await bo.sees(lambda _: bo.records)
+        assert bo.records[0].decisions == "1s 2s"
+
+
 async def test_leaving_before_joining_gives_up_a_kept_seat():
     async with serving() as rig:
         ada, bo = await rig.player("ada"), await rig.player("bo")

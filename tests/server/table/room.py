@@ -142,12 +142,12 @@ class Room:
                 name = next(iter(asked))
                 self.answer(name, MEEK[asked[name]])
             else:
-                self.wait(self.table.deadline(self.now) - self.now)
+                self.wait(self.table.deadline() - self.now)
 
     def wait(self, seconds):
         """Let time pass, waking the table only when it has asked to be woken."""
         end = self.now + seconds
-        while (due := self.table.deadline(self.now)) is not None and due <= end + 1e-9:
+        while (due := self.table.deadline()) is not None and due <= end + 1e-9:
             assert due > self.now, "the table would spin"
             self.clock.now = due
             self.act(self.table.tick)

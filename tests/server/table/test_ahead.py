@@ -103,7 +103,7 @@ def test_each_seat_that_chose_ahead_gets_a_frame_of_its_own():
     moves = []
     for _ in range(3):
         moves.append([event.name for event in room.told(Answered) if event.kind == "move"])
-        room.wait(room.table.deadline(room.now) - room.now)
+        room.wait(room.table.deadline() - room.now)
     assert moves == [["ada"], ["ada", "bob"], ["ada", "bob", "cy"]]
 
 

@@ -159,7 +159,7 @@ def test_deals_that_differ_only_in_hidden_cards_look_the_same_until_the_reveal(u
         for step in steps:
             step()
             frame = encode(State(0, room.now, room.view, room.table.take_events()))
-            yield frame.replace(commitment, b""), room.table.deadline(room.now)
+            yield frame.replace(commitment, b""), room.table.deadline()
         assert room.view.hole_card and room.asked == {"bob": "move"}
 
     assert list(frames("9D", seed=1)) == list(frames("3C", seed=2))
@@ -183,7 +183,7 @@ def test_at_normal_pace_cards_come_one_at_a_time_and_the_result_stays_on_show():
         if room.asked:
             room.answer("ada", "stand")
         else:
-            room.wait(room.table.deadline(room.now) - room.now)
+            room.wait(room.table.deadline() - room.now)
     assert sorted(set(cards_shown)) == [(1, 0), (2, 1), (3, 1), (4, 1), (4, 2), (5, 3), (6, 4)]
     room.wait(2)
     assert (room.view.phase, room.view.round) == ("result", 1)
@@ -227,7 +227,7 @@ def test_with_betting_the_result_stays_on_show_until_the_next_bet():
 def test_bots_deal_nothing_with_nobody_connected():
     room = Room(bots=3)
     room.table.tick(room.now)
-    assert (room.told(RoundStarted), room.table.deadline(room.now)) == ([], None)
+    assert (room.told(RoundStarted), room.table.deadline()) == ([], None)
     room.join("eve", watch=True)
     room.leave("eve")
     room.wait(100)
