@@ -28,8 +28,8 @@ class IllegalAnswer(Refusal):
     """The file and line of the `return`, if the call was traced."""
 
 
-class Answer(NamedTuple):
-    """What to tell the table, and any fault for which that choice stands in."""
+class BotAnswer(NamedTuple):
+    """What to tell the table. If the strategy failed, `fault` says how, and the choice is ours."""
 
     choice: str | int
     fault: str | None = None
@@ -109,14 +109,16 @@ class Bot:
         finally:
             sys.setprofile(before)
 
-    def answer(self, kind: str, view: View) -> Answer:
+    def answer(self, kind: str, view: View) -> BotAnswer:
         """As at a live table, where a fault costs only this decision."""
         try:
             with self.in_workspace():
-                return Answer(self.decide_traced(kind, view))
+                return BotAnswer(self.decide_traced(kind, view))
         except (Exception, SystemExit) as error:
             choice = cautious_answer(kind, view)
-            return Answer(choice, f"{self.describe_fault(kind, error)} (answered {choice} instead)")
+            return BotAnswer(
+                choice, f"{self.describe_fault(kind, error)} (answered {choice} instead)"
+            )
 
     def place_of(self, kind: str, error: BaseException) -> str:
         """The file and line of a fault. For an untraced illegal answer, the line of the `def`."""

@@ -90,7 +90,6 @@ def dealer() -> Bot:
 
 
 def at_random() -> Bot:
-
     def bet(view: View) -> int:
         rules = view.rules
         most = min(4 * rules.min_bet, rules.most_bet(view.chips))

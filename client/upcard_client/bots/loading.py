@@ -56,11 +56,11 @@ def _from_data(path: Path, label: str) -> Bot:
     return replace(
         by_plan(plan),
         notices=tuple(map(labelled, plan.notices)),
-        is_incomplete=lambda rules: any(map(_takes_thought, plan.chart.missing_rows(rules))),
+        is_incomplete=lambda rules: any(map(_is_printed_row, plan.chart.missing_rows(rules))),
     )
 
 
-def _takes_thought(row: Row) -> bool:
+def _is_printed_row(row: Row) -> bool:
     """False for the rows that printed charts leave out, since everyone plays them alike."""
     return row.kind == "pair" or row.number in (range(8, 18) if row.kind == "hard" else range(20))
 

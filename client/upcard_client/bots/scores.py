@@ -108,6 +108,7 @@ class Scorekeeper:
         return False
 
     def _is_first_to_hear(self, name: str) -> bool:
+        """Count a contest's end for this bot. True if no other bot has counted that end yet."""
         self._endings_heard[name] += 1
         is_first = self._endings_heard[name] > self._endings_told
         self._endings_told += is_first

@@ -7,7 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from upcard_client.bots.bot import Answer
+from upcard_client.bots.bot import BotAnswer
 from upcard_client.bots.isolation import Parent, Prints, ProcessEnded, StrategyProcess, ctrl_c_held
 from upcard_client.bots.loading import StrategyError, load_bot
 from upcard_client.study.coach.shoe import OddsError
@@ -30,21 +30,19 @@ class Student:
         self.name = name
         self.is_out = False
         self.faults = 0
-        """How many answers were given for it."""
+        """How often it failed, so that a cautious answer was given in its place."""
         self._told: set[str] = set()
         self._timeout = timeout
-        job = functools.partial(_serve, source, label, timeout)
-        self._start = functools.partial(
-            StrategyProcess, job, source, label, Prints(name, max_prints)
-        )
+        self._source, self._label, self._prints = source, label, Prints(name, max_prints)
         self._process: StrategyProcess | None = None
         self._has_loaded = self._is_idle = False
         self._waiter = ThreadPoolExecutor(1)
 
     async def load(self) -> tuple[str, ...]:
         """Start the process and run the file. Returns the notices for its author."""
+        job = functools.partial(_serve, self._source, self._label, self._timeout)
         with ctrl_c_held():
-            self._process = self._start()
+            self._process = StrategyProcess(job, self._source, self._label, self._prints)
         await self._ask((), None)  # Python's own start does not count against it
         notices: tuple[str, ...] = await self._ask((), self._timeout)
         self._has_loaded = True
@@ -53,13 +51,13 @@ class Student:
     async def prepare(self, rules: Rules) -> None:
         await self._ask(rules, None)
 
-    async def answer(self, kind: str, view: View) -> Answer:
-        answer: Answer = await self._ask((kind, view), self._timeout)
+    async def answer(self, kind: str, view: View) -> BotAnswer:
+        answer: BotAnswer = await self._ask((kind, view), self._timeout)
         self.faults += bool(answer.fault)
         if answer.fault and answer.fault not in self._told and len(self._told) < MAX_FAULTS_TOLD:
             self._told.add(answer.fault)
             return answer
-        return Answer(answer.choice)
+        return BotAnswer(answer.choice)
 
     def stop(self) -> None:
         if process := self._process:

@@ -60,7 +60,7 @@ class Workspace:
     two strategies never share a `helpers.py`, and Upcard's own imports never find theirs.
     """
 
-    def __init__(self, file: Path, label: str, current_folder: Path | None = None) -> None:
+    def __init__(self, file: Path, label: str, current_folder: Path | None) -> None:
         self.file = file.resolve()
         self.label = label
         """What messages call the file."""

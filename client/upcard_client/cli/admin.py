@@ -18,7 +18,7 @@ from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import print_json, say
 from upcard_client.output.qr import print_qr
 from upcard_client.output.standings import party_standings
-from upcard_client.session.invitation import link_words
+from upcard_client.session.invitation import host_link_words
 from upcard_client.storage.rule_files import NamedRules
 from upcard_protocol import commands
 from upcard_protocol.messages import Claims, Notice, Party
@@ -143,7 +143,7 @@ def link(port: int | None, as_json: bool) -> None:
         return
     say(url)
     print_qr(url, sys.stdout)
-    say(link_words(seconds), err=True)
+    say(host_link_words(seconds), err=True)
 
 
 @_subcommand("admin standings", "admin standings --excel > class.csv")

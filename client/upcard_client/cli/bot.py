@@ -27,7 +27,7 @@ from upcard_client.output.errors import WrongUsage
 from upcard_client.output.printing import say
 from upcard_client.terminal.player.journal import guest_journal
 from upcard_client.terminal.player.options import PlayerOptions
-from upcard_client.terminal.player.prompts import until_let_in
+from upcard_client.terminal.player.prompts import retry_until_admitted
 from upcard_client.terminal.player.servers import choose_server
 from upcard_protocol.rules import MAX_SEATS
 from upcard_protocol.text import MAX_NAME_LENGTH
@@ -105,7 +105,7 @@ def _seat(
         run(run_bots(bots, scores, bool(player.rounds)), fast_loop=True)
 
     with guest_journal() as journal:
-        until_let_in(attempt, player.password)
+        retry_until_admitted(attempt, player.password)
 
 
 @contextlib.contextmanager

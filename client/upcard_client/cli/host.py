@@ -12,6 +12,7 @@ from upcard_client.host.logs import log_to_file
 from upcard_client.host.network import open_to_guests
 from upcard_client.host.options import ServerOptions, TableOptions
 from upcard_client.host.own_seat import sit_at
+from upcard_client.storage.folders import SERVER_LOG
 from upcard_client.terminal.player.options import PlayerOptions
 
 
@@ -27,6 +28,6 @@ def host(**given: Any) -> None:
 
 
 async def _host(tables: TableOptions, server: ServerOptions, player: PlayerOptions) -> None:
-    log_to_file("server.log", logging.INFO)
+    log_to_file(SERVER_LOG, logging.INFO)
     async with open_to_guests(tables, server) as (running, invitation):
         await sit_at(running, replace(player, tls_ca=server.tls_cert), invitation)

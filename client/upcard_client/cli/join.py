@@ -17,7 +17,7 @@ from upcard_client.terminal.player.options import (
     on_a_terminal,
     preferences_for,
 )
-from upcard_client.terminal.player.prompts import first_choice, until_let_in
+from upcard_client.terminal.player.prompts import first_choice, retry_until_admitted
 from upcard_client.terminal.player.servers import choose_server
 
 visitor_options = stacked(
@@ -56,4 +56,6 @@ def visit(watching: bool, address: Address | None, **given: Any) -> None:
     asks = on_a_terminal() and not (watching or player.as_json)
     name = first_choice(player.name, preferences) if asks else None
     with guest_journal() as journal:
-        until_let_in(lambda password, name: run(attempt(password, name)), player.password, name)
+        retry_until_admitted(
+            lambda password, name: run(attempt(password, name)), player.password, name
+        )

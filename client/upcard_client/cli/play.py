@@ -15,6 +15,7 @@ from upcard_client.host.options import TableOptions
 from upcard_client.host.own_seat import sit_at
 from upcard_client.host.server import private_table
 from upcard_client.output.errors import WrongUsage
+from upcard_client.storage.folders import PLAY_LOG
 from upcard_client.terminal.player.options import PlayerOptions, has_full_screen, on_a_terminal
 
 _RIVALS = 5
@@ -30,7 +31,7 @@ _RIVALS = 5
 @click.option("--dealer-only", is_flag=True, help="The duel's dealer plays alone.")
 @options.player_options
 @options.display_options
-def play(dealer_only: bool = False, **given: Any) -> None:
+def play(dealer_only: bool, **given: Any) -> None:
     """Play at a private table on this machine."""
     tables, player = gather(TableOptions, given), gather(PlayerOptions, given)
     tables = replace(tables, pace=tables.pace or ("normal" if on_a_terminal() else "instant"))
@@ -53,7 +54,7 @@ def play(dealer_only: bool = False, **given: Any) -> None:
 
 
 async def _play(tables: TableOptions, player: PlayerOptions) -> None:
-    log_to_file("play.log", logging.ERROR)
+    log_to_file(PLAY_LOG, logging.ERROR)
     async with private_table(tables) as running:
         table = player.table or next(iter(running.server.hub.config.tables))
         await sit_at(running, replace(player, table=table), invitation=None)

@@ -10,7 +10,7 @@ import msgspec
 from upcard_client.net.address import Address
 from upcard_client.net.dialing import Socket, dial, trusting
 from upcard_client.output.errors import Failure, WrongUsage
-from upcard_client.session.invitation import link_url
+from upcard_client.session.invitation import host_link_url
 from upcard_client.session.updates import TableError
 from upcard_client.storage.folders import data_folder, private_path, write_privately
 from upcard_protocol.commands import Admin, Control, MakeLink
@@ -31,7 +31,7 @@ class AdminKey(msgspec.Struct, frozen=True):
     """Where a browser finds the server, unless it serves no pages."""
 
 
-key_in_hand: ContextVar[AdminKey] = ContextVar("key_in_hand")
+key_override: ContextVar[AdminKey] = ContextVar("key_override")
 """If set, the server to control, in place of those in the data folder. A test's server sets it."""
 
 
@@ -47,7 +47,7 @@ def key_on_disk(key: AdminKey, port: int) -> Iterator[None]:
 
 
 def _keys(port: int | None) -> Iterator[AdminKey]:
-    if key := key_in_hand.get(None):
+    if key := key_override.get(None):
         yield key
         return
     for path in sorted(data_folder().glob(f"{_FOLDER}/{port or '*'}.json")):
@@ -71,7 +71,7 @@ async def host_link(port: int | None) -> tuple[str, int]:
             raise Failure("This server serves no pages.\nStart it again without --no-web.")
         socket.send(Admin(key.key, MakeLink()))
         link = await socket.expect(HostLink)
-        return link_url(key.page, link.code), link.seconds
+        return host_link_url(key.page, link.code), link.seconds
 
 
 @contextlib.asynccontextmanager

@@ -64,12 +64,12 @@ class Driver:
             await asyncio.gather(self._running, return_exceptions=True)
 
     async def _run(self, address: Address, tls: ssl.SSLContext | None) -> None:
-        chance = random.Random()
+        rng = random.Random()
         while True:
             try:
                 await self._converse(address, tls)
             except TableError as error:
-                delay = self.client.closed(error, time.monotonic(), chance)
+                delay = self.client.closed(error, time.monotonic(), rng)
                 self._news.set()
                 await asyncio.sleep(delay)
 

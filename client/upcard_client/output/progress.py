@@ -35,7 +35,7 @@ class Progress:
 def progress(label: str, total: float | None = None) -> Iterator[Progress]:
     """A bar on standard error for the length of the block, which leaves no trace afterwards."""
     bar, finished = Progress(label, total), threading.Event()
-    if not (sys.stderr and sys.stderr.isatty()) or is_dumb_terminal():
+    if not sys.stderr.isatty() or is_dumb_terminal():
         yield bar
         return
     drawing = threading.Thread(target=_draw, args=(bar, finished), daemon=True)

@@ -28,11 +28,15 @@ def standing_line(standing: Standing) -> str:
     return f"{place_of(standing)} {standing.name}: {signed(standing.score)}{rebuys_note(standing)}"
 
 
-def place_words(standings: Sequence[Standing], name: str, ranked: int = 0) -> str:
+def standing_of(name: str, standings: Sequence[Standing]) -> Standing | None:
+    return next((each for each in standings if each.name == name), None)
+
+
+def place_words(standings: Sequence[Standing], name: str, ranked: int) -> str:
     """`3rd of 40`, or nothing. `ranked` is the length of the whole list, if this is a part."""
-    place = next((each.place for each in standings if each.name == name), 0)
+    mine = standing_of(name, standings)
     field = max(ranked, len(standings)) - sum(each.robot and not each.place for each in standings)
-    return f"{ordinal(place)} of {field}" if place and field > 1 else ""
+    return f"{ordinal(mine.place)} of {field}" if mine and mine.place and field > 1 else ""
 
 
 def bots_unplaced(evening: Sequence[Standing]) -> list[Standing]:

@@ -7,7 +7,6 @@ from upcard_protocol.hands import Hand
 from upcard_protocol.messages import Party
 from upcard_protocol.text import counted
 from upcard_protocol.view import TableSummary
-from upcard_protocol.words import rules_line
 
 SUIT_SYMBOLS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _SUIT_NAMES = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
@@ -61,7 +60,7 @@ def table_facts(table: TableSummary, party: Party | None = None) -> str:
     for copy in party.tables if party and len(party.tables) > 1 else ():
         if copy.name == table.name:
             return f"{', '.join(facts)}: {', '.join(copy.players) or 'nobody yet'}"
-    return ", ".join([*facts, table.summary or rules_line(table.rules)])
+    return ", ".join([*facts, table.summary])
 
 
 def unrecognized(typed: str) -> str:

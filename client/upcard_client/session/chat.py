@@ -7,7 +7,7 @@ from upcard_protocol.events import Reacted, Renamed, Said
 from upcard_protocol.text import name_key
 
 MAX_CHAT_LINES = 500
-MAX_LINES_ON_THEIR_WAY = 5
+MAX_UNCONFIRMED_LINES = 5
 """As many as a server takes at once."""
 EMOJI_SECONDS = 4
 
@@ -16,7 +16,7 @@ class ChatDelivery:
     """Keeps each of our lines until the table has it, and finds those of others that we missed."""
 
     def __init__(self) -> None:
-        self.on_their_way: deque[str] = deque()
+        self.unconfirmed: deque[str] = deque()
         """Our lines that the table has not yet repeated. They are sent again after a reconnect."""
         self.unsent: deque[str] = deque(maxlen=MAX_CHAT_LINES)
         """Our lines that were past a limit. They wait for the player to send them again."""
@@ -32,8 +32,8 @@ class ChatDelivery:
         missed = tuple(said for said in backlog[overlap:] if overlap or said not in self.heard)
         for said in (*missed, *new):
             self.heard.append(said)
-            if said.name == me and said.text in self.on_their_way:
-                self.on_their_way.remove(said.text)
+            if said.name == me and said.text in self.unconfirmed:
+                self.unconfirmed.remove(said.text)
         return missed
 
 

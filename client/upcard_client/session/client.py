@@ -6,12 +6,12 @@ updates wait for `next_update`. `net/driver.py` runs it on a socket, and the sim
 
 import random
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple, assert_never
 
 from msgspec.structs import replace
 
-from upcard_client.session.chat import MAX_LINES_ON_THEIR_WAY, ChatDelivery
+from upcard_client.session.chat import MAX_UNCONFIRMED_LINES, ChatDelivery
 from upcard_client.session.journal_hooks import JournalHooks
 from upcard_client.session.questions import check_choice
 from upcard_client.session.round_counter import RoundCounter, renamed
@@ -45,6 +45,8 @@ from upcard_protocol.strategy import View, view_for
 from upcard_protocol.text import MAX_CHAT_LENGTH, clipped, name_key, printable
 from upcard_protocol.view import Question, SeatView, TableView
 
+LATE_ANSWER_CODES = (Code.STALE, Code.NOT_ASKED)
+"""These refuse an answer that came after its question had gone, which is nobody's mistake."""
 _REFUSALS_OF_CHAT = (Code.LIMIT, Code.PAUSED)
 _NEW_PASSWORD = "The server has a new password. Ask the host for it, and join again."
 
@@ -92,9 +94,6 @@ class Client:
         self.chat = ChatDelivery()
         self._join = join
         self._journal = journal or JournalHooks()
-        self._renamings: list[Renamed] = []
-        """Changes of our name on another device. No event reports them: only the welcome does."""
-        self._awaits_results = False
         self._needs_exact_name = exact_name
         self._rounds = RoundCounter(join.rounds, spectator=join.watch)
         self._check = ShoeCheck()
@@ -180,17 +179,17 @@ class Client:
     def sit(self, table: str | None = None, seat: int | None = None) -> None:
         """Sit down, or change seats, at this table or another."""
         place = replace(self._join, table=table, seat=seat, watch=False, follow=False)
-        self.send(replace(place, rounds=self._to_play))
+        self.send(replace(place, rounds=self._rounds_to_play))
 
     def open_table(self, preset: str) -> None:
-        self.send(OpenTable(preset, self._to_play, self._join.lingers, self._join.waits))
+        self.send(OpenTable(preset, self._rounds_to_play, self._join.lingers, self._join.waits))
 
     def say(self, text: str) -> None:
         """Chat to the table. What is too long, or one line too many, goes to `chat.unsent`."""
         text = printable(text).strip()
-        if text and len(self.chat.on_their_way) < MAX_LINES_ON_THEIR_WAY:
+        if text and len(self.chat.unconfirmed) < MAX_UNCONFIRMED_LINES:
             line = clipped(text, MAX_CHAT_LENGTH).strip()
-            self.chat.on_their_way.append(line)
+            self.chat.unconfirmed.append(line)
             self.send(Say(line))
             text = text.removeprefix(line).strip()
         if text:
@@ -222,6 +221,7 @@ class Client:
             problem = _NEW_PASSWORD if self._latest else "This server needs a password: --password."
             raise TableError(Code.BAD_PASSWORD, problem)
         self.greeting, self._send = greeting, send
+        self._journal.connected(greeting)
         send(self.hello)
 
     def receive(self, message: Message, now: float) -> None:
@@ -229,38 +229,29 @@ class Client:
         match message:
             case messages.State():
                 self.clock_ahead = message.now - now
-                self._follow(message)
+                self._receive_state(message)
             case messages.Welcome(name):
                 self._welcomed(name)
             case Joined():
                 self._joined = message
             case messages.Goodbye():
                 if self._latest:
-                    self._keep_records(message.recent, self._latest.state.view.rules)
+                    rules = self._latest.state.view.rules
+                    self._journal.keep_records(self.hello.name, message.recent, rules)
                 if not (message.returns and self._join.waits):
                     raise TableError(message.code, message.message, message.ending)
                 self._go_down(now, server_stopped=True)
                 raise TableError(UNREACHABLE, message.message)
-            case messages.Refused(code, text, question):
-                if not self.up:
-                    was_changed = self._latest and code == Code.BAD_PASSWORD
-                    raise TableError(code, _NEW_PASSWORD if was_changed else text)
-                # A refusal does not name its command. A limit on chat hits the newest line first.
-                if self.chat.on_their_way and question is None and code in _REFUSALS_OF_CHAT:
-                    self.chat.unsent.appendleft(self.chat.on_their_way.pop())
-                too_late = code in (Code.STALE, Code.NOT_ASKED)
-                if self._answer and self._answer[1].question == question and not too_late:
-                    self._answer = self._chosen = None
-                self._hand_out(message)
-            case messages.Party() if self._awaits_results and self._latest:
-                self._awaits_results, view = False, self._latest.state.view
-                self._journal.keep_results(self.greeting, self.hello.name, message, view)
+            case messages.Refused():
+                self._refused(message)
+            case messages.Party():
+                if self._latest:
+                    self._journal.keep_results(self.hello.name, message, self._latest.state.view)
                 self._hand_out(message)
             case (
                 messages.Notice()
                 | messages.Tables()
                 | messages.Claims()
-                | messages.Party()
                 | messages.Chances()
                 | messages.HostLink()
             ):
@@ -276,7 +267,7 @@ class Client:
             case _:
                 assert_never(message)
 
-    def closed(self, error: TableError, now: float, chance: random.Random) -> float:
+    def closed(self, error: TableError, now: float, rng: random.Random) -> float:
         """The socket has gone, or never opened. Returns the seconds to wait before trying again.
 
         Raises `TableError` if the error is final, or the outage has gone on too long.
@@ -284,12 +275,12 @@ class Client:
         if self._rounds.left != 0 and error.code in (UNREACHABLE, Code.PAUSED):
             self._go_down(now, server_stopped=False)
             if self.outage:
-                return self.outage.next_delay(now, self._join.waits, chance)
+                return self.outage.next_delay(now, self._join.waits, rng)
         self.up = False
         raise error
 
     @property
-    def _to_play(self) -> int | None:
+    def _rounds_to_play(self) -> int | None:
         return self._rounds.left or None
 
     def _reply(self, question: Question | None, choice: str | int) -> None:
@@ -314,11 +305,23 @@ class Client:
             self._check.lose_track()
             self._hand_out(LinkChanged(up=False, server_stopped=server_stopped))
 
+    def _refused(self, refused: messages.Refused) -> None:
+        code, question = refused.code, refused.question
+        if not self.up:
+            was_changed = self._latest and code == Code.BAD_PASSWORD
+            raise TableError(code, _NEW_PASSWORD if was_changed else refused.message)
+        # A refusal does not name its command. A limit on chat hits the newest line first.
+        if self.chat.unconfirmed and question is None and code in _REFUSALS_OF_CHAT:
+            self.chat.unsent.appendleft(self.chat.unconfirmed.pop())
+        if self._answer and self._answer[1].question == question and code not in LATE_ANSWER_CODES:
+            self._answer = self._chosen = None
+        self._hand_out(refused)
+
     def _welcomed(self, name: str) -> None:
         asked = self.hello
         if name_key(name) != name_key(asked.name):
             if asked.suffix is None:
-                self._renamings.append(Renamed(asked.name, name))
+                self._journal.note_renaming(Renamed(asked.name, name))
             elif self._needs_exact_name:
                 raise TableError(Code.NAME_TAKEN, f"Somebody here is called {asked.name} already.")
         self.hello = replace(asked, name=name, suffix=None, claim=False)
@@ -330,9 +333,9 @@ class Client:
             watch = not view.has_place(self._latest.name)
             join = replace(join, table=view.name, seat=None, watch=watch, since=since)
             join = replace(join, follow=join.follow and watch)
-        self._send(replace(join, rounds=self._to_play))
+        self._send(replace(join, rounds=self._rounds_to_play))
 
-    def _follow(self, state: State) -> None:
+    def _receive_state(self, state: State) -> None:
         earlier, name, view = self._latest, self.hello.name, state.view
         joined, self._joined = self._joined or Joined(view.name), None
         rules = view.rules
@@ -343,7 +346,7 @@ class Client:
             self._chosen = joined.chosen
         said = (event for event in state.events if isinstance(event, Said))
         joined = replace(joined, chat=self.chat.hear(joined.chat, said, name))
-        self._keep_records(joined.recent, rules)
+        self._journal.keep_records(name, joined.recent, rules)
         if self._rounds.left == 0:
             return
         if earlier and earlier.name != name:
@@ -352,26 +355,21 @@ class Client:
         if self.outage:
             self._hand_out(LinkChanged(up=True))
         state, records = self._rounds.count(state, name)
-        self._keep_records(records, rules)
-        self._journal.keep_events(self.greeting, name, (*self._renamings, *state.events), view)
-        self._renamings.clear()
-        if earlier and self._journal.wants_results(self.greeting, earlier.state.view, view):
-            self._awaits_results = True
+        self._journal.keep_records(name, records, rules)
+        self._journal.keep_events(name, state)
+        if earlier and self._journal.wants_results(earlier.state.view, view):
             self._send(GetParty())
         moment = Moment(state, name, records, rules, verdicts, self._check.verdict, joined)
         self.unread.append(moment)
         if earlier is None:
             self.moment = moment
-        if self.outage:
+        if self.outage:  # what we sent as the link went down may have been lost
             if answer := self._answer_given_at(moment):
                 self._send(answer)
-            for line in self.chat.on_their_way:
+            for line in self.chat.unconfirmed:
                 self._send(Say(line))
         self._latest, self.up, self.outage = moment, True, None
 
     def _hand_out(self, update: Update) -> None:
         if self._latest and self._rounds.left != 0:
             self.unread.append(update)
-
-    def _keep_records(self, records: Iterable[RoundRecord], rules: Rules) -> None:
-        self._journal.keep_records(self.greeting, self.hello.name, records, rules)

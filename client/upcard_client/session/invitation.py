@@ -19,12 +19,12 @@ class GuestAddress(NamedTuple):
         return self.url and f"{self.url}tv"
 
 
-def link_url(page: str, code: str) -> str:
+def host_link_url(page: str, code: str) -> str:
     """The address that gives one browser the host's controls."""
     return f"{page}#host={code}"
 
 
-def link_words(seconds: int) -> str:
+def host_link_words(seconds: int) -> str:
     return (
         f"Open this on your own phone within {seconds} seconds. It works once, "
         "and whoever opens it gets the host's controls."

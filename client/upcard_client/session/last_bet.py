@@ -1,4 +1,4 @@
-"""The bet that a player is offered again, for as long as it means the same."""
+"""A player's last bet, which they are offered again in the next round."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from upcard_protocol.view import Question, TableView
 
 
 class LastBet:
-    """It is forgotten when the stakes change: other limits, or a stage with chips of its own."""
+    """It is forgotten when the limits or the starting chips change, and at a tournament's stage."""
 
     def __init__(self) -> None:
         self.amount: int | None = None
@@ -22,7 +22,7 @@ class LastBet:
         return bet if (question.least or 0) <= bet <= (question.most or bet) else None
 
     def recall(self, view: TableView, recent: Sequence[RoundRecord], me: str) -> None:
-        """Take it from our recent rounds at a table that we have just joined."""
+        """On joining a table, take the bet from the last of our recent rounds there."""
         if race_at(view) or self._stakes == _stakes_at(view):
             return
         for record in reversed(recent):

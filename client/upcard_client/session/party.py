@@ -12,7 +12,7 @@ _ALONE = "You are alone here. To join friends, type /tables and see who sits whe
 
 
 class PartyNews:
-    """Keeps the server's latest word on the party, and passes what matters of it to `tell`."""
+    """Keeps the latest `Party` and `Chances` from the server, and logs their news with `tell`."""
 
     def __init__(self, client: Client, tell: Callable[[Remark], None], is_host: bool) -> None:
         self.latest: Party | None = None
@@ -20,7 +20,7 @@ class PartyNews:
         self._chances: Chances | None = None
         self._on_reply: Callable[[Party], object] | None = None
         self._checks_other_tables = is_host
-        """A host checks at each round, until every table has had its first deal."""
+        """Whether to look, as each round starts, for tables that still wait for a first deal."""
 
     @property
     def chances(self) -> dict[str, float]:
@@ -41,7 +41,7 @@ class PartyNews:
         self._client.send(GetParty())
 
     def refresh(self) -> None:
-        """Ask again, unless our table's view already has all that there is."""
+        """Ask for the `Party`, unless our table's view already shows all that it would."""
         view = self._client.view
         if view.ranked or view.tournament or view.copies > 1:
             self._client.send(GetParty())
@@ -65,7 +65,7 @@ class PartyNews:
             self._announce(_ALONE)
 
     def round_started(self) -> None:
-        """Tell a host who is playing if guests at other tables still wait for a first deal."""
+        """If guests at other tables still wait for a first deal, remind the host to start them."""
         if self._checks_other_tables and self._client.view.copies > 1:
             self.ask(self._offer_to_start)
 

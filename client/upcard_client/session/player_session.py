@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from upcard_client.output.wording import short_card
 from upcard_client.session.chat import Chat
-from upcard_client.session.client import Client
+from upcard_client.session.client import LATE_ANSWER_CODES, Client
 from upcard_client.session.coaching import Coach, Coaching
-from upcard_client.session.invitation import Invitation, link_url
+from upcard_client.session.invitation import Invitation, host_link_url
 from upcard_client.session.last_bet import LastBet
 from upcard_client.session.narration import (
     PRACTICE,
@@ -119,14 +119,16 @@ class PlayerSession:
         """Called with each event and its remarks, and with whatever else goes in the log."""
         self.on_reply: Callable[[str], None] = lambda _text: None
         """Called with advice that does not go in the log."""
-        self.on_link: Callable[[str, int], None] = lambda _url, _seconds: None
+        self.on_host_link: Callable[[str, int], None] = lambda _url, _seconds: None
         """Called with the address for the host's phone, and how long it lasts."""
         self.party = PartyNews(client, self.tell, is_host=hosting is not None)
         self.lobby: Tables | None = None
         self.claims: tuple[Claim, ...] = ()
         """For a host: the requests for a name on a new device, oldest first."""
         self.came_to_play = False
+        """Whether they have had a seat or a place in the queue, rather than only watching."""
         self.had_chips = False
+        """Whether they have played a round for chips of their own, which a tournament's are not."""
         self._narrator = Narrator(card_name)
         self._last_bet = LastBet()
         self._recalls_bet = recalls_bet
@@ -163,7 +165,7 @@ class PlayerSession:
         return self._last_bet.answer_to(self.question)
 
     @property
-    def link_words(self) -> str:
+    def link_trouble(self) -> str:
         """What is wrong with the link, if anything."""
         if (outage := self.client.outage) is None:
             return ""
@@ -191,17 +193,17 @@ class PlayerSession:
                 self.party.absorb(update)
             case HostLink(code, seconds):
                 if self.hosting and self.hosting.page:
-                    self.on_link(link_url(self.hosting.page, code), seconds)
+                    self.on_host_link(host_link_url(self.hosting.page, code), seconds)
             case Notice(text):
                 self.tell(Remark(text, "notice"))
             case Refused(code, message):
-                if code not in (Code.STALE, Code.NOT_ASKED):
+                if code not in LATE_ANSWER_CODES:
                     self._highlight([message, *self._unsent_words()], "bad")
             case _:
                 assert_never(update)
 
     def take_cue(self) -> Cue | None:
-        """The open question's cue, the first time that this is called for that question."""
+        """The open question's cue. It is given once, and once more if its turn comes only later."""
         question, view = self.question, self.client.view
         is_due = question == self.client.question
         if question is None or (question, is_due) == self._cued:

@@ -39,7 +39,8 @@ def button_words(view: TableView, race: RaceView, me: str) -> str:
 
 def all_in_words(question: Question, seat: SeatView) -> str:
     """What to call the largest bet, which the table's limit may hold below all that we have."""
-    return "all in" if (question.most or 0) + 1 > seat.chips else "the limit"
+    chips_left_over = seat.chips - (question.most or 0)
+    return "all in" if chips_left_over < 1 else "the limit"  # half a chip cannot be bet
 
 
 def still_in(party: Party) -> list[Contender]:
@@ -53,5 +54,5 @@ def still_in(party: Party) -> list[Contender]:
 
 
 def percent(chance: float) -> str:
-    """Only what is certain is called 0% or 100%."""
+    """A whole percentage. It is rounded to 0% or 100% only if the chance is exactly that."""
     return f"{min(max(chance, 0.01), 0.99) if 0 < chance < 1 else chance:.0%}"

@@ -58,7 +58,8 @@ def _list_commands(session: PlayerSession, _: str) -> str:
     return " ".join(usage.split()[0] for usage, _ in slash_help(session))
 
 
-def _given(text: str) -> str:
+def _required(text: str) -> str:
+    """A name that the command cannot do without."""
     if not text:
         raise ValueError("nothing was given")
     return text[:_MAX_NAMED]
@@ -83,7 +84,7 @@ def _react(session: PlayerSession, reaction: str) -> None:
 
 
 def _rename(session: PlayerSession, name: str) -> str | None:
-    _given(name)
+    _required(name)
     try:
         session.client.send(commands.Rename(checked_name(name)))
     except ValueError as problem:
@@ -138,7 +139,9 @@ def _follow(session: PlayerSession, _: str) -> str:
     return "Following the play from table to table." if follows else "Staying at this table."
 
 
-def _join_friend(session: PlayerSession, name: str) -> None:
+def _join_friend(session: PlayerSession, typed: str) -> None:
+    name = _required(typed)
+
     def join(party: Party) -> None:
         for table in party.tables:
             if name_key(name) in map(name_key, table.players):
@@ -146,7 +149,6 @@ def _join_friend(session: PlayerSession, name: str) -> None:
                 return
         session.advise(f"Nobody called {name} has a seat. /tables shows who sits where.")
 
-    name = _given(name)
     session.party.ask(join)
 
 
@@ -163,7 +165,7 @@ def _standings(session: PlayerSession, _: str) -> None:
 
 
 def _pick(session: PlayerSession, name: str) -> None:
-    session.client.send(commands.PickChampion(_given(name)))
+    session.client.send(commands.PickChampion(_required(name)))
 
 
 def _link(session: PlayerSession, _: str) -> str | None:
@@ -194,7 +196,7 @@ def _clocks(text: str) -> commands.SetClocks:
 
 def _control(usage: str, purpose: str, build: Callable[[str], commands.Control]) -> SlashCommand:
     def run(session: PlayerSession, rest: str) -> None:
-        control = build(_given(rest) if " " in usage else rest)
+        control = build(_required(rest) if " " in usage else rest)
         # Constructors check no ranges, and the server hangs up on a frame that is out of range.
         session.control(msgspec.convert(msgspec.to_builtins(control), type(control)))
 
@@ -225,9 +227,11 @@ _ALL = (
     SlashCommand("/pick NAME", "say who will win the tournament", _pick),
     SlashCommand("/tables", "list the tables, and who sits where", _tables),
     SlashCommand("/join NAME", "move to a friend's table", _join_friend),
-    SlashCommand("/table NAME", "move to another table", lambda s, t: _unstaked(s).sit(_given(t))),
     SlashCommand(
-        "/open PRESET", "open a new table", lambda s, p: _unstaked(s).open_table(_given(p))
+        "/table NAME", "move to another table", lambda s, t: _unstaked(s).sit(_required(t))
+    ),
+    SlashCommand(
+        "/open PRESET", "open a new table", lambda s, p: _unstaked(s).open_table(_required(p))
     ),
     _control("/start", "deal now, however few have come", lambda _: commands.Start()),
     _control("/pause", "stop play and the clocks", lambda _: commands.Pause(True)),

@@ -57,7 +57,7 @@ class Outage(NamedTuple):
     since: float
     server_stopped: bool
 
-    def next_delay(self, now: float, is_person: bool, chance: random.Random) -> float:
+    def next_delay(self, now: float, is_person: bool, rng: random.Random) -> float:
         """Seconds until the next try, which grow. Raises `TableError` once it has been too long."""
         waited = now - self.since
         if waited > (PERSON_GIVES_UP_SECONDS if is_person else SCRIPT_GIVES_UP_SECONDS):
@@ -66,4 +66,4 @@ class Outage(NamedTuple):
                 UNREACHABLE, f"Lost the server for {span}. Join again when it is back."
             )
         # The jitter keeps a room full of guests from all dialing at once.
-        return min(FIRST_RETRY_SECONDS + waited, LONGEST_RETRY_SECONDS) * chance.uniform(0.5, 1)
+        return min(FIRST_RETRY_SECONDS + waited, LONGEST_RETRY_SECONDS) * rng.uniform(0.5, 1)

@@ -7,9 +7,8 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from upcard_client.storage.folders import data_folder, private_path
+from upcard_client.storage.folders import ATTEMPTS_FILE, data_folder, private_path
 
-FILE = "progress.jsonl"
 _LAST_SECOND = 2**33
 """In the year 2242. Any calendar holds a time up to here."""
 
@@ -32,7 +31,7 @@ class AttemptLog:
     """The answers so far, oldest first. A disk that cannot be written never stops a drill."""
 
     def __init__(self) -> None:
-        self.path = data_folder() / FILE
+        self.path = data_folder() / ATTEMPTS_FILE
         self.attempts: list[PracticeAttempt] = []
         self.unreadable = 0
         """Lines that are damaged, or from a later version. They are left as they are."""
@@ -53,7 +52,7 @@ class AttemptLog:
             return
         self.attempts += new
         try:
-            private_path(FILE).touch(0o600)
+            private_path(ATTEMPTS_FILE).touch(0o600)
             with self.path.open("a+b") as file:
                 file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
                 cut_short = file.read(1) not in (b"", b"\n")

@@ -12,9 +12,14 @@ DATA_VARIABLE = "BLACKJACK_DATA"
 SERVER_FILE = "server.db"
 PLAY_FILE = "play.db"
 JOURNAL_FILE = "guest.db"
+SERVER_LOG = "server.log"
+PLAY_LOG = "play.log"
+PREFERENCES_FILE = "preferences.json"
+ATTEMPTS_FILE = "progress.jsonl"
+HOUSE_RULES_FILE = "house.toml"
 _OUR_FILES = (
-    *(SERVER_FILE, PLAY_FILE, JOURNAL_FILE, "server.log", "play.log"),
-    *("preferences.json", "progress.jsonl", "house.toml"),
+    *(SERVER_FILE, PLAY_FILE, JOURNAL_FILE, SERVER_LOG, PLAY_LOG),
+    *(PREFERENCES_FILE, ATTEMPTS_FILE, HOUSE_RULES_FILE),
 )
 """The names of their companions start the same way: `guest.db-wal`, `server.log.1`."""
 _OUR_FOLDERS = ("admin", "charts", "tokens")

@@ -5,7 +5,12 @@ import getpass
 
 import msgspec
 
-from upcard_client.storage.folders import data_folder, private_path, write_privately
+from upcard_client.storage.folders import (
+    PREFERENCES_FILE,
+    data_folder,
+    private_path,
+    write_privately,
+)
 from upcard_protocol.text import MAX_NAME_LENGTH, checked_name
 
 MAX_SERVERS_REMEMBERED = 8
@@ -29,7 +34,7 @@ class Preferences(msgspec.Struct, omit_defaults=True):
     def load(cls) -> "Preferences":
         """The saved preferences, or the defaults if there are none that can be read."""
         try:
-            return msgspec.json.decode((data_folder() / "preferences.json").read_bytes(), type=cls)
+            return msgspec.json.decode((data_folder() / PREFERENCES_FILE).read_bytes(), type=cls)
         except (OSError, ValueError, msgspec.DecodeError):
             return cls()
 
@@ -42,7 +47,7 @@ class Preferences(msgspec.Struct, omit_defaults=True):
         if changed != saved:
             with contextlib.suppress(OSError):
                 data = msgspec.json.format(msgspec.json.encode(changed))
-                write_privately(private_path("preferences.json"), data + b"\n")
+                write_privately(private_path(PREFERENCES_FILE), data + b"\n")
 
     def remember_server(self, address: str) -> None:
         servers = dict.fromkeys([address, *self.load().servers])

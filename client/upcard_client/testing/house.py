@@ -22,6 +22,7 @@ from upcard_client.storage.folders import SERVER_FILE
 from upcard_client.study.coach.chart_cache import kept_off_disk_for
 from upcard_client.testing.clock import ManualClock
 from upcard_client.testing.stacking import Stacks
+from upcard_protocol.cards import CardsError, parse_cards
 from upcard_protocol.text import name_key
 from upcard_server.hub.hub import Hub
 from upcard_server.hub.interfaces import LoopClock
@@ -48,8 +49,8 @@ class House:
     def __init__(
         self, tables: TableOptions, options: ServerOptions, data: Path | None, real_time: bool
     ) -> None:
-        self.stacks = Stacks(tables.seed) if tables.practice or data is None else None
-        """None if the shoes are committed to, so that what is stored can be verified."""
+        self._stacks = Stacks(tables.seed) if tables.practice or data is None else None
+        """None if rounds are stored in `data`: their shoes must be real ones, or `verify` fails."""
         self._data = data
         config = configure(tables, options, "Upcard")
         # A rate limit recovers only as time passes, and a manual clock may never move.
@@ -70,8 +71,8 @@ class House:
     async def start(self) -> None:
         self.clock = None if self._real_time else ManualClock()
         config = self._config
-        if self.stacks:
-            config = replace(config, chance=self.stacks.chances())
+        if self._stacks:
+            config = replace(config, chance=self._stacks.chances())
         clock = self.clock or LoopClock()
         if self._data:
             store = self._running.enter_context(contextlib.closing(Store(self._data / SERVER_FILE)))
@@ -81,7 +82,7 @@ class House:
         page = self.invitation.chosen.url
         self.admin_key = AdminKey(saved.server_id, self.address.url, config.admin_key, page=page)
         self.hub = Hub(config, saved, clock, self._commit, self._offload)
-        # A terminal adds a stored round to its player's history, where a test's does not belong.
+        # Or a terminal that joined would add the test's rounds to its player's own history.
         self.hub.greeting = structs.replace(self.hub.greeting, stores_rounds=bool(self._data))
         self.hub.outbox.busy_commit_seconds = 0
         self._server = Server(self.hub, self._site, LoopClock())
@@ -89,13 +90,23 @@ class House:
         await self._running.enter_async_context(self._server.listen(self._socket.dup(), None))
 
     async def stop(self) -> None:
-        """Say goodbye, but wait for no reply: a client's loop may be the one that called us."""
+        """Say goodbye, and hang up at once. A client cannot reply if its loop is waiting for us."""
         await self._server.stop()
         await self._hang_up()
 
-    async def crash(self) -> None:
+    async def restart(self) -> None:
+        """Crash, so that nothing more is written, and start again."""
         self._write = lambda _batch: {}
         await self._hang_up()
+        await self.start()
+
+    def stack(self, cards: str) -> None:
+        rules = next(iter(self.hub.lobby.rooms.values())).table.next_rules
+        if rules.game != "blackjack":
+            raise CardsError("The duel has no deck to stack. Use a seed.")
+        if self._stacks is None:
+            raise CardsError("With `data`, only a server with a seed or cards can be stacked.")
+        self._stacks.stack(parse_cards(cards, rules.decks))
 
     def drop(self, name: str) -> None:
         links = {self.hub.names[person]: guest.link for person, guest in self.hub.guests.items()}

@@ -45,6 +45,7 @@ class _Seat:
         self.rounds_played = 0
         self._rounds = rounds
         self._round_sat_out = 0
+        """The round that a bet of 0 is missing, if any."""
 
     async def follow(self, records: _Records, news: asyncio.Event) -> None:
         try:
@@ -112,10 +113,10 @@ class _Turn(NamedTuple):
 class Play:
     """Seats the players, and puts each question to its script."""
 
-    def __init__(self, house: House, loop: LoopThread, chance: random.Random) -> None:
+    def __init__(self, house: House, loop: LoopThread, rng: random.Random) -> None:
         self._house = house
         self._loop = loop
-        self._chance = chance
+        self._rng = rng
         self._seats: list[_Seat] = []
         self._records: _Records = {}
         self._news = asyncio.Event()
@@ -149,7 +150,7 @@ class Play:
             if isinstance(script, Answers):
                 choice = script.decide(question.kind, me)
             else:
-                with script.in_workspace(), _random_from(self._chance):
+                with script.in_workspace(), _random_from(self._rng):
                     choice = script.decide(question.kind, me)
             self._loop.call(seat.answer(question, choice))
         except (PlayError, Refusal) as error:
@@ -189,12 +190,13 @@ class Play:
             for seat in sorted(playing, key=lambda seat: seat.rounds_played):
                 if all_up and (question := seat.question):
                     return _Turn(seat, question, seat.table.me, seat.table.view)
-            await self._wait_for_news(playing[0], patient=not all_up)
+            await self._wait_for_news(playing[0], is_reconnecting=not all_up)
 
-    async def _wait_for_news(self, seat: _Seat, patient: bool) -> None:
+    async def _wait_for_news(self, seat: _Seat, is_reconnecting: bool) -> None:
+        """Wait for any update. If nothing outside the test could bring one, give up soon."""
         hub, ours = self._house.hub, {seat.table.name for seat in self._seats}
         has_company = any(hub.names[person] not in ours for person in hub.guests)
-        patient = patient or has_company or self._house.clock is None
+        patient = is_reconnecting or has_company or self._house.clock is None
         self._news.clear()
         try:
             async with asyncio.timeout(SECONDS_FOR_OTHERS if patient else SECONDS_IN_TRANSIT):
@@ -212,12 +214,12 @@ def _explained(seat: _Seat, problem: str) -> str:
 
 
 @contextlib.contextmanager
-def _random_from(chance: random.Random) -> Iterator[None]:
+def _random_from(rng: random.Random) -> Iterator[None]:
     """Have `random` follow the server's seed, so that a strategy that uses it repeats too."""
     outside = random.getstate()
-    random.setstate(chance.getstate())
+    random.setstate(rng.getstate())
     try:
         yield
     finally:
-        chance.setstate(random.getstate())
+        rng.setstate(random.getstate())
         random.setstate(outside)

@@ -15,7 +15,7 @@ from click.testing import CliRunner
 from upcard_client.cli.admin import admin
 from upcard_client.cli.options import gather
 from upcard_client.cli.serve import serve as serve_command
-from upcard_client.host.admin_keys import key_in_hand
+from upcard_client.host.admin_keys import key_override
 from upcard_client.host.options import ServerOptions, TableOptions
 from upcard_client.net.connection import Connection, connect
 from upcard_client.storage.rule_files import NamedRules, load_rules
@@ -23,7 +23,6 @@ from upcard_client.testing.house import House
 from upcard_client.testing.loop import LoopThread
 from upcard_client.testing.players import Player
 from upcard_client.testing.playing import Play
-from upcard_protocol.cards import CardsError, parse_cards
 from upcard_protocol.record import RoundRecord
 from upcard_protocol.rule_checks import checked_rules
 from upcard_protocol.rules import PRESETS, Rules
@@ -34,20 +33,22 @@ HouseRules = str | os.PathLike[str] | Rules
 class Server:
     """A server on a thread. It runs until `close`, or the end of its `with` block."""
 
-    def __init__(self, house: House, seed: int | None) -> None:
+    def __init__(self, house: House, seed: int | None, cards: str | None) -> None:
         self.url = house.address.url
         """For a client in any language."""
         self.page = house.invitation.chosen.url
         """For a browser."""
         self.port = house.address.port
         self._house = house
-        self._chance = random.Random(seed)
+        self._rng = random.Random(seed)
         self._loop = LoopThread()
         with contextlib.ExitStack() as undo:
             undo.callback(house.close)
             undo.callback(self._loop.close)
             self._loop.call(house.start())
             undo.callback(lambda: self._loop.call(house.stop()))
+            if cards:
+                self.stack(cards)
             self._closing = undo.pop_all()
 
     def __enter__(self) -> Self:
@@ -69,7 +70,7 @@ class Server:
         __tracebackhide__ = True
         if not players:
             raise TypeError('Name a player, as in play([10, "stand"]) or play("basic").')
-        return Play(self._house, self._loop, self._chance).run(players, rounds)
+        return Play(self._house, self._loop, self._rng).run(players, rounds)
 
     def connect(
         self, name: str | None = None, **options: Any
@@ -80,16 +81,7 @@ class Server:
 
     def stack(self, cards: str) -> None:
         """Have each table deal these cards next, in place of any that were stacked before."""
-
-        def stack() -> None:
-            rules = next(iter(self._house.hub.lobby.rooms.values())).table.next_rules
-            if rules.game != "blackjack":
-                raise CardsError("The duel has no deck to stack. Use a seed.")
-            if self._house.stacks is None:
-                raise CardsError("With `data`, only a server with a seed or cards can be stacked.")
-            self._house.stacks.stack(parse_cards(cards, rules.decks))
-
-        self._when_idle(stack)
+        self._when_idle(lambda: self._house.stack(cards))
 
     def advance(self, seconds: float) -> None:
         """Move the tables' clocks, which otherwise stand still."""
@@ -115,8 +107,7 @@ class Server:
 
         async def restart() -> None:
             await self._loop.until_idle()
-            await self._house.crash()
-            await self._house.start()
+            await self._house.restart()
 
         self._loop.call(restart())
 
@@ -124,7 +115,7 @@ class Server:
         """Run `blackjack admin` with these words, and return what it prints, or raise its error."""
 
         def run() -> str:
-            key_in_hand.set(self._house.admin_key)
+            key_override.set(self._house.admin_key)
             arguments = [str(word) for word in words]
             result = CliRunner().invoke(
                 admin, arguments, catch_exceptions=False, standalone_mode=False
@@ -174,15 +165,10 @@ def serve(
             "password": options.get("password"),  # and never the environment's
         }
         tables, listening = gather(TableOptions, given), gather(ServerOptions, given)
-        server = Server(House(tables, listening, Path(data) if data else None, real_time), seed)
+        house = House(tables, listening, Path(data) if data else None, real_time)
+        return Server(house, seed, cards)
     except click.ClickException as error:
         raise ValueError(error.format_message()) from None
-    with contextlib.ExitStack() as undo:
-        undo.push(server)
-        if cards:
-            server.stack(cards)
-        undo.pop_all()
-    return server
 
 
 def _flags(options: dict[str, object]) -> list[str]:

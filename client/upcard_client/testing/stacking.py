@@ -23,7 +23,7 @@ class Stacks:
         self._to_deal: dict[int, deque[Card]] = defaultdict(lambda: deque(self._cards))
         self._secrets: dict[int, Callable[[], bytes]] = {}
         self._dealt: dict[tuple[bytes, int], Card | None] = {}
-        """By shoe and position, since a restart deals the shoe again up to where it was."""
+        """The stacked cards by shoe and position, for a restart to deal again."""
         self._generators: dict[int, random.Random] = defaultdict(lambda: random.Random(seed))
         self._duels_begun: dict[bytes, tuple[Any, ...]] = {}
 
@@ -32,7 +32,7 @@ class Stacks:
         self._to_deal.clear()
 
     def chances(self) -> Callable[[Rules], Chance]:
-        """For one run of the server. Tables are told apart by the order in which they open."""
+        """`Config.chance` for one run of the server. It numbers the tables as they open."""
         tables = itertools.count()
         return lambda _rules: self._chance(next(tables))
 

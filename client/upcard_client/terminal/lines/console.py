@@ -29,7 +29,7 @@ class Console:
     """Prints on `out`, and keeps the open prompt as the last line there."""
 
     def __init__(self, out: TextIO) -> None:
-        self.interactive = sys.stdin is not None and sys.stdin.isatty()
+        self.interactive = sys.stdin.isatty()
         self.prompt: str | None = None
         self.out = out
         self._line_is_open = False

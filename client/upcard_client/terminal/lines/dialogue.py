@@ -12,7 +12,7 @@ from upcard_client.output.qr import print_qr
 from upcard_client.output.standings import standing_line
 from upcard_client.output.wording import table_facts
 from upcard_client.session.coaching import QUIZ
-from upcard_client.session.invitation import link_words
+from upcard_client.session.invitation import host_link_words
 from upcard_client.session.narration import Remark, sitting_out_words
 from upcard_client.session.player_session import PlayerSession
 from upcard_client.session.race import is_decided, is_gathering, percent, race_at
@@ -66,7 +66,7 @@ class Dialogue:
         """What a pipe was last asked and the line that it gave, until the table has taken it."""
         session.on_told = self._say_told
         session.on_reply = lambda text: self._console.say(text)
-        session.on_link = self._show_link
+        session.on_host_link = lambda url, seconds: self._console.say(url, host_link_words(seconds))
 
     @property
     def _format(self) -> LineFormat:
@@ -146,9 +146,6 @@ class Dialogue:
         if lines and lines != self._race_told:
             self._race_told = lines
             self._console.say(*(f":info:> {line}" for line in lines))
-
-    def _show_link(self, url: str, seconds: int) -> None:
-        self._console.say(url, link_words(seconds))
 
     def _say_told(self, event: Event | None, remarks: Sequence[Remark]) -> None:
         name = self._client.name

@@ -115,18 +115,7 @@ async def run_front_end(
         card_name=short_card if full_screen else long_card,
         on_round=on_round,
     )
-
-    async def play() -> None:
-        if full_screen:
-            from upcard_client.terminal.screen.table_screen import TableScreen
-
-            await TableScreen(session).run(driver)
-        else:
-            from upcard_client.terminal.lines.dialogue import Dialogue
-
-            await Dialogue(session, console).run(driver)
-
-    stop = await _until_stopped(play())
+    stop = await _until_stopped(_play(session, driver, console, full_screen))
     client.keeps_seat = stop.window_closed or stop.signal == _HANG_UP
     if stop.window_closed:
         _write_to_nowhere()
@@ -147,9 +136,9 @@ async def run_front_end(
             _RUNS_ON if may_reopen else "You have closed the table." if hosting else str(goodbye)
         )
         showing = show_ending(preferences, ending or Ending(()), words, client.name, may_reopen)
-        reopens = await _agrees(showing)
+        reopens = await _answer_unless_stopped(showing)
     review = coach.finish_review() if session.coach.is_wanted else []
-    # A class compares a single duel with its own programs' output, so nothing may follow it.
+    # Students compare one duel's output with their own programs', so no statistics follow it.
     lone_duel = client.view.rules.game == "duel" and player.rounds == 1 and session.tally.rounds
     if full_screen:
         leaving.leave_full_screen(session, ending, review)
@@ -157,7 +146,7 @@ async def run_front_end(
         leaving.leave_line_mode(session, console, ending, review)
     console.ask(None)
     if may_reopen:
-        reopens = reopens if full_screen else await _agrees(_ask_to_play_on(console))
+        reopens = reopens if full_screen else await _answer_unless_stopped(_ask_to_play_on(console))
         return "again" if reopens else "left"
     if stop.goodbye and (stop.goodbye.code != Code.CLOSED or player.rounds):
         raise Failure(str(stop.goodbye))
@@ -166,12 +155,25 @@ async def run_front_end(
     return "left" if chose_to_leave else "interrupted"
 
 
+async def _play(
+    session: PlayerSession, driver: Driver, console: Console, full_screen: bool
+) -> None:
+    if full_screen:
+        from upcard_client.terminal.screen.table_screen import TableScreen
+
+        await TableScreen(session).run(driver)
+    else:
+        from upcard_client.terminal.lines.dialogue import Dialogue
+
+        await Dialogue(session, console).run(driver)
+
+
 async def _ask_to_play_on(console: Console) -> bool:
     line = await answer_to(console, f":ask :> {_RUNS_ON} Press Enter to play on, or q to stop it: ")
     return line is not None and latin_keys(line) not in QUIT
 
 
-async def _agrees(asking: Coroutine[Any, Any, bool]) -> bool:
+async def _answer_unless_stopped(asking: Coroutine[Any, Any, bool]) -> bool:
     """The answer, which is no if a signal comes or the window closes first."""
     answers = []
 

@@ -1,7 +1,13 @@
 """What a person is shown on leaving: the final standings, how they did, and the review."""
 
 from upcard_client.output.report import Report
-from upcard_client.output.standings import bots_unplaced, ending_boards, place_words, standing_line
+from upcard_client.output.standings import (
+    bots_unplaced,
+    ending_boards,
+    place_words,
+    standing_line,
+    standing_of,
+)
 from upcard_client.session.narration import verdict_remark
 from upcard_client.session.player_session import PlayerSession
 from upcard_client.terminal.lines.console import Console
@@ -51,7 +57,7 @@ def leaving_words(session: PlayerSession, ending: Ending | None) -> str:
     """`You finish 2nd of 5, 120 chips up. Thanks for playing!`"""
     view, me = session.client.view, session.client.name
     standings = bots_unplaced((ending or view).standings)
-    mine = next((standing for standing in standings if standing.name == me), None)
+    mine = standing_of(me, standings)
     if mine is None:
         return "Thanks for playing!" if session.tally.rounds else "Thanks for coming!"
     unit = "chip" if (ending.unit == "chips" if ending else view.rules.betting) else "hand"

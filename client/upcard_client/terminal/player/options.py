@@ -49,7 +49,7 @@ class NameWanted(NamedTuple):
 
 def on_a_terminal() -> bool:
     """Whether a person is typing and reading."""
-    return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def has_full_screen(player: PlayerOptions) -> bool:

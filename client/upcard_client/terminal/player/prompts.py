@@ -28,7 +28,7 @@ def first_choice(given: str | None, preferences: Preferences) -> NameWanted:
     return NameWanted(name, takes_over=bool(given))
 
 
-def until_let_in(
+def retry_until_admitted(
     attempt: Callable[[str | None, NameWanted | None], None],
     password: str | None,
     wanted: NameWanted | None = None,

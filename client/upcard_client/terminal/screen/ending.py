@@ -19,7 +19,7 @@ _MIN_SECONDS = 1.0
 
 
 async def show_ending(
-    settings: Settings, ending: Ending, closing_words: str, me: str, may_reopen: bool = False
+    settings: Settings, ending: Ending, closing_words: str, me: str, may_reopen: bool
 ) -> bool:
     """Show it until it is dismissed. True if a host who `may_reopen` wants another evening."""
     shown_at, reopens = time.monotonic(), False

@@ -7,7 +7,7 @@ from upcard_client.session.player_session import PlayerSession
 from upcard_client.session.race import PARTY_HANDS, is_gathering
 from upcard_client.session.slash import run_slash
 from upcard_client.terminal.screen.canvas import Canvas
-from upcard_client.terminal.screen.drawing.invitation import draw_link
+from upcard_client.terminal.screen.drawing.invitation import draw_host_link
 from upcard_client.terminal.screen.menu import Action, Item, Menu
 from upcard_client.terminal.screen.table_menus import TableMenus
 from upcard_client.terminal.screen.terminal import Terminal
@@ -38,7 +38,7 @@ _LAST_SECONDS = 3
 _STATUS_WORDS = {"away": "link is down", "sitting_out": "sitting out"}
 
 
-class _Link(Menu):
+class _HostLinkScreen(Menu):
     """The code for the host's phone. Any key puts it away."""
 
     def __init__(self, url: str, seconds: int) -> None:
@@ -46,7 +46,7 @@ class _Link(Menu):
         self._url, self._seconds = url, seconds
 
     def draw_box(self, canvas: Canvas) -> None:
-        draw_link(canvas, self._url, self._seconds)
+        draw_host_link(canvas, self._url, self._seconds)
 
 
 class HostMenus:
@@ -56,7 +56,7 @@ class HostMenus:
         self._session = session
         self._terminal = terminal
         self._menus = menus
-        session.on_link = lambda url, seconds: terminal.show(_Link(url, seconds))
+        session.on_host_link = lambda url, seconds: terminal.show(_HostLinkScreen(url, seconds))
         self._applied: dict[tuple[str, int, Rules], Rules] = {}
         """Rules that were applied but are not yet in force, by table, round and old rules."""
         self._are_open = False
@@ -64,7 +64,7 @@ class HostMenus:
         """Whether it is these menus that have paused the table, and will resume it."""
 
     def pause_while_open(self, seconds_left: int | None) -> None:
-        """Pause before the host's clock runs out under these menus, and resume when they close."""
+        """If the host's own clock is about to run out in these menus, pause until they close."""
         self._are_open &= self._terminal.is_covered
         is_urgent = seconds_left is not None and seconds_left <= _LAST_SECONDS
         should_pause = self._are_open and (self._has_paused or is_urgent)

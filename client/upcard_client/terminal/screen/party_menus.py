@@ -14,7 +14,8 @@ from upcard_client.output.wording import table_facts
 from upcard_client.session.player_session import PlayerSession
 from upcard_client.session.race import still_in
 from upcard_client.session.slash import run_slash
-from upcard_client.terminal.screen.menu import TO_READ, Action, Item, Menu, preset_items
+from upcard_client.terminal.screen.menu import TO_READ, Item, Menu, preset_items
+from upcard_client.terminal.screen.table_menus import TableMenus
 from upcard_client.terminal.screen.terminal import Terminal
 from upcard_client.terminal.screen.theme import gain_style
 from upcard_protocol.chips import signed
@@ -32,11 +33,12 @@ def board_items(boards: Iterable[Board], me: str) -> Iterator[Item]:
 
 
 class PartyMenus:
-    """Each of these asks the server for its list, again and again while it is open."""
+    """Each of these menus keeps its list up to date, by asking the server while it is open."""
 
-    def __init__(self, session: PlayerSession, terminal: Terminal) -> None:
+    def __init__(self, session: PlayerSession, terminal: Terminal, menus: TableMenus) -> None:
         self._session = session
         self._terminal = terminal
+        self._running = menus.running
 
     def lobby(self) -> Menu:
         keys = [("Enter", "sit"), ("w", "watch"), ("Esc", "back")]
@@ -56,13 +58,6 @@ class PartyMenus:
 
         keys = [("Enter", "pick"), ("Esc", "back")]
         return Menu("Who will be champion?", items, keys=keys, refresh=self._session.party.refresh)
-
-    def _running(self, command: str) -> Action:
-        def run() -> None:
-            self._terminal.show(None)
-            run_slash(self._session, command)
-
-        return run
 
     def _standings(self) -> list[Item]:
         view, me = self._session.client.view, self._session.client.name

@@ -11,7 +11,12 @@ from upcard_client.net.discovery import FoundServer, browse, discovery_is_on
 from upcard_client.net.tasks import first_of
 from upcard_client.output.glyphs import wrap
 from upcard_client.output.wording import table_facts
-from upcard_client.storage.folders import data_folder, private_path, write_privately
+from upcard_client.storage.folders import (
+    HOUSE_RULES_FILE,
+    data_folder,
+    private_path,
+    write_privately,
+)
 from upcard_client.storage.preferences import Preferences
 from upcard_client.storage.rule_files import format_rules, load_rules
 from upcard_client.study.trainer import KINDS
@@ -26,7 +31,6 @@ from upcard_protocol.rules import PRESETS, Rules
 from upcard_protocol.text import checked_name, counted
 
 MAX_CHIPS_DECKS = 4
-HOUSE_RULES_FILE = "house.toml"
 _MAX_TABLES_OF_A_SERVER = 20
 
 

@@ -37,19 +37,18 @@ class TableKeys:
     """Turns keys into the session's intents. Only what has been drawn can be answered."""
 
     def __init__(self, session: PlayerSession, terminal: Terminal) -> None:
+        self._session, self._client = session, session.client
+        self._terminal, self._strays = terminal, terminal.strays
+        self._invitation = session.hosting.invitation if session.hosting else None
+        self._was_racing = False
+        self.menus = TableMenus(session, terminal)
+        self.party_menus = PartyMenus(session, terminal, self.menus)
+        self.host_menus = HostMenus(session, terminal, self.menus)
+        self.shows_invitation = self._invitation is not None
         self.typed_amount = ""
         """What has been typed over the usual bet."""
-        self.menus = TableMenus(session, terminal)
-        self.party_menus = PartyMenus(session, terminal)
-        self._invitation = session.hosting.invitation if session.hosting else None
-        self.shows_invitation = self._invitation is not None
-        self._was_racing = False
         self.seen_claim: Claim | None = None
-        self._strays = terminal.strays
-        self._session = session
-        self._client = session.client
-        self._terminal = terminal
-        self.host_menus = HostMenus(session, terminal, self.menus)
+        """The request for a name that was last drawn. No other may be answered by a key."""
 
     def note_what_is_seen(self) -> None:
         """Call this when the screen has been drawn."""

@@ -62,12 +62,11 @@ class TableMenus:
         return _history("The game so far", lambda: [Item("", r.text, style=r.tone) for r in log])
 
     def seats(self) -> Menu:
-
         def items() -> list[Item]:
-            view, run = self._session.client.view, self._close_and_run
+            view = self._session.client.view
             people = {seat.number for seat in view.seats if not seat.robot}
             free = [str(n) for n in range(1, view.rules.seats + 1) if n not in people]
-            rows = [Item(f"Seat {n}", "", partial(run, f"/sit {n}"), n) for n in free]
+            rows = [Item(f"Seat {n}", "", self.running(f"/sit {n}"), n) for n in free]
             return rows or [Item("Every seat is taken.")]
 
         return Menu("Choose a seat", items, ["If you are in a round, you move when it ends."])
@@ -94,6 +93,15 @@ class TableMenus:
 
         return Menu("Settings", items)
 
+    def running(self, command: str) -> Action:
+        """An action that closes the menu, and runs a command."""
+
+        def run() -> None:
+            self._terminal.show(None)
+            run_slash(self._session, command)
+
+        return run
+
     def asking(self, prompt: str, command: str) -> Action:
         """An action that asks for the rest of a command, and runs it."""
 
@@ -102,10 +110,6 @@ class TableMenus:
                 run_slash(self._session, f"{command} {text}")
 
         return lambda: self._terminal.read_line(prompt, on_line)
-
-    def _close_and_run(self, command: str) -> None:
-        self._terminal.show(None)
-        run_slash(self._session, command)
 
     def _commands(self) -> list[Item]:
         """The commands that the line being typed could be the start of, or else all of them."""

@@ -90,7 +90,7 @@ class TableScreen:
         self._was_covered = is_covered
 
     async def _run_coach_jobs(self) -> None:
-        """Run whatever the coach was asked for. Every key causes a redraw, so look after each."""
+        """Run any jobs for the coach after each redraw, which follows every key."""
         while await self._redrawn.wait():
             if self._session.coach.jobs:
                 await run_jobs(self._session.coach.jobs)
@@ -119,7 +119,7 @@ class TableScreen:
                 loop.call_later(_REFRESH_SECONDS + _TICK_SECONDS, self._terminal.redraw)
 
     async def _show_next_tips(self) -> None:
-        """Somebody who is still reading at the same question gets the next lesson."""
+        """Move on to the next tip when one has been in view for a while at the same question."""
         while await self._redrawn.wait():
             if all(shown := self._lesson_on_show()):
                 await asyncio.sleep(_LESSON_SECONDS)
@@ -168,7 +168,7 @@ class TableScreen:
             notes=self._notes(),
             amount=self._keys.amount_text(),
             verdict=client.moment.verdict,
-            link_trouble=session.link_words,
+            link_trouble=session.link_trouble,
             hosting=session.hosting,
             shows_invitation=self._keys.shows_invitation,
             four_colour=session.settings.four_colour,
@@ -189,7 +189,7 @@ class TableScreen:
 
 
 def _without_latest(log: Sequence[Remark], on_show: set[str]) -> list[Remark]:
-    """The log without what the felt shows, or the latest copy of each of the notes' texts."""
+    """The log, less what the felt shows and less the latest remark with each text in `on_show`."""
     kept = []
     for remark in reversed(log):
         if remark.text in on_show:

@@ -14,7 +14,8 @@ from tests.processes import records, started
 from tests.terminal import terminal
 from upcard_client.host.history.learner import attempts_with_table_play
 from upcard_client.host.history.sources import Sources
-from upcard_client.storage.attempts import FILE, AttemptLog, PracticeAttempt
+from upcard_client.storage.attempts import AttemptLog, PracticeAttempt
+from upcard_client.storage.folders import ATTEMPTS_FILE
 
 pytestmark = pytest.mark.usefixtures("charts")
 
@@ -36,7 +37,7 @@ def test_each_answer_is_a_line_of_json_and_a_slip_of_the_finger_is_asked_again(d
     assert [line["answer"] for line in lines] == ["hit", "stand", "hit"]
     assert all(line["right"] is (line["answer"] == line["correct"]) for line in lines)
     assert talk.count("Type one of those") == 2
-    (data / FILE).unlink()
+    (data / ATTEMPTS_FILE).unlink()
     assert drilled("--seed", 1, "--questions", 3, typed=typed)[0] == lines
     assert facts("progress")["days"][0]["right"] == sum(line["right"] for line in lines)
 
@@ -99,11 +100,11 @@ def test_answers_survive_a_kill_a_torn_line_and_a_later_versions_line(data):
         process.stdin.write("1\n1\n")
         process.stdin.flush()
         assert all(json.loads(process.stdout.readline()) for _ in range(2))
-    kept = (data / FILE).read_bytes()
+    kept = (data / ATTEMPTS_FILE).read_bytes()
     later = kept.splitlines()[0].replace(b'"version":1', b'"version":2')
-    (data / FILE).write_bytes(damaged := kept + later + b'\n{"time":17')
+    (data / ATTEMPTS_FILE).write_bytes(damaged := kept + later + b'\n{"time":17')
     drilled("true-count", typed=["1"])
-    assert (data / FILE).read_bytes().startswith(damaged)
+    assert (data / ATTEMPTS_FILE).read_bytes().startswith(damaged)
     shown = run("progress", "--json")
     assert json.loads(shown.stdout)["days"][0]["questions"] == 3 and "2 lines" in shown.stderr
 

@@ -9,7 +9,7 @@ from tests.client.session.scripted import BET, MOVE, ahead_of, racing, view_of
 from tests.client.terminal.screen.scenes import SIZES, drawn, hand
 from upcard_client.output.qr import qr_rows
 from upcard_client.terminal.screen.canvas import Canvas
-from upcard_client.terminal.screen.drawing.invitation import draw_link
+from upcard_client.terminal.screen.drawing.invitation import draw_host_link
 from upcard_client.terminal.screen.drawing.scene import Scene
 from upcard_client.terminal.screen.ending import draw_ending
 from upcard_protocol.view import Ending, MatchView, SeatView, Standing
@@ -72,7 +72,7 @@ def test_an_ending_names_its_units_and_says_how_many_it_has_no_room_for():
 
 def test_the_code_for_the_hosts_phone_fits_80_by_24():
     canvas, url = Canvas(80, 24), f"http://192.168.100.200:2121/#host={'x' * 22}"
-    draw_link(canvas, url, 120)
+    draw_host_link(canvas, url, 120)
     assert all(row in "\n".join(canvas.lines()) for row in qr_rows(url))
 
 

@@ -1,7 +1,7 @@
 """The bottom rows: notes, how we are doing, what the table waits for, and the keys on offer."""
 
 from upcard_client.output.glyphs import cells_in, wrap
-from upcard_client.output.standings import place_words
+from upcard_client.output.standings import place_words, standing_of
 from upcard_client.output.wording import sentence
 from upcard_client.session.narration import sitting_out_words
 from upcard_client.session.questions import takes_number
@@ -66,7 +66,7 @@ def _figures(scene: Scene, width: int) -> list[Span]:
         return [*spans, ("plain", button_words(view, race, scene.me))]
     if place := place_words(scene.standings, scene.me, scene.ranked):
         spans.append(("strong", f"{place}  "))
-    standing = next((each for each in scene.standings if each.name == scene.me), None)
+    standing = standing_of(scene.me, scene.standings)
     if scene.seat or standing:
         net = standing.score if standing else 0
         label = "match" if view.match else "net" if view.rules.betting else "score"

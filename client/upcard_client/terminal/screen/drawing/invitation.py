@@ -2,7 +2,7 @@
 
 from upcard_client.output.glyphs import wrap
 from upcard_client.output.qr import qr_modules, qr_rows
-from upcard_client.session.invitation import Invitation, link_words
+from upcard_client.session.invitation import Invitation, host_link_words
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, first_that_fits, width_of
 from upcard_client.terminal.screen.keys import key_row
 
@@ -41,7 +41,7 @@ def draw_invitation(
     return area.rows(len(lines) + 1)
 
 
-def draw_link(canvas: Canvas, url: str, seconds: int) -> None:
+def draw_host_link(canvas: Canvas, url: str, seconds: int) -> None:
     """The code for the host's own phone, which takes the whole screen."""
     area = canvas.area
     canvas.fill(area, "panel")
@@ -49,7 +49,7 @@ def draw_link(canvas: Canvas, url: str, seconds: int) -> None:
     area = area.rows(max(area.height - max(len(code), 12), 0) // 2).centred(_WIDEST)
     canvas.write_rows(area.columns(1), code)
     area = area.columns(width_of(code[0]) + 2 if code else 0).inset()
-    words = [("key", "Host from your phone"), ("strong", url), ("plain", link_words(seconds))]
+    words = [("key", "Host from your phone"), ("strong", url), ("plain", host_link_words(seconds))]
     if not code:
         words.append(("quiet", "A larger window shows a QR code."))
     lines = [[(style, line)] for style, text in words for line in (*wrap(text, area.width, ""), "")]

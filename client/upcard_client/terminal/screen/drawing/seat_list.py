@@ -1,6 +1,7 @@
 """Draws the seats as a list, where there is no room for the felt."""
 
 from upcard_client.output.glyphs import cells_in
+from upcard_client.output.standings import standing_of
 from upcard_client.session.race import percent
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, width_of
 from upcard_client.terminal.screen.cards import card_line
@@ -55,12 +56,10 @@ def _draw_listed_seat(canvas: Canvas, area: Area, seat: SeatView, scene: Scene) 
     if area.width >= _MIN_WIDTH_WITH_NETS:
         if scene.race:
             chance = scene.chances.get(seat.name)
-            canvas.write(
-                area, str(seat.chips) if chance is None else percent(chance), align="right"
-            )
-        for standing in () if scene.race else scene.standings:
-            if standing.name == seat.name:
-                canvas.write(area, signed(standing.score), gain_style(standing.score), "right")
+            figure = str(seat.chips) if chance is None else percent(chance)
+            canvas.write(area, figure, align="right")
+        elif standing := standing_of(seat.name, scene.standings):
+            canvas.write(area, signed(standing.score), gain_style(standing.score), "right")
         area = area.columns(0, area.width - _NET_WIDTH)
     name, hands = area.columns(0, area.width // 4), area.columns(area.width // 4 + 1)
     reaction = shown_reaction(scene.reactions.get(seat.name, ""), canvas.ascii_only)

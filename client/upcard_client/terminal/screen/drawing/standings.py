@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from upcard_client.output.glyphs import shortened
-from upcard_client.output.standings import place_of, rebuys_note
+from upcard_client.output.standings import place_of, rebuys_note, standing_of
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span
 from upcard_client.terminal.screen.keys import key_label
 from upcard_client.terminal.screen.theme import gain_style
@@ -20,7 +20,7 @@ _LIST_WIDTH = 34
 def draw_standings(canvas: Canvas, area: Area, standings: Sequence[Standing], me: str) -> None:
     """As many as fit, best first. Ours is always among them."""
     shown = list(standings[: max(area.height, 0)])
-    mine = next((standing for standing in standings if standing.name == me), None)
+    mine = standing_of(me, standings)
     if mine and shown and mine not in shown:
         shown[-1] = mine
     for index, standing in enumerate(shown):
