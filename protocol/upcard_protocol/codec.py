@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from typing import Any, TypeVar, cast, get_args
+from typing import Any, get_args
 
 import msgpack
 import msgspec
@@ -15,13 +15,15 @@ from upcard_protocol.rules import Rules
 
 MAX_COMMAND_BYTES = 4096
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
-MAX_COMMAND_DEPTH = 8
+MAX_ERROR_LENGTH = 200
 
-_Kind = TypeVar("_Kind")
+_UNREADABLE = (ValueError, TypeError, RecursionError, msgspec.DecodeError, msgpack.UnpackException)
 
 encode = msgspec.msgpack.Encoder().encode
 """A value as msgpack bytes. msgspec writes its structs without first copying them to dicts."""
 
+_command_in_msgpack = msgspec.msgpack.Decoder[Command](Command).decode
+_command_in_json = msgspec.json.Decoder[Command](Command).decode
 _json_text = json.JSONEncoder(separators=(",", ":"), default=bytes.hex).encode
 
 
@@ -43,11 +45,17 @@ def msgpack_to_json(frame: bytes) -> bytes:
 
 
 def decode_command(frame: bytes | str, as_json: bool = False) -> Command | None:
-    """Read a client's frame. None means a command from a later version."""
-    fields = _parse(frame, as_json)
-    _check_depth(fields, MAX_COMMAND_DEPTH)
-    kind = _COMMANDS.get(fields["type"])
-    return cast(Command, _convert(fields, kind)) if kind else None
+    """Read a client's frame. None means a command from a later version.
+
+    Unknown fields are skipped without being built, so they cost nothing however they nest.
+    """
+    _check_kind_of_frame(frame, as_json)
+    try:
+        return _command_in_json(frame) if isinstance(frame, str) else _command_in_msgpack(frame)
+    except _UNREADABLE as error:
+        if _parse(frame)["type"] in _COMMANDS:
+            raise MalformedError(str(error)[:MAX_ERROR_LENGTH]) from None
+        return None
 
 
 def decode_message(frame: bytes | str, as_json: bool = False) -> Message | None:
@@ -56,7 +64,8 @@ def decode_message(frame: bytes | str, as_json: bool = False) -> Message | None:
     An event from a later version becomes `Announced` if it has a `text`, and is otherwise skipped.
     Rules from a later version are listed in `Rules.unknown`.
     """
-    fields = _parse(frame, as_json)
+    _check_kind_of_frame(frame, as_json)
+    fields = _parse(frame)
     kind = _MESSAGES.get(fields["type"])
     if kind is None:
         return None
@@ -66,11 +75,11 @@ def decode_message(frame: bytes | str, as_json: bool = False) -> Message | None:
     for table in tables if isinstance(tables, list) else [fields.get("view")]:
         if isinstance(table, dict) and isinstance(table.get("rules"), dict):
             table["rules"] = _known_rules(table["rules"])
-    message = cast(Message, _convert(fields, kind))
     try:
+        message: Message = msgspec.convert(fields, kind, builtin_types=(bytes,))
         check_message(message)
-    except ImpossibleError as error:
-        raise MalformedError(str(error)) from None
+    except (msgspec.ValidationError, ImpossibleError) as error:
+        raise MalformedError(str(error)[:MAX_ERROR_LENGTH]) from None
     return message
 
 
@@ -83,7 +92,7 @@ def _known_events(events: list[Any], as_json: bool) -> list[Any]:
                 known.append({"type": "announced", "text": event["text"]})
             continue
         if as_json and tag == "shuffled":
-            with contextlib.suppress(KeyError, TypeError, ValueError):  # left for `_convert`
+            with contextlib.suppress(KeyError, TypeError, ValueError):  # `convert` refuses it
                 event["old_secret"] = bytes.fromhex(event["old_secret"])
         known.append(event)
     return known
@@ -108,33 +117,25 @@ def _is_known_rule(key: object, value: object) -> bool:
     return True
 
 
-def _parse(frame: bytes | str, as_json: bool) -> dict[str, Any]:
-    if isinstance(frame, str) and not as_json:
-        raise MalformedError("a text frame, where msgpack in a binary frame was expected")
-    if as_json and not isinstance(frame, str):
-        raise MalformedError("a binary frame, where JSON in a text frame was expected")
+def _check_kind_of_frame(frame: bytes | str, as_json: bool) -> None:
+    if isinstance(frame, str) != as_json:
+        raise MalformedError(
+            "a binary frame, where JSON in a text frame was expected"
+            if as_json
+            else "a text frame, where msgpack in a binary frame was expected"
+        )
+
+
+def _parse(frame: bytes | str) -> dict[str, Any]:
     try:
         if isinstance(frame, str):
             fields = msgspec.json.decode(frame)
         else:
             fields = msgpack.unpackb(frame, max_ext_len=0)
-    except (ValueError, TypeError, RecursionError, msgspec.DecodeError, msgpack.UnpackException):
-        raise MalformedError("not valid JSON" if as_json else "not valid msgpack") from None
+    except _UNREADABLE:
+        raise MalformedError(
+            f"not valid {'JSON' if isinstance(frame, str) else 'msgpack'}"
+        ) from None
     if not isinstance(fields, dict) or not isinstance(fields.get("type"), str):
         raise MalformedError("not a map with a `type`")
     return fields
-
-
-def _check_depth(container: dict[str, Any] | list[Any], room: int) -> None:
-    if room == 0:
-        raise MalformedError("nested too deeply")
-    for item in container.values() if isinstance(container, dict) else container:
-        if isinstance(item, (dict, list)):
-            _check_depth(item, room - 1)
-
-
-def _convert(fields: dict[str, Any], kind: type[_Kind]) -> _Kind:
-    try:
-        return msgspec.convert(fields, kind, builtin_types=(bytes,))
-    except msgspec.ValidationError as error:
-        raise MalformedError(str(error)[:200]) from None
