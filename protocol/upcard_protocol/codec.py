@@ -133,9 +133,8 @@ def _parse(frame: bytes | str) -> dict[str, Any]:
         else:
             fields = msgpack.unpackb(frame, max_ext_len=0)
     except _UNREADABLE:
-        raise MalformedError(
-            f"not valid {'JSON' if isinstance(frame, str) else 'msgpack'}"
-        ) from None
+        encoding = "JSON" if isinstance(frame, str) else "msgpack"
+        raise MalformedError(f"not valid {encoding}") from None
     if not isinstance(fields, dict) or not isinstance(fields.get("type"), str):
         raise MalformedError("not a map with a `type`")
     return fields

@@ -89,6 +89,11 @@ class Rules(Value, frozen=True, cache_hash=True):
         }
         return ("hit", "stand", *(move for move, on in more.items() if on and self.betting))
 
+    @property
+    def suits_tournament(self) -> bool:
+        """Whether there are chips to race for, and a seat for a rival."""
+        return self.betting and self.seats > 1
+
     def surrenders_early(self, up: int) -> bool:
         """Whether surrender is offered before the peek, against this value; an ace is 1."""
         return up in _EARLY_SURRENDER_AGAINST[self.early_surrender] and self.betting

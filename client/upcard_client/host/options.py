@@ -113,7 +113,7 @@ def _setups(tables: TableOptions) -> tuple[dict[str, Setup], dict[str, str]]:
                     f"{flag} {wanted}: {named.name} has {rules.seats} seats. Use fewer."
                 )
         hands = 0 if setups else tables.tournament or 0  # only the first table's party
-        if hands and not (rules.betting and rules.seats > 1):
+        if hands and not rules.suits_tournament:
             raise WrongUsage(
                 f"--tournament needs betting and two seats or more, which {named.name} lacks. "
                 "Try --rules casino."

@@ -45,11 +45,6 @@ log = logging.getLogger(__name__)
 
 def administer(hub: Hub, host: Guest, admin: Admin) -> None:
     """Carry out a control after those that came before it, and tell the host the result once."""
-    if isinstance(admin.control, SetPreset):
-        try:
-            admin = replace(admin, control=SetRules(preset(admin.control.preset)))
-        except RulesError as error:
-            raise Refusal(Code.NOT_FOUND, str(error)) from None
     hub.waiting_controls.append((host, admin))
     if len(hub.waiting_controls) == 1:
         _work_through(hub)
@@ -82,10 +77,10 @@ def _prepare_bots(hub: Hub, rule_sets: set[Rules]) -> None:
 
 def _rules_for_bots(hub: Hub, admin: Admin) -> set[Rules]:
     """The rules that the tables' own bots may have to learn for this control."""
-    match admin.control:
-        case SetRules(rules):
+    match control := admin.control:
+        case SetRules() | SetPreset():
             tables = (table for room in _rooms(hub, admin) for table in room.pit.tables.values())
-            return {_checked(rules)} if any(table.robots for table in tables) else set()
+            return {_rules_in(control)} if any(table.robots for table in tables) else set()
         case SetBots(count) if count:
             tables = (room.table for room in _rooms(hub, admin))
             return {rules for table in tables for rules in (table.rules, table.next_rules)}
@@ -94,8 +89,8 @@ def _rules_for_bots(hub: Hub, admin: Admin) -> set[Rules]:
 
 def _carry_out(hub: Hub, host: Guest, admin: Admin) -> None:
     match control := admin.control:
-        case SetRules(rules):
-            _control(hub, host, _rooms(hub, admin), SetRules(_checked(rules)))
+        case SetRules() | SetPreset():
+            _control(hub, host, _rooms(hub, admin), SetRules(_rules_in(control)))
         case Pause() | SetBots() | SetClocks() | SetMatch() | Start():
             _control(hub, host, _rooms(hub, admin), control)
         case SetTournament():
@@ -129,17 +124,18 @@ def _carry_out(hub: Hub, host: Guest, admin: Admin) -> None:
                 raise Refusal(Code.NOT_FOUND, f"Nobody is asking for the name {name} just now.")
             where = "is on the new device now" if allow else "stays on the same device"
             _report(hub, host, f"{name} {where}.")
-        case SetPreset():
-            raise AssertionError("`administer` has made it a `SetRules`")
         case _:
             assert_never(control)
 
 
-def _checked(rules: Rules) -> Rules:
+def _rules_in(control: SetRules | SetPreset) -> Rules:
     try:
-        return checked_rules(rules)
+        if isinstance(control, SetPreset):
+            return preset(control.preset)
+        return checked_rules(control.rules)
     except RulesError as error:
-        raise Refusal(Code.NOT_ON_OFFER, str(error)) from None
+        code = Code.NOT_FOUND if isinstance(control, SetPreset) else Code.NOT_ON_OFFER
+        raise Refusal(code, str(error)) from None
 
 
 def _rooms(hub: Hub, admin: Admin) -> list[Room]:

@@ -69,8 +69,6 @@ class Hub:
         self.waiting_controls: deque[tuple[Guest, Admin]] = deque()
         """The first is being got ready, and the others wait so that all take effect in order."""
         self.stopping = False
-        self._will_return = False
-        """Whether the server is stopping with its tables kept, so that people may wait for it."""
         self._awake_at = (clock.now(), clock.wall())
         self.outbox = Outbox(clock, commit, self._on_stall, self._on_pit_fault)
         self.access = AccessControl(config.limits)
@@ -130,16 +128,20 @@ class Hub:
 
     def dismiss(self, guest: Guest, code: Code, message: str, keep_seat: bool = False) -> None:
         """Say goodbye to a connection, and close it."""
-        if guest.gone:
-            return
-        room = guest.room
-        self.disconnect(guest, code, keep_seat)
-        recent = room.recent_rounds(guest.person) if room else ()
-        ending, returns = None, self.stopping and self._will_return
-        if code == Code.CLOSED and message != OUT_OF_ORDER:
-            ending = self._ending_for(guest.person)
-            message += f" {_KEPT if self.greeting.stores_rounds else _NOT_KEPT}"
-        self.outbox.hang_up(guest.link, Goodbye(code, message, recent, returns, ending))
+        self._hang_up(guest, Goodbye(code, message), keep_seat)
+
+    def say_goodnight(self, guest: Guest, message: str = CLOSED, returns: bool = False) -> None:
+        """Dismiss somebody because play is over, with any ending of their evening."""
+        message += f" {_KEPT if self.greeting.stores_rounds else _NOT_KEPT}"
+        ending = self._ending_for(guest.person)
+        self._hang_up(guest, Goodbye(Code.CLOSED, message, returns=returns, ending=ending))
+
+    def _hang_up(self, guest: Guest, goodbye: Goodbye, keep_seat: bool = False) -> None:
+        if not guest.gone:
+            room = guest.room
+            self.disconnect(guest, goodbye.code, keep_seat)
+            recent = room.recent_rounds(guest.person) if room else ()
+            self.outbox.hang_up(guest.link, replace(goodbye, recent=recent))
 
     def _ending_for(self, person: PersonId) -> Ending | None:
         ending = self.endings.get(person)
@@ -157,7 +159,7 @@ class Hub:
 
         def say_goodbye() -> None:
             for guest in guests:
-                self.dismiss(guest, Code.CLOSED, CLOSED)
+                self.say_goodnight(guest)
 
         self.outbox.when_drained(say_goodbye)
 
@@ -175,9 +177,9 @@ class Hub:
                 room.act(room.table.suspend)
         for room in rooms.values():
             room.stop()
-        self.stopping, self._will_return = True, self.greeting.stores_rounds and not close_tables
+        self.stopping, returns = True, self.greeting.stores_rounds and not close_tables
         for guest in list(self.guests.values()):
-            self.dismiss(guest, Code.CLOSED, message)
+            self.say_goodnight(guest, message, returns)
         self.outbox.when_drained(done)
 
     def _close_pits(self) -> None:

@@ -6,7 +6,7 @@ from upcard_protocol.commands import Join, OpenTable
 from upcard_protocol.messages import Notice
 from upcard_protocol.refusals import Code, Refusal
 from upcard_server.hub.guest import Guest
-from upcard_server.hub.hub import CLOSED, Hub
+from upcard_server.hub.hub import Hub
 from upcard_server.hub.room import Room
 from upcard_server.table.attendance import check_join
 
@@ -17,7 +17,7 @@ _QUEUEING = "Every table is full, so you are in the queue. You get the next free
 
 def join_table(hub: Hub, guest: Guest, join: Join) -> None:
     if join.since is not None and guest.person in hub.endings and not join.follow:
-        hub.dismiss(guest, Code.CLOSED, CLOSED)  # they were away when it closed
+        hub.say_goodnight(guest)  # they were away when it closed
         return
     room, join = _destination(hub, guest, join)
     _arrive(hub, guest, room, join)

@@ -84,8 +84,6 @@ class Lobby:
     def catch_up(self, pit: Pit) -> None:
         """Follow what a pit has done: open its new tables, move links, and tick those it woke."""
         woken = pit.take_woken()
-        if not woken:
-            return
         for table in woken:
             if table.name not in self.rooms and table.name not in pit.closed:
                 self._open_room(self.all_rooms.get(table.name) or self._add_room(pit, table))

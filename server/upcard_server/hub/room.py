@@ -81,7 +81,8 @@ class Room:
 
     def wake_others(self) -> None:
         """Let each of the pit's tables catch up with what has happened at another."""
-        self._hooks.catch_up(self.pit)
+        if self.pit.woken:
+            self._hooks.catch_up(self.pit)
 
     def refresh(self) -> None:
         """Send a frame if the standings have changed since the last, by play at other tables."""

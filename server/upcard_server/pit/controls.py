@@ -62,7 +62,7 @@ def _check_seats(table: Table, rules: Rules) -> None:
 
 
 def _check_tournament_rules(rules: Rules) -> None:
-    if not rules.betting or rules.seats < director.MIN_ENTRANTS:
+    if not rules.suits_tournament:
         problem = "A tournament needs rules with betting and two seats or more, such as casino."
         raise Refusal(Code.NOT_ON_OFFER, problem)
 

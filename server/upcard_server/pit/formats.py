@@ -70,11 +70,14 @@ class FreePlay(Format):
 
     def end_round(self, people: list[PersonId], boxes: list[Box], now: float) -> None:
         """Add the round to the evening. If a match ended meanwhile, own chips come back now."""
+        pit = self.pit
         for box in boxes:
-            self.pit.evening.update(box.entry.person).add(box)
-        if self.pit.match:
-            for person in people:
-                self.pit.undo_levelling_if_due(person)
+            pit.evening.update(box.entry.person).add(box)
+        for person in people:
+            if pit.match:
+                pit.undo_levelling_if_due(person)
+            if self.table.players[person].moved:
+                pit.wake_tables_of(person)
 
     def open_podium(self) -> None:
         pass

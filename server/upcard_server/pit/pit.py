@@ -46,7 +46,6 @@ class Pit(PitState):
         self.ending: Ending | None = None
         """How the evening went, from its closing until somebody sits down."""
         self.opened_by_guest = saved.snapshot.opened_by_guest
-        self._movers: dict[PersonId, Table] = {}
         self._stored: PitSnapshot | None = None
         for table_name, snapshot in saved.tables.items():
             table, progress = copies.add_table(self, table_name, snapshot), snapshot.match
@@ -82,7 +81,7 @@ class Pit(PitState):
                 f"{self.names[person]} can play here once their hand at {elsewhere.name} is over."
             )
             table.events.append(Announced(news))
-            self.woken[elsewhere.name], self._movers[person] = elsewhere, table
+            self.woken[elsewhere.name] = elsewhere
         if person in self.bookings and self.bookings[person][0] is not table:
             del self.bookings[person]  # they have gone somewhere by themselves
         may_wait = self.running_tournament or (self.match and self.match.is_voting)
@@ -119,11 +118,6 @@ class Pit(PitState):
 
     def take_woken(self) -> list[Table]:
         """The tables that have something to do or to show, because of what happened at another."""
-        if not (self.woken or self._movers):
-            return []
-        for person in [person for person in self._movers if person not in self.bank.in_round]:
-            table = self._movers.pop(person)
-            self.woken[table.name] = table
         woken, self.woken = self.woken, {}
         return list(woken.values())
 

@@ -89,6 +89,9 @@ class PitState:
     def wake_all(self) -> None:
         self.woken |= self.tables
 
+    def wake_tables_of(self, person: PersonId) -> None:
+        self.woken |= {name: each for name, each in self.tables.items() if person in each.players}
+
     def announce(self, news: str) -> None:
         """Tell every table."""
         for table in self.open_tables:
