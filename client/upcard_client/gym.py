@@ -19,8 +19,7 @@ from numpy.typing import NDArray
 
 from upcard_client.bots.built_in import basic
 from upcard_client.storage.rule_files import load_rules
-from upcard_client.study.coach.shoe import blackjack_rules, by_value, full_shoe
-from upcard_protocol.cards import VALUE
+from upcard_client.study.coach.shoe import blackjack_rules, by_value, full_shoe, up_value
 from upcard_protocol.chips import TENTHS_PER_CHIP
 from upcard_protocol.hands import moves_on_offer
 from upcard_protocol.rules import MAX_CHIPS, Rules
@@ -88,7 +87,7 @@ def _moves_of(view: View) -> tuple[str, ...]:
     """Early surrender is shown as one more move on the first two cards."""
     if view.moves != YES_OR_NO:
         return view.moves
-    turn = moves_on_offer(view.rules, view.hand, up=VALUE[view.dealer.cards[0]])
+    turn = moves_on_offer(view.rules, view.hand, up=up_value(view))
     return turn if "surrender" in turn else (*turn, "surrender")
 
 

@@ -151,8 +151,8 @@ class Parent:
         faulthandler.cancel_dump_traceback_later()
         os.ftruncate(self._stack_file, 0)
         if timeout:
-            # faulthandler's own timer takes no interpreter lock, so it can crash running code. It
-            # is left for a stall inside a built-in function, which keeps ours from its turn.
+            # Our timer normally fires first, and cancels faulthandler's, which takes no interpreter
+            # lock and so can crash running code. But ours cannot run if a built-in function hangs.
             faulthandler.dump_traceback_later(timeout * 3 / 4, file=self._stack_file)
             self._stall_timer = threading.Timer(timeout / 2, self._write_stack)
             self._stall_timer.daemon = True

@@ -83,7 +83,7 @@ async def _decide(
 
 
 class _SittingOut:
-    """Keeps a bot in play, except for the rounds on which it bets nothing."""
+    """Sits a bot out for a round when it bets 0, and brings it back from any sitting out."""
 
     def __init__(self, table: Connection, tell: Callable[[str], None]) -> None:
         self._table = table

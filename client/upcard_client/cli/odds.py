@@ -13,7 +13,8 @@ from upcard_client.output.printing import print_json
 from upcard_client.output.report import Report
 from upcard_client.output.wording import ranks_of, total_of
 from upcard_client.storage.rule_files import NamedRules
-from upcard_protocol.cards import VALUE, CardsError
+from upcard_client.study.coach.shoe import up_value
+from upcard_protocol.cards import CardsError
 from upcard_protocol.hands import Move
 from upcard_protocol.strategy import View
 from upcard_protocol.text import counted
@@ -90,7 +91,7 @@ def _notes(
     if "hit" in answer.ev:
         risk = f"busts {answer.bust:.1%} of the time" if answer.bust else "cannot bust"
         notes.append(f"A hit {risk}.")
-    if view.rules.hole_card and VALUE[view.dealer.cards[0]] in (1, 10):
+    if view.rules.hole_card and up_value(view) in (1, 10):
         notes.append("These figures are for after the dealer has peeked and found no blackjack.")
     if early:
         advice = "surrender early" if early["yes"] > early["no"] else "do not surrender early"

@@ -23,7 +23,7 @@ def review(against: "Standard | None", as_json: bool, **given: Any) -> None:
 
     Each decision is judged against what you are learning, so following it scores 100%.
     """
-    from upcard_client.host.history.learner import subject_of
+    from upcard_client.host.history.learner import find_learner
     from upcard_client.host.history.selection import Selection
     from upcard_client.study.review.report import review_facts, review_page
     from upcard_client.study.review.solver_cache import caching_solver, solve
@@ -32,7 +32,7 @@ def review(against: "Standard | None", as_json: bool, **given: Any) -> None:
 
     selection, asked = gather(Selection, given), against or CHART
     with progress("Reading") as bar:
-        name, rounds = subject_of(selection, bar)
+        name, rounds = find_learner(selection, bar)
     if not rounds:
         say(selection.why_none(), err=as_json)
     selection = replace(selection, name=name)

@@ -48,7 +48,7 @@ class JournalReader:
             freed = _rows(connection, f"{columns}, CAST(until AS REAL)", "freed_aliases", "until")
         self.aliases = [(old, new) for server, old, new in held if server not in self._skipped]
         self._owners: dict[tuple[str, str], list[tuple[float, str]]] = {}
-        """By server and former name: until when each owner held it, and their name now."""
+        """For each server and former name, its owners in order: until when, and their name now."""
         for server, old, new, until in freed + [(*row, math.inf) for row in held]:
             self._owners.setdefault((server, old), []).append((until, new))
 

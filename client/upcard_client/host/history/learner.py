@@ -18,7 +18,7 @@ _MAX_NEW_ROUNDS = 2000
 """Older rounds of the learner's say little about how they play today."""
 
 
-def subject_of(selection: Selection, bar: Progress | None = None) -> tuple[str | None, int]:
+def find_learner(selection: Selection, bar: Progress | None = None) -> tuple[str | None, int]:
     """The player whom a review or a drill is about, and how many selected rounds they have."""
     played: Counter[str] = Counter()
     names: dict[str, str] = {}
@@ -35,7 +35,7 @@ def subject_of(selection: Selection, bar: Progress | None = None) -> tuple[str |
 def attempts_with_table_play(name: str | None, plan: Plan | None) -> AttemptLog:
     """The learner's attempts, after adding the decisions that they have since made at tables."""
     log, everyone = AttemptLog(), Selection(name=name, sources=Sources(last=_ROUNDS_READ))
-    name, rounds = subject_of(everyone)
+    name, rounds = find_learner(everyone)
     if name and rounds and not is_robot_name(name):
         own = replace(everyone, name=name, last=_MAX_NEW_ROUNDS)
         played = (

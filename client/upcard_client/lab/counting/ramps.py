@@ -70,7 +70,7 @@ def fit_ramp(
 
 
 def _merit(worth: Worth, limit: RiskLimit | None) -> tuple[int, float]:
-    """Higher is better: a ramp within the limit, then one that wins, then one that loses least."""
+    """A sort key. Best is a ramp within the limit, then one that wins, then one that loses."""
     if worth.win <= 0 or not worth.sd:
         return 0, worth.win
     if not limit:

@@ -26,8 +26,8 @@ class Trip:
     def range(self) -> tuple[float, float]:
         """The results between which 95% of trips end.
 
-        As many end below it as above, unless too many are ruined: then it starts at ruin, and all
-        the rest end above it.
+        As many end below the range as above it. If too many are ruined for that, it starts at
+        ruin, and the other 5% all end above it.
         """
         tail = (1 - COVERED) / 2
         below = tail if self.risk < tail else 0
@@ -56,7 +56,7 @@ class Trip:
 
 
 def _log_normal_cdf(z: float) -> float:
-    """A logarithm, since for a losing plan the chance and its weight are beyond a float."""
+    """In logarithms, since for a losing plan the chance underflows and its weight overflows."""
     if z > -30:
         return math.log(math.erfc(-z / math.sqrt(2)) / 2)
     return -(z**2) / 2 - math.log(-(z + 1 / z) * math.sqrt(math.tau))  # by Mills's ratio

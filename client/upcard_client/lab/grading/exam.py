@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from upcard_client.lab.simulator.referee import ExamAnswer, Referee
 from upcard_client.lab.simulator.simulation import Simulation
-from upcard_client.study.coach.shoe import COMPLETES_NATURAL, TEN, values_of
+from upcard_client.study.coach.shoe import COMPLETES_NATURAL, TEN, up_value, values_of
 from upcard_protocol.cards import DECK, RANKS, SUITS, VALUE, Card
 from upcard_protocol.chips import Tenths
 from upcard_protocol.rules import Rules
@@ -40,10 +40,10 @@ class Exam(Simulation):
     def play(self, referee: Referee, batch: int) -> Iterator[tuple[int, Tenths]]:
         """Play each start once, shuffled, and add its decisions to the referee's notes."""
         rules, decisions = self.rules, referee.notes.decisions
-        dice, solo = random.Random(self.seed), Solo(rules, seeded_secrets(self.seed))
+        rng, solo = random.Random(self.seed), Solo(rules, seeded_secrets(self.seed))
         bet = rules.min_bet if rules.betting else 0
-        for start in dice.sample(_STARTS, len(_STARTS)):
-            top, chance = _stack(start, rules, dice)
+        for start in rng.sample(_STARTS, len(_STARTS)):
+            top, chance = _stack(start, rules, rng)
             solo.shuffle(top)
             if bet:
                 referee.decide("bet", solo.between_rounds())
@@ -54,7 +54,7 @@ class Exam(Simulation):
                 decision = ExamAnswer(
                     kind,
                     cards=tuple(sorted(values_of(view.cards))),
-                    up=VALUE[view.dealer.cards[0]],
+                    up=up_value(view),
                     moves=view.moves,
                     hands_held=view.hands_held,
                     chose=choice,
@@ -65,7 +65,7 @@ class Exam(Simulation):
 
 
 def _stack(
-    start: tuple[str, ...], rules: Rules, dice: random.Random
+    start: tuple[str, ...], rules: Rules, rng: random.Random
 ) -> tuple[tuple[Card, ...], float]:
     """The cards to put on top of a shoe for this start, and its chance.
 
@@ -73,14 +73,14 @@ def _stack(
     """
     cards: list[Card] = []
     chance = 1.0
-    for ranks, suit in zip(start, dice.sample(SUITS, len(SUITS)), strict=True):
+    for ranks, suit in zip(start, rng.sample(SUITS, len(SUITS)), strict=True):
         gone = sum(card[0] in ranks for card in cards)
         left = len(ranks) * len(SUITS) * rules.decks - gone
         chance *= left / (len(DECK) * rules.decks - len(cards))
-        cards.append(dice.choice(ranks) + suit)
+        cards.append(rng.choice(ranks) + suit)
     if rules.hole_card:
         natural = COMPLETES_NATURAL.get(VALUE[cards[1]])
-        while (hole := dice.choice(DECK)) in cards or VALUE[hole] == natural:
+        while (hole := rng.choice(DECK)) in cards or VALUE[hole] == natural:
             pass
         cards.insert(3, hole)
     return tuple(cards), chance

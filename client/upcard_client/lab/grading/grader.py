@@ -12,11 +12,10 @@ from typing import NamedTuple
 
 from upcard_client.bots.built_in import basic
 from upcard_client.lab.simulator.referee import ExamAnswer
-from upcard_client.study.coach.chart import row_of
+from upcard_client.study.coach.chart import rank_of, row_of
 from upcard_client.study.coach.chart_cache import chart_for
 from upcard_client.study.coach.charting import FullShoeValues
-from upcard_client.study.coach.shoe import SURRENDERED, insurance_gain
-from upcard_protocol.cards import DECK, RANKS
+from upcard_client.study.coach.shoe import SURRENDERED, card_of, insurance_gain
 from upcard_protocol.hands import hand_of, moves_on_offer
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
@@ -90,15 +89,14 @@ class Grader:
 
     def _loss_of(self, decision: ExamAnswer) -> tuple[CellMove, float, float]:
         """The choice, and how much less it is worth than basic strategy's and than the best."""
-        hand = hand_of(DECK[value - 1] for value in decision.cards)
-        dealer = hand_of([DECK[decision.up - 1]])
+        hand, dealer = hand_of(map(card_of, decision.cards)), hand_of([card_of(decision.up)])
         view = View(self._rules, 0, hand=hand, dealer=dealer, moves=decision.moves)
         best, chose = str(self._basic.decide(decision.kind, view)), decision.chose
         values = self._values(decision, view)
         words = _WORDS_FOR.get(decision.kind, {})
         choice = CellMove(
             hand=ANY_HAND if decision.kind == "insurance" else row_of(hand).name,
-            dealer=RANKS[decision.up - 1],
+            dealer=rank_of(decision.up),
             chose=words.get(chose, chose),
             best=words.get(best, best),
         )

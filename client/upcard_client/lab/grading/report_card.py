@@ -6,20 +6,15 @@ from collections.abc import Callable, Mapping, Sequence
 
 from upcard_client.lab.grading.grader import ANY_HAND, CellMove, Grade
 from upcard_client.output.report import Report, padded
-from upcard_client.study.coach.chart import LETTERS, ROW_NAMES, UP_CARDS
-from upcard_protocol.cards import RANKS
+from upcard_client.study.coach.chart import LETTERS, ROW_NAMES, UP_CARDS, rank_of
 
 _MAX_HABITS, _MAX_MISTAKES = 6, 10
-_DEALER = [RANKS[value - 1] for value in UP_CARDS]
+_DEALER = list(map(rank_of, UP_CARDS))
 _ROWS = [name for name in ROW_NAMES if not name.endswith("21")]
 _LABEL_WIDTH, _GRID_WIDTH = 8, 33
 
 _KINDS = {"hard": "hard totals", "soft": "soft totals", "pair": "pairs"}
-_DOES = {
-    "insure": "takes insurance",
-    "early surrender": "surrenders early",
-    "play on": "plays on",
-}
+_DOES = {"insure": "takes insurance", "early surrender": "surrenders early", "play on": "plays on"}
 _LEGEND = (
     "H hit, S stand, D double, P split, R surrender. A small letter is the move on three cards or "
     "more, where that differs. A star marks a mistake, and a dot a hand that never came up."

@@ -66,7 +66,7 @@ def play_batches(
     entrants: Sequence[Entrant], simulation: Simulation, jobs: int, bar: Progress
 ) -> None:
     """Play everyone's rounds, `jobs` processes at a time. After Ctrl-C, the totals so far stand."""
-    # Or the order of a set of strings, and so a strategy's choice, would differ by process.
+    # A strategy's choice may depend on the order of a set, which must be the same in each process.
     os.environ["PYTHONHASHSEED"] = "0"
     workers: list[_Worker] = []
     bar.total = simulation.rounds * len(entrants)
@@ -99,7 +99,7 @@ def _dismiss_or_reuse(
     for worker in list(workers):
         entrant = worker.entrant
         if worker.batch is not None:
-            # An earlier batch plays on, so that the fault reported is the first whatever the jobs.
+            # Batches before a faulty one play on, so that --jobs cannot change the fault shown.
             if worker.batch < entrant.fault_batch:
                 continue
         elif entrant in (waiting := _with_batches_left(entrants, simulation)):

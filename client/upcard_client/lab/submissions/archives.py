@@ -106,7 +106,7 @@ def _exceeds(entries: _Entries, max_mib: int, max_files: int) -> bool:
 
 
 def _tidied(entry: zipfile.ZipInfo) -> zipfile.ZipInfo:
-    """Clutter becomes the folder that it is in, which may be a student's with nothing else."""
+    """Mend an entry's name. Clutter is replaced by its folder, so that no student goes missing."""
     name = entry.filename
     # A Mac writes UTF-8 without saying so, and `zipfile` then reads it as cp437.
     if not (name.isascii() or entry.flag_bits & _IS_UTF_8) and name == entry.orig_filename:

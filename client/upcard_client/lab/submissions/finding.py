@@ -142,7 +142,7 @@ def _entering(owners: _Owners) -> list[Path]:
 
 
 def _told_apart(found: list[Submission]) -> list[Submission]:
-    """Where a name comes twice, add in turn each mark that differs; the last is 1, 2, 3."""
+    """Make the names unique, by adding the site's id, the time, the file or else a number."""
     for level in range(4):
         namesakes = defaultdict(list)
         for index, each in enumerate(found):

@@ -60,7 +60,10 @@ def no_strategy_in(files: Sequence[Path]) -> str:
 
 
 def helpers_among(files: Sequence[Path], paths: Iterable[Path]) -> set[Path]:
-    """What these files use, and those of them that use a bot, as a trainer does. No bot is one."""
+    """The paths that these files use, and the files that use a bot, as a trainer does.
+
+    A bot is never a helper.
+    """
     bots = set(filter(is_bot, files))
     return (used_by(files, paths) | {file for file in files if used_by([file], bots)}) - bots
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import field
 
-from upcard_client.study.coach.shoe import ACE, TEN, VALUES
+from upcard_client.study.coach.shoe import ACE, TEN, VALUES, up_value
 from upcard_protocol.cards import DECK, RANKS, VALUE
 from upcard_protocol.hands import Hand, hand_of
 from upcard_protocol.strategy import View
@@ -141,5 +141,5 @@ class Chart(Value, frozen=True):
         return "split" if "split" in moves else moves[0]
 
     def surrender_early(self, view: View) -> bool:
-        rows = self.early_surrender.get(rank_of(VALUE[view.dealer.cards[0]]), ())
+        rows = self.early_surrender.get(rank_of(up_value(view)), ())
         return row_of(view.hand).name in rows

@@ -20,7 +20,7 @@ METHOD_VERSION = 2
 _loading = threading.Lock()
 
 kept_off_disk_for: set[object] = set()
-"""While a test's server is in here, the data folder is neither read nor written."""
+"""The test servers that run with no `data`. While there is one, charts are not cached on disk."""
 
 
 def chart_for(rules: Rules) -> Chart:

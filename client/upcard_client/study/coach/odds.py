@@ -19,6 +19,7 @@ from upcard_client.study.coach.shoe import (
     natural_chance,
     pips,
     unseen,
+    up_value,
     values_of,
     without,
 )
@@ -53,7 +54,7 @@ def evaluate(view: View) -> Odds:
     view = replace(view, rules=rules)
     if len(view.cards) < 2 or not view.dealer.cards or view.total > 21:
         raise OddsError("There is no hand to play. Ask again when it is your turn.")
-    up, shoe = VALUE[view.dealer.cards[0]], unseen(view)
+    up, shoe = up_value(view), unseen(view)
     if must_have_natural(rules, shoe, up):
         # The peek found none, so the hole card was not one of these: the shoe has been refilled.
         shoe = full_shoe(0)
@@ -96,7 +97,7 @@ def answer_values(kind: str, view: View) -> dict[str, float]:
 
 def _value_of_playing_on(view: View) -> float:
     """What a hand is worth before the peek, with the best use of insurance and of its turn."""
-    rules, up, spare_bets = view.rules, VALUE[view.dealer.cards[0]], _spare_bets(view)
+    rules, up, spare_bets = view.rules, up_value(view), _spare_bets(view)
     moves = moves_on_offer(rules, view.hand, can_pay=spare_bets >= 1, up=up)
     value = max(evaluate(replace(view, moves=moves)).ev.values())
     if rules.hole_card:
@@ -109,7 +110,7 @@ def _value_of_playing_on(view: View) -> float:
 
 def _joint_values(view: View, shoe: Composition, hands: int) -> tuple[dict[str, float], float]:
     """Move values and the chance of busting, joint with a peek finding nothing."""
-    rules, up, cards = view.rules, VALUE[view.dealer.cards[0]], values_of(view.cards)
+    rules, up, cards = view.rules, up_value(view), values_of(view.cards)
     pair = cards[0]
     if hands > 1 and _spare_bets(view) < 2:
         rules = replace(rules, double_after_split=False)
@@ -162,7 +163,7 @@ def _max_pips(up: int, hard: int) -> int:
 
 
 def _may_run_out(view: View, shoe: Composition, hands: int) -> bool:
-    up, cards = VALUE[view.dealer.cards[0]], values_of(view.cards)
+    up, cards = up_value(view), values_of(view.cards)
     # Burned cards are unseen, but cannot be drawn. They may all be tens.
     left = pips(shoe) - TEN * view.rules.burn
     if hands == 1:

@@ -8,6 +8,7 @@ from upcard_client.study.coach.shoe import (
     must_have_natural,
     ranks_with,
     unseen,
+    up_value,
 )
 from upcard_protocol.cards import DECK, NO_CARDS, VALUE, Card, CardsError, parse_cards
 from upcard_protocol.hands import hand_of, moves_on_offer
@@ -53,7 +54,7 @@ def position(rules: Rules, hand: str, dealer: str, seen: str = "") -> View:
 
 def asked_first(view: View) -> list[str]:
     """The kinds of question that come before the turn of a position's hand, in order."""
-    rules, up = view.rules, VALUE[view.dealer.cards[0]]
+    rules, up = view.rules, up_value(view)
     offered = {
         "surrender": rules.surrenders_early(up) and not view.hand.natural,
         "insurance": rules.betting and rules.insurance and up == ACE,

@@ -3,7 +3,7 @@
 A move's reason fits one line of a narrow drill, and argues against the likeliest wrong move.
 """
 
-from upcard_client.study.coach.shoe import ACE, TEN, as_if_peeking
+from upcard_client.study.coach.shoe import ACE, TEN, as_if_peeking, up_value
 from upcard_protocol.cards import VALUE
 from upcard_protocol.strategy import View
 
@@ -27,12 +27,8 @@ def reason_to(kind: str, answer: str, view: View) -> str:
     return reasons[answer](view)
 
 
-def _up(view: View) -> int:
-    return VALUE[view.dealer.cards[0]]
-
-
 def _up_card(view: View) -> str:
-    return _UP_CARD_NAMES.get(_up(view), f"a {_up(view)}")
+    return _UP_CARD_NAMES.get(up_value(view), f"a {up_value(view)}")
 
 
 def _pair(view: View) -> int | None:
@@ -48,13 +44,13 @@ def _to_hit(view: View) -> str:
         return "You cannot bust; a Charlie is near."
     if reason := _why_not_double_or_split(view):
         return reason
-    if view.soft and view.total >= 18 and _up(view) in (9, TEN, ACE):
+    if view.soft and view.total >= 18 and up_value(view) in (9, TEN, ACE):
         return f"{view.total} trails {_up_card(view)}, and you cannot bust."
     if view.soft:
         return f"Soft {view.total} can improve, and cannot bust."
     if view.total <= 11:
         return "Any card helps, and none can bust you."
-    if _up(view) in _WEAK:
+    if up_value(view) in _WEAK:
         return f"{_up_card(view).capitalize()} busts too seldom to stand on {view.total}."
     return f"The dealer will likely beat {view.total}."
 
@@ -62,7 +58,7 @@ def _to_hit(view: View) -> str:
 def _why_not_double_or_split(view: View) -> str | None:
     """Why a hand that is often doubled or split only hits here, if it is such a hand."""
     may_double = "double" in view.moves and view.total in (9, 10, 11)
-    natural_comes_last = _up(view) in (TEN, ACE) and not as_if_peeking(view.rules).hole_card
+    natural_comes_last = up_value(view) in (TEN, ACE) and not as_if_peeking(view.rules).hole_card
     if natural_comes_last and (_pair(view) in (ACE, 8) or (may_double and view.total == 11)):
         return "A dealer's blackjack takes both bets."
     if may_double:
@@ -74,12 +70,12 @@ def _why_not_double_or_split(view: View) -> str | None:
 
 def _to_stand(view: View) -> str:
     if view.total < 17:
-        if _up(view) in _WEAK:
+        if up_value(view) in _WEAK:
             return "Let the weak dealer risk the bust."
         return "A bust loses even if the dealer busts."
     if _pair(view) == TEN:
         return "20 wins too often to break up."
-    if _pair(view) == 9 and _up(view) == 7:
+    if _pair(view) == 9 and up_value(view) == 7:
         return "18 already beats a 7's likely 17."
     if _pair(view):
         return f"Two hands lose more against {_up_card(view)}."
@@ -89,7 +85,7 @@ def _to_stand(view: View) -> str:
 
 
 def _to_double(view: View) -> str:
-    if view.soft and _up(view) in _WEAK:
+    if view.soft and up_value(view) in _WEAK:
         return f"Bet more: {_up_card(view)} often busts; you cannot."
     return f"{view.total} is ahead of {_up_card(view)}, so bet more."
 
@@ -100,8 +96,8 @@ def _to_split(view: View) -> str:
         return "Two hands of 11 beat one soft 12."
     if value == 8:
         return "Two eights do better than one 16."
-    if _up(view) in _WEAK:
-        return f"It puts two bets against a weak {_up(view)}."
+    if up_value(view) in _WEAK:
+        return f"It puts two bets against a weak {up_value(view)}."
     if value == 9:
         return f"Try two 19s: 18 may not beat {_up_card(view)}."
     return f"Each {value} is a better start than {view.total}."

@@ -5,7 +5,7 @@ from math import comb, prod
 
 from msgspec.structs import replace
 
-from upcard_protocol.cards import RANK_INDEX, RANKS, SUITS, VALUE, Card, RankCounts
+from upcard_protocol.cards import DECK, RANK_INDEX, RANKS, SUITS, VALUE, Card, RankCounts
 from upcard_protocol.hands import Move
 from upcard_protocol.rule_checks import checked_rules
 from upcard_protocol.rules import INSURANCE_PAYS, Rules
@@ -60,6 +60,16 @@ def ranks_with(seen: RankCounts, cards: Iterable[Card]) -> RankCounts:
 def values_of(cards: Iterable[Card]) -> tuple[int, ...]:
     """What each card counts, with an ace as 1."""
     return tuple(VALUE[card] for card in cards)
+
+
+def card_of(value: int) -> Card:
+    """A card of this value, for where its suit does not matter."""
+    return DECK[value - 1]
+
+
+def up_value(view: View) -> int:
+    """What the dealer's up card counts. An ace is 1 here, and 11 in `view.upcard`."""
+    return VALUE[view.dealer.cards[0]]
 
 
 def without(shoe: Composition, *values: int) -> Composition:

@@ -13,7 +13,7 @@ from functools import cache
 import numpy as np
 
 from upcard_client.study.coach.dealer import Floats, draw_chances
-from upcard_client.study.coach.shoe import ACE, VALUES, Composition, without
+from upcard_client.study.coach.shoe import ACE, VALUES, Composition, card_of, without
 from upcard_client.study.coach.solver import (
     BUSTED,
     COUNTS,
@@ -24,7 +24,6 @@ from upcard_client.study.coach.solver import (
     number_of,
     stand_values,
 )
-from upcard_protocol.cards import RANKS
 from upcard_protocol.hands import Move, hand_of, moves_on_offer
 from upcard_protocol.rules import Rules
 
@@ -34,7 +33,7 @@ _UNPAIRED, _PAIRED = 0, 1
 
 def moves_after_split(rules: Rules, pair: int, second: int) -> tuple[Move, ...]:
     """What a split hand may do with its second card, if it is not split again."""
-    hand = hand_of((RANKS[value - 1] + "S" for value in (pair, second)), from_split=True)
+    hand = hand_of(map(card_of, (pair, second)), from_split=True)
     return moves_on_offer(rules, hand, hands_held=rules.split_hands) or ("stand",)
 
 

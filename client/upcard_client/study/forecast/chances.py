@@ -30,8 +30,8 @@ _ALL = np.arange(TRIALS)
 def chances(view: TableView) -> dict[str, float]:
     """Each contender's chance of going through, if the hand being played is the last.
 
-    The same view always gives the same chances. With no hand of a race in play there are none, but
-    the slow work for the view's rules is still done, so a call ahead of time makes the next quick.
+    The same view always gives the same chances. If no tournament hand is in play the result is
+    empty, but the tables for the view's rules are still built, so that the next call is quick.
     """
     playbook_for(view.rules)
     race = view.tournament and view.tournament.race

@@ -4,11 +4,12 @@ from functools import lru_cache
 from itertools import product
 
 import numpy as np
+from msgspec.structs import replace
 
 from upcard_client.study.coach.chart import Chart
 from upcard_client.study.coach.chart_cache import chart_for
-from upcard_client.study.coach.shoe import MOVES, TEN, values_of
-from upcard_protocol.cards import DECK, VALUE
+from upcard_client.study.coach.shoe import MOVES, TEN, up_value, values_of
+from upcard_protocol.cards import DECK
 from upcard_protocol.hands import Hand, dealer_hits, hand_of, is_charlie, moves_on_offer
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
@@ -64,10 +65,9 @@ playbook_for = lru_cache(maxsize=8)(Playbook)
 
 
 def _move(chart: Chart, view: View, can_pay: bool, has_room: bool) -> int:
-    rules, hand, dealer = view.rules, view.hand, view.dealer
+    rules, hand = view.rules, view.hand
     if len(hand.cards) < 2:
         return HIT
     held = 1 if has_room else rules.split_hands
-    moves = moves_on_offer(rules, hand, held, can_pay, VALUE[dealer.cards[0]])
-    offered = View(rules, 0, hand=hand, dealer=dealer, moves=moves)
-    return MOVES.index(chart.move(offered)) if moves else STAND
+    moves = moves_on_offer(rules, hand, held, can_pay, up_value(view))
+    return MOVES.index(chart.move(replace(view, moves=moves))) if moves else STAND

@@ -156,11 +156,11 @@ def _basic_cells(rules: Rules) -> dict[Spot, str]:
     return cells
 
 
-def parse_chart(content: str | Mapping[str, str], path: Path | None = None) -> ChartFile:
-    """The chart in a file's text, or in a workbook's sheets by name. Raises `PlanError`."""
+def parse_chart(sheets: Mapping[str, str], path: Path | None = None) -> ChartFile:
+    """The chart in the text of these sheets, by name. Raises `PlanError`."""
     cells: dict[Spot, WrittenCell] = {}
     surrenders: dict[Spot, WrittenCell] = {}
-    for row, line in _written_rows({"": content} if isinstance(content, str) else content):
+    for row, line in _written_rows(sheets):
         yes_or_no = line.section == "surrender" or SURRENDER_PREFIX.match(line.label)
         found, read = (surrenders, _surrenders) if yes_or_no else (cells, _cell)
         for written in line.cells:

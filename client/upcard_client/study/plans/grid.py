@@ -55,7 +55,7 @@ class _Header(NamedTuple):
 _Lines = dict[int, list[str]]
 
 
-def hand_lines(text: str, sheet: str = "") -> Iterator[HandLine]:
+def hand_lines(text: str, sheet: str) -> Iterator[HandLine]:
     """Each hand's line in a text that `has_header`. Titles, comments and legends are passed over.
 
     A sheet's name, such as `soft`, counts as a heading above its rows.

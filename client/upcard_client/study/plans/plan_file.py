@@ -68,7 +68,7 @@ def _notices(plan: Plan, written_plays: dict[str, Any]) -> Iterator[str]:
             )
 
 
-def format_plan(plan: Plan, chart_name: str = "basic", comment: str = "") -> str:
+def format_plan(plan: Plan, chart_name: str, comment: str) -> str:
     """A file that `parse_plan` reads back to the same plan."""
     count = plan.count.name if plan.count.name in SYSTEMS else plan.count.tags
     lines = [f"# {line}" for line in comment.splitlines()]

@@ -14,9 +14,9 @@ from upcard_client.study.coach.chart import (
     total_row,
 )
 from upcard_client.study.coach.chart_cache import chart_for
+from upcard_client.study.coach.shoe import up_value
 from upcard_client.study.plans.chart_file import spelt_out
 from upcard_client.study.plans.plan import Plan, Steps
-from upcard_protocol.cards import VALUE
 from upcard_protocol.hands import moves_on_offer
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
@@ -66,7 +66,7 @@ class PlanPlayer:
     def play_for(self, view: View) -> Spot | None:
         """Which of the plan's plays decides this hand, if any does."""
         self.prepare(view.rules)
-        up = VALUE[view.dealer.cards[0]]
+        up = up_value(view)
         rows = _total_rows(view)
         if (
             self._basic.by_cards
@@ -90,7 +90,7 @@ class PlanPlayer:
             row, up = spot
             cell = self.plays[spot].at(self._count(view, count))
             return spelt_out(cell, self._whole_chart[row.by_total, up], view.rules)
-        up = VALUE[view.dealer.cards[0]]
+        up = up_value(view)
         for written in (pair_row(view.hand), *_total_rows(view)):
             if written and (written, up) in self._written:
                 return self._written[written, up]

@@ -105,7 +105,7 @@ def count_line(system: CountingSystem, view: View) -> str:
 
 
 def mark_quiz(system: CountingSystem, typed: str, view: View) -> str:
-    """Mark an answer to the question of the running count. To give none is to pass."""
+    """Mark a typed running count. An empty answer only shows the count."""
     if not typed:
         return count_line(system, view)
     if typed_count(typed) == system.running(view):

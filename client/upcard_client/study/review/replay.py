@@ -26,7 +26,7 @@ class PastChoice(NamedTuple):
     chosen: str
 
 
-def choices(record: RoundRecord, rules: Rules, name: str) -> Iterator[PastChoice]:
+def past_choices(record: RoundRecord, rules: Rules, name: str) -> Iterator[PastChoice]:
     """What this player chose, from the bet on, without the answers that the table gave for them.
 
     There are none if the record has no count of the shoe.

@@ -36,7 +36,7 @@ def caching_solver() -> Iterator[Solver]:
             yield
         except (OSError, sqlite3.Error) as error:
             store.close()
-            # A full disk, a lock or a closed store raises a subclass. Damage is cured by removal.
+            # This exact class means damage. A full disk or a lock raises a subclass.
             if type(error) is sqlite3.DatabaseError:
                 with contextlib.suppress(OSError):
                     private_path("charts", FILE).unlink()

@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from upcard_client.study.coach.shoe import TIE, ranks_with, values_of
+from upcard_client.study.coach.shoe import TIE, card_of, ranks_with, up_value, values_of
 from upcard_client.study.plans.plan import FLAT, Plan
 from upcard_client.study.plans.player import PlanPlayer
 from upcard_client.study.review.solver_cache import Solver, solve
-from upcard_protocol.cards import DECK, NO_CARDS
+from upcard_protocol.cards import NO_CARDS
 from upcard_protocol.hands import hand_of
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
@@ -54,7 +54,7 @@ class Standard:
 
     @cached_property
     def player(self) -> Callable[[Rules], PlanPlayer]:
-        """Gives the plan's player for a rule set. One for each keeps it safe for threads."""
+        """Gives the plan's player for a rule set. Each set has its own, so threads cannot clash."""
 
         @lru_cache(maxsize=32)
         def prepared(rules: Rules) -> PlanPlayer:
@@ -114,9 +114,7 @@ EXACT = Standard("the exact odds", exact=True)
 
 def from_a_full_shoe(view: View) -> View:
     """The position as a chart sees it: with no suits, no stake, and no other card gone."""
-    cards, up = (
-        [DECK[value - 1] for value in values_of(hand.cards)] for hand in (view.hand, view.dealer)
-    )
+    cards, up = list(map(card_of, values_of(view.cards))), [card_of(up_value(view))]
     return replace(
         view,
         chips=0,

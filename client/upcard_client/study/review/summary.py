@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from upcard_client.study.coach.chart import row_of
 from upcard_client.study.coach.chart_cache import chart_for
-from upcard_client.study.review.replay import PastChoice, choices
+from upcard_client.study.coach.shoe import up_value
+from upcard_client.study.review.replay import PastChoice, past_choices
 from upcard_client.study.review.standards import CHART, Judgement, Standard, Topic
-from upcard_protocol.cards import VALUE, Card
+from upcard_protocol.cards import Card
 from upcard_protocol.chips import TENTHS_PER_CHIP, Chips, Tenths, to_chips, to_tenths
 from upcard_protocol.record import RoundRecord, SeatRecord
 from upcard_protocol.rules import NATURAL_PAYS_TENTHS, Rules
@@ -79,15 +80,15 @@ class Review:
     _patterns: dict[tuple[str, ...], Pattern] = field(default_factory=dict)
     _chances: Counter[_Situation] = field(default_factory=Counter)
 
-    def add(self, record: RoundRecord, rules: Rules, name: str) -> bool:
-        """Count a round, if the player was in it and it can be judged. Says whether it was."""
+    def add(self, record: RoundRecord, rules: Rules, name: str) -> None:
+        """Count a round, if the player was in it and it can be judged."""
         seat = record.seat_of(name)
         if seat is None:
-            return False
+            return
         judged = judged_choices(record, rules, name, self.standard)
         if judged is None:
             self.left_out += 1
-            return False
+            return
         stake = seat.first_bet if rules.betting else 1
         for choice, judgement in judged:
             self.decisions += 1
@@ -100,7 +101,6 @@ class Review:
         self.without_bets += not rules.betting
         self.expected += chart_for(rules).edge * stake
         self.net_tenths += _winnings(seat, rules)
-        return True
 
     @property
     def mistakes(self) -> int:
@@ -154,16 +154,8 @@ class Review:
         self.cost += cost
         if kind == "bet":
             return
-        mistake = Mistake(
-            table=record.table,
-            round=record.round,
-            kind=kind,
-            cards=view.cards,
-            dealer=view.dealer.cards[0],
-            chosen=chosen,
-            best=right,
-            cost=cost,
-        )
+        dealer = view.dealer.cards[0]
+        mistake = Mistake(record.table, record.round, kind, view.cards, dealer, chosen, right, cost)
         self.worst = sorted([*self.worst, mistake], key=lambda one: -one.cost)[:WORST_KEPT]
 
 
@@ -178,8 +170,10 @@ def judged_choices(
         return None
     try:
         standard.player(rules)
-        made = [choice for choice in choices(record, rules, name) if standard.judges(choice.kind)]
-        return [(choice, standard.judge(*choice)) for choice in made]
+        made = past_choices(record, rules, name)
+        return [
+            (choice, standard.judge(*choice)) for choice in made if standard.judges(choice.kind)
+        ]
     except (LookupError, ValueError, TypeError, ArithmeticError):
         # A guest's record came from another server, and may describe an impossible round.
         return None
@@ -191,7 +185,7 @@ def _situation(choice: PastChoice, judged: Judgement) -> _Situation:
         return _Situation(kind)
     if kind == "insurance":
         return _Situation(kind, judged.right)
-    return _Situation(kind, judged.right, row_of(view.hand).name, VALUE[view.dealer.cards[0]])
+    return _Situation(kind, judged.right, row_of(view.hand).name, up_value(view))
 
 
 def _winnings(seat: SeatRecord, rules: Rules) -> Tenths:

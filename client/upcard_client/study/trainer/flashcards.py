@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from upcard_client.study.coach.chart import FIRST_HANDS, UP_CARDS, rank_of, row_of, total_row
-from upcard_client.study.coach.shoe import VALUES, full_shoe, values_of
+from upcard_client.study.coach.shoe import VALUES, card_of, full_shoe, up_value, values_of
 from upcard_client.study.plans.plan import Plan
 from upcard_client.study.review.solver_cache import Values, caching_solver
 from upcard_client.study.review.standards import Standard, from_a_full_shoe
-from upcard_protocol.cards import DECK, VALUE
+from upcard_protocol.cards import DECK
 from upcard_protocol.hands import Hand, hand_of, moves_on_offer
 from upcard_protocol.rules import Rules
 from upcard_protocol.strategy import View
 from upcard_protocol.view import YES_OR_NO
 
-_CHANCE_OF = {DECK[value - 1]: full_shoe(1)[value - 1] / len(DECK) for value in VALUES}
+_CHANCE_OF = {card_of(value): full_shoe(1)[value - 1] / len(DECK) for value in VALUES}
 _CLOSE = 0.05
 """Closeness is 1 when the two best answers tie, and a half when they are this many bets apart."""
 _WEIGHT_PER_BET_LOST = 4
@@ -65,12 +65,12 @@ def spot_name(kind: str, view: View) -> str:
     row = (
         total_row(view.hand) if kind == "move" and "split" not in view.moves else row_of(view.hand)
     )
-    spot = f"{row.name} v {rank_of(VALUE[view.dealer.cards[0]])}"
+    spot = f"{row.name} v {rank_of(up_value(view))}"
     return spot if kind == "move" else f"early surrender, {spot}"
 
 
 def item_for(kind: str, view: View, right: str) -> str:
-    """A flash card's name. It includes the answer, so that rule sets which differ have two."""
+    """A flash card's key. It includes the answer, since rule sets may differ on the same hand."""
     return f"{spot_name(kind, view)} = {right}"
 
 
@@ -94,8 +94,8 @@ def decisions_met(rules: Rules, plan: Plan) -> Iterator[tuple[str, View, str, fl
     """Each decision that following the chart leads to, with its answer and its chance."""
     standard = Standard(plan=plan).chart
     for up in UP_CARDS:
-        dealer = hand_of([DECK[up - 1]])
-        hands = [(hand, chance * _CHANCE_OF[DECK[up - 1]]) for hand, chance in _first_hands()]
+        dealer = hand_of([card_of(up)])
+        hands = [(hand, chance * _CHANCE_OF[card_of(up)]) for hand, chance in _first_hands()]
         if rules.surrenders_early(up):
             for hand, chance in hands:
                 view = View(rules, 0, hand=hand, dealer=dealer, moves=YES_OR_NO, hands_held=1)

@@ -8,7 +8,7 @@ from upcard_client.output.errors import WrongUsage
 from upcard_client.output.wording import ANSWER_KEYS, ranks_of, sentence, total_of
 from upcard_client.study.coach.chart import UP_CARDS, Cells, Spot, pair_row, total_row
 from upcard_client.study.coach.reasons import reason_to
-from upcard_client.study.coach.shoe import ACE
+from upcard_client.study.coach.shoe import ACE, up_value
 from upcard_client.study.plans.counts import signed_count
 from upcard_client.study.plans.drawing import short_cell
 from upcard_client.study.plans.plan import Plan, play_name
@@ -142,7 +142,7 @@ def _about_hand(view: View, rng: Random, item: str, correct: str) -> DrillQuesti
     hand = [_any_card(VALUE[card], rng) for card in view.cards]
     if len(hand) == 2:
         rng.shuffle(hand)
-    dealer = (_any_card(VALUE[view.dealer.cards[0]], rng),)
+    dealer = (_any_card(up_value(view), rng),)
     return DrillQuestion(
         item=item,
         text=f"{ranks_of(hand)} ({total_of(view.hand)}) against {ranks_of(dealer)}",
@@ -154,7 +154,7 @@ def _about_hand(view: View, rng: Random, item: str, correct: str) -> DrillQuesti
 
 
 def _row(cells: Cells, view: View) -> ChartRow:
-    up, hand = VALUE[view.dealer.cards[0]], view.hand
+    up, hand = up_value(view), view.hand
     rows = (pair_row(hand), total_row(hand, len(hand.cards)), total_row(hand))
     row = next(row for row in rows if row and (row, up) in cells)
     return ChartRow(str(row), tuple(short_cell(cells[row, each]) for each in UP_CARDS), up)

@@ -2,7 +2,6 @@
 
 import statistics
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
@@ -63,23 +62,18 @@ class Practice:
     """Asks until `max_questions` have been answered, or for ever. Each answer is kept at once."""
 
     def __init__(
-        self,
-        drill: Drill,
-        log: AttemptLog,
-        rng: Random,
-        max_questions: int | None = None,
-        clock: Callable[[], float] = time.time,
+        self, drill: Drill, log: AttemptLog, rng: Random, max_questions: int | None
     ) -> None:
         self.drill, self.max_questions = drill, max_questions
         self.marks: list[Mark] = []
         self.streak = 0
-        self._log, self._rng, self._clock = log, rng, clock
+        self._log, self._rng = log, rng
         earlier = [attempt for attempt in log.attempts if attempt.drill == drill.name]
         self._schedule = Schedule(earlier)
         for attempt in earlier:
             drill.mark(attempt.right)
         self.question = self._next_question()
-        self._asked_at = clock()
+        self._asked_at = time.time()
 
     @property
     def finished(self) -> bool:
@@ -91,20 +85,14 @@ class Practice:
 
     def start_clock(self) -> None:
         """Time the answer from now, as when the last flashed card has gone."""
-        self._asked_at = self._clock()
+        self._asked_at = time.time()
 
     def answer(self, answer: str) -> Mark:
         """Mark an answer from `parse_answer`, and move on to the next."""
-        now = self._clock()
+        now = time.time()
         mark = Mark(self.question, answer, round(max(now - self._asked_at, 0.0), 3))
-        attempt = PracticeAttempt(
-            time=now,
-            drill=self.drill.name,
-            item=self.question.item,
-            answer=answer,
-            right=mark.right,
-            seconds=mark.seconds,
-        )
+        item = self.question.item
+        attempt = PracticeAttempt(now, self.drill.name, item, answer, mark.right, mark.seconds)
         self._log.add([attempt])
         self._schedule.learn(attempt)
         self.drill.mark(mark.right)
@@ -132,7 +120,7 @@ class Practice:
         return [*lines, self._log.problem or f"To see how you are doing: {progress_command}"]
 
     def _next_question(self) -> DrillQuestion:
-        item = self._schedule.next_item(self.drill.weights, self._clock(), self._rng)
+        item = self._schedule.next_item(self.drill.weights, time.time(), self._rng)
         return self.drill.question(item, self._rng)
 
 

@@ -55,9 +55,7 @@ class Schedule:
 
     def __init__(self, attempts: Iterable[PracticeAttempt] = ()) -> None:
         self._memories: dict[str, _Memory] = {}
-        self._history: defaultdict[str, deque[PracticeAttempt]] = defaultdict(
-            lambda: deque(maxlen=4)
-        )
+        self._history: dict[str, deque[PracticeAttempt]] = defaultdict(lambda: deque(maxlen=4))
         self._times = deque([_USUAL_SECONDS_AT_FIRST], maxlen=40)
         self._after_a_miss = False
         self._asked = 0

@@ -22,12 +22,11 @@ _PlayedRound = tuple[float, RoundRecord, Rules, str]
 def add_table_play(log: AttemptLog, rounds: Iterable[_PlayedRound], plan: Plan | None) -> None:
     """Add the decisions of the rounds that are newer than the log's, judged by a plan.
 
-    With no plan, the drills teach the chart and Hi-Lo's indices, so neither is a mistake.
+    With no plan, the drills teach both the chart and Hi-Lo's indices, so an answer that follows
+    either is no mistake.
     """
-    standard, counter = (
-        Standard(plan=plan or Plan(), solver=_unpriced),
-        Standard(plan=plan or HI_LO),
-    )
+    standard = Standard(plan=plan or Plan(), solver=_unpriced)
+    counter = Standard(plan=plan or HI_LO)
     newest = max((one.time for one in log.attempts if one.seconds is None), default=-1.0)
     attempts = []
     for time, record, rules, name in (played for played in rounds if played[0] > newest):

@@ -124,7 +124,7 @@ class Keyboard:
             yield KeyPress(Keys.Escape, sequence)
 
     def typeahead_hash(self) -> str:
-        """A name of its own, so that keys left over from one screen never reach the next."""
+        """Unique to this keyboard, so that keys left over from one screen never reach the next."""
         return self._name
 
     def __getattr__(self, name: str) -> Any:

@@ -23,7 +23,7 @@ class StrayKeys:
 
     @property
     def is_late(self) -> bool:
-        """Whether an answer that came now may have been begun for something else."""
+        """Whether an answer that came now may have been meant for an earlier question."""
         return time.monotonic() < self._late_until
 
     def pressed(self, key: str) -> None:
@@ -37,7 +37,7 @@ class StrayKeys:
         self._last_key = None
 
     def interrupted(self) -> None:
-        """Refuse answers for a moment: one may be coming that lost its question or first digit."""
+        """Refuse answers for a moment, since one that was begun too early may be on its way."""
         self._late_until = time.monotonic() + REACTION_SECONDS
 
     def shown(self, question: Question | None) -> None:

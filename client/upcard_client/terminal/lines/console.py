@@ -66,7 +66,7 @@ class Console:
             self.out.write("\a")
 
     def next_line(self) -> "asyncio.Future[str | None]":
-        """The next line that is not yet `heard`. Only a daemon thread can read it everywhere."""
+        """The next line, until it is `heard`. A thread reads it, as that works on every system."""
         if self._reading is None:
             line = self._reading = Future()
             line.set_running_or_notify_cancel()  # so that giving up on it does not cancel it

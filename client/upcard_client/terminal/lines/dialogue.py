@@ -63,7 +63,7 @@ class Dialogue:
         self._strays = StrayKeys()
         self._asked: object = None
         self._unconfirmed: tuple[object, str] | None = None
-        """What a pipe was last asked and the line that it gave, until the table has taken it."""
+        """A pipe's last question and the line that answered it, until the table confirms that."""
         session.on_told = self._say_told
         session.on_reply = lambda text: self._console.say(text)
         session.on_host_link = lambda url, seconds: self._console.say(url, host_link_words(seconds))
@@ -220,7 +220,7 @@ class Dialogue:
             return
         self._strays.answered()
         if question.is_turn or question.kind == "bet":
-            self._strays.forget_key()  # a second Enter will fall in the pauses of the deal
+            self._strays.forget_key()  # the deal's pauses will absorb a second Enter
         if not self._console.interactive:
             self._unconfirmed = (self._asked, line)
         # A person who wants no rematch may stay for free play. A script has nothing more to say.

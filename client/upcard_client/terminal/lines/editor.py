@@ -150,7 +150,7 @@ class EditingConsole(Console):
         self._echo(*shown)
 
     def _echo(self, shown: str, cursor: int) -> None:
-        """Turn the text that is on show, with the cursor there, into the line as it is now."""
+        """Update the line on the terminal, which so far has this text and this cursor."""
         same = min(cursor, self._cursor)
         old, new = printable(shown), printable(self._text)
         blanks = " " * (cells_in(old) - cells_in(new))

@@ -154,7 +154,7 @@ class BlackjackFormat(LineFormat):
 
 
 class DuelFormat(LineFormat):
-    """The duel, turn by turn. Totals are those before the draw."""
+    """The duel, turn by turn. A total is told before the card that is drawn to it."""
 
     def __init__(self) -> None:
         self._hitting = False

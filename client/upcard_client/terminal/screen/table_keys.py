@@ -87,7 +87,7 @@ class TableKeys:
         elif action := self._seat_keys().get(key):
             action()
         elif question is None:
-            if key.isdecimal():  # or 150, typed a moment early, would bet 50
+            if key.isdecimal():  # the 1 of 150 may come too early, and 50 must not be bet
                 self._strays.interrupted()
             if advice := layout_advice(key):
                 self._session.advise(advice)
@@ -175,8 +175,8 @@ class TableKeys:
         elif key in ("backspace", "escape"):
             self.typed_amount = self.typed_amount[:-1] if key == "backspace" else ""
         else:
-            # What may have been meant as a digit, a point or a sign is kept, so that Enter
-            # refuses it: 2.5 must not be taken for 25, nor a French keyboard's 25 for the usual.
+            # A key that may have been meant as part of a number stays in the field, so that Enter
+            # refuses it. Dropping it would bet 25 for 2.5, or the usual bet for an AZERTY's é(.
             is_numeric = len(key) == 1 and key in "0123456789.,-"
             if is_numeric or (len(key) == 1 and (not key.isascii() or key in "&\"'(_")):
                 self.typed_amount = (self.typed_amount + key)[:_MAX_AMOUNT_LETTERS]
@@ -204,7 +204,7 @@ class TableKeys:
         if self._strays.is_late:
             self._session.advise(TOO_LATE)
         elif self._session.answer(choice):
-            # A question ahead stays open, so that a key which comes just as it goes is refused.
+            # A choice made ahead can still be changed, so its question counts as unanswered.
             if not self._client.ahead:
                 self._strays.answered()
             self.shows_invitation = False

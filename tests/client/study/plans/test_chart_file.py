@@ -24,7 +24,7 @@ LINES = CLEAN.splitlines()
 
 
 def read(text):
-    return parse_chart(text)
+    return parse_chart({"": text})
 
 
 def each_line(change):

@@ -21,7 +21,7 @@ def after(ranks, rules=CASINO, chips=1000):
 
 def chart_player(**rows):
     lines = [",2,3,4,5,6,7,8,9,T,A", *(label + f",{cell}" * 10 for label, cell in rows.items())]
-    return PlanPlayer(Plan(parse_chart("\n".join(lines))))
+    return PlanPlayer(Plan(parse_chart({"": "\n".join(lines)})))
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ HEADER = [None, *range(2, 11), "A"]
 HARD, SOFT, PAIR = "SSSSSHHHHH", "HHDDDHHHHH", "PPPPPSPPSS"
 ONE_SHEET = [HEADER, [16, *HARD], ["A,5", *SOFT], ["9,9", *PAIR]]
 MEANT = parse_chart(
-    f"2 3 4 5 6 7 8 9 T A\n16 {' '.join(HARD)}\nA5 {' '.join(SOFT)}\n99 {' '.join(PAIR)}"
+    {"": f"2 3 4 5 6 7 8 9 T A\n16 {' '.join(HARD)}\nA5 {' '.join(SOFT)}\n99 {' '.join(PAIR)}"}
 )
 
 

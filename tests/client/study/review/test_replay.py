@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.client.study.review.rounds import CASINO, CLASSIC, alone, play, stacked
-from upcard_client.study.review.replay import choices
+from upcard_client.study.review.replay import past_choices
 from upcard_protocol.cards import DECK
 from upcard_protocol.rules import PRESETS, Rules
 from upcard_server.game.round import Entry
@@ -36,14 +36,14 @@ def test_choices_are_rebuilt_exactly_as_they_were_asked_from_new_records_and_old
         game = stacked(rules, tuple(chance.sample(stack, len(stack))))
         record, asked = play(game, rules, entries, choose)
         for name, live in asked.items():
-            assert list(choices(record, rules, name)) == live
+            assert list(past_choices(record, rules, name)) == live
             if rules not in (ADDED, NO_PEEK):  # release 1.0 did not have these
-                assert list(choices(replace(record, decisions=""), rules, name)) == live
+                assert list(past_choices(replace(record, decisions=""), rules, name)) == live
         most_held = max(most_held, *(len(seat.hands) for seat in record.seats))
     assert most_held == rules.split_hands
 
 
 def test_an_answer_that_the_clock_gave_is_no_choice():
     record = alone(CASINO, "8 6 8 T 2 3 9", "split", "stand!", "hit", "stand")
-    made = [(view.total, chosen) for _, view, chosen in choices(record, CASINO, "ada")]
+    made = [(view.total, chosen) for _, view, chosen in past_choices(record, CASINO, "ada")]
     assert made == [(0, "10"), (16, "split"), (11, "hit"), (20, "stand")]

@@ -7,7 +7,7 @@ from tests.client.study.review.rounds import CASINO, CLASSIC, alone
 from upcard_client.study.coach.chart_cache import chart_for
 from upcard_client.study.coach.odds import evaluate
 from upcard_client.study.coach.positions import position
-from upcard_client.study.review.replay import choices
+from upcard_client.study.review.replay import past_choices
 from upcard_client.study.review.standards import EXACT
 from upcard_client.study.review.summary import Review
 from upcard_client.study.review.wording import pattern_sentence, score_line, short_review
@@ -66,7 +66,7 @@ def test_rounds_with_no_count_or_without_the_player_are_skipped() -> None:
     record, review = alone(CASINO, "T 9 T 9", "stand"), Review()
     for skipped, name in ((replace(record, seen=None), "ada"), (record, "bob")):
         review.add(skipped, CASINO, name)
-        assert not list(choices(skipped, CASINO, name))
+        assert not list(past_choices(skipped, CASINO, name))
     assert review == Review(left_out=1)
 
 
@@ -74,11 +74,12 @@ def test_a_record_of_an_impossible_round_is_left_out_whole() -> None:
     record, review = alone(CASINO, "2 9 3 9 4", "hit", "stand"), Review()
     (seat,) = record.seats
     for wrong in (replace(seat, moves=("hit", "split")), replace(seat, hands=())):
-        assert not review.add(replace(record, seats=(wrong,), decisions=""), CASINO, "ada")
+        review.add(replace(record, seats=(wrong,), decisions=""), CASINO, "ada")
     assert review == Review(left_out=2)
     for wrong in ("1p", "1z", "1hAS", "1h4S 1d"):
-        assert not review.add(replace(record, decisions=wrong), CASINO, "ada")
-    assert not review.add(record, replace(CASINO, decks=99), "ada")
+        review.add(replace(record, decisions=wrong), CASINO, "ada")
+    review.add(record, replace(CASINO, decks=99), "ada")
+    assert review == Review(left_out=7)
 
 
 def test_mistakes_of_one_kind_make_one_pattern_and_the_costliest_leads() -> None:

@@ -154,7 +154,7 @@ def test_a_drill_with_nothing_to_ask_says_why(kind, rules, plan, only, cause):
 
 
 def test_a_learners_own_chart_is_drilled_as_written_and_its_flaws_are_named():
-    plan = Plan(parse_chart("hand,2,3,4,5,6,7,8,9,T,A\nhard 16,S,S,S,S,S,S,H,H,H,H"))
+    plan = Plan(parse_chart({"": "hand,2,3,4,5,6,7,8,9,T,A\nhard 16,S,S,S,S,S,S,H,H,H,H"}))
     asked = {one.item: one for one in questions("strategy", plan=plan, only="hard")}
     assert asked["hard 16 v 7 = stand"].why.startswith("Your chart says so, though hit is better")
 

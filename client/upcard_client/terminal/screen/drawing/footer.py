@@ -58,7 +58,7 @@ def _why_we_won_or_lost(seat: SeatView) -> str:
 
 
 def _figures(scene: Scene, width: int) -> list[Span]:
-    """Our place and net, which are the standings' own, and the percentages of the hands we saw."""
+    """Our place and net from the standings, and the percentages of the hands that we saw."""
     view, spans = scene.view, list[Span]()
     if race := scene.race:
         mine = contender(race, scene.me)
@@ -130,7 +130,7 @@ def _asked(question: Question, seat: SeatView, scene: Scene) -> list[Span]:
 
 
 def _asked_ahead(question: Question, seat: SeatView, scene: Scene) -> list[Span]:
-    """It must not look like our turn, so nothing in it is `active`."""
+    """A question whose turn has not come. It avoids the `active` style, which means our turn."""
     if takes_number(question):
         words = "Next bet" if scene.view.phase == "result" else "Your bet, ahead"
         words = "Last hand, sealed bet" if scene.race and scene.race.sealed else words

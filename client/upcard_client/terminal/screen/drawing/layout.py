@@ -23,7 +23,7 @@ _PANEL_ROWS = {GIANT: 12, HUGE: 9, LARGE: 7, REGULAR: 5, SMALL: 3}
 def draw_table(canvas: Canvas, scene: Scene) -> None:
     screen, view = canvas.area, scene.view
     felt.draw_title_bar(canvas, screen.row(0), scene)
-    # The felt keeps still: what the footer needs beyond its usual rows comes out of the panels.
+    # A footer that grows takes its extra rows from the panels, so that the felt does not move.
     body = screen.rows(1, screen.height - 1 - footer.USUAL_ROWS)
     if scene.shows_invitation and scene.invitation:
         used = _draw_invitation(canvas, body, scene)

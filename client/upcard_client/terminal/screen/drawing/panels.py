@@ -48,7 +48,7 @@ def _draw_panel(canvas: Canvas, area: Area, title: str, lines: Iterable[list[Spa
 
 
 def _log_lines(log: Sequence[Remark], width: int, rows: int) -> Iterator[list[Span]]:
-    """A remark that no longer fits whole keeps its start, since its end alone says nothing."""
+    """The log's lines, latest first. A remark that only partly fits shows its start."""
     for remark in reversed(log):
         lines = list(wrap(remark.text, width))
         if len(lines) > rows:
