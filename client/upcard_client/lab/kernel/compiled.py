@@ -30,6 +30,9 @@ _POINTS_PER_TAG = 100
 
 _compile: Callable[..., Any] = functools.partial(numba.njit, error_model="numpy")
 _inlined: _Decorator = _compile(no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
+"""For a small function. It is compiled once, and LLVM copies the result into each caller."""
+_inlined_early: _Decorator = _compile(inline="always")
+"""For a large function with few callers. Compiling it only as a part of them is quicker."""
 _not_inlined: _Decorator = _compile()
 """For a function that is too seldom called to be worth a copy in each caller."""
 
@@ -63,7 +66,7 @@ def _shuffle_more(game: Record, table: Record) -> None:
     table.random, table.shuffled = state, stop
 
 
-@_inlined
+@_inlined_early
 def _refill(game: Record, table: Record) -> None:
     """Go on with the discards or, failing those, a new deck. The count forgets those cards."""
     cards, place = table.cards, table.place
@@ -103,7 +106,7 @@ def _draw_face_up(game: Record, table: Record) -> Any:
     return _show(game, table, _draw(game, table))
 
 
-@_inlined
+@_inlined_early
 def _begin_round(game: Record, table: Record) -> None:
     """Shuffle if it is due. The cards need not be put back in order first."""
     place = table.place
@@ -129,7 +132,7 @@ def _count(game: Record, table: Record) -> Any:
 # A round
 
 
-@_inlined
+@_inlined_early
 def _deal(game: Record, table: Record, seats: Array) -> None:
     for seat in range(game.seats):
         seats[seat].hand = game.after[NO_CARDS, _draw_face_up(game, table)]
@@ -162,7 +165,7 @@ def _move(game: Record, table: Record, player: Any, hand: Any) -> Any:
     return move
 
 
-@_inlined
+@_inlined_early
 def _take_turn(game: Record, table: Record, seat: Record, player: Any, move: Any) -> Any:
     """Play a seat's hands, beginning with this move. True if the dealer must draw for them."""
     hand = half = seat.hand
@@ -197,7 +200,7 @@ def _dealer_takes(state: Any, card: Any) -> Any:
     return np.uint8((state + card) | (HOLDS_ACE if card == 1 else 0))
 
 
-@_inlined
+@_inlined_early
 def _play_dealer(game: Record, table: Record, waiting: Any) -> Any:
     """The strength of the dealer's hand."""
     if not game.hole_card:
@@ -220,7 +223,7 @@ def _winnings(game: Record, seat: Record, dealer: Any) -> Any:
     return max(net, -_BET) if game.original_bets_only and dealer == NATURAL else net
 
 
-@_inlined
+@_inlined_early
 def _finish_round(game: Record, table: Record, seats: Array, player: Any) -> Any:
     """Play a round from the deal on, and give the last seat's winnings. The others play basic."""
     last = game.seats - 1
@@ -272,7 +275,7 @@ def _go_back(table: Record, place: Record) -> None:
     table.shuffled = min(table.shuffled, place.end)
 
 
-@_inlined
+@_inlined_early
 def _try_moves(game: Record, table: Record, seat: Record, study: Record) -> None:
     """At each of basic strategy's decisions, play out every move on the same cards.
 
