@@ -18,7 +18,7 @@ class PartyNews:
         self.latest: Party | None = None
         self._client, self._tell = client, tell
         self._chances: Chances | None = None
-        self._on_reply: Callable[[Party], object] | None = None
+        self._awaiting: list[Callable[[Party], object]] = []
         self._checks_other_tables = is_host
         """Whether to look, as each round starts, for tables that still wait for a first deal."""
 
@@ -37,24 +37,22 @@ class PartyNews:
 
     def ask(self, on_reply: Callable[[Party], object]) -> None:
         """Ask who sits where and how everybody stands, and act on the reply."""
-        self._on_reply = on_reply
-        self._client.send(GetParty())
+        if self._client.up:
+            self._awaiting.append(on_reply)
+            self.refresh()
 
     def refresh(self) -> None:
-        """Ask for the `Party`, unless our table's view already shows all that it would."""
-        view = self._client.view
-        if view.ranked or view.tournament or view.copies > 1:
-            self._client.send(GetParty())
+        self._client.send(GetParty())
 
     def absorb(self, update: Party | Chances) -> None:
         if isinstance(update, Chances):
             self._chances = update
             return
         self.latest = update
-        on_reply, self._on_reply = self._on_reply, None
+        awaiting, self._awaiting = self._awaiting, []
         for text in update.news:
             self._announce(text)
-        if on_reply:
+        for on_reply in awaiting:
             on_reply(update)
 
     def arrived(self) -> None:

@@ -1,7 +1,6 @@
 """Typed commands such as `/table casino`, which work the same in both front ends."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -153,11 +152,8 @@ def _join_friend(session: PlayerSession, typed: str) -> None:
 
 
 def _tables(session: PlayerSession, _: str) -> None:
-    list_them = partial(session.client.send, commands.ListTables())
-    if session.client.view.copies > 1:
-        session.party.ask(lambda _: list_them())
-    else:
-        list_them()
+    """The list names the people at the party's tables, so it asks who they are first."""
+    session.party.ask(lambda _: session.client.send(commands.ListTables()))
 
 
 def _standings(session: PlayerSession, _: str) -> None:

@@ -6,7 +6,7 @@ from tests.client.session.scripted import BET, MOVE, Scripted, racing, record_of
 from tests.client.session.test_player_session import HOSTING, seated, texts
 from upcard_client.session.race import still_in
 from upcard_client.session.slash import run_slash
-from upcard_protocol.commands import GetParty, Join, Pause, SetBots
+from upcard_protocol.commands import GetParty, Join, ListTables, Pause, SetBots
 from upcard_protocol.events import Announced, RoundStarted, Said
 from upcard_protocol.messages import Chances, Joined, Party, PartyTable
 from upcard_protocol.rules import Rules
@@ -33,6 +33,33 @@ def test_somebody_alone_at_a_new_table_is_told_how_to_join_a_friend_and_can():
         run_slash(session, f"/join {name}")
         table.say(PARTY)
     assert [sent.table for sent in table.sent if isinstance(sent, Join)] == [None, "casino-2"]
+
+
+def test_two_commands_that_wait_for_the_party_are_both_carried_out():
+    table, session = seated(view_of(BET, copies=2))
+    for typed in ("/standings", "/join bo"):
+        run_slash(session, typed)
+    table.say(PARTY, PARTY)
+    assert texts(session.log).count("Nobody has played a round yet.") == 1
+    assert [sent.table for sent in table.sent if isinstance(sent, Join)] == [None, "casino-2"]
+
+
+def test_the_lobby_forgets_who_sat_where_once_the_other_tables_have_closed():
+    table, session = seated(view_of(BET, copies=2))
+    table.say(PARTY)
+    table.show(view_of(BET))
+    run_slash(session, "/tables")
+    assert table.sent[-1] == GetParty()
+    table.say(alone := replace(PARTY, tables=PARTY.tables[:1]))
+    assert (table.sent[-1], session.party.latest) == (ListTables(), alone)
+
+
+def test_commands_typed_while_the_link_is_down_do_not_pile_up():
+    table, session = seated(view_of(BET, copies=2))
+    table.cut()
+    run_slash(session, "/tables")
+    table.admit(view_of(BET, copies=2)).say(PARTY)
+    assert ListTables() not in table.sent
 
 
 def test_a_follower_still_follows_after_a_lost_link_but_not_after_sitting_down():

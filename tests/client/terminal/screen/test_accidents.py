@@ -16,7 +16,7 @@ from upcard_client.storage.preferences import Preferences
 from upcard_client.study.review.table_coach import TableCoach
 from upcard_client.terminal.keyboard import strays
 from upcard_client.terminal.screen.table_screen import TableScreen
-from upcard_protocol.commands import Answer, Pause, SetRules, SitOut
+from upcard_protocol.commands import Answer, GetParty, Pause, SetRules, SitOut
 from upcard_protocol.rules import PRESETS, Rules
 from upcard_protocol.view import SeatView
 
@@ -118,16 +118,21 @@ async def test_a_bet_with_a_fraction_is_refused(typed):
         assert person.sent == [] and "A bet is a whole number" in person.text
 
 
+def controls_in(sent):
+    """An open menu also asks for the party. Anything else must be a control."""
+    return [command.control for command in sent if command != GetParty()]
+
+
 async def test_the_table_waits_for_a_host_who_is_in_the_rules_form():
     async with at_a_table(betting_with(600), HOSTING) as person:
         for key in "ah":
             await person.types(key)
-        assert person.sent == []
+        assert controls_in(person.sent) == []
         await person.shows(betting_with(2))
         await person.shows(replace(seat_with(question=BET), paused=True))
         for key in "2a":
             await person.types(key)
-        controls = [sent.control for sent in person.sent]
+        controls = controls_in(person.sent)
         assert controls == [Pause(True), SetRules(Rules(decks=2)), Pause(False)]
 
 
@@ -136,7 +141,7 @@ async def test_a_pause_that_the_host_chooses_outlasts_the_menu():
         await person.types("a")
         await person.shows(replace(seat_with(question=BET), paused=True))
         await person.types("p")
-        assert [sent.control for sent in person.sent] == [Pause(True)] * 2
+        assert controls_in(person.sent) == [Pause(True)] * 2
 
 
 @pytest.mark.parametrize(("by", "sent"), [("clock", [SitOut(False)]), ("host", [])])
