@@ -18,19 +18,19 @@ QUIZ = "What is the running count?"
 
 
 class Coach(Protocol):
-    """What a session needs of the coach. `TableCoach` is kept apart, as it reads files."""
+    """What a session needs of `TableCoach`, which it cannot import because that reads files.
+
+    `hint` and `correction` are slow, so they are run as jobs.
+    """
 
     def why_unavailable(self, rules: Rules) -> str | None:
         """Why there is no coaching under these rules, if there is none."""
 
-    def judges(self, kind: str) -> bool:
-        """Whether it judges this kind of question."""
-
     def hint(self, kind: str | None, view: View) -> Sequence[str]:
-        """What to do, and why. It is slow."""
+        """What to do, and why."""
 
     def correction(self, kind: str, view: View, chosen: str) -> Sequence[str]:
-        """What was better, if anything was. It is slow."""
+        """What was better; nothing for a right answer, or a question that it does not judge."""
 
     def count(self, view: View) -> str:
         """The count in a line."""
@@ -93,9 +93,8 @@ class Coaching:
 
     def judge(self, question: Question, view: View, choice: str | int) -> None:
         """In training, have the coach say so if this answer was a mistake."""
-        coach, kind = self._coach, question.kind
-        if self.training and coach.judges(kind) and not self._why_no_advice(question, view):
-            work = partial(coach.correction, kind, view, str(choice))
+        if self.training and not self._why_no_advice(question, view):
+            work = partial(self._coach.correction, question.kind, view, str(choice))
             self.jobs.append(Job(work, self._highlight))
 
     def take_quiz(self, rounds_played: int) -> bool:

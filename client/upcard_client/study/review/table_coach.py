@@ -25,9 +25,6 @@ class TableCoach:
     def why_unavailable(self, rules: Rules) -> str | None:
         return why_no_coach(rules)
 
-    def judges(self, kind: str) -> bool:
-        return self._standard.judges(kind)
-
     def hint(self, kind: str | None, view: View) -> tuple[str, ...]:
         from upcard_client.study.review.advice import hint
 

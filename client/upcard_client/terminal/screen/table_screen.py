@@ -1,6 +1,7 @@
 """The full screen at a table: follows the session, and draws it whenever anything has changed."""
 
 import asyncio
+import contextlib
 import time
 from collections.abc import Sequence
 
@@ -108,15 +109,13 @@ class TableScreen:
 
     async def _refresh_menus(self) -> None:
         """Have a menu ask for its list as it opens, and about once a second after that."""
-        loop, refreshed, at = asyncio.get_running_loop(), None, 0.0
         while await self._redrawn.wait():
-            menu = self._terminal.menu
-            is_due = menu is not refreshed or time.monotonic() > at + _REFRESH_SECONDS
-            if menu and menu.refresh and is_due:
-                refreshed, at = menu, time.monotonic()
+            while (menu := self._terminal.menu) and menu.refresh:
                 menu.refresh()
-                # Only a drawing wakes this loop, and a quiet table draws nothing.
-                loop.call_later(_REFRESH_SECONDS + _TICK_SECONDS, self._terminal.redraw)
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(_REFRESH_SECONDS):
+                        while self._terminal.menu is menu:
+                            await self._redrawn.wait()
 
     async def _show_next_tips(self) -> None:
         """Move on to the next tip when one has been in view for a while at the same question."""

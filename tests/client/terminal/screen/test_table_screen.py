@@ -11,8 +11,10 @@ from upcard_client.session.player_session import PlayerSession
 from upcard_client.storage.preferences import Preferences
 from upcard_client.study.review.table_coach import TableCoach
 from upcard_client.terminal.screen import table_screen
+from upcard_protocol.commands import GetParty, ListTables
 from upcard_protocol.events import Announced
-from upcard_protocol.messages import Refused
+from upcard_protocol.messages import Party, Refused
+from upcard_protocol.rules import Rules
 
 
 class Replaying:
@@ -70,3 +72,20 @@ async def test_what_is_on_show_as_a_note_is_not_also_in_the_log(monkeypatch):
     assert (
         [text for _, text in scene.notes] == [remark.text for remark in scene.log] == ["Not now."]
     )
+
+
+async def test_an_open_menu_keeps_asking_for_its_list_and_the_next_asks_for_its_own(monkeypatch):
+    monkeypatch.setattr(table_screen, "_REFRESH_SECONDS", 0.01)
+    server, sent = Scripted().admit(view_of(BET)), asyncio.Queue()
+    session = PlayerSession(server.client, Preferences(lessons=False), TableCoach())
+    monkeypatch.setattr(server.client, "send", sent.put_nowait)
+    with create_pipe_input() as pipe, create_app_session(pipe, DummyOutput()):
+        screen = table_screen.TableScreen(session)
+        running = asyncio.create_task(screen.run(Replaying(server.updates)))
+        pipe.send_text("i")
+        assert [await sent.get() for _ in range(3)] == [GetParty()] * 3
+        pipe.send_text("xl")
+        while await sent.get() != ListTables():
+            session.absorb(Party(Rules(), ()))
+        running.cancel()
+        await asyncio.gather(running, return_exceptions=True)
