@@ -6,7 +6,7 @@ import termios
 import pexpect
 from ptyprocess import PtyProcess
 
-from tests.forking import fork_command
+from tests.forking import exit_status, fork_command
 from tests.processes import BLACKJACK
 
 
@@ -26,10 +26,9 @@ class _ForkedPty(PtyProcess):
         self._process = process
 
     def isalive(self):
-        self.exitstatus = self._process.exitcode
+        self.exitstatus = exit_status(self._process)
         return self.exitstatus is None
 
     def wait(self):
-        self._process.join()
-        self.isalive()
+        self.exitstatus = exit_status(self._process, None)
         return self.exitstatus

@@ -1,7 +1,8 @@
-"""Runs the real `blackjack` command. `within` is a command that runs it, on a test host."""
+"""Runs the real `blackjack` command."""
 
 import contextlib
 import json
+import os
 import re
 import subprocess
 import sys
@@ -11,19 +12,13 @@ from tests.forking import ForkedCommand, may_fork
 BLACKJACK = [sys.executable, "-m", "upcard_client.cli"]
 
 
-def blackjack(*arguments, typed=(), timeout=90, within=(), **options):
+def blackjack(*arguments, typed=(), timeout=90, fork=False, **options):
     """Run a command to its end, with these lines as its input. No run may show a traceback."""
-    result = subprocess.run(
-        [*within, *BLACKJACK, *map(str, arguments)],
-        input="".join(f"{line}\n" for line in typed),
-        capture_output=True,
-        encoding="utf-8",
-        timeout=timeout,
-        **options,
-    )
-    assert "Traceback" not in result.stderr, result.stderr
-    assert "hit a fault" not in result.stderr, result.stderr
-    return result
+    with started(*arguments, fork=fork, **options) as process:
+        output, errors = process.communicate("".join(f"{line}\n" for line in typed), timeout)
+    assert "Traceback" not in errors, errors
+    assert "hit a fault" not in errors, errors
+    return subprocess.CompletedProcess(arguments, process.returncode, output, errors)
 
 
 def records(output):
@@ -32,14 +27,18 @@ def records(output):
 
 
 @contextlib.contextmanager
-def started(*arguments, within=(), **options):
-    """A command that is running, and is killed at the end of the block if it still is."""
+def started(*arguments, fork=True, variables=(), **options):
+    """A command that is running, and is killed at the end of the block if it still is.
+
+    A fork starts sooner than a new interpreter, but does not run `atexit` functions.
+    """
+    env = os.environ | dict(variables)
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    command = [*within, *BLACKJACK, *map(str, arguments)]
-    if may_fork() and not (within or options):
-        process = ForkedCommand(arguments)
+    command = [*BLACKJACK, *map(str, arguments)]
+    if fork and may_fork() and not options:
+        process = ForkedCommand(arguments, env)
     else:
-        process = subprocess.Popen(command, encoding="utf-8", **pipes | options)
+        process = subprocess.Popen(command, encoding="utf-8", env=env, **pipes | options)
     with process:
         try:
             yield process

@@ -87,12 +87,11 @@ class Terminal:
 
 
 @contextlib.contextmanager
-def terminal(*arguments, width=80, height=24, within=(), **variables):
+def terminal(*arguments, width=80, height=24, **variables):
     """A command on a terminal of this size, killed at the end of the block if it still runs."""
     usual = {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "PROMPT_TOOLKIT_NO_CPR": "1"}
-    program, *fixed = (*within, *BLACKJACK)
-    is_usual = not (within or "LC_ALL" in variables)  # Python reads the locale as it starts
-    if may_fork() and is_usual:
+    program, *fixed = BLACKJACK
+    if may_fork() and "LC_ALL" not in variables:  # Python reads the locale as it starts
         from tests.forked_terminal import ForkedSpawn as spawn  # Windows cannot import it
     else:
         spawn = pexpect.spawn

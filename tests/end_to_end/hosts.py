@@ -6,6 +6,7 @@ import subprocess
 
 from tests.end_to_end.driving import read_until
 from tests.processes import blackjack, started
+from tests.terminal import terminal
 
 
 class NoNamespaces(Exception):
@@ -82,18 +83,20 @@ class Host:
     def __init__(self, network, name, namespace, data):
         self.name = name
         self.namespace = namespace
-        own = ("BLACKJACK_DISCOVERY=on", f"BLACKJACK_DATA={data}", f"LOGNAME={name}")
-        self.within = ("ip", "netns", "exec", namespace, "env", *own)
+        self._own = {"NETWORK_NAMESPACE": namespace, "BLACKJACK_DATA": str(data), "LOGNAME": name}
         self._network = network
 
     def ip(self, command):
         _ip("-n", self.namespace, *command.split())
 
     def run(self, *arguments, **options):
-        return blackjack(*arguments, within=self.within, **options)
+        return blackjack(*arguments, fork=True, variables=self._own, **options)
 
     def start(self, *arguments):
-        return started(*arguments, within=self.within)
+        return started(*arguments, variables=self._own)
+
+    def terminal(self, *arguments, **options):
+        return terminal(*arguments, **options, **self._own)
 
     @contextlib.contextmanager
     def serving(self, *arguments):

@@ -5,12 +5,13 @@ import json
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
+from operator import call
 
 import pexpect
 
 from tests.end_to_end.driving import read_until, type_line
 from tests.processes import records
-from tests.terminal import ENTER, PATIENCE_SECONDS, UP, terminal
+from tests.terminal import ENTER, PATIENCE_SECONDS, UP
 
 SERVER, OTHER, GUEST = "10.21.0.1", "10.21.0.2", "10.21.0.10"
 LOOKS = 5
@@ -43,20 +44,25 @@ def listed(host, expected):
     return patiently(look, lambda tables: len(tables) >= expected)
 
 
+def at_once(*searches):
+    """What each gives. A search mostly listens, so they take no longer than one."""
+    with ThreadPoolExecutor(len(searches)) as pool:
+        return list(pool.map(call, searches))
+
+
 def test_every_command_finds_the_only_server(network):
     host, ada, lin = map(network.host, ("host", "ada", "lin"), (SERVER, OTHER, GUEST))
     one_round = ("--rounds", 1, "--json")
     with host.serving("--bots", 1, "--port", 4000) as server:
         assert server.url == f"ws://{SERVER}:4000"
-        with ThreadPoolExecutor(4) as pool:  # each search listens for a second and a half
-            tables, *runs = (
-                pool.submit(found, ada, "tables"),
-                pool.submit(found, ada, "join", *one_round, typed=["s"]),
-                pool.submit(found, lin, "bot", "--name", "robbie", *one_round),
-                pool.submit(found, lin, "watch", *one_round),
-            )
-    assert f"blackjack join {SERVER}:4000\n  classic: " in tables.result()
-    (played,), (botted,), (watched,) = (records(run.result()) for run in runs)
+        tables, *runs = at_once(
+            lambda: found(ada, "tables"),
+            lambda: found(ada, "join", *one_round, typed=["s"]),
+            lambda: found(lin, "bot", "--name", "robbie", *one_round),
+            lambda: found(lin, "watch", *one_round),
+        )
+    assert f"blackjack join {SERVER}:4000\n  classic: " in tables
+    (played,), (botted,), (watched,) = map(records, runs)
     assert "ada" in {seat["name"] for seat in played["seats"]}
     assert "robbie" in {seat["name"] for seat in botted["seats"]}
     assert watched["table"] == "classic"
@@ -66,15 +72,17 @@ def test_two_servers_are_a_choice_until_one_crashes(network):
     one, two, ada = map(network.host, ("one", "two", "ada"), (SERVER, OTHER, GUEST))
 
     def choose_the_second():
-        with terminal("join", "--plain", "--name", "ada", within=ada.within) as screen:
+        with ada.terminal("join", "--plain", "--name", "ada") as screen:
             screen.press("2" + ENTER)
             screen.process.expect([r"Table \w+:", pexpect.EOF], timeout=PATIENCE_SECONDS)
             return str(screen.process.before) + str(screen.process.after)
 
     with one.serving("--rules", "casino"), two.serving("--rules", "chips") as second:
-        piped = patiently(lambda: ada.run("watch", typed=[]), lambda run: "Several" in run.stderr)
+        piped, shown = at_once(
+            lambda: patiently(lambda: ada.run("watch"), lambda run: "Several" in run.stderr),
+            lambda: patiently(choose_the_second, lambda text: "Which server" in text),
+        )
         assert piped.returncode == 1 and f"{SERVER}, {OTHER}" in piped.stderr
-        shown = patiently(choose_the_second, lambda text: "Which server" in text)
         assert f"at {SERVER}: casino" in shown and f"at {OTHER}: chips" in shown
         assert "Table chips" in shown
         second.kill()
@@ -84,7 +92,7 @@ def test_two_servers_are_a_choice_until_one_crashes(network):
 
 def test_the_start_screen_lists_a_table_as_it_comes_and_goes(network):
     host, ada = network.host("host", SERVER), network.host("ada", GUEST)
-    with terminal(within=ada.within, width=100) as screen:
+    with ada.terminal(width=100) as screen:
         screen.shows("None yet")
         with host.serving("--rules", "european", "--password", "sesame"):
             screen.shows(": european", "password, 0/7 seats")
@@ -116,7 +124,7 @@ def test_a_host_with_several_interfaces_is_reached_at_the_one_that_works(network
 
 def test_a_server_that_started_before_the_network_is_found(network):
     host, ada = network.host("host"), network.host("ada")
-    with host.serving(), terminal(within=ada.within) as screen:
+    with host.serving(), ada.terminal() as screen:
         screen.shows("None yet")
         network.plug(host, "wifi", SERVER)
         network.plug(ada, "wifi", GUEST)
@@ -124,24 +132,27 @@ def test_a_server_that_started_before_the_network_is_found(network):
 
 
 def test_a_server_with_a_home_made_certificate_is_found_but_not_trusted(network, certificates):
-    host, ada = network.host("host", SERVER), network.host("ada", GUEST)
+    host, ada, lin = map(network.host, ("host", "ada", "lin"), (SERVER, OTHER, GUEST))
     authority, certificate, key = certificates
     with host.serving("--tls-cert", certificate, "--tls-key", key):
-        refused = patiently(lambda: ada.run("join"), lambda run: "No table" not in run.stderr)
-        assert refused.returncode == 1 and "--tls-ca" in refused.stderr
-        assert "Table classic" in found(ada, "join", "--tls-ca", authority)
+        refused, trusted = at_once(
+            lambda: patiently(lambda: ada.run("join"), lambda run: "No table" not in run.stderr),
+            lambda: found(lin, "join", "--tls-ca", authority),
+        )
+    assert refused.returncode == 1 and "--tls-ca" in refused.stderr
+    assert "Table classic" in trusted
 
 
 def test_where_multicast_is_blocked_the_address_works_and_is_remembered(network):
-    host, ada = network.host("host", SERVER), network.host("ada", GUEST)
-    host.block_multicast()
-    ada.block_multicast()
+    host, ada, lin = map(network.host, ("host", "ada", "lin"), (SERVER, OTHER, GUEST))
+    for each in (host, ada, lin):
+        each.block_multicast()
     with host.serving():
-        result = ada.run("join")
-        assert result.returncode == 1
-        assert "blocks multicast" in result.stderr and "blackjack join ADDRESS" in result.stderr
         assert ada.run("join", SERVER).returncode == 0
-        assert listed(ada, 1) == {"classic": f"ws://{SERVER}:2121"}
+        remembered, result = at_once(lambda: listed(ada, 1), lambda: lin.run("join"))
+    assert remembered == {"classic": f"ws://{SERVER}:2121"}
+    assert result.returncode == 1
+    assert "blocks multicast" in result.stderr and "blackjack join ADDRESS" in result.stderr
 
 
 def come_back_to_a_hand_after_being_cut_off(ada, server):
@@ -160,7 +171,7 @@ def come_back_to_a_hand_after_being_cut_off(ada, server):
 def test_guests_who_were_cut_off_come_back_to_their_hand_and_find_a_table_that_they_missed(network):
     """Each has to outwait a timer in another process, so they wait side by side."""
     host, ada, early = map(network.host, ("host", "ada", "early"), (SERVER, GUEST, OTHER))
-    with terminal(within=early.within) as screen, contextlib.ExitStack() as stack:
+    with early.terminal() as screen, contextlib.ExitStack() as stack:
         screen.shows("None yet")
         stops_asking_at = time.monotonic() + ZEROCONF_ASKS_FOR_SECONDS
         with early.cut_off():

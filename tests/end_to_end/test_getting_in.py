@@ -1,6 +1,5 @@
 """Reaching a real server: ports, addresses, passwords and TLS."""
 
-import os
 import socket
 
 from tests.client.cli.invoking import in_process
@@ -40,8 +39,7 @@ def test_a_wrong_address_says_how_to_write_one():
 
 
 def test_a_password_lets_in_only_those_who_know_it_and_no_secret_is_logged(data, monkeypatch):
-    knowing = os.environ | {"BLACKJACK_PASSWORD": PASSWORD}
-    with serving(env=knowing) as server:
+    with serving(variables={"BLACKJACK_PASSWORD": PASSWORD}) as server:
         assert_fails(join(server.url), 1, "needs a password", "--password")
         assert_fails(join(server.url, "--password", "battery staple"), 1, "Wrong password")
         assert len(records(join(server.url, "--password", PASSWORD).stdout)) == 1

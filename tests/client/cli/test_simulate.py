@@ -146,7 +146,7 @@ def test_ctrl_c_prints_the_results_so_far(tmp_path):
 
 @posix_only
 def test_no_worker_outlives_the_command(tmp_path):
-    with started(*tiring(tmp_path), env=os.environ | {"TMPDIR": str(tmp_path)}) as command:
+    with started(*tiring(tmp_path), fork=False, variables={"TMPDIR": str(tmp_path)}) as command:
         command.stderr.readline()
         command.kill()
         # A worker holds the command's stderr, so this ends only once they have all gone.
