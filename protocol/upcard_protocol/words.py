@@ -51,7 +51,8 @@ def rules_line(rules: Rules) -> str:
 
 def reason_for(hand: Hand | HandRecord, dealer: Hand | DealerRecord, rules: Rules) -> str:
     """Why a hand ended as it did: `19 beats 18`. Nothing while it is open."""
-    total, natural = hand.total, _has_natural(dealer, rules)
+    total = hand.total
+    natural = dealer.total == 21 and len(dealer.cards) == 2 and rules.game == "blackjack"
     match hand.outcome:
         case "bust" | "lose" if natural and -hand.net < hand.bet:
             return "dealer has blackjack, which takes only the first bet"
@@ -82,7 +83,3 @@ def seat_result(seat: SeatRecord, record: RoundRecord, rules: Rules) -> str:
     if seat.insurance:
         parts.append(f"insurance: {signed(seat.net - sum(hand.net for hand in seat.hands))}")
     return "; ".join(parts)
-
-
-def _has_natural(dealer: Hand | DealerRecord, rules: Rules) -> bool:
-    return dealer.total == 21 and len(dealer.cards) == 2 and rules.game == "blackjack"

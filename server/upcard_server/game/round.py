@@ -78,6 +78,7 @@ class Box:
         "entry",
         "forced",
         "hands",
+        "has_outcome",
         "insurance",
         "moves",
         "net",
@@ -91,6 +92,8 @@ class Box:
         self.entry = entry
         self.seat = entry.seat
         self.hands = [Hand((), 0, False, entry.bet)]
+        self.has_outcome = False
+        """Whether any of the hands has one."""
         self.moves: tuple[Move, ...] = ()
         self.split_hands: tuple[int, ...] = ()
         self.choice = ""

@@ -41,6 +41,7 @@ def close_hand(box: Box, index: int, outcome: Outcome, rules: Rules) -> None:
     hand = box.hands[index]
     won = hand.bet * paid_per_chip(outcome, rules)
     box.net += won
+    box.has_outcome = True
     box.hands[index] = replace(hand, outcome=outcome, net=to_chips(won))
 
 

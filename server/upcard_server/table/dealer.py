@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from upcard_protocol.events import Event, RoundEnded, RoundStarted, RoundVoided, Shuffled
 from upcard_protocol.tournament import TournamentHand
-from upcard_protocol.words import reason_for, seat_result
+from upcard_protocol.words import seat_result
 from upcard_server.game.catalogue import SavedRound, open_game
 from upcard_server.game.chance import Chance
 from upcard_server.game.round import Box, Entry, PersonId, Round, SavedShoe
@@ -27,21 +27,18 @@ class Dealer:
         """Whether a shuffle has come since the last recorded round."""
         self.round: Round | None = None
         """The round in play or, once that is settled, still on show."""
+        self.live_round: Round | None = None
+        """The same, but only until it is settled."""
         self.finished: list[PlayedRound] = []
         self.shoe_is_stale = False
         """Whether the shoe dates from before a restart, and must go when this round has ended."""
         self._start: SavedRound | None = None
-        self._settled_reasons: dict[int, tuple[str, ...]] = {}
         self._table = table
         self._events = events
         self.game = open_game(self.rules, saved.shoe, chance, events)
         self._chance = chance.without_stack()
         if saved.round:
             self._resume(saved.round)
-
-    @property
-    def live_round(self) -> Round | None:
-        return self.round if self._start else None
 
     def saved_round(self) -> SavedRound | None:
         if self._start is None or self.round is None:
@@ -71,7 +68,7 @@ class Dealer:
         names = tuple(entry.name for entry in entries)
         self._events.append(RoundStarted(self.rounds_played + 1, names, shoe.position))
         self._start = SavedRound(self.rules, shoe, tuple(entries), (), tournament)
-        self.round = self.game.deal(entries)
+        self.round = self.live_round = self.game.deal(entries)
 
     def settle(self, bank: Bank, names: Names) -> list[Box]:
         """Record the round that has just ended, and pay it. Returns the seats that counted."""
@@ -92,18 +89,12 @@ class Dealer:
             self.finished.append(PlayedRound(record, replay))
             results = tuple([seat_result(seat, record, ended.rules) for seat in record.seats])
             self._events.append(RoundEnded(record, results))
-        self._settled_reasons = _reasons_in(ended)
-        self._start = None
+        self.live_round = self._start = None
         return boxes
-
-    def reasons(self) -> dict[int, tuple[str, ...]]:
-        """Why each hand on show ended as it did, for the seats at which any has."""
-        live = self.live_round
-        return _reasons_in(live) if live else self._settled_reasons
 
     def void(self) -> None:
         """Abandon the round. No chips have moved yet, so every bet is back with its player."""
-        self.round = self._start = None
+        self.round = self.live_round = self._start = None
         self._events.append(RoundVoided())
         self.shuffle("voided")
 
@@ -115,14 +106,4 @@ class Dealer:
             self.void()
         else:
             self._events.clear()
-            self._start = saved
-
-
-def _reasons_in(shown: Round) -> dict[int, tuple[str, ...]]:
-    reasons = {}
-    for seat, box in shown.boxes.items():
-        for hand in box.hands:
-            if hand.outcome:
-                reasons[seat] = tuple([reason_for(h, shown.dealer, shown.rules) for h in box.hands])
-                break
-    return reasons
+            self.live_round, self._start = self.round, saved

@@ -64,6 +64,7 @@ class Seating:
         self.players = {player.person: player for player in players}
         self.seated: list[Player] = []
         """In seat order."""
+        self.seated_ids: set[PersonId] = set()
         self.queue: list[Player] = []
         """Those waiting for a seat, first in line first."""
         self.robot_ids = robots_of_copy(0)
@@ -204,4 +205,5 @@ class Seating:
     def _sort(self) -> None:
         seated = (player for player in self.players.values() if player.seat)
         self.seated = sorted(seated, key=lambda player: player.seat)
+        self.seated_ids = {player.person for player in self.seated}
         self.queue = [player for player in self.players.values() if not player.seat]

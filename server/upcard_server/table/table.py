@@ -215,10 +215,12 @@ class Table(TableState):
             raise Refusal(Code.PAUSED, "The host has paused this table.")
 
     def _may_go_on(self, now: float) -> bool:
+        if self.present:
+            return now >= self.resume_at
         if self._is_deserted() and not self.format.is_tournament:
             # Finish off a round that nobody is coming back to, with no pause for them to see it.
             return self.phase in ("playing", "result")
-        return bool(self.present or self.is_awaited) and now >= self.resume_at
+        return self.is_awaited and now >= self.resume_at
 
     def _is_deserted(self) -> bool:
         return not self.present and all(p.robot or p.leaving for p in self.players.values())

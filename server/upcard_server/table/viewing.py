@@ -3,11 +3,14 @@
 from upcard_protocol.chips import TENTHS_PER_CHIP, Chips, to_chips
 from upcard_protocol.strategy import NO_HAND
 from upcard_protocol.view import SeatView, Status, TableSummary, TableView
-from upcard_protocol.words import rules_line
-from upcard_server.game.round import Box, Round
+from upcard_protocol.words import reason_for, rules_line
+from upcard_server.game.round import Box, Entry, Round
 from upcard_server.game.settlement import insurance_net
 from upcard_server.table.seating import Player
 from upcard_server.table.state import TableState
+
+_NOT_DEALT_IN = Box(Entry(0, ""))
+_NOT_DEALT_IN.hands.clear()
 
 
 def table_view(table: TableState) -> TableView:
@@ -51,37 +54,37 @@ def table_summary(table: TableState) -> TableSummary:
 
 
 def _watching(table: TableState) -> int:
-    return len(table.present.difference([player.person for player in table.seating.seated]))
+    return len(table.present - table.seating.seated_ids)
 
 
 def _seat_views(table: TableState) -> tuple[SeatView, ...]:
     dealer, questions, accounts = table.dealer, table.questions, table.bank.accounts
-    betting, reasons, playing = dealer.rules.betting, dealer.reasons(), table.phase == "playing"
-    boxes = dealer.round.boxes if dealer.round else {}
+    betting, playing, shown = dealer.rules.betting, table.phase == "playing", dealer.round
+    boxes = shown.boxes if shown else {}
     names, sealed, views = table.names, table.format.seals_bets, []
     asked, ahead, chosen = questions.open, questions.ahead, questions.chosen
     for player in table.seating.seated:
         person, seat, bet = player.person, player.seat, 0 if sealed else player.bet or 0
         account, question, box = accounts[person], asked.get(person), boxes.get(seat)
-        if box and box.entry.person != person:
-            box = None
-        staked = box.staked if box and playing else bet * TENTHS_PER_CHIP
+        if box is None or box.entry.person != person:
+            box = _NOT_DEALT_IN
+        staked = box.staked if playing else bet * TENTHS_PER_CHIP
         view = SeatView(
             seat,
             names[person],
             to_chips(account.chips - staked) if betting else 0,
             bet,
-            tuple(box.hands) if box else (),
-            to_chips(box.insurance) if box and box.insurance else 0,
+            tuple(box.hands),
+            to_chips(box.insurance) if box.insurance else 0,
             question,
             questions.deadline(player) if question else None,
             to_chips(account.net) if betting else account.lead,
             account.rebuys,
             _status(player),
             player.robot,
-            reasons.get(seat, ()) if reasons and box else (),
+            _reasons(box, shown) if box.has_outcome and shown else (),
             player.sat_out_by,
-            _insurance_net(box, dealer.round) if box and box.insurance else 0,
+            _insurance_net(box, shown) if box.insurance and shown else 0,
             ahead.get(person),
             person in chosen or (sealed and bool(player.bet)),
         )
@@ -89,9 +92,13 @@ def _seat_views(table: TableState) -> tuple[SeatView, ...]:
     return tuple(views)
 
 
-def _insurance_net(box: Box, shown: Round | None) -> Chips:
+def _reasons(box: Box, shown: Round) -> tuple[str, ...]:
+    return tuple([reason_for(hand, shown.dealer, shown.rules) for hand in box.hands])
+
+
+def _insurance_net(box: Box, shown: Round) -> Chips:
     # The dealer peeks as soon as insurance is taken, so a card that is still down is no natural.
-    if shown and (shown.hole_card_down or len(shown.dealer.cards) > 1):
+    if shown.hole_card_down or len(shown.dealer.cards) > 1:
         return to_chips(insurance_net(box, shown.dealer))
     return 0
 
