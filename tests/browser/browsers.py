@@ -42,6 +42,12 @@ _UNHURRIED = """for (const type of ["pointerdown", "click"]) addEventListener(ty
 
 _TRANSPARENT = "addEventListener('DOMContentLoaded', () => document.body.style.opacity = 0)"
 
+_SKIP_TIME = """(ms) => {
+    const now = performance.now.bind(performance);
+    performance.now = () => now() + ms;
+    dispatchEvent(new Event("resize"));
+}"""
+
 _BRIGHTNESS_RANGE = """async (png) => {
     const bytes = Uint8Array.from(atob(png), (letter) => letter.charCodeAt(0));
     const picture = await createImageBitmap(new Blob([bytes]));
@@ -165,6 +171,20 @@ async def stop_the_clock(page):
         with contextlib.suppress(Error):
             return await page.clock.pause_at(await page.evaluate("Date.now() / 1000 + 0.5"))
     raise AssertionError("the clock would not stop")
+
+
+async def skip_time(page, seconds):
+    """Age the page's notices, headlines and lists. The TV is drawn again at once.
+
+    No timer fires, or the page would take its link for dead.
+    """
+    await page.evaluate(_SKIP_TIME, seconds * 1000)
+
+
+async def wake(page):
+    """Wake the page, and run its clock until it has given up a dead socket."""
+    await page.evaluate("dispatchEvent(new Event('pageshow'))")
+    await page.clock.run_for(900)
 
 
 async def sit_down(page, address, name, tips=True):

@@ -4,7 +4,7 @@ import contextlib
 
 from playwright.async_api import expect
 
-from tests.browser.browsers import button, press, shows, sit_down
+from tests.browser.browsers import button, press, seat, shows, sit_down, skip_time
 from tests.browser.guests import guest
 from tests.browser.party_scenes import tournament, twelve_guests
 from tests.browser.servers import hosting_pages, serving_pages
@@ -32,8 +32,8 @@ async def alone(folder, phone, tv, look):
         await phone.goto(server.page)
         await expect(button(phone, "Sit down")).to_be_visible()
         await look("door")
-        await sit_down(phone, server.page, "Ada")
-        await press(phone, "Add 25", "Add 25", "Add 100")
+        await phone.get_by_label("Your name").fill("Ada")
+        await press(phone, "Sit down", "Add 25", "Add 25", "Add 100")
         await look("first-bet")
         await press(phone, "Place bet", "Hint")
         await shows(phone.locator(".coach"), "tand")
@@ -78,10 +78,14 @@ async def full_table(folder, phone, tv, look):
             await guests[number].answer(bet)
         await guests[5].send("say", text="Feeling lucky tonight")
         await guests[2].send("say", text="Always split eights. " * 4)
+        await shows(phone, "Always split")
+        await skip_time(tv, 10)  # The news of the match has the chat's place first.
         await shows(tv, "Always split")
         await look("seven-betting")
         await press(phone, "Place bet")
         await guests[7].answer(20)
+        await expect(seat(tv, "Grace")).to_contain_text("Blackjack")
+        await skip_time(tv, 3)  # That has the headline first.
         await shows(tv, "Wolfeschlegelsteinhausen to play")
         await guests[6].send("react", reaction="clap")
         await look("seven-dealt")

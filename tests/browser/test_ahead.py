@@ -11,7 +11,7 @@ from tests.browser.wires import tapped
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
-async def test_a_move_is_chosen_changed_withdrawn_kept_through_a_reload_and_played(phone, charts):
+async def test_a_move_is_chosen_changed_withdrawn_kept_through_a_reload_and_played(phone):
     with serving_pages("casino", cards="TS 2H 9C TD 3H KC 4H") as server:
         async with guest(server, "Bo") as bo:
             await sit_down(phone, server.page, "Ada")

@@ -16,6 +16,7 @@ from tests.browser.browsers import (
     shows,
     sit_down,
     stop_the_clock,
+    wake,
 )
 from tests.browser.guests import guest
 from tests.browser.servers import serving_pages
@@ -61,6 +62,7 @@ async def test_a_reload_and_a_frozen_page_keep_the_name_seat_hand_and_chips(phon
 
 async def test_a_second_tab_takes_over_and_the_first_stays_quiet(phone):
     with serving_pages("casino", cards=LOW_HAND) as server:
+        await phone.clock.install()
         wire = await tapped(phone)
         await sit_down(phone, server.page, "Ada")
         await press(phone, "Place bet")
@@ -76,7 +78,7 @@ async def test_a_second_tab_takes_over_and_the_first_stays_quiet(phone):
         wire.go_dead()
         await press(second, "Play here")
         await shows(second, "9 against 9")
-        await phone.evaluate("dispatchEvent(new Event('pageshow'))")
+        await wake(phone)
         await shows(phone, "You are playing in another tab")
         await press(second, "Hit")
         await shows(second, "14 against 9")

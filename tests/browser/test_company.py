@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.browsers import button, holds, press, seat, shows, sit_down
+from tests.browser.browsers import button, holds, press, seat, shows, sit_down, wake
 from tests.browser.guests import guest
 from tests.browser.servers import serving_pages
 from tests.browser.wires import tapped
@@ -53,13 +53,14 @@ async def test_a_muted_player_is_not_heard_under_any_name_and_a_seat_is_chosen(p
 
 async def test_a_line_stays_in_the_field_until_the_server_has_it(phone, server):
     field = phone.get_by_label("Message", exact=True)
+    await phone.clock.install()
     wire = await tapped(phone)
     await sit_down(phone, server.page, "Ada")
     await chat_button(phone).click()
     wire.go_dead()
     await field.fill("anyone there?")
     await field.evaluate("({ form }) => [form.requestSubmit(), form.requestSubmit()]")
-    await phone.evaluate("dispatchEvent(new Event('pageshow'))")
+    await wake(phone)
     await wire.until(lambda: wire.sent_of("get_lessons")[1:])
     assert len(wire.sent_of("say")) == 1
     await expect(field).to_have_value("anyone there?")
@@ -76,6 +77,7 @@ async def test_a_line_stays_in_the_field_until_the_server_has_it(phone, server):
 
 async def test_chat_misses_no_repeated_line_and_is_unread_at_a_new_table(phone, server):
     messages = phone.get_by_role("group", name="Messages").get_by_role("listitem")
+    await phone.clock.install()
     wire = await tapped(phone)
     async with guest(server, "Bo") as bo:
         await sit_down(phone, server.page, "Ada")
@@ -85,7 +87,7 @@ async def test_chat_misses_no_repeated_line_and_is_unread_at_a_new_table(phone, 
         wire.go_dead()
         for text in ("oh", "ha"):
             await bo.send("say", text=text)
-        await phone.evaluate("dispatchEvent(new Event('pageshow'))")
+        await wake(phone)
         await expect(messages).to_have_text(["Boha", "Booh", "Boha"])
 
         # One of the terminal's commands is not chat, and Back closes a panel and not the game.

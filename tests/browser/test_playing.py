@@ -14,6 +14,7 @@ from tests.browser.browsers import (
     seat,
     shows,
     sit_down,
+    skip_time,
     stop_the_clock,
 )
 from tests.browser.guests import guest
@@ -39,6 +40,7 @@ async def test_a_phone_a_terminal_and_the_tv_share_a_table(phone, tv):
                 await holds(seat(page, "Ada"), "King of spades", "7 of hearts")
                 await holds(seat(page, "Dealer"), "9 of hearts", "Face-down card")
                 await shows(page, "<b>hello</b>")
+            await skip_time(tv, 3)  # Bo's blackjack has the headline first.
             await shows(tv, "Ada to play")
             await expect(phone.locator(".option")).to_have_count(4)
             await expect(button(phone, "Split")).to_have_count(0)
@@ -162,7 +164,7 @@ async def test_a_bet_is_taken_back_and_a_seat_given_up_and_queued_for(phone, tmp
                 await shows(phone, "You are 1st in line")
 
 
-async def test_tips_come_one_at_a_time_and_once_and_a_hint_on_request(phone, charts):
+async def test_tips_come_one_at_a_time_and_once_and_a_hint_on_request(phone):
     with serving_pages("casino", cards="AS 9H 6D KC 2S") as server:
         await sit_down(phone, server.page, "Ada")
         await shows(phone, "Get closer to 21")
@@ -181,7 +183,7 @@ async def test_tips_come_one_at_a_time_and_once_and_a_hint_on_request(phone, cha
         await expect(phone.locator(".coach")).to_have_count(0)
 
 
-async def test_a_hint_leads_with_the_chart_where_these_very_cards_differ(phone, charts):
+async def test_a_hint_leads_with_the_chart_where_these_very_cards_differ(phone):
     with serving_pages("casino", cards="TS 4H 2D 9C") as server:
         await sit_down(phone, server.page, "Ada")
         await press(phone, "Place bet", "Hint")
@@ -205,6 +207,9 @@ async def test_help_and_tips_follow_the_game_and_a_shuffle_is_shown(phone):
         await press(phone, "Deal")
         await shows(seat(phone, "Dealer"), "Shuffled")
         await press(phone, "Menu", "Tables", "Open duel")
+        await shows(phone, "You are now at duel")
+        await skip_time(phone, 20)  # A tip waits for the notices to go.
+        await phone.keyboard.press("Escape")
         await shows(phone, "Race the dealer to 21")
 
 

@@ -7,7 +7,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.browsers import seat, shows, stop_the_clock
+from tests.browser.browsers import seat, shows, skip_time, stop_the_clock
 from tests.browser.guests import guest
 from tests.browser.servers import serving_pages
 from tests.browser.tv_checks import (
@@ -141,17 +141,22 @@ async def test_the_ending_has_both_units_and_outlasts_a_reload_until_somebody_si
             await ada.answer(50, "stand")
             server.admin("rules", "classic")
             server.stack(LOSS)
+            await shows(tv, "New rules")
+            await skip_time(tv, 3)  # The shuffle has the headline first.
             await shows(tv, "Ada to play")
             await ada.answer("stand")
             await shows(tv, "hands won less lost")
             server.admin("close")
             await shows(tv, "That’s the evening")
         await tv.reload()
+        await expect(tv.locator(".strip")).to_be_attached()
+        await tv.clock.fast_forward(1000)  # A TV that stays at one table asks once a second.
         await shows(tv, "That’s the evening")
         units = await all_pages(tv, ".board .quiet, .board .score")
         assert {page[0] for page in units} == {"Chips won", "Hands won less lost"}
         async with guest(server, "Bo"):
             server.advance(1)
+            await tv.clock.fast_forward(1000)
             await shows(tv, "Waiting for Bo")
 
 

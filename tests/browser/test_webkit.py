@@ -22,7 +22,10 @@ def webkit():
     screen = ("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp")
     with subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as display:
         try:
-            variables = os.environ | {"DISPLAY": f":{display.stdout.readline().strip()}"}
+            variables = os.environ | {
+                "DISPLAY": f":{display.stdout.readline().strip()}",
+                "WEBKIT_DISABLE_COMPOSITING_MODE": "1",  # it would run on a software GPU
+            }
             service = webdriver.WebKitGTKService(shutil.which("WebKitWebDriver"), env=variables)
             with webdriver.WebKitGTK(service=service) as driver:
                 yield driver

@@ -4,7 +4,7 @@ import contextlib
 
 from playwright.async_api import expect
 
-from tests.browser.browsers import stop_the_clock
+from tests.browser.browsers import skip_time, stop_the_clock
 from tests.browser.guests import guest
 
 LONG_NAMES = [
@@ -16,12 +16,7 @@ LONG_NAMES = [
     "Мария",
     "Bo",
 ]
-PAGE_MS, TICK_MS = 6000, 500
-
-_SKIP_TIME = """(ms) => {
-    const now = performance.now.bind(performance);
-    performance.now = () => now() + ms;
-}"""
+PAGE_SECONDS = 6
 
 _FAULTS = """() => {
     const faults = [], all = (selector) => [...document.querySelectorAll(selector)];
@@ -67,19 +62,13 @@ def rows(where):
 async def all_pages(tv, selector):
     """The texts of these elements on each page, for one round of a list."""
     await stop_the_clock(tv)
-    await _turn_page(tv)  # what is on show may be a tick behind the clock
+    await skip_time(tv, PAGE_SECONDS)  # what is on show may be a tick behind the clock
     pages = []
     while (page := await tv.locator(selector).all_inner_texts()) not in pages:
         pages.append(page)
-        await _turn_page(tv)
+        await skip_time(tv, PAGE_SECONDS)
     await tv.clock.resume()
     return pages
-
-
-async def _turn_page(tv):
-    """Timers move on by only a tick, or the page would take its link for dead."""
-    await tv.evaluate(_SKIP_TIME, PAGE_MS - TICK_MS)
-    await tv.clock.fast_forward(TICK_MS)
 
 
 async def assert_readable(tv):
