@@ -14,7 +14,8 @@ async def shoot(folder, pages, scene, on_tv=True):
     views = [("player", size) for size in (SIDEWAYS, LAPTOP, TV, PHONE)]
     for role, size in [("tv", TV), ("tv", LAPTOP), *views] if on_tv else views:
         await pages[role].set_viewport_size(viewport(size))
-        await pages[role].screenshot(path=folder / f"{scene}-{role}-{size[0]}.jpg", quality=85)
+        path = folder / f"{scene}-{role}-{size[0]}.jpg"
+        await pages[role].screenshot(path=path, quality=85, animations="disabled")
     async with browsers.large_text(pages["player"]):
         await pages["player"].set_viewport_size(viewport((360, 1280)))
         await pages["player"].screenshot(path=folder / f"{scene}-large-text.jpg")

@@ -64,6 +64,7 @@ async def twelve_guests(folder, phone, tv, look):
             await press(phone, "casino-2", "Join casino")
             await expect(seat(phone, "Zoë")).to_be_visible()
             await shows(seat(phone, "Ada (you)"), "1,100")
+            await look("alike-names", on_tv=False)
             server.admin("move", "Ada", "casino-2")
             await shows(phone, "casino-2.")
             await expect(seat(phone, "Flo")).to_be_visible()

@@ -134,14 +134,20 @@ async def high_roller(folder, phone, tv, look):
         await sit_down(phone, server.page, "W" * 24, tips=False)
         await shows(phone, "Place your bet")
         await phone.keyboard.type("125000")
+        await press(phone, "Place bet")
+        await shows(phone.locator(".mine"), "Blackjack +187,500")
+        await shows(phone.locator(".dock"), "+187,500")
+        await look("large-win")
         for scene, moves, result in (
-            ("large-win", (), "Blackjack +187,500"),
             ("surrendered", ("Surrender",), "Surrendered"),
             ("insured", ("Yes",), "Insured"),
             ("even-money", ("Yes",), "Even money +125,000"),
             ("insurance-lost", ("Yes", "Stand"), "Win +62,500"),
         ):
-            await press(phone, "Place bet", *moves)
+            await press(phone, "Place bet")
+            if scene == "insured":
+                await shows(phone.locator(".dock"), "Insurance, for 62,500 chips?")
+            await press(phone, *moves)
             await shows(phone.locator(".mine"), result)
             await look(scene)
 

@@ -22,7 +22,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 # Resizing, large text and axe are slow, so they see each kind of screen once.
 TIGHTEST = {"door", "hint", "insurance", "seven-split", "seven-results", "podium"}
 ENLARGED = TIGHTEST | {"second-tap", "even-money", "reacting", "ending"}
-ENLARGED |= {"seven-ahead", "race-bet", "out", "host"}
+ENLARGED |= {"seven-ahead", "race-bet", "out", "host", "party-scores", "alike-names"}
 ENLARGED |= {"menu", "tables", "how-to-play", "chat", "players"}
 AUDITED = {"door", "menu", "seven-split", "chat", "ending", "host", "sealed"}
 AUDITED_ON_TV = {"seven-split"}
@@ -50,6 +50,17 @@ FAULTS = """(mayScroll) => {
         if (words.scrollWidth > words.clientWidth + 1 || right > frame.right + 1
             || (words.matches(".facts") && top >= frame.bottom - 2)) {
             faults.push(`${words.textContent} is cut`);
+        }
+    }
+    for (const name of visible(".name").filter((name) => / [AB]$/.test(name.textContent))) {
+        let text = name;
+        while (text.lastChild) text = text.lastChild;
+        const initial = new Range();
+        initial.setStart(text, text.length - 1);
+        initial.setEnd(text, text.length);
+        const { right, width } = box(initial), frame = text.parentNode;
+        if (!width || right > box(name).right + 1 || frame.scrollWidth > frame.clientWidth + 1) {
+            faults.push(`${name.textContent} has lost its initial`);
         }
     }
     const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2

@@ -1,5 +1,7 @@
 // What we know of one table: its latest view, and what we remember from its events.
 
+import { withSeparators } from "./words.js";
+
 /** @import { Chat } from "./chat.js" */
 /** @import { Answered, SeatView, State, TableEvent, TableView } from "./protocol.js" */
 
@@ -37,6 +39,7 @@ export class Table {
     this.#clockOffset = now - performance.now() / 1000;
     const allowed = new Map();
     for (const { question, deadline } of view.seats) {
+      if (question?.prompt) question.prompt = withSeparators(question.prompt);
       if (!question || deadline === undefined) continue;
       allowed.set(question.id, Math.max(this.#allowed.get(question.id) ?? 1, deadline - now));
     }
@@ -134,7 +137,8 @@ export class Table {
     } else if (event.type === "round_ended") {
       this.shuffled = false;
       const { record, results = [] } = event;
-      this.results = new Map(record.seats.map(({ name }, index) => [name, results[index] ?? ""]));
+      const texts = results.map(withSeparators);
+      this.results = new Map(record.seats.map(({ name }, index) => [name, texts[index] ?? ""]));
     }
   }
 }

@@ -23,6 +23,11 @@ export function amount(chips = 0) {
   return NUMBER.format(chips);
 }
 
+/** The server writes `+187500` where the page has `+187,500`. @param {string} text */
+export function withSeparators(text) {
+  return text.replace(/\d{4,}/g, (digits) => amount(Number(digits)));
+}
+
 /** `+25`, `−7.5`, `0`. @param {number} [chips] */
 export function signed(chips = 0) {
   if (chips === 0) return "0";

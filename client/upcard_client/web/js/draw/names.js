@@ -2,9 +2,13 @@
 
 import { h } from "../dom.js";
 
-/** @param {string} name */
+/**
+ * A last word or number is a part of its own, so that it still shows when the name is cut short.
+ * @param {string} name
+ */
 export function nameOf(name) {
-  return h("bdi.name", { translate: "no" }, name);
+  const parts = name.match(/^(.+?)( \S+|\d+)$/)?.slice(1) ?? [name];
+  return h("bdi.name", { translate: "no" }, ...parts.map((part) => h("span", {}, part)));
 }
 
 /**
