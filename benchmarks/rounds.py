@@ -41,7 +41,7 @@ def play(people: int, chooses_ahead: bool) -> tuple[list[float], list[RoundRecor
         due = table.deadline()
         if thinking and (due is None or min(thinking)[0] <= due):
             now, person, question, seat = min(thinking)
-            table.handle(
+            table.answer(
                 person, Answer(question.id, decide(question.kind, view_for(view, seat))), now
             )
         else:

@@ -254,11 +254,11 @@ class Admin(Tagged, frozen=True):
     table: str | None = None
 
 
-TableCommand = Answer | SitOut | React | TakeBackBet | TakeBackChoice
-Command = (
+TableRequest = SitOut | React | TakeBackBet | TakeBackChoice
+Request = (
     Hello
     | Join
-    | TableCommand
+    | TableRequest
     | Say
     | Rename
     | GetHint
@@ -272,3 +272,5 @@ Command = (
     | Leave
     | Admin
 )
+"""What a client may send without having been asked."""
+Command = Answer | Request

@@ -60,14 +60,8 @@ def then(patch, owner, name, change):
 
 
 @caught_by("stuck", PARTY)
-def a_late_timer_is_forgotten(patch):
-    handle = Table.handle
-
-    def forgetful(table, person, command, now):
-        handle(table, person, command, now)
-        table.played_on_at = now
-
-    patch.setattr(Table, "handle", forgetful)
+def forget_a_pause_whose_timer_is_late(patch):
+    then(patch, Table, "answer", lambda _, table, *given: setattr(table, "played_on_at", given[-1]))
 
 
 @caught_by("before it was stored")

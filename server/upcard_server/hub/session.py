@@ -8,7 +8,6 @@ from upcard_protocol.codec import MalformedError, decode_command
 from upcard_protocol.commands import (
     Admin,
     Answer,
-    Command,
     GetHint,
     GetLessons,
     GetParty,
@@ -22,6 +21,7 @@ from upcard_protocol.commands import (
     React,
     RedeemLink,
     Rename,
+    Request,
     Say,
     SitOut,
     TakeBackBet,
@@ -74,9 +74,9 @@ class Session:
         except MalformedError as error:
             self._dismiss(Code.MALFORMED, f"Malformed frame: {error}.")
             return False
-        # A choice that is made ahead may be changed, so only the first answer is free.
-        is_first_answer = isinstance(command, Answer) and not self._has_chosen()
-        if self._attempt(command) and is_first_answer:
+        if not isinstance(command, Answer):
+            self._attempt(command)
+        elif self._answer(command):
             return True
         if not self._unasked.take(self._hub.clock.now()):
             self._dismiss(Code.LIMIT, "Too many refused or unasked messages. Slow down.")
@@ -89,28 +89,32 @@ class Session:
             self._deferred.cancel()
         self._hub.disconnect(self._guest, "the link closed", keep_seat=True)
 
-    def _has_chosen(self) -> bool:
-        room = self._guest.room
-        return room is not None and self._guest.person in room.table.questions.chosen
+    def _answer(self, answer: Answer) -> bool:
+        """True if it was taken, unless it only changed a choice that had been made ahead."""
+        try:
+            self._refuse_if_stalled()
+            room, person = self._room(), self._guest.person
+            is_first = person not in room.table.questions.chosen
+            room.act(lambda now: room.table.answer(person, answer, now))
+        except Refusal as refusal:
+            self._reply(Refused(refusal.code, printable(str(refusal)), answer.question))
+            return False
+        return is_first
 
-    def _attempt(self, command: Command | None) -> bool:
+    def _attempt(self, command: Request | None) -> None:
         try:
             self._carry_out(command)
         except Refusal as refusal:
-            message = printable(str(refusal))
             if isinstance(command, Hello) and refusal.code != Code.PAUSED:
                 log.info("refused %s: %s", self._guest.link.address, refusal.code)
-            question = command.question if isinstance(command, Answer) else None
-            self._reply(Refused(refusal.code, message, question, refusal.claimable))
-            return False
-        return True
+            self._reply(Refused(refusal.code, printable(str(refusal)), claimable=refusal.claimable))
 
-    def _carry_out(self, command: Command | None) -> None:
+    def _carry_out(self, command: Request | None) -> None:
         guest, hub, limits = self._guest, self._hub, self._hub.config.limits
-        if hub.outbox.stalled and not isinstance(command, Leave | Ping):
-            raise Refusal(Code.PAUSED, STALLED)
+        if not isinstance(command, Leave | Ping):
+            self._refuse_if_stalled()
         match command:
-            case Answer() | SitOut() | TakeBackBet() | TakeBackChoice():
+            case SitOut() | TakeBackBet() | TakeBackChoice():
                 room = self._room()
                 room.act(lambda now: room.table.handle(guest.person, command, now))
             case Say(text):
@@ -166,6 +170,10 @@ class Session:
             case _:
                 assert_never(command)
 
+    def _refuse_if_stalled(self) -> None:
+        if self._hub.outbox.stalled:
+            raise Refusal(Code.PAUSED, STALLED)
+
     def _person(self) -> PersonId:
         """Who the guest is; refused before they have said hello."""
         if not self._guest.person:
@@ -191,7 +199,7 @@ class Session:
             identity.sign_in(self._hub, self._guest, hello, self._await_another_hello)
             self._hello_timer.cancel()
 
-    def _check_secret(self, command: Command, is_right: Callable[[], bool], wrong: Refused) -> bool:
+    def _check_secret(self, command: Request, is_right: Callable[[], bool], wrong: Refused) -> bool:
         """Whether the secret is right. After a wrong try, the reply or the next try is delayed."""
         if self._deferred:
             raise Refusal(Code.LIMIT, "Wait for the answer to your last try.")

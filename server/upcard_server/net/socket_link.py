@@ -140,7 +140,7 @@ class SocketLink(ServerConnection):
     def write(self, payload: bytes) -> None:
         """Send a message, or drop a client that has stopped reading."""
         transport = self.transport
-        if self.protocol.state is OPEN and not transport.is_closing():
+        if self.protocol.close_sent is None and not transport.is_closing():
             if self.paused and transport.get_write_buffer_size() > self.limits.queued_bytes:
                 transport.abort()
             else:

@@ -52,33 +52,31 @@ class Batch:
         return bool(self.pits or self.people)
 
     def add_person(self, saved: SavedPerson) -> None:
-        self.people[saved.id] = (saved.id, saved.name, saved.token_hash, encode(saved.former_names))
+        self.people[saved.id] = (saved.id, saved.name, saved.token_hash, _blob(saved.former_names))
 
     def add_table(self, pit: str, table: str, snapshot: bytes, rounds: list[PlayedRound]) -> None:
         """Record a table's encoded `TableSnapshot`, and the rounds that it has finished."""
         rows = self.pits[pit]
-        rows["tables"].append((table, pit, snapshot))
+        rows["tables"].append((table, pit, bytearray(snapshot)))
         for record, replay in rounds:
-            rows["rounds"].append(
-                (table, record.round, time.time(), encode(record), encode(replay))
-            )
+            rows["rounds"].append((table, record.round, time.time(), _blob(record), _blob(replay)))
 
     def add_pit(self, pit: str, changes: PitChanges) -> None:
         """Record a pit's changes. Those of its tables must go into the same batch."""
         rows = self.pits[pit]
-        rows["pits"].append((pit, encode(changes.snapshot)))
+        rows["pits"].append((pit, _blob(changes.snapshot)))
         for person, a in changes.accounts.items():
-            amounts = (a.chips, a.set_aside, a.net, a.lead, a.rebuys, a.lent, a.has_bet)
-            scores = (a.evening and encode(a.evening), a.match and encode(a.match))
+            amounts = (a.chips, a.set_aside, a.net, a.lead, a.rebuys, a.lent, int(a.has_bet))
+            scores = (a.evening and _blob(a.evening), a.match and _blob(a.match))
             rows["accounts"].append((pit, person, *amounts, *scores))
         for m in changes.movements:
             rows["ledger"].append((m.table, m.person, m.kind, m.round, m.staked, m.paid))
             if m.kind == "merge":
                 rows["merges"].append((pit, m.table))
         for match in changes.matches:
-            rows["matches"].append((pit, time.time(), encode(match)))
+            rows["matches"].append((pit, time.time(), _blob(match)))
         for tournament in changes.tournaments:
-            rows["tournaments"].append((pit, time.time(), encode(tournament)))
+            rows["tournaments"].append((pit, time.time(), _blob(tournament)))
 
     def write(self, connection: sqlite3.Connection) -> PitFaults:
         """Commit every row, but for the pits returned. If this raises, nothing was stored."""
@@ -107,6 +105,11 @@ class Batch:
                 faults[pit] = fault
             connection.execute("RELEASE one_pit")
         return faults
+
+
+def _blob(value: object) -> bytearray:
+    # sqlite3 looks for an adapter for each `bytes` or `bool`, which takes several times as long.
+    return bytearray(encode(value))
 
 
 def _write_pits(connection: sqlite3.Connection, pits: Collection[PitRows]) -> None:

@@ -8,7 +8,7 @@ from upcard_protocol.commands import (
     Join,
     React,
     SitOut,
-    TableCommand,
+    TableRequest,
     TakeBackBet,
     TakeBackChoice,
 )
@@ -33,11 +33,30 @@ class Table(TableState):
     `Refusal` has changed nothing.
     """
 
-    def handle(self, person: PersonId, command: Join | TableCommand, now: float) -> None:
+    def answer(self, person: PersonId, answer: Answer, now: float) -> None:
+        """This is most of a table's work, so it does only what an answer can make due."""
+        self._refuse_if_paused()
+        questions, choice = self.questions, answer.choice
+        question, player = questions.named(person, answer.question), self.players[person]
+        if question.kind == "bet":
+            checked_bet(choice, self.dealer.rules, self.bank.chips_of(person))
+        elif choice not in question.options:
+            raise Refusal(Code.NOT_ON_OFFER, f"Choose one of: {', '.join(question.options)}.")
+        if self.format.is_tournament:  # sitting out there only means that nobody waits for them
+            self.seating.sit_out(player, False, now)
+        player.timeouts = 0
+        if person in questions.ahead:
+            questions.chosen[person] = choice
+            self._update_clock(now)
+            return
+        flow.answer(self, player, choice)
+        if question.kind == "bet" and questions.open:  # the deal waits for the others
+            self._update_clock(now)
+        else:
+            self._play_on(now)
+
+    def handle(self, person: PersonId, command: Join | TableRequest, now: float) -> None:
         match command:
-            case Answer():
-                self._take_answer(person, command, now)
-                return
             case Join():
                 attendance.join(self, person, command, now)
             case SitOut(out):
@@ -165,28 +184,6 @@ class Table(TableState):
         """The rounds that have ended since the last call."""
         rounds, self.dealer.finished = self.dealer.finished, []
         return rounds
-
-    def _take_answer(self, person: PersonId, answer: Answer, now: float) -> None:
-        """This is most of a table's work, so it does only what an answer can make due."""
-        self._refuse_if_paused()
-        questions, choice = self.questions, answer.choice
-        question, player = questions.named(person, answer.question), self.players[person]
-        if question.kind == "bet":
-            checked_bet(choice, self.dealer.rules, self.bank.chips_of(person))
-        elif choice not in question.options:
-            raise Refusal(Code.NOT_ON_OFFER, f"Choose one of: {', '.join(question.options)}.")
-        if self.format.is_tournament:  # sitting out there only means that nobody waits for them
-            self.seating.sit_out(player, False, now)
-        player.timeouts = 0
-        if person in questions.ahead:
-            questions.chosen[person] = choice
-            self._update_clock(now)
-            return
-        flow.answer(self, player, choice)
-        if question.kind == "bet" and questions.open:  # the deal waits for the others
-            self._update_clock(now)
-        else:
-            self._play_on(now)
 
     def _play_on(self, now: float) -> None:
         self.played_on_at = now

@@ -41,5 +41,5 @@ def champion_of_final(hands, seed):
         for person, name in people.items():
             if (seat := view.seat_of(name)) and seat.question:
                 choice = FIELD[name].decide(seat.question.kind, view_for(view, seat))
-                table.handle(person, Answer(seat.question.id, choice), now=0)
+                table.answer(person, Answer(seat.question.id, choice), now=0)
     return view.tournament.champion

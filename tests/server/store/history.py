@@ -61,7 +61,7 @@ def play_until(store: Store, pit: Pit, rounds: int) -> None:
         if view.round > rounds and seat.question.kind == "move":
             break
         choice = decide(seat.question.kind, view_for(view, seat))
-        table.handle(table.seating.at(seat.number).person, Answer(seat.question.id, choice), 0)
+        table.answer(table.seating.at(seat.number).person, Answer(seat.question.id, choice), 0)
     batch = Batch()
     if changes := pit.take_changes():
         batch.add_pit(pit.name, changes)

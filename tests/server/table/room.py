@@ -96,6 +96,8 @@ class Room:
     def send(self, name, command):
         if isinstance(command, Join):
             self.act(lambda now: self.pit.join(self.table, self.ids[name], command, now))
+        elif isinstance(command, Answer):
+            self.act(lambda now: self.table.answer(self.ids[name], command, now))
         elif isinstance(command, Say):
             self.act(lambda _: self.pit.say(self.ids[name], command.text))
         else:
