@@ -44,7 +44,7 @@ def lessons_for(rules: Rules) -> dict[str, str]:
         "double": "double" in rules.moves,
         "split": "split" in rules.moves,
         "surrender": "surrender" in rules.moves or rules.surrenders_early(10),
-        "insurance": rules.insurance and rules.betting,
+        "insurance": rules.offers_insurance,
     }
     return {topic: line for topic, line in lines.items() if possible.get(topic, True)}
 
@@ -105,7 +105,7 @@ def house_rules(rules: Rules) -> tuple[str, ...]:
         "You may surrender as your first move.": "surrender" in moves and rules.hole_card,
         "You may surrender against 2 to 9.": "surrender" in moves and not rules.hole_card,
         f"You may surrender early against {early}.": rules.surrenders_early(10),
-        "Insurance is offered against an ace.": rules.insurance and rules.betting,
+        "Insurance is offered against an ace.": rules.offers_insurance,
         "The dealer checks for blackjack before you play.": rules.hole_card,
         "The dealer's second card comes after you have played.": not rules.hole_card,
         f"A dealer's blackjack takes {lost}.": not rules.hole_card and raises,

@@ -90,6 +90,10 @@ class Rules(Value, frozen=True, cache_hash=True):
         return ("hit", "stand", *(move for move, on in more.items() if on and self.betting))
 
     @property
+    def offers_insurance(self) -> bool:
+        return self.insurance and self.betting
+
+    @property
     def suits_tournament(self) -> bool:
         """Whether there are chips to race for, and a seat for a rival."""
         return self.betting and self.seats > 1

@@ -32,14 +32,14 @@ class Tally:
     pushes: int = 0
     net_tenths: Tenths = 0
 
-    def add(self, seat: SeatRecord) -> None:
-        """Count one more round."""
+    def add(self, seat: SeatRecord, own_chips: bool = True) -> None:
+        """Count one more round. One for a tournament's chips adds nothing to the net."""
         results = [result_of(hand) for hand in seat.hands]
         self.rounds += 1
         self.wins += results.count(1)
         self.losses += results.count(-1)
         self.pushes += results.count(0)
-        self.net_tenths += to_tenths(seat.net)
+        self.net_tenths += to_tenths(seat.net) if own_chips else 0
 
     @property
     def net(self) -> Chips:

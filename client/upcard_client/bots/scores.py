@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import AsyncIterator
 from typing import TextIO
 
-from msgspec.structs import replace
-
 from upcard_client.net.connection import Connection
 from upcard_client.output.printing import print_json
 from upcard_client.output.standings import standing_line
@@ -88,7 +86,7 @@ class Scorekeeper:
             self._last_round[record.table] = record.round
             ours = [seat for seat in record.seats if seat.name in self._tallies]
             for seat in ours:
-                self._tallies[seat.name].add(replace(seat, net=0) if record.tournament else seat)
+                self._tallies[seat.name].add(seat, own_chips=not record.tournament)
             if ours and self._as_json:
                 print_json(record, self._out)
 

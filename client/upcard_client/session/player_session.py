@@ -5,8 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, assert_never
 
-from msgspec.structs import replace
-
 from upcard_client.output.wording import short_card
 from upcard_client.session.chat import Chat
 from upcard_client.session.client import LATE_ANSWER_CODES, Client
@@ -360,7 +358,7 @@ class PlayerSession:
             self.came_to_play = True
             are_own_chips = rules.betting and not event.record.tournament
             self.had_chips |= are_own_chips
-            self.tally.add(mine if are_own_chips else replace(mine, net=0))
+            self.tally.add(mine, are_own_chips)
             self._last_bet.amount = self._last_bet.amount or mine.first_bet or None
         self.tell(*self._narrator.tell(event, rules, me), event=event)
         if isinstance(event, RoundEnded) and event.record.seat_of(me):

@@ -78,7 +78,7 @@ class BlackjackRound(Round):
 
         if upcard in (1, 10) and rules.surrenders_early(upcard):
             yield from self._offer_surrender()
-        if upcard == 1 and rules.insurance and rules.betting:
+        if upcard == 1 and rules.offers_insurance:
             yield from self._offer_insurance()
         if not (hole_card and upcard in (1, 10) and self._peek(upcard, hole_card)):
             self.yet_to_play = list(boxes)

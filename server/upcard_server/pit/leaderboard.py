@@ -4,7 +4,7 @@ import itertools
 from bisect import bisect_left, insort
 from typing import Generic, Self, TypeVar
 
-from upcard_protocol.chips import Chips
+from upcard_protocol.chips import to_chips
 from upcard_protocol.view import Standing
 from upcard_server.game.round import PersonId
 from upcard_server.table.names import Names, is_robot
@@ -18,7 +18,7 @@ LEADERS_SHOWN = 3
 _Score = TypeVar("_Score", bound=Score)
 
 _RANKED, _BELOW_PEOPLE, _UNPLACED = range(3)
-_Row = tuple[int, Chips, int, PersonId]
+_Row = tuple[int, int, int, PersonId]
 """Which of those three groups they are in, their loss, their turn of arrival, and who they are.
 
 These sort best first, and equal scores keep the order in which the players came.
@@ -35,10 +35,10 @@ class Leaderboard(Generic[_Score]):
         self.scores = scores
         self._names = names
         self._arrivals = itertools.count()
-        self._order: tuple[bool, bool] | None = None
+        self._betting = self._robots_last = False
         self._rows: list[_Row] = []
         self._row_of: dict[PersonId, _Row] = {}
-        self._moved: dict[PersonId, None] = {}
+        self._moved = dict.fromkeys(scores)
         self._everybody: tuple[Standing, ...] | None = None
         self._excerpts: dict[str, tuple[object, tuple[Standing, ...]]] = {}
 
@@ -60,9 +60,10 @@ class Leaderboard(Generic[_Score]):
 
     def sort(self, betting: bool, robots_last: bool) -> Self:
         """Put the scores that have changed in their places, by chips or else by hands."""
-        if self._order != (betting, robots_last):
-            self._order = betting, robots_last
+        if (self._betting, self._robots_last) != (betting, robots_last):
+            self._betting, self._robots_last = betting, robots_last
             self._moved |= dict.fromkeys(self.scores)
+            self.refresh()
         for person in self._moved:
             self._everybody, score = None, self.scores.get(person)
             if old := self._row_of.pop(person, None):
@@ -76,7 +77,7 @@ class Leaderboard(Generic[_Score]):
             # A bot that made way for a person is of no interest.
             if score.is_listed(betting) and not (group == _UNPLACED and is_robot(person)):
                 arrival = old[2] if old else next(self._arrivals)
-                self._row_of[person] = row = (group, -score.shown(betting), arrival, person)
+                self._row_of[person] = row = (group, -score.points(betting), arrival, person)
                 insort(self._rows, row)
         self._moved.clear()
         return self
@@ -97,7 +98,7 @@ class Leaderboard(Generic[_Score]):
             return self.everybody()
         # Some table settles all the time, so each looks again only after a round of its own.
         moment, shown = self._excerpts.get(table.name, (None, ()))
-        now = (table.dealer.rounds_played, self._order, briefly, *table.players)
+        now = (table.dealer.rounds_played, briefly, *table.players)
         if moment != now or table.phase == "waiting":
             leaders = self._rows[: LEADERS_SHOWN if briefly else MAX_STANDINGS_SHOWN]
             own = [self._row_of[person] for person in table.players if person in self._row_of]
@@ -108,5 +109,6 @@ class Leaderboard(Generic[_Score]):
     def _standing(self, row: _Row) -> Standing:
         group, loss, _, person = row
         place = 0 if group == _UNPLACED else bisect_left(self._rows, (group, loss)) + 1
+        score = to_chips(-loss) if self._betting else -loss
         rebuys = self.scores[person].rebuys
-        return Standing(place, self._names[person], -loss, rebuys, is_robot(person))
+        return Standing(place, self._names[person], score, rebuys, is_robot(person))

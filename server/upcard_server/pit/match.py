@@ -20,7 +20,12 @@ class Match:
         self.finished, self.called_off = saved.finished, saved.called_off
         self.needs_vote = saved.needs_vote
         self.rules = saved.rules or rules
-        self.board: Leaderboard[MatchScore] = Leaderboard({}, names)
+        scores = {
+            person: account.match
+            for person, account in bank.accounts.items()
+            if account.match and account.match.match == self.number
+        }
+        self.board = Leaderboard(scores, names)
         self.first_tables: set[str] = set()
         """Those that had people, or were waiting for them, when it began."""
         self.tables_done: set[str] = set()
@@ -29,15 +34,11 @@ class Match:
         """The table that it was last found to be waiting for."""
         self.votes: dict[PersonId, str] = {}
         self._entrants_at: defaultdict[str, set[PersonId]] = defaultdict(set)
-        self._people: set[PersonId] = set()
+        for person, score in scores.items():
+            self._entrants_at[score.table].add(person)
+        self._people = {p for p, score in scores.items() if score.rounds and not is_robot(p)}
         """Those who have played a round, but for the tables' own bots."""
         self._bank = bank
-        for person, account in bank.accounts.items():
-            if (score := account.match) and score.match == self.number:
-                self.board.scores[person] = score
-                self._entrants_at[score.table].add(person)
-                if score.rounds and not is_robot(person):
-                    self._people.add(person)
 
     @property
     def is_running(self) -> bool:

@@ -4,7 +4,7 @@ from typing import Self
 
 import msgspec
 
-from upcard_protocol.chips import Chips, Tenths, to_chips
+from upcard_protocol.chips import Tenths
 from upcard_protocol.tally import RESULT_OF
 from upcard_server.game.round import Box
 
@@ -28,9 +28,9 @@ class Score(msgspec.Struct, kw_only=True):
         self.lead += other.lead
         self.rebuys += other.rebuys
 
-    def shown(self, betting: bool) -> Chips:
-        """Net winnings or, without betting, wins less losses."""
-        return to_chips(self.net) if betting else self.lead
+    def points(self, betting: bool) -> int:
+        """Net winnings in tenths or, without betting, wins less losses."""
+        return self.net if betting else self.lead
 
     def is_listed(self, betting: bool) -> bool:
         """Whether it belongs in standings of chips, or in those of hands."""

@@ -154,7 +154,8 @@ def test_a_leaderboard_that_is_kept_up_agrees_with_sorting_afresh():
         else:
             board.scores.setdefault(person, Score())
             board.update(person).absorb(Score(net=10 * chance.randint(-2, 2), lead=1))
-        ranks = {p: (p < 0, -score.shown(betting)) for p, score in board.scores.items()}
+        scores = board.scores.items()
+        ranks = {p: (p < 0, -(s.net / 10 if betting else s.lead)) for p, s in scores}
         ordered = sorted(ranks.values())
         expected = [(ordered.index(rank) + 1, -rank[1]) for rank in ordered]
         assert [

@@ -100,7 +100,7 @@ class Statistics:
             if (key := name_key(label)) not in self.players:
                 self.players[key] = PlayerResults(label)
             player = self.players[key]
-            player.tally.add(seat if is_own else replace(seat, net=0))
+            player.tally.add(seat, is_own)
             if not is_own:
                 continue
             player.count_rebuys(party, seat, from_the_start)

@@ -112,7 +112,7 @@ class IndexStudy:
 
     def _insurance(self, weights: Array) -> tuple[int | None, float]:
         aces, naturals = self._sums["aces"], self._sums["naturals"]
-        if not (self._rules.insurance and self._rules.betting and aces.any()):
+        if not (self._rules.offers_insurance and aces.any()):
             return None, 0.0
         gains = _smoothed((INSURANCE_PAYS * naturals - (aces - naturals)) / 2, aces)
         common = _common_counts(aces)

@@ -83,7 +83,7 @@ def _set_count(game: Record, rules: Rules, plan: Plan) -> None:
     game["deck_points"] = sum(map(mul, system.points, full_shoe(1)))
     game["balanced"] = system.balanced
     game["plays_at"] = [plan.bets.at(count) > 0 or not rules.betting for count in COUNTS]
-    if plan.insure is not None and rules.insurance and rules.betting:
+    if plan.insure is not None and rules.offers_insurance:
         game["insures"] = [count >= plan.insure for count in COUNTS]
 
 

@@ -57,7 +57,7 @@ def asked_first(view: View) -> list[str]:
     rules, up = view.rules, up_value(view)
     offered = {
         "surrender": rules.surrenders_early(up) and not view.hand.natural,
-        "insurance": rules.betting and rules.insurance and up == ACE,
+        "insurance": rules.offers_insurance and up == ACE,
     }
     return [kind for kind, asked in offered.items() if asked and len(view.cards) == 2]
 

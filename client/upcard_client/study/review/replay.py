@@ -87,7 +87,7 @@ def _inferred_decisions(record: RoundRecord, rules: Rules) -> list[Decision]:
     Nothing tells which of them the clock made.
     """
     made = []
-    if rules.betting and rules.insurance and VALUE[cast(Card, record.dealer.cards[0])] == ACE:
+    if rules.offers_insurance and VALUE[cast(Card, record.dealer.cards[0])] == ACE:
         for seat in record.seats:
             if _spare(seat) >= seat.first_bet * TENTHS_PER_CHIP // 2:
                 made.append(Decision(seat.seat, "insurance", "yes" if seat.insurance else "no"))

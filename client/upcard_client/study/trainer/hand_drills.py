@@ -95,7 +95,7 @@ class IndexDrill(Drill):
             if kind == "move" and (spot := self._player.play_for(view)):
                 self._add_indices(spot, view)
         items = list(self._views_by_index)
-        if plan.insure is not None and rules.insurance and rules.betting:
+        if plan.insure is not None and rules.offers_insurance:
             items.append(INSURANCE)
         if not items:
             raise WrongUsage("This plan has no index plays for these rules. Try --plan hi-lo.")
