@@ -217,7 +217,7 @@ def forget_the_rounds_heard_of(patch):
     patch.setattr(RoundCounter, "with_missed", forgetful)
 
 
-@caught_by("the shuffle check failed")
+@caught_by("the shuffle check failed", seed=3)
 def check_another_order(patch):
     patch.setattr(shuffle_check, "Shuffle", lambda secret, decks: Shuffle(secret[::-1], decks))
 
@@ -240,7 +240,7 @@ def give_a_newcomer_somebodys_choice(patch):
     )
 
 
-@caught_by("a choice was not played", PARTY)
+@caught_by("a choice was not played", PARTY, seed=3)
 def forget_a_choice(patch):
     then(patch, Questions, "ask", lambda _, questions, *__: questions.chosen.clear())
 
@@ -274,7 +274,7 @@ def drop_whoever_is_moved(patch):
     patch.setattr(copies, "seat", lambda *_: None)
 
 
-@caught_by("stuck", MATCH, seed=1)
+@caught_by("stuck", MATCH, seed=6)
 def never_grow(patch):
     patch.setattr(lobby, "Environment", lambda **given: Environment(**given | {"max_tables": 1}))
 
@@ -299,7 +299,7 @@ def start_a_match_on_own_chips(patch):
     patch.setattr(Bank, "level", lambda *_: None)
 
 
-@caught_by("counted the wrong rounds", MATCH, seed=4)
+@caught_by("counted the wrong rounds", MATCH, seed=9)
 def count_rounds_of_bots_alone(patch):
     patch.setattr(formats, "is_robot", lambda _: False)
 
@@ -316,7 +316,7 @@ def count_every_vote_as_yes(patch):
     )
 
 
-@caught_by("stuck", MATCH, seed=1)
+@caught_by("stuck", MATCH, seed=7)
 def never_show_anybody_as_away(patch):
     patch.setattr(attendance, "drop", lambda table, person, _: table.present.discard(person))
 
@@ -358,7 +358,7 @@ def break_ties_by_seat(patch):
     then(patch, Race, "after_hand", by_seat)
 
 
-@caught_by("wrong number go through|race ends at the wrong time|played on", TOURNAMENT)
+@caught_by("wrong number go through|race ends at the wrong time|played on", TOURNAMENT, seed=11)
 def send_only_one_through(patch):
     def strict(tournament, *_):
         races = tuple(replace(race, advance=1) for race in tournament.races)
@@ -372,7 +372,7 @@ def seal_no_bets(patch):
     patch.setattr(Heat, "seals_bets", False)
 
 
-@caught_by("a choice leaked", TOURNAMENT, seed=1)
+@caught_by("a choice leaked", TOURNAMENT, seed=16)
 def hint_at_a_sealed_bet(patch):
     def telling(view, table):
         bets = [player.bet for player in table.players.values() if table.format.seals_bets]
@@ -398,7 +398,7 @@ def call_a_tournament_off_on_a_restart(patch):
     then(patch, Pit, "__init__", lambda _, pit, *__: director.dismiss(pit))
 
 
-@caught_by("chips lost", TOURNAMENT)
+@caught_by("chips lost", TOURNAMENT, seed=1)
 def play_for_own_chips(patch):
     def costly(_, heat, people, *__):
         bank = heat.pit.bank
@@ -410,7 +410,7 @@ def play_for_own_chips(patch):
     then(patch, Heat, "end_round", costly)
 
 
-@caught_by("stuck", TOURNAMENT)
+@caught_by("stuck", TOURNAMENT, seed=2)
 def never_draw_a_second_stage(patch):
     then(patch, director, "is_draw_due", lambda due, pit, _: due and not pit.running_tournament)
 

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import pytest
@@ -60,6 +61,8 @@ def test_the_auditor_notices_a_fault(sabotage, monkeypatch):
             simulate(seed, 400, scene)
         except AssertionError as error:
             if re.search(complaint, str(error)):
+                if seed != likely_seed:
+                    warnings.warn(f"To save time, give its caught_by seed={seed}", stacklevel=1)
                 return
             others.append(error)
     pytest.fail(f"It was never noticed as that, though there were these complaints: {others}")
