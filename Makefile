@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+WORKERS ?= 3
 KILLS ?= 1000
 OTHER_PYTHONS ?= 3.12 3.13 3.14 newest
 
@@ -10,7 +11,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: install-check wheel-check windows-check compatibility lowest
 
 test: environment
-	$(BIN)/python -m pytest -n 3
+	$(BIN)/python -m pytest -n $(WORKERS)
 
 lint: environment node_modules
 	$(BIN)/ruff check .
@@ -30,7 +31,7 @@ demo:
 	@$(PYTHON) bin/demo
 
 soak: environment
-	$(BIN)/python -m pytest -n 3 -m hypothesis --hypothesis-profile soak --timeout 0
+	$(BIN)/python -m pytest -n $(WORKERS) -m hypothesis --hypothesis-profile soak --timeout 0
 	$(BIN)/python -m tests.simulation.soak --steps 1000000 --seed 1
 	$(BIN)/python -m tests.simulation.edge --rounds 12000000
 	$(BIN)/python -m tests.simulation.edge --rounds 3000000 --rules all
@@ -67,12 +68,12 @@ python-%: environment
 	$(BIN)/python -m tests.platforms.conda build/conda-$* $*
 	$(BIN)/uv venv --quiet --clear --python build/conda-$*/bin/python build/$@
 	$(BIN)/uv pip install --quiet --python build/$@ -c constraints.txt -e ".[dev]"
-	build/$@/bin/python -m pytest -n 3
+	build/$@/bin/python -m pytest -n $(WORKERS)
 
 lowest: environment
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/$@
 	$(BIN)/uv pip install --quiet --python build/$@ --resolution lowest-direct -e ".[dev]"
-	build/$@/bin/python -m pytest -n 3
+	build/$@/bin/python -m pytest -n $(WORKERS)
 
 environment:
 	@$(PYTHON) bin/environment.py

@@ -192,7 +192,7 @@ def test_progress_and_plans_are_read(release, data, charts):
 
 @pytest.mark.parametrize("release", ["1.1", "2.0"], indirect=True)
 @pytest.mark.parametrize("script", SCRIPTS)
-def test_a_script_gets_the_answers_that_it_got(release, script):
+def test_a_script_gets_the_answers_that_it_got(release, script, charts):
     command, typed = SCRIPTS[script]
     said = release.said[script]
     assert as_released(printed(*command.split(), typed=typed.split()), said) == said != []
