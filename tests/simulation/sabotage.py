@@ -59,7 +59,7 @@ def then(patch, owner, name, change):
 # Any table
 
 
-@caught_by("stuck", PARTY)
+@caught_by("stuck", PARTY, seed=9)
 def forget_a_pause_whose_timer_is_late(patch):
     then(patch, Table, "answer", lambda _, table, *given: setattr(table, "played_on_at", given[-1]))
 
