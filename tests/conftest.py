@@ -1,5 +1,6 @@
 """What holds for every test: its own data folder, no discovery, and charts if it asks."""
 
+import contextlib
 import gc
 import os
 import shutil
@@ -99,15 +100,20 @@ def keep_charts(solved_charts, data):
     """After a test, add the charts that it worked out to those that are shared."""
     yield
     for chart in data.glob("charts/*.chart"):
-        if not (solved_charts / chart.name).exists():
-            with FileLock(solved_charts.with_suffix(".lock")):
-                shutil.copy(chart, solved_charts)
+        with contextlib.suppress(FileExistsError):
+            os.link(chart, solved_charts / chart.name)
 
 
 @pytest.fixture
 def charts(solved_charts, data):
-    """A data folder that has the casino's flash cards, and every chart of the run so far."""
+    """A data folder that has the casino's flash cards, and every chart of the run so far.
+
+    The charts are hard links to the shared ones, so a test must not write into them.
+    """
     with FileLock(solved_charts.with_suffix(".lock")):
         if not (solved_charts / "solved.db").exists():
             assert blackjack("progress", "--data", solved_charts.parent).returncode == 0
-        shutil.copytree(solved_charts, data / "charts")
+    (data / "charts").mkdir(parents=True)
+    shutil.copy(solved_charts / "solved.db", data / "charts")
+    for chart in solved_charts.glob("*.chart"):
+        os.link(chart, data / "charts" / chart.name)
