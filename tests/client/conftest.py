@@ -1,10 +1,28 @@
-"""A data folder with an evening's play in it."""
+"""A data folder with an evening's play in it, and a coach that does no sum twice."""
 
+import hashlib
 import shutil
+from unittest import mock
 
 import pytest
 
 from tests.server.store.history import write_history
+from upcard_client.study.coach.dealer import DealerOdds
+
+
+@pytest.fixture(scope="session", autouse=True)
+def dealer_odds_kept():
+    """They are most of the coach's work, and are the same under most of the rules tested."""
+    endings, kept = DealerOdds.endings, {}
+
+    def endings_once(dealer, shoes):
+        key = dealer, hashlib.sha256(shoes.tobytes()).digest()
+        if key not in kept:
+            kept[key] = endings(dealer, shoes)
+        return kept[key].copy()
+
+    with mock.patch.object(DealerOdds, "endings", endings_once):
+        yield
 
 
 @pytest.fixture(scope="session")
