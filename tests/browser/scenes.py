@@ -82,6 +82,7 @@ async def full_table(folder, phone, tv, look):
         await skip_time(tv, 10)  # The news of the match has the chat's place first.
         await shows(tv, "Always split")
         await look("seven-betting")
+        await skip_time(phone, 10)  # The notice and the line of chat go.
         await press(phone, "Place bet")
         await guests[7].answer(20)
         await expect(seat(tv, "Grace")).to_contain_text("Blackjack")

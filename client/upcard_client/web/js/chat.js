@@ -10,8 +10,8 @@ const REACTION_MS = 3500;
 export class Chat {
   /** Our line that the server does not have yet. @type {{ text: string, done(): void } | null} */
   outgoing = null;
-  /** `at` is -Infinity for a line from before we came. @type {Line[]} */
-  #heard = [];
+  /** `at` is when it arrived, or -Infinity if it was said before we joined. @type {Line[]} */
+  #lines = [];
   /** @type {Map<string, { text: string, at: number }>} */
   #reactions = new Map();
   /** The id of the last line that has been on show. */
@@ -26,12 +26,12 @@ export class Chat {
   /** Oldest first, without those of anyone who is muted. */
   get lines() {
     const audible = new Set(this.speakers.filter((name) => this.#isAudible(name)));
-    return this.#heard.filter(({ name }) => audible.has(name));
+    return this.#lines.filter(({ name }) => audible.has(name));
   }
 
   /** Everyone who has said something, muted or not. */
   get speakers() {
-    return [...new Set(this.#heard.map(({ name }) => name))];
+    return [...new Set(this.#lines.map(({ name }) => name))];
   }
 
   get unread() {
@@ -39,7 +39,7 @@ export class Chat {
   }
 
   markRead() {
-    this.#read = this.#heard.at(-1)?.id ?? 0;
+    this.#read = this.#lines.at(-1)?.id ?? 0;
   }
 
   /** @param {string} name */
@@ -71,7 +71,7 @@ export class Chat {
   /** @param {TableEvent} event */
   note(event) {
     const at = performance.now();
-    if (event.type === "said") this.#hear(event, at);
+    if (event.type === "said") this.#add(event, at);
     else if (event.type === "reacted") this.#reactions.set(event.name, { text: event.text, at });
     // Somebody who is muted stays muted under a new name.
     else if (event.type === "renamed" && this.isMuted(event.old)) this.setMuted(event.new, true);
@@ -79,13 +79,14 @@ export class Chat {
 
   /** Add the server's recent lines, without those that we already have. @param {Said[]} lines */
   catchUp(lines) {
+    // The overlap is the longest start of the server's lines that is also the end of ours.
     const overlapsUpTo = (/** @type {Said} */ _, /** @type {number} */ last) =>
       lines.slice(0, last + 1).every(({ name, text }, index) => {
-        const heard = this.#heard.at(index - last - 1);
+        const heard = this.#lines.at(index - last - 1);
         return heard?.name === name && heard.text === text;
       });
     for (const line of lines.slice(lines.findLastIndex(overlapsUpTo) + 1)) {
-      this.#hear(line, -Infinity);
+      this.#add(line, -Infinity);
     }
   }
 
@@ -99,9 +100,9 @@ export class Chat {
    * @param {Said} line
    * @param {number} at
    */
-  #hear({ name, text }, at) {
-    const id = (this.#heard.at(-1)?.id ?? 0) + 1;
-    this.#heard = [...this.#heard, { name, text, id, at }].slice(-MAX_LINES);
+  #add({ name, text }, at) {
+    const id = (this.#lines.at(-1)?.id ?? 0) + 1;
+    this.#lines = [...this.#lines, { name, text, id, at }].slice(-MAX_LINES);
     if (name !== this.#saved.get("name")) return;
     this.outgoing?.done();
     this.outgoing = null;

@@ -3,10 +3,10 @@
 // ever becomes text nodes.
 
 /**
- * @typedef {{ tag: string, props: Record<string, unknown>, children: (Shape | string)[] }} Shape
- * @typedef {Shape | string | false | null | undefined} Child
+ * @typedef {{ tag: string, props: Record<string, unknown>, children: (VNode | string)[] }} VNode
+ * @typedef {VNode | string | false | null | undefined} Child
  * @typedef {Child | Child[]} Children
- * @typedef {{ child: Shape | string, node: ChildNode }} Drawn
+ * @typedef {{ child: VNode | string, node: ChildNode }} Drawn
  */
 
 const SVG = "http://www.w3.org/2000/svg";
@@ -20,7 +20,7 @@ const drawn = new WeakMap();
  * @param {string} selector such as `button.primary`
  * @param {Record<string, unknown>} [props]
  * @param {Children[]} children
- * @returns {Shape}
+ * @returns {VNode}
  */
 export function h(selector, { is = {}, ...props } = {}, ...children) {
   const [tag = "div", ...classes] = selector.split(".");
@@ -46,7 +46,7 @@ export function render(parent, ...children) {
     const [old] = at < 0 ? [] : spare.splice(at, 1);
     const node = old?.node ?? create(child, parent);
     if (typeof child !== "string" && child !== old?.child) {
-      update(/** @type {HTMLElement} */ (node), child, /** @type {Shape} */ (old?.child));
+      update(/** @type {HTMLElement} */ (node), child, /** @type {VNode} */ (old?.child));
     }
     return { child, node };
   });
@@ -80,18 +80,18 @@ export function submitting(action) {
   };
 }
 
-/** @param {Shape | string} child */
+/** @param {VNode | string} child */
 function keyOf(child) {
   return typeof child === "string" ? `text ${child}` : `${child.tag} ${child.props.key}`;
 }
 
 /** @param {Children[]} children */
 function present(children) {
-  return /** @type {(Shape | string)[]} */ (children.flat().filter(Boolean));
+  return /** @type {(VNode | string)[]} */ (children.flat().filter(Boolean));
 }
 
 /**
- * @param {Shape | string} child
+ * @param {VNode | string} child
  * @param {Element} parent
  */
 function create(child, parent) {
@@ -103,12 +103,12 @@ function create(child, parent) {
 
 /**
  * @param {HTMLElement} element
- * @param {Shape} shape
- * @param {Shape} [before]
+ * @param {VNode} vnode
+ * @param {VNode} [before]
  */
-function update(element, shape, before) {
-  for (const name of Object.keys({ ...before?.props, ...shape.props })) {
-    const value = shape.props[name];
+function update(element, vnode, before) {
+  for (const name of Object.keys({ ...before?.props, ...vnode.props })) {
+    const value = vnode.props[name];
     if (name === "key" || value === before?.props[name]) continue;
     if (name.startsWith("on")) Reflect.set(element, name, value);
     else if (name.startsWith("--")) element.style.setProperty(name, String(value ?? ""));
@@ -116,5 +116,5 @@ function update(element, shape, before) {
       element.removeAttribute(name);
     else element.setAttribute(name, String(value));
   }
-  render(element, shape.children);
+  render(element, vnode.children);
 }

@@ -14,7 +14,7 @@ export class Link {
    * Why the last socket failed: the server is `away`, or it serves pages but sockets are `blocked`.
    * @type {"away" | "blocked" | null}
    */
-  trouble = null;
+  failure = null;
   /** Whether the server has answered over HTTP since a socket last worked. It sent this page. */
   #answersHttp = true;
   /** @type {WebSocket | null} */
@@ -43,7 +43,7 @@ export class Link {
     socket.onmessage = ({ data }) => {
       const message = /** @type {Message} */ (JSON.parse(data));
       if (message.type === "state") this.#failures = 0;
-      this.trouble = null;
+      this.failure = null;
       this.#answersHttp = false;
       this.#after(QUIET_MS, () => this.#ping(REPLY_MS));
       this.#listener.receive(message);
@@ -68,7 +68,7 @@ export class Link {
     this.#wanted = true;
     const delay = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
     this.#after(delay, () => this.open());
-    this.trouble = this.#answersHttp ? "blocked" : "away";
+    this.failure = this.#answersHttp ? "blocked" : "away";
     this.#tryHttp();
     this.#listener.dropped();
   }
@@ -80,7 +80,7 @@ export class Link {
 
   async #tryHttp() {
     const reply = await fetch("healthz", { signal: AbortSignal.timeout(REPLY_MS) }).catch(() => {});
-    this.#answersHttp = Boolean(this.trouble && reply?.ok);
+    this.#answersHttp = Boolean(this.failure && reply?.ok);
   }
 
   #wake() {

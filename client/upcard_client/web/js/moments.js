@@ -5,7 +5,7 @@ import { isNatural, signed } from "./words.js";
 
 /** @import { TableEvent } from "./protocol.js" */
 /** @import { Table } from "./table.js" */
-/** @typedef {{ kind?: string, title: string, text: string, glad?: boolean }} Moment */
+/** @typedef {{ kind?: string, title: string, text: string, celebrate?: boolean }} Moment */
 
 const MOMENT_MS = 2600;
 /** A big win adds at least this share to what the player had. */
@@ -50,8 +50,8 @@ export class Moments {
     const alike = found.filter((moment) => moment.kind === kind);
     if (!alike[0]) return;
     const text = [...new Set(alike.map((moment) => moment.text))].join(" · ");
-    const glad = kind !== "bust" && kind !== "shuffle";
-    this.#latest = { ...alike[0], text, glad, at: performance.now() };
+    const celebrate = kind !== "bust" && kind !== "shuffle";
+    this.#latest = { ...alike[0], text, celebrate, at: performance.now() };
   }
 
   /** @param {number} now */

@@ -35,15 +35,15 @@ export class App {
   unconfirmedMove = null;
   /** The host's controls, in the host's browser. @type {import("./host/remote.js").Remote | null} */
   host = null;
-  /** The table at which we have put away the advice on finding company. */
+  /** The table at which we chose "Stay here", when told that the others are elsewhere. */
   aloneAt = "";
-  /** It is kept when a bet is refused, so that a typo can be mended. @type {Stake | null} */
+  /** The bet being built. It outlasts a refusal, so a typo can be mended. @type {Stake | null} */
   #stake = null;
   /** What had the focus when a panel opened. @type {Element | null} */
   #opener = null;
   /** The key of the question that was last drawn. @type {string | undefined} */
   #shown;
-  /** What the lessons were last fetched for. */
+  /** The table, rules and question for which the lessons were last fetched. */
   #lessonsFor = "";
   #hasResults = false;
   #timer = 0;
@@ -95,7 +95,7 @@ export class App {
       this.sound.play("chip");
     }
     if (!turn.hint.length) this.markTipRead();
-    // The tips that were due were for this question. The next moment brings its own.
+    // The tips that were due were about this question, and the server will send the next ones.
     if (this.session.lessons) this.session.lessons.due = [];
     this.unconfirmedMove = null;
     turn.answer(choice);
@@ -150,7 +150,7 @@ export class App {
   leaveSeat(go) {
     const { seat, table } = this.session;
     if (table?.view.phase === "playing" && seat?.hands?.some((hand) => hand.bet)) {
-      this.session.tell("You have chips at stake. Finish this round first.");
+      this.session.notify("You have chips at stake. Finish this round first.");
     } else {
       go();
     }

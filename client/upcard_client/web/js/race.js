@@ -30,6 +30,11 @@ export function isStillIn(race, name) {
   return fate === "playing" || fate === "through";
 }
 
+/** What a player's chance is a chance of. @param {boolean} isFinal */
+export function prizeOf(isFinal) {
+  return isFinal ? "winning" : "going through";
+}
+
 /**
  * `Bo has the button. Bets so far: 50, 100.`
  * @param {TableView} view

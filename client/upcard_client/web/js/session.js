@@ -11,10 +11,10 @@ import { newsOf, whySeatWasLost } from "./words.js";
 /** @import { Place, Saved } from "./saved.js" */
 
 const NOTICE_MS = 3500;
-const READING_MS_A_LETTER = 60;
+const READING_MS_PER_LETTER = 60;
 const MAX_NOTICES = 3;
-/** Asks the server to hold each result until we go on, and to keep our seat through a restart. */
-const AS_A_PERSON = { lingers: true, waits: true };
+/** Sent with each join: hold each result until we go on, and keep our seat through a restart. */
+const JOIN_OPTIONS = { lingers: true, waits: true };
 
 export class Session {
   /**
@@ -36,7 +36,7 @@ export class Session {
   table = null;
   /** @type {wire.Tables | null} */
   lobby = null;
-  /** The latest that was asked for, or that came by following. @type {wire.Party | null} */
+  /** All the copies of our table, as last sent. @type {wire.Party | null} */
   party = null;
   /** @type {wire.Lessons | null} */
   lessons = null;
@@ -44,7 +44,7 @@ export class Session {
   /** Called after every change, with the table's events if it was a state. */
   onchange = (/** @type {wire.TableEvent[]} */ _events) => {};
 
-  /** It is kept until the table's first state comes. @type {wire.Joined | null} */
+  /** The reply to our join, until the table's first state comes. @type {wire.Joined | null} */
   #joined = null;
   /** @type {wire.Chances | null} */
   #chances = null;
@@ -74,8 +74,8 @@ export class Session {
   }
 
   /** Why the last attempt to reach the server failed, if it did. */
-  get trouble() {
-    return this.#link.trouble;
+  get failure() {
+    return this.#link.failure;
   }
 
   get seat() {
@@ -89,6 +89,11 @@ export class Session {
     return phase === "playing" && sent?.table === name && sent?.round === round
       ? sent?.chances
       : undefined;
+  }
+
+  /** How the evening ended, once the host has closed it. */
+  get ending() {
+    return this.goodbye?.ending ?? this.party?.ending;
   }
 
   get notices() {
@@ -107,11 +112,11 @@ export class Session {
   /**
    * @param {object} request
    * @param {string} request.name
-   * @param {Place} request.place names a table only on a return
+   * @param {Place} [request.place] names a table only on a return
    * @param {string} [request.password]
    * @param {boolean} [request.claim] ask the host for a name that another device has
    */
-  enter({ name, place, password, claim }) {
+  enter({ name, place = { watch: false }, password, claim }) {
     if (password !== undefined) this.#saved.set("password", password);
     this.#typedPassword = password !== undefined;
     this.#saved.set("place", place);
@@ -132,14 +137,14 @@ export class Session {
     this.goodbye = null;
     this.refusal = refusal;
     if (!this.#isTv) this.#saved.set("place", null);
-    if (!this.greeting || this.trouble) this.#link.open();
+    if (!this.greeting || this.failure) this.#link.open();
     this.onchange([]);
   }
 
   /** @param {wire.Command} command */
   send(command) {
     if (this.online) this.#link.send(command);
-    else this.tell("Not sent: the table is out of reach just now.");
+    else this.notify("Not sent: the table is out of reach just now.");
   }
 
   /**
@@ -162,17 +167,17 @@ export class Session {
     this.#standingUp = Boolean(where.watch);
     this.#saved.set("seatLost", "");
     this.#saved.set("place", { watch: false, ...this.#saved.get("place"), follow: where.follow });
-    this.send({ type: "join", ...AS_A_PERSON, ...where });
+    this.send({ type: "join", ...JOIN_OPTIONS, ...where });
   }
 
   /** @param {string} preset */
   openTable(preset) {
-    this.send({ type: "open_table", ...AS_A_PERSON, preset });
+    this.send({ type: "open_table", ...JOIN_OPTIONS, preset });
   }
 
   /** Show a line for a few seconds. @param {string} text */
-  tell(text) {
-    this.#post(text);
+  notify(text) {
+    this.#addNotice(text);
     this.onchange([]);
   }
 
@@ -215,7 +220,7 @@ export class Session {
         this.turn.hinted(message);
         break;
       case "notice":
-        if (this.stage !== "claiming") this.#post(message.text);
+        if (this.stage !== "claiming") this.#addNotice(message.text);
         break;
       case "refused":
         this.turn.refused(message);
@@ -230,8 +235,8 @@ export class Session {
   }
 
   /** @param {string} text */
-  #post(text) {
-    const until = performance.now() + NOTICE_MS + text.length * READING_MS_A_LETTER;
+  #addNotice(text) {
+    const until = performance.now() + NOTICE_MS + text.length * READING_MS_PER_LETTER;
     const others = this.#notices.filter((notice) => notice.text !== text);
     this.#notices = [...others, { text, until }].slice(-MAX_NOTICES);
   }
@@ -282,7 +287,7 @@ export class Session {
     this.#rejoining = Boolean(place?.table);
     // `since` marks a return, which leaves a player who was sitting out as they were.
     const since = this.#rejoining && !this.#isTv ? 0 : undefined;
-    this.#link.send({ type: "join", ...AS_A_PERSON, since, ...place });
+    this.#link.send({ type: "join", ...JOIN_OPTIONS, since, ...place });
   }
 
   /** @param {wire.State} state */
@@ -303,7 +308,7 @@ export class Session {
       if (event.type === "renamed" && event.old === this.name) this.#welcomed(event.new);
       const text = newsOf(event, this.name);
       // The ceremony says who the champion is.
-      if (text && !(table.race && text === view.tournament?.headline)) this.#post(text);
+      if (text && !(table.race && text === view.tournament?.headline)) this.#addNotice(text);
     }
     const held = !moved && before.seats.find(({ name }) => name === this.name);
     if (held && !this.seat && !this.#standingUp) {
@@ -317,7 +322,8 @@ export class Session {
     this.#rejoining = false;
     if (this.#isTv) return;
     if (joined) this.turn.resume(joined.chosen);
-    if (before && moved && this.seat && !table.race) this.#post(`You are now at ${view.name}.`);
+    if (before && moved && this.seat && !table.race)
+      this.#addNotice(`You are now at ${view.name}.`);
     const watch = !table.hasPlace(this.name);
     const follow = watch && this.#saved.get("place")?.follow;
     this.#saved.set("place", { table: view.name, watch, follow });
@@ -329,7 +335,7 @@ export class Session {
     if (this.#rejoining && refusal.code === "not_found") {
       this.#rejoining = false;
       const watch = this.#saved.get("place")?.watch;
-      this.#link.send({ type: "join", ...AS_A_PERSON, watch });
+      this.#link.send({ type: "join", ...JOIN_OPTIONS, watch });
     } else if (outside && refusal.code === "bad_password") {
       const changed = "The table’s password has changed. Ask the host for the new one.";
       this.showDoor(this.#typedPassword ? refusal : { ...refusal, message: changed });
@@ -340,7 +346,8 @@ export class Session {
     } else {
       this.#saying = false;
       // A late answer needs no notice, because the table already shows what happened.
-      if (refusal.code !== "stale" && refusal.code !== "not_asked") this.#post(refusal.message);
+      if (refusal.code !== "stale" && refusal.code !== "not_asked")
+        this.#addNotice(refusal.message);
     }
   }
 

@@ -26,7 +26,7 @@ export class Stake {
     this.key = key;
     this.least = least;
     this.most = most;
-    this.#suggested = last === this.#within(last) ? last : least;
+    this.#suggested = last === this.#clamp(last) ? last : least;
   }
 
   get touched() {
@@ -50,7 +50,7 @@ export class Stake {
   }
 
   get inRange() {
-    return this.choice === this.#within(this.value);
+    return this.choice === this.#clamp(this.value);
   }
 
   /** The chips to offer, from the largest that is not above the minimum. */
@@ -66,7 +66,7 @@ export class Stake {
 
   /** Go up or down by the minimum. @param {1 | -1} direction */
   step(direction) {
-    this.#entered = String(this.#within(this.value + direction * Math.max(this.least, 1)));
+    this.#entered = String(this.#clamp(this.value + direction * Math.max(this.least, 1)));
   }
 
   /** @param {string} character */
@@ -83,7 +83,7 @@ export class Stake {
   }
 
   /** @param {number} value */
-  #within(value) {
+  #clamp(value) {
     return Math.min(Math.max(value, this.least), this.most);
   }
 }

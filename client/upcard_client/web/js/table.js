@@ -81,7 +81,7 @@ export class Table {
   }
 
   /** The seat to look at: the mover, or one whose choice made ahead has just been played. */
-  get spotlit() {
+  get activeSeat() {
     const { acted, view } = this;
     return this.mover ?? (acted && view.phase === "playing" ? this.seatOf(acted.name) : undefined);
   }

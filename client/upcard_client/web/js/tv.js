@@ -11,12 +11,12 @@ import { Session } from "./session.js";
 
 /**
  * All that the TV draws from.
- * @typedef {object} Show
+ * @typedef {object} TvState
  * @property {Session} session
  * @property {Moments} moments
  * @property {News} news
  * @property {string} address where guests go
- * @property {number} turn how many times the lists have turned a page since this scene began
+ * @property {number} pageTurns how many times the lists have turned a page since this scene began
  * @property {(password?: string) => void} enter
  */
 
@@ -30,7 +30,7 @@ const table = new URLSearchParams(location.search).get("table") ?? undefined;
 const session = new Session(new Saved("tv"), { isTv: true });
 const moments = new Moments();
 const news = new News();
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 let address = "";
 let current = { scene: sceneOf(session, moments), since: 0 };
 
@@ -43,10 +43,10 @@ function draw() {
   keepAwake(true);
   const [scene, now] = [sceneOf(session, moments), performance.now()];
   if (scene !== current.scene) current = { scene, since: now };
-  const turn = Math.floor((now - current.since) / PAGE_MS);
-  render(byId("app"), tvPage(scene, { session, moments, news, address, turn, enter }));
+  const pageTurns = Math.floor((now - current.since) / PAGE_MS);
+  render(byId("app"), tvPage(scene, { session, moments, news, address, pageTurns, enter }));
   fitText(".name, .headline > *, .board > :is(h1, p), .news p");
-  if (!stillness.matches) slideRows();
+  if (!reducedMotion.matches) slideRows();
 }
 
 /** Each row's line in its list when it was last drawn. @type {WeakMap<Element, number>} */
@@ -74,9 +74,9 @@ async function fetchAddress() {
 
 session.onchange = (events) => {
   if (session.table) moments.watch(session.table, events);
-  // Joining again clears the goodbye just before the next party comes, so the ending would blink.
+  // Rejoining clears the goodbye before the next party arrives. This copy bridges that gap.
   if (session.party && session.goodbye?.ending) session.party.ending = session.goodbye.ending;
-  news.hear([...session.notices, ...(session.party?.news ?? [])]);
+  news.update([...session.notices, ...(session.party?.news ?? [])]);
   // At instant pace, states come far faster than a TV can draw them.
   if (!moments.isTooFast) draw();
 };

@@ -7,7 +7,9 @@
 const RANKS = { A: "Ace", T: "10", J: "Jack", Q: "Queen", K: "King" };
 /** @type {Record<string, string>} */
 const SUITS = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
+export const PAUSED = "The host has paused the table";
 const DEALER = 0;
+const NAMES_LISTED = 2;
 const LIST = new Intl.ListFormat("en-GB");
 const NUMBER = new Intl.NumberFormat("en");
 
@@ -43,7 +45,7 @@ export function capitalized(text) {
  * @param {number} count
  * @param {string} thing
  */
-export function counted(count, thing) {
+export function pluralize(count, thing) {
   return `${count} ${thing}${count === 1 ? "" : "s"}`;
 }
 
@@ -52,13 +54,19 @@ export function listed(items) {
   return LIST.format(items);
 }
 
+/** `Ada, Bo and 5 more`. @param {string[]} names */
+export function shortList(names) {
+  if (names.length <= NAMES_LISTED + 1) return listed(names);
+  return listed([...names.slice(0, NAMES_LISTED), `${names.length - NAMES_LISTED} more`]);
+}
+
 /** The wire leaves out a rule that has its default. @param {Rules} rules */
-export function seatsAt({ seats = 7 }) {
+export function seatCount({ seats = 7 }) {
   return seats;
 }
 
-/** What scores in this unit count. @param {string} [unit] */
-export function measureOf(unit) {
+/** `chips won`, as a heading for scores. @param {string} [unit] */
+export function unitLabel(unit) {
   return unit === "hands" ? "hands won less lost" : "chips won";
 }
 
@@ -104,25 +112,26 @@ export function roundOf({ match, round, phase }) {
  * @param {Standing} standing
  * @param {string} [unit]
  */
-export function finish({ place, score }, unit) {
+export function finishText({ place, score }, unit) {
   if (!place) return "You played under half of the rounds, so you have no place.";
-  const size = unit === "hands" ? counted(Math.abs(score), "hand") : amount(Math.abs(score));
+  const size = unit === "hands" ? pluralize(Math.abs(score), "hand") : amount(Math.abs(score));
   const net = score ? `${score > 0 ? "up" : "down"} ${size}` : "all square";
   return `You finished ${ordinal(place)}, ${net}.`;
 }
 
 /** What the table is waiting for. @param {Table} table */
-export function waitingFor({ view, mover, spotlit, acted, race, shuffled }) {
+export function waitingFor({ view, mover, activeSeat, acted, race, shuffled }) {
   const { phase, tournament } = view;
   const asked = view.seats.filter((seat) => seat.question);
   const who = asked.length > 2 ? `${asked.length} players` : listed(asked.map((s) => s.name));
-  if (view.paused) return "The host has paused the table";
+  if (view.paused) return PAUSED;
   if (view.wait_for) return `Waiting for players: ${view.seats.length} of ${view.wait_for}`;
   if (mover) return `${mover.name} to play`;
   if (who) return phase === "betting" ? `Waiting for ${who} to bet` : `Waiting for ${who}`;
-  if (spotlit) return `${spotlit.name} ${acted?.choice}s`;
-  const isHeldUp = tournament && (race || !tournament.stage || !view.seats.length);
-  if (isHeldUp && (phase === "waiting" || phase === "podium")) return tournament.headline ?? "";
+  if (activeSeat) return `${activeSeat.name} ${acted?.choice}s`;
+  const waitsForTournament = tournament && (race || !tournament.stage || !view.seats.length);
+  if (waitsForTournament && (phase === "waiting" || phase === "podium"))
+    return tournament.headline ?? "";
   if (phase === "waiting" && !view.seats.length) return "Waiting for players";
   if (phase === "waiting") return shuffled ? "Shuffling" : "Between rounds";
   if (phase === "podium") return tournament?.headline ?? "The match is over";
@@ -144,7 +153,7 @@ export function newsOf(event, me) {
     case "round_voided":
       return "The round was voided, and every bet went back.";
     case "match_started":
-      return `A match of ${counted(event.rounds, "round")} begins. Everyone starts level.`;
+      return `A match of ${pluralize(event.rounds, "round")} begins. Everyone starts level.`;
     case "renamed":
       return `${event.old} is now ${event.new}.`;
     case "answered":

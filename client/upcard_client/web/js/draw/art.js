@@ -95,9 +95,6 @@ export function letter(rank) {
 
 /** The top half of a jack, queen or king. @param {string} rank */
 export function figure(rank) {
-  return h(
-    "g.court",
-    {},
-    (COURTS[rank] ?? []).map(([paint, d]) => h(`path.${paint}`, { d })),
-  );
+  const paths = COURTS[rank]?.map(([paint, d]) => h(`path.${paint}`, { d }));
+  return h("g.court", {}, paths);
 }

@@ -4,11 +4,12 @@ import { h } from "../dom.js";
 import { cardName } from "../words.js";
 import { figure, letter, pip } from "./art.js";
 
-/** @import { Shape } from "../dom.js" */
+/** @import { VNode } from "../dom.js" */
 
 const UPSIDE_DOWN = "rotate(180 50 70)";
 
 /** Each rank's pips: the heights of those in the side columns, and of those in the middle. */
+// biome-ignore format: a rank to a line
 const PIPS = /** @type {Record<string, [sides: number[], middle: number[]]>} */ ({
   2: [[], [30, 110]],
   3: [[], [30, 70, 110]],
@@ -16,18 +17,12 @@ const PIPS = /** @type {Record<string, [sides: number[], middle: number[]]>} */ 
   5: [[30, 110], [70]],
   6: [[30, 70, 110], []],
   7: [[30, 70, 110], [50]],
-  8: [
-    [30, 70, 110],
-    [50, 90],
-  ],
+  8: [[30, 70, 110], [50, 90]],
   9: [[26, 55, 85, 114], [70]],
-  T: [
-    [26, 55, 85, 114],
-    [40.5, 99.5],
-  ],
+  T: [[26, 55, 85, 114], [40.5, 99.5]],
 });
 
-/** A face never changes, so `render` can skip one that it has drawn. @type {Map<string, Shape>} */
+/** A face never changes, so `render` can skip one that it has drawn. @type {Map<string, VNode>} */
 const faces = new Map();
 
 /**
@@ -83,7 +78,7 @@ function middleOf(rank, suit) {
   const layout = PIPS[rank];
   if (!layout) return [figure(rank), h("g", { transform: UPSIDE_DOWN }, figure(rank))];
   const [sides, middle] = layout;
-  /** @type {(x: number, y: number) => Shape} */
+  /** @type {(x: number, y: number) => VNode} */
   const at = (x, y) => pip(suit, x, y, y > 70 ? -0.9 : 0.9);
   return [...sides.flatMap((y) => [at(36.5, y), at(63.5, y)]), ...middle.map((y) => at(50, y))];
 }

@@ -20,7 +20,7 @@ export function chip(value) {
  * @param {number} total
  */
 export function pile(total) {
-  /** @type {import("../dom.js").Shape[]} */
+  /** @type {import("../dom.js").VNode[]} */
   const chips = [];
   let left = total;
   while (left >= 1 && chips.length < TALLEST_PILE) {

@@ -1,6 +1,6 @@
 // Fields, buttons, switches and the rows of a list.
 
-import { h } from "../dom.js";
+import { h, submitting } from "../dom.js";
 import { nameOf } from "./names.js";
 
 /** @import { Child, Children } from "../dom.js" */
@@ -21,6 +21,17 @@ export function field(label, props) {
 }
 
 /**
+ * One field, with its button beside it.
+ * @param {Child} input
+ * @param {string} verb
+ * @param {(fields: Record<string, string>) => void} send
+ */
+export function inlineForm(input, verb, send) {
+  const props = { key: verb, onsubmit: submitting(send) };
+  return h("form.inline", props, input, h("button.soft", {}, verb));
+}
+
+/**
  * @param {string} label
  * @param {(event: MouseEvent) => void} onclick
  * @param {string} [look]
@@ -37,11 +48,8 @@ export function button(label, onclick, look = "soft", shortcut) {
  * @param {() => void} onclick
  */
 export function toggle(label, on, onclick) {
-  return h(
-    "button.switch",
-    { key: label, role: "switch", "aria-checked": `${on}`, onclick },
-    label,
-  );
+  const props = { key: label, role: "switch", "aria-checked": `${on}`, onclick };
+  return h("button.switch", props, label);
 }
 
 /**
@@ -51,6 +59,11 @@ export function toggle(label, on, onclick) {
  */
 export function row(name, about, ...actions) {
   return h("li", { key: name }, h("div", {}, nameOf(name), h("p.quiet", {}, about)), actions);
+}
+
+/** Words for a screen reader alone. @param {string} text */
+export function spoken(text) {
+  return h("span.visually-hidden", {}, text);
 }
 
 /**

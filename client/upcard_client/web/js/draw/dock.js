@@ -62,46 +62,43 @@ export function dockOf(app, table) {
 
 /** The coach's hint if one was asked for, or else how to find company, or a tip. @type {Part} */
 export function adviceOf(app, table) {
-  const [lead, ...figures] = app.session.turn.hint;
-  const { tip } = app;
-  const learn = app.thenDraw(() => app.markTipRead());
-  const stop = app.thenDraw(() => app.saved.set("tips", false));
-  const advice = lead
-    ? h(
-        "p.coach",
-        {},
-        h("b", {}, lead),
-        figures.map((line) => h("span", {}, ` ${line}`)),
-      )
-    : company(app, table) ||
-      (tip &&
-        h(
-          "div.tip",
-          { key: tip.id },
-          h("p", {}, tip.text),
-          button("Got it", learn, "link"),
-          button("Tips off", stop, "link"),
-        ));
-  return h("div.advice", { role: "status" }, advice);
+  return h(
+    "div.advice",
+    { role: "status" },
+    coachsHint(app) || findFriends(app, table) || beginnersTip(app),
+  );
 }
 
-/**
- * @param {App} app
- * @param {Table} table
- */
-function company(app, { view: { name, seats, copies = 1, tournament } }) {
+/** @param {App} app */
+function coachsHint({ session }) {
+  const [lead, ...figures] = session.turn.hint;
+  const details = figures.map((line) => h("span", {}, ` ${line}`));
+  return lead && h("p.coach", {}, h("b", {}, lead), details);
+}
+
+/** @type {Part} */
+function findFriends(app, { view: { name, seats, copies = 1, tournament } }) {
   const isAlone = app.session.seat && seats.filter(({ robot }) => !robot).length === 1;
-  const stay = () => {
-    app.aloneAt = name;
-  };
   if (!isAlone || copies === 1 || tournament || app.aloneAt === name || app.panel) return null;
+  const stay = app.thenDraw(() => {
+    app.aloneAt = name;
+  });
   return h(
     "div.tip",
     {},
     h("p", {}, "The others are at other tables. Join them, or have friends join you here."),
     button("Find friends", () => app.open("tables"), "link"),
-    button("Stay here", app.thenDraw(stay), "link"),
+    button("Stay here", stay, "link"),
   );
+}
+
+/** @param {App} app */
+function beginnersTip(app) {
+  const { tip } = app;
+  const learn = app.thenDraw(() => app.markTipRead());
+  const stop = app.thenDraw(() => app.saved.set("tips", false));
+  const buttons = [button("Got it", learn, "link"), button("Tips off", stop, "link")];
+  return tip && h("div.tip", { key: tip.id }, h("p", {}, tip.text), buttons);
 }
 
 /** @param {App} app */
@@ -117,11 +114,8 @@ export function reactionsOf(app) {
  * @param {Table} table
  * @param {Question} question
  */
-function asking(
-  { session: { seat, name, turn }, stake, unconfirmedMove },
-  table,
-  { prompt = "", hand = 0 },
-) {
+function asking({ session, stake, unconfirmedMove }, table, { prompt = "", hand = 0 }) {
+  const { seat, name, turn } = session;
   const { view, race } = table;
   if (unconfirmedMove) {
     const total = seat?.hands?.[hand]?.total;
@@ -132,7 +126,7 @@ function asking(
   // What follows the question mark is small print.
   const end = prompt.indexOf("? ") + 1;
   if (end) return [prompt.slice(0, end), prompt.slice(end + 1)];
-  if (!table.betweenRounds) return [prompt, situation(table.view, seat)];
+  if (!table.betweenRounds) return [prompt, situation(view, seat)];
   const range = stake ? `${amount(stake.least)} to ${amount(stake.most)}` : "";
   return [prompt, lastResult(table, name) || range];
 }

@@ -1,7 +1,7 @@
 // The felt: the dealer, the lettering, and the seats around it.
 
 import { h } from "../dom.js";
-import { counted } from "../words.js";
+import { pluralize } from "../words.js";
 import { fan } from "./card.js";
 import { seatOf, total } from "./seat.js";
 
@@ -34,7 +34,7 @@ export function dealerOf({ view, deals, betweenRounds, shuffled }) {
  * @param {boolean} shuffled
  */
 function shoe(left, shuffled) {
-  const label = shuffled ? "Shuffled" : counted(left, "card");
+  const label = shuffled ? "Shuffled" : pluralize(left, "card");
   return h("div.shoe", { is: { shuffled } }, h("div.back"), h("span", {}, label));
 }
 
@@ -64,9 +64,5 @@ export function seatsOf(table, seats, chances) {
   );
   const half = seats.length > SEATS_IN_A_ROW ? Math.ceil(seats.length / 2) : seats.length;
   const rows = [drawn.slice(0, half), drawn.slice(half)].filter((row) => row.length);
-  return h(
-    "div.seats",
-    { "--rows": rows.length },
-    rows.map((row) => h("div.row", {}, row)),
-  );
+  return h("div.seats", {}, ...rows.map((row) => h("div.row", {}, row)));
 }

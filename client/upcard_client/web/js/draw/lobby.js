@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { isStillIn } from "../race.js";
-import { counted, seatsAt } from "../words.js";
+import { pluralize, seatCount } from "../words.js";
 import { action, button, row } from "./controls.js";
 import { withNames } from "./names.js";
 
@@ -20,7 +20,7 @@ export function lobbyOf(app, table) {
   /** @type {(verb: string, what: string, go: () => void) => Child} */
   const going = (verb, what, go) => mayLeave && action(verb, what, () => app.leaveSeat(go));
   /** @type {(name: string, verb: string | false) => Child[]} */
-  const waysTo = (name, verb) =>
+  const buttonsFor = (name, verb) =>
     name === view.name
       ? [h("small", {}, "You are here")]
       : [
@@ -29,25 +29,22 @@ export function lobbyOf(app, table) {
         ];
 
   const copy = (/** @type {PartyTable} */ { name, players = [], robots, race }) => {
-    const free = seatsAt(view.rules) - players.length;
-    const company = [...players, robots && counted(robots, "bot")].filter(Boolean).join(", ");
-    const room = race ? "In the tournament" : free ? `${counted(free, "seat")} free` : "Full";
+    const free = seatCount(view.rules) - players.length;
+    const company = [...players, robots && pluralize(robots, "bot")].filter(Boolean).join(", ");
+    const room = race ? "In the tournament" : free ? `${pluralize(free, "seat")} free` : "Full";
     const about = withNames(company ? `${room}, with ${company}` : room, players);
-    return row(name, about, ...waysTo(name, !race && (free ? "Join" : "Queue")));
+    return row(name, about, ...buttonsFor(name, !race && (free ? "Join" : "Queue")));
   };
   const others = tables
     .filter(({ name }) => !copies.some((each) => each.name === name))
     .map(({ name, players, rules, summary }) => {
-      const about = `${players} of ${seatsAt(rules)} seats taken; ${summary}`;
-      return row(name, about, ...waysTo(name, "Join"));
+      const about = `${players} of ${seatCount(rules)} seats taken; ${summary}`;
+      return row(name, about, ...buttonsFor(name, "Join"));
     });
-  const fresh = Object.entries(presets).map(([preset, about]) =>
-    row(
-      preset,
-      about,
-      going("Open", preset, () => session.openTable(preset)),
-    ),
-  );
+  const fresh = Object.entries(presets).map(([preset, about]) => {
+    const open = () => session.openTable(preset);
+    return row(preset, about, going("Open", preset, open));
+  });
   const follow = () => app.leaveSeat(() => session.join({ watch: true, follow: true }));
   return [
     !session.seat && copies.length > 1 && button("Follow the play from table to table", follow),

@@ -1,9 +1,9 @@
 // The menu, and the panels that it leads to.
 
-import { h, submitting } from "../dom.js";
+import { h } from "../dom.js";
 import { REACTION_KEYS, SHORTCUTS } from "../keys.js";
-import { capitalized, seatsAt } from "../words.js";
-import { action, button, field, row, toggle } from "./controls.js";
+import { capitalized, seatCount } from "../words.js";
+import { action, button, field, inlineForm, row, toggle } from "./controls.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Part } from "../player.js" */
@@ -24,10 +24,10 @@ export function menuOf(app, table) {
     app.toggleSittingOut();
     app.open(null);
   };
-  const rename = submitting((fields) => {
+  const rename = (/** @type {Record<string, string>} */ fields) => {
     session.send({ type: "rename", name: fields.name?.trim() ?? "" });
     app.open(null);
-  });
+  };
   const settings = SETTINGS.filter(([key]) => key !== "vibration" || "vibrate" in navigator);
   const switches = settings.map(([key, label]) => {
     const flip = app.thenDraw(() => {
@@ -50,14 +50,9 @@ export function menuOf(app, table) {
       button("Leave the table", () => app.leave()),
     ),
     h("div.switches", {}, switches),
-    h(
-      "form.inline",
-      { onsubmit: rename },
-      field("New name", { name: "name", value: name }),
-      h("button.soft", {}, "Rename"),
-    ),
+    inlineForm(field("New name", { name: "name", value: name }), "Rename", rename),
     h("h3", {}, "Invite a friend"),
-    h("img.code", { src: "qr.svg", alt: "A QR code that leads to this table" }),
+    h("img.qr-code", { src: "qr.svg", alt: "A QR code that leads to this table" }),
   ];
 }
 
@@ -70,14 +65,14 @@ export function playersOf(app, { view, chat }) {
     const flip = app.thenDraw(() => chat.setMuted(name, !chat.isMuted(name)));
     return row(name, about, action(chat.isMuted(name) ? "Unmute" : "Mute", name, flip));
   };
-  const seats = Array.from({ length: seatsAt(view.rules) }, (_, index) => {
+  const seats = Array.from({ length: seatCount(view.rules) }, (_, index) => {
     const number = index + 1;
     const holder = view.seats.find((seat) => seat.number === number);
     if (holder && !holder.robot) return person(holder.name, `Seat ${number}`);
     const sit = () => {
       session.join({ seat: number });
       app.open(null);
-      if (view.phase === "playing") session.tell(`You get seat ${number} for the next round.`);
+      if (view.phase === "playing") session.notify(`You get seat ${number} for the next round.`);
     };
     return row(holder?.name ?? "Free", `Seat ${number}`, action("Take", `seat ${number}`, sit));
   });

@@ -1,13 +1,13 @@
 // The panels, which open over the felt on a phone and stand beside it on a laptop.
 
-import { byId, h, submitting } from "../dom.js";
-import { counted, measureOf } from "../words.js";
-import { button, field } from "./controls.js";
+import { byId, h } from "../dom.js";
+import { pluralize, unitLabel } from "../words.js";
+import { button, field, inlineForm } from "./controls.js";
 import { reactionsOf } from "./dock.js";
 import { lobbyOf } from "./lobby.js";
 import { helpOf, menuOf, playersOf } from "./menu.js";
 import { nameOf, withNames } from "./names.js";
-import { standingsOf } from "./scores.js";
+import { standingsOf, withBotsUnplaced } from "./scores.js";
 import { candidatesOf, racesOf } from "./tournament.js";
 
 /** @import { Children } from "../dom.js" */
@@ -44,10 +44,7 @@ export function hostPanelOf(app) {
 function panelOf(app, id, title, body) {
   return h(
     `section.panel.${id}`,
-    {
-      is: { open: app.panel === id, alone: id !== "scores" && id !== "chat" },
-      "aria-labelledby": id,
-    },
+    { is: { open: app.panel === id }, "aria-labelledby": id },
     h(
       "div.heading",
       {},
@@ -63,18 +60,18 @@ function scores(app, table) {
   const { name, party } = app.session;
   const { match, queue, watching, standings = [], ranked = 0 } = table.view;
   // In a large party a table's view has only the leaders and its own seats.
-  const isPart =
+  const isPartial =
     standings.length < ranked || (match?.standings.length ?? 0) < (match?.entrants ?? 0);
-  const whole = isPart && app.panel === "scores" ? party : null;
+  const whole = isPartial && app.panel === "scores" ? party : null;
   const hasEvening = standings.length > 0 || !(match || table.view.tournament);
-  const played = match && `Match: ${match.played} of ${counted(match.rounds, "round")} played`;
+  const played = match && `Match: ${match.played} of ${pluralize(match.rounds, "round")} played`;
   return [
-    ...[racesOf(app, table)].flat(),
+    ...racesOf(app, table),
     match && h("h3", {}, played),
-    match && match.played > 0 && standingsOf((whole?.match ?? match).standings, name, true),
-    hasEvening && h("h3", {}, `The evening: ${measureOf(table.unit)}`),
-    hasEvening && standingsOf(whole?.evening ?? standings, name),
-    isPart && !whole && button("Show everybody", () => app.open("scores")),
+    match && match.played > 0 && standingsOf((whole?.match ?? match).standings, name),
+    hasEvening && h("h3", {}, `The evening: ${unitLabel(table.unit)}`),
+    hasEvening && standingsOf(withBotsUnplaced(whole?.evening ?? standings), name),
+    isPartial && !whole && button("Show everybody", () => app.open("scores")),
     queue && h("p.quiet", {}, withNames(`In line for a seat: ${queue.join(", ")}`, queue)),
     Boolean(watching) && h("p.quiet", {}, `${watching} watching`),
   ];
@@ -83,7 +80,12 @@ function scores(app, table) {
 /** @type {Part} */
 function chat(app, table) {
   const { session } = app;
-  const say = submitting(() => app.say(/** @type {HTMLInputElement} */ (byId("say"))));
+  const say = () => app.say(/** @type {HTMLInputElement} */ (byId("say")));
+  const message = field("Message", {
+    id: "say",
+    placeholder: "Say something",
+    enterkeyhint: "send",
+  });
   const lines = table.chat.lines.map(({ id, name, text }) =>
     h("li", { key: id, is: { me: name === session.name } }, nameOf(name), h("bdi", {}, text)),
   );
@@ -91,15 +93,6 @@ function chat(app, table) {
   return [
     h("div.log", { tabindex: 0, role: "group", "aria-label": "Messages" }, log),
     session.seat && reactionsOf(app),
-    h(
-      "form.inline",
-      { onsubmit: say },
-      field("Message", {
-        id: "say",
-        placeholder: "Say something",
-        enterkeyhint: "send",
-      }),
-      h("button.soft", {}, "Send"),
-    ),
+    inlineForm(message, "Send", say),
   ];
 }

@@ -1,10 +1,10 @@
 // The player's whole page, as a function of what is known.
 
 import { h } from "../dom.js";
-import { capitalized, finish, ordinal, roundOf, signed } from "../words.js";
-import { button } from "./controls.js";
+import { capitalized, finishText, ordinal, roundOf, signed } from "../words.js";
+import { button, spoken } from "./controls.js";
 import { adviceOf, dockOf } from "./dock.js";
-import { doorOf, farewellOf, returning, TROUBLES } from "./door.js";
+import { doorOf, farewellOf, LINK_FAILURES, returning } from "./door.js";
 import { dealerOf, lettering, seatsOf } from "./felt.js";
 import { nameOf, withNames } from "./names.js";
 import { hostPanelOf, panelsOf } from "./panels.js";
@@ -17,6 +17,7 @@ import { ceremonyOf } from "./tournament.js";
 
 const BUBBLE_MS = 6000;
 const NOTICES_SHOWN = 2;
+const ICON_PROPS = { viewBox: "0 0 24 24", "aria-hidden": "true" };
 const ICONS = {
   scores: "M8 20h8m-4-5v5M7 4h10v6a5 5 0 0 1-10 0ZM7 6H3.5q0 5 4 5.5M17 6h3.5q0 5-4 5.5",
   chat: "M6 4.5h12a3 3 0 0 1 3 3v6a3 3 0 0 1-3 3h-6l-5 4v-4H6a3 3 0 0 1-3-3v-6a3 3 0 0 1 3-3Z",
@@ -38,8 +39,8 @@ export function playerPage(app) {
 
 /** @type {Part} */
 function game(app, table) {
-  const { online, notices, goodbye, trouble } = app.session;
-  const lost = trouble === "blocked" ? TROUBLES.blocked : "Reconnecting…";
+  const { online, notices, goodbye, failure } = app.session;
+  const lost = failure === "blocked" ? LINK_FAILURES.blocked : "Reconnecting…";
   const away = goodbye ? "The server has stopped. Your seat is kept…" : lost;
   return h(
     "main.game",
@@ -64,8 +65,7 @@ function game(app, table) {
 function bar(app, table) {
   const { view, chat, race } = table;
   const contender = race?.contenders.find(({ name }) => name === app.session.name);
-  const dot = (/** @type {string} */ meaning) =>
-    h("span.dot", {}, h("span.visually-hidden", {}, meaning));
+  const dot = (/** @type {string} */ meaning) => h("span.dot", {}, spoken(meaning));
   const title = h(
     "button.one-line",
     { translate: "no", onclick: () => app.toggle("tables") },
@@ -76,12 +76,8 @@ function bar(app, table) {
     h(
       `button.to-${panel}`,
       { "aria-expanded": `${app.panel === panel}`, onclick: () => app.toggle(panel) },
-      h(
-        "svg.icon",
-        { viewBox: "0 0 24 24", "aria-hidden": "true" },
-        h("path", { d: ICONS[panel] }),
-      ),
-      h("span.visually-hidden", {}, `${capitalized(panel)} `),
+      h("svg.icon", ICON_PROPS, h("path", { d: ICONS[panel] })),
+      spoken(`${capitalized(panel)} `),
       extra,
     );
   return h(
@@ -148,8 +144,8 @@ function felt({ session: { seat, turn, chances }, stake }, table) {
 function podium(app, table) {
   const { name, party } = app.session;
   const { match, tournament } = table.view;
-  const isPart = table.standings.length < (match?.entrants ?? 0);
-  const standings = (isPart && party?.match?.standings) || table.standings;
+  const isPartial = table.standings.length < (match?.entrants ?? 0);
+  const standings = (isPartial && party?.match?.standings) || table.standings;
   const mine = standings.find((standing) => standing.name === name);
   return h(
     "section.felt.over",
@@ -158,8 +154,8 @@ function podium(app, table) {
       ? ceremonyOf(app, table)
       : [
           h("h2", {}, "The match is over"),
-          mine && h("p", {}, finish(mine, table.unit)),
-          resultsOf({ standings, unit: table.unit }, name, true),
+          mine && h("p", {}, finishText(mine, table.unit)),
+          resultsOf({ standings, unit: table.unit }, name),
         ],
   );
 }

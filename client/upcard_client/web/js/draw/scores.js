@@ -1,38 +1,37 @@
 // Standings, the podium, and how the evening ended.
 
 import { h } from "../dom.js";
-import { counted, measureOf, ordinal, signed } from "../words.js";
+import { ordinal, pluralize, signed, unitLabel } from "../words.js";
 import { avatar, nameOf } from "./names.js";
 import { sparks } from "./seat.js";
 
 /** @import { Children } from "../dom.js" */
 /** @import { Ending, Highlight, Standing } from "../protocol.js" */
+/** @typedef {Omit<Standing, "score"> & { score?: number }} Row a tournament's has no score */
 
 /**
- * @param {Standing[]} standings
+ * @param {Row[]} standings
  * @param {string} [me]
- * @param {boolean} [isMatch]
  */
-export function standingsOf(standings, me, isMatch) {
+export function standingsOf(standings, me) {
   if (!standings.length) return h("p.quiet", {}, "No rounds played yet.");
-  const row = (/** @type {Standing} */ { place, name, score, rebuys, robot }) =>
-    h(
+  const row = (/** @type {Row} */ { place, name, score, rebuys, robot }) => {
+    const notes = [robot && "bot", rebuys && pluralize(rebuys, "rebuy")].filter(Boolean);
+    return h(
       "li",
       { is: { me: name === me } },
-      h("span.place", {}, hasPlace({ place, robot }, isMatch) ? String(place) : "–"),
+      h("span.place", {}, place ? String(place) : "–"),
       nameOf(name),
-      h(
-        "small",
-        {},
-        [robot && "bot", rebuys && counted(rebuys, "rebuy")].filter(Boolean).join(", "),
-      ),
+      h("small", {}, notes.join(", ")),
       scoreOf(score),
     );
+  };
   return h("ol.standings", {}, standings.map(row));
 }
 
-/** @param {number} score */
+/** @param {number} [score] */
 export function scoreOf(score) {
+  if (score === undefined) return null;
   return h("span.score", { is: { up: score > 0, down: score < 0 } }, signed(score));
 }
 
@@ -57,24 +56,23 @@ export function stepOf(place, who, net, props) {
 }
 
 /**
- * The table's own bots compete in a match, but have no place in an evening.
- * @param {{ place: number, robot?: boolean }} standing
- * @param {boolean} [isMatch]
+ * The table's own bots compete in a match, but have no place in an evening that people played.
+ * @param {Standing[]} standings the evening's
  */
-function hasPlace({ place, robot }, isMatch) {
-  return place > 0 && (isMatch || !robot);
+export function withBotsUnplaced(standings) {
+  if (standings.every(({ robot }) => robot)) return standings;
+  return standings.map((standing) => (standing.robot ? { ...standing, place: 0 } : standing));
 }
 
 /**
  * The podium, with everyone who is not on it and any highlights.
  * @param {Ending} ending
  * @param {string} [me]
- * @param {boolean} [isMatch]
  */
-export function resultsOf({ standings, highlights = [], unit, other_standings }, me, isMatch) {
-  const best = standings.filter((standing) => hasPlace(standing, isMatch)).slice(0, 3);
+export function resultsOf({ standings, highlights = [], unit, other_standings }, me) {
+  const best = standings.filter(({ place }) => place).slice(0, 3);
   const rest = standings.filter((standing) => !best.includes(standing));
-  const heading = (/** @type {string} */ unit) => h("p.label", {}, `By ${measureOf(unit)}`);
+  const heading = (/** @type {string} */ unit) => h("p.label", {}, `By ${unitLabel(unit)}`);
   const steps = best.map(({ place, name, score }) =>
     stepOf(place, [avatar(name), nameOf(name)], signed(score)),
   );
@@ -84,10 +82,10 @@ export function resultsOf({ standings, highlights = [], unit, other_standings },
     best.length > 0 && h("ol.podium", {}, steps),
     (unit === "hands" || other_standings) && heading(unit ?? "chips"),
     highlights.length > 0 && highlightsOf(highlights),
-    rest.length > 0 && standingsOf(rest, me, isMatch),
+    rest.length > 0 && standingsOf(rest, me),
     other_standings && [
       heading(unit === "hands" ? "chips" : "hands"),
-      standingsOf(other_standings, me),
+      standingsOf(withBotsUnplaced(other_standings), me),
     ],
   );
 }

@@ -5,6 +5,7 @@ import { stampOf } from "../race.js";
 import { amount, capitalized, isNatural, signed } from "../words.js";
 import { fan } from "./card.js";
 import { pile } from "./chips.js";
+import { spoken } from "./controls.js";
 import { avatar, nameOf } from "./names.js";
 
 /** @import { Hand, SeatView } from "../protocol.js" */
@@ -18,8 +19,8 @@ const STATUSES = { away: "Away", sitting_out: "Sitting out", leaving: "Leaving" 
  * @param {Table} table
  * @param {SeatView} seat
  * @param {{ mine?: boolean, staking?: number, bend?: number, chance?: number }} look `staking` is a
- *   bet that only we can see, `bend` how far round the table the seat is, and `chance` that of going
- *   through, both from 0 to 1
+ *   bet that only we can see. `bend` is 0 at the table's middle and 1 at its ends. `chance` is the
+ *   probability of going through to the next stage
  */
 export function seatOf(table, seat, { mine, staking, bend = 0, chance }) {
   // Sealed bets are turned over before any card is dealt.
@@ -32,7 +33,7 @@ export function seatOf(table, seat, { mine, staking, bend = 0, chance }) {
   const hands = cleared || sealed || turnedOver ? [] : (seat.hands ?? []);
   const stamp = stampOf(table.race, seat.name, table.isFinal);
   const reaction = table.chat.reactionOf(seat.name);
-  const moving = seat === table.spotlit;
+  const moving = seat === table.activeSeat;
   const props = {
     key: seat.number,
     role: "group",
@@ -124,11 +125,6 @@ function handOf(hand, { key, reason, current, insurance = 0 }) {
 export function total({ total = 0, soft, outcome }) {
   const prefix = soft && total < 21 && !outcome && h("span.prefix", {}, "soft ");
   return h("span.total", {}, spoken("total "), prefix, String(total));
-}
-
-/** Words for a screen reader alone. @param {string} text */
-function spoken(text) {
-  return h("span.visually-hidden", {}, text);
 }
 
 /**

@@ -5,17 +5,23 @@ import { fateOf, isStillIn, racesIn } from "../race.js";
 import { amount, listed, ordinal } from "../words.js";
 import { action, row } from "./controls.js";
 import { avatar, nameOf, withNames } from "./names.js";
+import { standingsOf } from "./scores.js";
 import { sparks } from "./seat.js";
 import { pickButton } from "./waiting.js";
 
 /** @import { App, Part } from "../player.js" */
-/** @import { Placing, RaceView } from "../protocol.js" */
+/** @import { RaceView } from "../protocol.js" */
 
-/** The tournament's part of the scores, with this table's race first. @type {Part} */
+/**
+ * The tournament's part of the scores, with this table's race first.
+ * @param {App} app
+ * @param {import("../table.js").Table} table
+ */
 export function racesOf(app, { view: { tournament, name: here }, race }) {
   const { name, party } = app.session;
-  if (!tournament) return null;
-  if (tournament.champion) return [h("h3", {}, "The tournament"), placings(app)];
+  if (!tournament) return [];
+  const placings = party?.results && standingsOf(party.results.standings, name);
+  if (tournament.champion) return [h("h3", {}, "The tournament"), placings];
   // A laptop always shows the scores, but the other tables are fetched only while the panel is open.
   const elsewhere =
     app.panel === "scores" ? racesIn(party).filter(({ table }) => table !== here) : [];
@@ -34,26 +40,14 @@ export function racesOf(app, { view: { tournament, name: here }, race }) {
 export function candidatesOf(app, { view }) {
   if (!view.tournament?.may_pick) return h("p.quiet", {}, "The picks are closed.");
   const candidates = racesIn(app.session.party).flatMap((race) =>
-    race.contenders
-      .filter(({ name }) => isStillIn(race, name))
-      .map(({ name, chips }) =>
-        row(
-          name,
-          `${amount(chips)} at ${race.table}`,
-          name === app.champion
-            ? h("small", {}, "Your pick")
-            : action("Pick", name, () => app.pickChampion(name)),
-        ),
-      ),
+    race.contenders.map(({ name, chips }) => {
+      const pick = action("Pick", name, () => app.pickChampion(name));
+      const control = name === app.champion ? h("small", {}, "Your pick") : pick;
+      return isStillIn(race, name) && row(name, `${amount(chips)} at ${race.table}`, control);
+    }),
   );
-  return [
-    h(
-      "p.quiet",
-      {},
-      "If your pick wins, the ceremony names you. You may change it until the final.",
-    ),
-    h("ul.rows", {}, candidates),
-  ];
+  const about = "If your pick wins, the ceremony names you. You may change it until the final.";
+  return [h("p.quiet", {}, about), h("ul.rows", {}, candidates)];
 }
 
 /** @type {Part} */
@@ -75,7 +69,7 @@ export function ceremonyOf(app, { view: { tournament } }) {
     ),
     backers.length > 0 && h("p", {}, withNames(`Picked by ${listed(backing)}.`, backers)),
     mine && h("p", {}, `You finished ${ordinal(mine.place)} of ${standings.length}.`),
-    h("div.results", {}, placings(app)),
+    standings.length > 0 && h("div.results", {}, standingsOf(standings, name)),
   ];
 }
 
@@ -96,11 +90,4 @@ function contenders(race, me) {
     );
   });
   return h("ol.standings", {}, rows);
-}
-
-/** @param {App} app */
-function placings({ session: { party, name: me } }) {
-  const row = (/** @type {Placing} */ { place, name }) =>
-    h("li", { is: { me: name === me } }, h("span.place", {}, String(place)), nameOf(name));
-  return h("ol.standings", {}, party?.results?.standings.map(row));
 }

@@ -1,16 +1,14 @@
 // The TV's lists of standings. Nobody can scroll one, so it turns its own pages.
 
 import { h } from "../dom.js";
-import { counted, measureOf, roundOf } from "../words.js";
+import { pluralize, roundOf, shortList, unitLabel } from "../words.js";
 import { avatar, nameOf, withNames } from "./names.js";
-import { scoreOf } from "./scores.js";
-import { someOf } from "./tv-felt.js";
+import { scoreOf, withBotsUnplaced } from "./scores.js";
 
-/** @import { Standing } from "../protocol.js" */
 /** @import { Table } from "../table.js" */
-/** @import { Show } from "../tv.js" */
+/** @import { TvState } from "../tv.js" */
+/** @import { Row } from "./scores.js" */
 /** @import { Scene } from "./tv-page.js" */
-/** @typedef {Omit<Standing, "score"> & { score?: number }} Row */
 
 /** How many rows fit: in the felt's corner, down the screen's side, and in a live column. */
 export const ROWS = { corner: 8, side: 20, live: 15 };
@@ -32,22 +30,13 @@ export function pagesOf(items, size) {
  * The page that is on show, and a line that says so if there are others.
  * @template T
  * @param {T[]} pages
- * @param {number} turn
+ * @param {number} pageTurns
  */
-export function turnTo(pages, turn) {
-  const index = turn % pages.length;
+export function currentPage(pages, pageTurns) {
+  const index = pageTurns % pages.length;
   const pageNumber =
     pages.length > 1 && h("p.page-number", {}, `Page ${index + 1} of ${pages.length}`);
   return { page: /** @type {T} */ (pages[index]), pageNumber };
-}
-
-/**
- * The evening's list ends with the table's own bots, whatever their scores, so they have no place.
- * @param {Standing[]} standings
- */
-export function withBotsUnplaced(standings) {
-  if (standings.every(({ robot }) => robot)) return standings;
-  return standings.map((standing) => (standing.robot ? { ...standing, place: 0 } : standing));
 }
 
 /**
@@ -61,28 +50,26 @@ export function ranks(rows, marked = []) {
       { key: name, is: { marked: marked.includes(name), first: place === 1 } },
       h("span.place", {}, place ? String(place) : "–"),
       nameOf(name),
-      score !== undefined && scoreOf(score),
+      scoreOf(score),
     );
   return h("ol.ranks", {}, rows.map(row));
 }
 
 /** Names with their avatars, and no places. @param {string[]} names */
-export function rollOf(names) {
+export function nameBadges(names) {
   const items = names.map((name) => h("li", { key: name }, avatar(name), nameOf(name)));
   return h("ul.entrants", {}, items);
 }
 
 /** Beside the felt. The leaders stay, and the others take turns below them. @type {Scene} */
-export function leaderboard(show, table) {
+export function leaderboard(tv, table) {
   const { view } = table;
-  const { standings, about } = contestOf(show, table);
+  const { standings, about } = contestOf(tv, table);
   const pinned = standings.length > ROWS.side ? LEADERS : 0;
-  const { page, pageNumber } = turnTo(
-    pagesOf(standings.slice(pinned), ROWS.side - pinned),
-    show.turn,
-  );
+  const pages = pagesOf(standings.slice(pinned), ROWS.side - pinned);
+  const { page, pageNumber } = currentPage(pages, tv.pageTurns);
   const onShow = (view.copies ?? 1) > 1 ? table.names : [];
-  const queue = show.session.party?.tables.flatMap(({ queue = [] }) => queue) ?? view.queue ?? [];
+  const queue = tv.session.party?.tables.flatMap(({ queue = [] }) => queue) ?? view.queue ?? [];
   return h(
     "section.board",
     {
@@ -93,15 +80,16 @@ export function leaderboard(show, table) {
     h("p.quiet", {}, about),
     pinned > 0 && h("div.leaders", {}, ranks(standings.slice(0, pinned), onShow)),
     ranks(page, onShow),
-    queue.length > 0 && h("p.quiet", {}, withNames(`Next up: ${someOf(queue)}`, queue)),
+    queue.length > 0 && h("p.quiet", {}, withNames(`Next up: ${shortList(queue)}`, queue)),
     pageNumber,
   );
 }
 
 /** In place of the felt, while rounds go by too fast to watch. @type {Scene} */
-export function liveLeaderboard(show, table) {
-  const { standings, about, match } = contestOf(show, table);
-  const { page, pageNumber } = turnTo(pagesOf(standings, ROWS.live * LIVE_COLUMNS), show.turn);
+export function liveLeaderboard(tv, table) {
+  const { standings, about, match } = contestOf(tv, table);
+  const pages = pagesOf(standings, ROWS.live * LIVE_COLUMNS);
+  const { page, pageNumber } = currentPage(pages, tv.pageTurns);
   const columns = pagesOf(page, ROWS.live);
   return h(
     "section.scene.live",
@@ -109,18 +97,14 @@ export function liveLeaderboard(show, table) {
     h("h1", {}, roundOf({ ...table.view, match })),
     h("p.quiet", {}, about),
     match && h("progress", { max: match.rounds, value: match.played, "aria-label": "Rounds" }),
-    h(
-      "div.columns",
-      {},
-      columns.map((column) => ranks(column)),
-    ),
+    h("div.columns", {}, ...columns.map((column) => ranks(column))),
     pageNumber,
   );
 }
 
 /**
  * The match while there is one, or else the evening. A large party's view has only part of either.
- * @param {Show} show
+ * @param {TvState} tv
  * @param {Table} table
  */
 function contestOf({ session: { party } }, { view, unit }) {
@@ -132,7 +116,7 @@ function contestOf({ session: { party } }, { view, unit }) {
   const hasBegun = match?.played || view.match?.played;
   const standings = match ? (hasBegun ? match.standings : []) : evening;
   // After a change of rules, the table on show may still be playing by the old ones.
-  const measure = measureOf(source ? (source.unit ?? "chips") : unit);
-  const about = `${counted(standings.length, "player")} · ${measure}`;
+  const measure = unitLabel(source ? (source.unit ?? "chips") : unit);
+  const about = `${pluralize(standings.length, "player")} · ${measure}`;
   return { standings, match, about: standings.length ? about : "No rounds played yet" };
 }

@@ -1,7 +1,7 @@
 // The table that the TV is showing, with a headline that says what is happening there.
 
 import { h } from "../dom.js";
-import { counted, isNatural, listed, situation, waitingFor } from "../words.js";
+import { isNatural, pluralize, shortList, situation, waitingFor } from "../words.js";
 import { dealerOf, lettering, seatsOf } from "./felt.js";
 import { withNames } from "./names.js";
 import { sparks } from "./seat.js";
@@ -10,12 +10,15 @@ import { sparks } from "./seat.js";
 /** @import { Table } from "../table.js" */
 /** @import { Scene } from "./tv-page.js" */
 
-const NAMES_LISTED = 2;
-
 /** @type {Scene} */
 export function feltOf({ session, moments }, table) {
-  const { view, spotlit, betweenRounds: past } = table;
-  const is = { past, spotlit, crowded: view.seats.length > 5, turning: isTurning(table) };
+  const { view, activeSeat, betweenRounds: past } = table;
+  const is = {
+    past,
+    spotlit: activeSeat,
+    crowded: view.seats.length > 5,
+    turning: isTurning(table),
+  };
   return h(
     "section.felt",
     { key: view.name, "aria-label": "Table", is },
@@ -32,25 +35,19 @@ function isTurning({ view, race }) {
   return race?.sealed && view.phase === "playing" && isUndealt;
 }
 
-/** `Ada, Bo and 5 more`. @param {string[]} names */
-export function someOf(names) {
-  if (names.length <= NAMES_LISTED + 1) return listed(names);
-  return listed([...names.slice(0, NAMES_LISTED), `${names.length - NAMES_LISTED} more`]);
-}
-
 /**
  * @param {Table} table
  * @returns {Moment}
  */
 function stateOfPlay(table) {
-  const { view, spotlit, countdown, race } = table;
+  const { view, activeSeat, countdown, race } = table;
   const asked = view.seats.filter((seat) => seat.question && !seat.decided).map(({ name }) => name);
-  const left = countdown ? counted(countdown.seconds, "second") : "";
+  const left = countdown ? pluralize(countdown.seconds, "second") : "";
   if (view.paused) return { title: waitingFor(table), text: "" };
-  if (spotlit) return { title: waitingFor(table), text: situation(view, spotlit) };
+  if (activeSeat) return { title: waitingFor(table), text: situation(view, activeSeat) };
   if (isTurning(table)) return { title: "The bets are turned over", text: "" };
   if (!asked.length) return { title: dealersPart(table) || waitingFor(table), text: left };
-  const text = [`Waiting for ${someOf(asked)}`, left].filter(Boolean).join(" · ");
+  const text = [`Waiting for ${shortList(asked)}`, left].filter(Boolean).join(" · ");
   if (view.phase !== "betting") {
     return { title: view.seats.find((seat) => seat.question)?.question?.prompt ?? "", text };
   }
@@ -70,12 +67,12 @@ function dealersPart({ view: { phase, dealer, hole_card } }) {
  * @param {Moment & { at?: number }} moment
  * @param {string[]} names
  */
-function headline({ kind, title, text, glad, at }, names) {
+function headline({ kind, title, text, celebrate, at }, names) {
   return h(
     "div.headline",
-    { key: at, "data-kind": kind, is: { moment: kind, glad } },
+    { key: at, "data-kind": kind, is: { moment: kind, celebrate } },
     h("b", {}, withNames(title, names)),
     h("span", {}, withNames(text, names)),
-    glad && sparks(),
+    celebrate && sparks(),
   );
 }

@@ -1,16 +1,15 @@
 // The TV's three ceremonies: a match's podium, the evening's ending, and a tournament's champion.
 
 import { h } from "../dom.js";
-import { capitalized, counted, measureOf, signed } from "../words.js";
+import { capitalized, PAUSED, pluralize, shortList, signed, unitLabel } from "../words.js";
 import { avatar, nameOf, withNames } from "./names.js";
-import { highlightsOf, stepOf } from "./scores.js";
+import { highlightsOf, stepOf, withBotsUnplaced } from "./scores.js";
 import { sparks } from "./seat.js";
-import { pagesOf, ROWS, ranks, rollOf, turnTo, withBotsUnplaced } from "./tv-boards.js";
-import { someOf } from "./tv-felt.js";
+import { currentPage, nameBadges, pagesOf, ROWS, ranks } from "./tv-boards.js";
 
 /** @import { Children } from "../dom.js" */
 /** @import { Standing } from "../protocol.js" */
-/** @import { Row } from "./tv-boards.js" */
+/** @import { Row } from "./scores.js" */
 /** @import { Scene } from "./tv-page.js" */
 
 const STEPS = [1, 2, 3];
@@ -22,27 +21,26 @@ const CUP =
   "M26 12H6c0 22 8 32 23 35l-2-7C18 37 14 30 13 19h13zM74 12h20c0 22-8 32-23 35l2-7c9-3 13-10 14-21H74z";
 
 /** @type {Scene} */
-export function podium({ session: { party }, turn }, { view, unit }) {
+export function podium({ session: { party }, pageTurns }, { view, unit }) {
   const { standings = [] } = (party?.match?.played && party.match) || view.match || {};
   const prompt = view.seats.find(({ question }) => question)?.question?.prompt;
   const voters = party?.tables.flatMap(({ voting = [] }) => voting) ?? [];
   const status = view.paused
-    ? ["The host has paused the table"]
-    : [prompt, voters.length > 0 && `Waiting for ${someOf(voters)}`];
+    ? [PAUSED]
+    : [prompt, voters.length > 0 && `Waiting for ${shortList(voters)}`];
   return [
     finale(
       "The match is over",
       steps(standings, unit),
       status.map((line) => line && h("p.status", {}, withNames(line, voters))),
     ),
-    standingsBoard([{ title: "The match", unit, rows: standings }], turn),
+    standingsBoard([{ title: "The match", unit, rows: standings }], pageTurns),
   ];
 }
 
 /** @type {Scene} */
-export function ending({ session: { goodbye, party }, turn }) {
-  const last = goodbye?.ending ?? party?.ending;
-  const { standings = [], highlights = [], unit = "chips", other_standings = [] } = last ?? {};
+export function ending({ session: { ending: result }, pageTurns }) {
+  const { standings = [], highlights = [], unit = "chips", other_standings = [] } = result ?? {};
   const rows = withBotsUnplaced(standings);
   const other = unit === "hands" ? "chips" : "hands";
   const lists = [
@@ -51,14 +49,14 @@ export function ending({ session: { goodbye, party }, turn }) {
   ];
   return [
     finale("That’s the evening", steps(rows, unit), highlightsOf(highlights)),
-    standingsBoard(lists, turn),
+    standingsBoard(lists, pageTurns),
   ];
 }
 
 /** @type {Scene} */
-export function champion({ session: { party }, turn }, { view }) {
+export function champion({ session: { party }, pageTurns }, { view }) {
   const { champion: name = "", backers = [] } = view.tournament ?? {};
-  const { page } = turnTo(pagesOf(backers, BACKERS_ON_A_PAGE), turn);
+  const { page } = currentPage(pagesOf(backers, BACKERS_ON_A_PAGE), pageTurns);
   const cup = h("svg.cup", { viewBox: "0 0 100 96", "aria-hidden": "true" }, h("path", { d: CUP }));
   const flakes = Array.from({ length: CONFETTI }, (_, index) =>
     h("i", {
@@ -67,16 +65,17 @@ export function champion({ session: { party }, turn }, { view }) {
       "--hue": index * 47,
     }),
   );
+  const rows = party?.results?.standings ?? [];
   const isMany = backers.length > page.length;
   return [
     finale("The champion", h("div.crowned", {}, cup, nameOf(name), sparks()), [
       backers.length > 0 &&
-        h("p.status", {}, isMany ? `Picked by ${counted(backers.length, "guest")}` : "Picked by"),
-      rollOf(page),
-      view.paused && h("p.status", {}, "The host has paused the table"),
+        h("p.status", {}, isMany ? `Picked by ${pluralize(backers.length, "guest")}` : "Picked by"),
+      nameBadges(page),
+      view.paused && h("p.status", {}, PAUSED),
       h("div.confetti", { "aria-hidden": "true" }, flakes),
     ]),
-    standingsBoard([{ title: "Final standings", rows: party?.results?.standings ?? [] }], turn),
+    standingsBoard([{ title: "Final standings", rows }], pageTurns),
   ];
 }
 
@@ -111,19 +110,19 @@ function steps(standings, unit) {
 /**
  * Everybody, a page at a time and one list after another.
  * @param {{ title: string, unit?: string, rows: Row[] }[]} lists
- * @param {number} turn
+ * @param {number} pageTurns
  */
-function standingsBoard(lists, turn) {
+function standingsBoard(lists, pageTurns) {
   const pages = lists
     .filter(({ rows }) => rows.length)
     .flatMap((list) => pagesOf(list.rows, ROWS.side).map((rows) => ({ ...list, rows })));
   if (!pages.length) return null;
-  const { page, pageNumber } = turnTo(pages, turn);
+  const { page, pageNumber } = currentPage(pages, pageTurns);
   return h(
     "section.board",
     { "aria-label": "Scores", is: { tall: pages.some(({ rows }) => rows.length > ROWS.corner) } },
     h("h1", {}, page.title),
-    page.unit && h("p.quiet", {}, capitalized(measureOf(page.unit))),
+    page.unit && h("p.quiet", {}, capitalized(unitLabel(page.unit))),
     ranks(page.rows),
     pageNumber,
   );

@@ -1,7 +1,8 @@
 // The TV's whole page: which scene is on, and what every scene has around it.
 
 import { h, submitting } from "../dom.js";
-import { PASSWORD_FIELD, poster, TROUBLES } from "./door.js";
+import { prizeOf } from "../race.js";
+import { doorScreen, LINK_FAILURES, PASSWORD_FIELD } from "./door.js";
 import { avatar, nameOf, withNames } from "./names.js";
 import { leaderboard, liveLeaderboard } from "./tv-boards.js";
 import { feltOf } from "./tv-felt.js";
@@ -12,8 +13,8 @@ import { allRaces, gathering, raceBoard } from "./tv-races.js";
 /** @import { Moments } from "../moments.js" */
 /** @import { Session } from "../session.js" */
 /** @import { Table } from "../table.js" */
-/** @import { Show } from "../tv.js" */
-/** @typedef {(show: Show, table: Table) => Children} Scene */
+/** @import { TvState } from "../tv.js" */
+/** @typedef {(tv: TvState, table: Table) => Children} Scene */
 
 const CHAT_SHOWN = 3;
 
@@ -22,9 +23,9 @@ const CHAT_SHOWN = 3;
  * @param {Moments} moments
  * @returns {Scene}
  */
-export function sceneOf({ table, party, goodbye }, moments) {
+export function sceneOf({ table, ending: result }, moments) {
   if (!table) return welcome;
-  if ((goodbye?.ending ?? party?.ending)?.standings.length) return ending;
+  if (result?.standings.length) return ending;
   const { phase, seats, tournament } = table.view;
   // A hand that is on the table is seen to its end.
   const isInPlay = phase === "playing" || phase === "result";
@@ -39,21 +40,21 @@ export function sceneOf({ table, party, goodbye }, moments) {
 
 /**
  * @param {Scene} scene
- * @param {Show} show
+ * @param {TvState} tv
  */
-export function tvPage(scene, show) {
-  const { table, goodbye, stage } = show.session;
-  if (stage === "door") return door(show);
+export function tvPage(scene, tv) {
+  const { table, goodbye, stage } = tv.session;
+  if (stage === "door") return door(tv);
   return h(
     "main.show",
     { is: { inviting: scene === welcome || scene === gathering } },
-    invitation(show.address, goodbye && !goodbye.returns ? "Closed for now" : "Scan to play"),
-    table ? scene(show, table) : welcome(show),
-    table && strip(show, table, scene),
+    invitation(tv.address, goodbye && !goodbye.returns ? "Closed for now" : "Scan to play"),
+    table ? scene(tv, table) : welcome(tv),
+    table && strip(tv, table, scene),
   );
 }
 
-/** @param {Show} show */
+/** @param {TvState} tv */
 function door({ session, enter }) {
   const form = h(
     "form",
@@ -62,20 +63,20 @@ function door({ session, enter }) {
     h("p.problem", { role: "alert" }, session.refusal?.message),
     h("button.primary", {}, "Show the table"),
   );
-  return poster("Upcard", h("p", {}, "This table needs its password."), form);
+  return doorScreen("Upcard", h("p", {}, "This table needs its password."), form);
 }
 
-/** @param {Show} show */
-function welcome({ session: { table, trouble } }) {
-  const waiting = trouble ? TROUBLES[trouble] : "Waiting for the table…";
+/** @param {TvState} tv */
+function welcome({ session: { table, failure } }) {
+  const waiting = failure ? LINK_FAILURES[failure] : "Waiting for the table…";
   const text = table ? "Scan the code, type a name, and you are in." : waiting;
   return h("div.scene.greeting", {}, h("h1", {}, "Upcard"), h("p", {}, text));
 }
 
 /** @type {Scene} */
-function play(show, table) {
-  const board = table.race ? raceBoard(show, table) : leaderboard(show, table);
-  return [board, feltOf(show, table)].flat();
+function play(tv, table) {
+  const board = table.race ? raceBoard(tv, table) : leaderboard(tv, table);
+  return [board, feltOf(tv, table)].flat();
 }
 
 /**
@@ -88,14 +89,14 @@ function invitation(address, title) {
   return h(
     "section.invitation",
     { "aria-label": "Invitation" },
-    address && h("img.code", { src, alt: `A QR code for ${address}` }),
+    address && h("img.qr-code", { src, alt: `A QR code for ${address}` }),
     h("p", {}, h("b", {}, title), h("span", { translate: "no" }, short)),
   );
 }
 
 /**
  * The foot of the screen: which table is on show, and the news or else the chat.
- * @param {Show} show
+ * @param {TvState} tv
  * @param {Table} table
  * @param {Scene} scene
  */
@@ -103,7 +104,7 @@ function strip({ session, news }, table, scene) {
   const { chat, names } = table;
   const { online, goodbye, party } = session;
   const everybody = [...names, ...(party?.tables.flatMap(({ players = [] }) => players) ?? [])];
-  // The news has nothing to add to a result that fills the screen, and may be out of date.
+  // Beside a final result, earlier news such as a change of leader would mislead.
   const bulletin = news.current && scene !== ending && scene !== champion ? news.current : "";
   const lines = chat.lines
     .slice(-CHAT_SHOWN)
@@ -130,7 +131,7 @@ function strip({ session, news }, table, scene) {
  */
 function caption({ chances }, { view, isFinal }) {
   const tables = view.tournament?.tables || view.copies || 1;
-  const legend = `% is the chance of ${isFinal ? "winning" : "going through"}`;
+  const legend = `% is the chance of ${prizeOf(isFinal)}`;
   const note = chances ? legend : tables > 1 && `one of ${tables} tables`;
   return note && h("p.on-air", { key: view.name }, tables > 1 && nameOf(view.name), note);
 }

@@ -2,9 +2,9 @@
 
 import { h } from "../dom.js";
 import { fateOf, racesIn } from "../race.js";
-import { amount, capitalized, counted } from "../words.js";
+import { amount, capitalized, pluralize } from "../words.js";
 import { avatar, nameOf } from "./names.js";
-import { pagesOf, rollOf, turnTo } from "./tv-boards.js";
+import { currentPage, nameBadges, pagesOf } from "./tv-boards.js";
 
 /** @import { Contender, RaceView } from "../protocol.js" */
 /** @import { Scene } from "./tv-page.js" */
@@ -15,35 +15,36 @@ const RACES_ON_A_PAGE = 6;
 const LINES = 24;
 
 /** @type {Scene} */
-export function gathering({ session: { party }, turn }, { view, names }) {
+export function gathering({ session: { party }, pageTurns }, { view, names }) {
   const entrants = party?.tables.flatMap(({ players = [], queue = [] }) => [...players, ...queue]);
-  const { page, pageNumber } = turnTo(pagesOf(entrants ?? names, ENTRANTS_ON_A_PAGE), turn);
+  const pages = pagesOf(entrants ?? names, ENTRANTS_ON_A_PAGE);
+  const { page, pageNumber } = currentPage(pages, pageTurns);
   const { hands = 0, headline } = view.tournament ?? {};
   return h(
     "section.scene.gathering",
     { "aria-label": "Tournament" },
     h("h1", {}, "Tournament"),
-    h("p", {}, `${counted(hands, "hand")} a stage. The most chips go through.`),
-    rollOf(page),
+    h("p", {}, `${pluralize(hands, "hand")} a stage. The most chips go through.`),
+    nameBadges(page),
     pageNumber,
     h("p.status", {}, headline),
   );
 }
 
 /** Every table at once: the draw before a stage, and how it stands or ended. @type {Scene} */
-export function allRaces({ session: { party }, turn }, { view }) {
+export function allRaces({ session: { party }, pageTurns }, { view }) {
   const { stage = 0, hands, tables, headline, may_pick } = view.tournament ?? {};
   // The party comes up to a second after the table's state, and may still be of the last stage.
   const races = party?.tournament?.stage === stage ? racesIn(party) : [];
   const isDraw = races.every(({ hands_left }) => hands_left === hands);
-  const { page, pageNumber } = turnTo(pagesOf(races, RACES_ON_A_PAGE), turn);
+  const { page, pageNumber } = currentPage(pagesOf(races, RACES_ON_A_PAGE), pageTurns);
   const title = isDraw ? `The draw for stage ${stage}` : `Stage ${stage}`;
   const columns = page.length > 3 ? Math.ceil(page.length / 2) : page.length;
   const invitation = may_pick && stage > 1 ? "Not in it? Pick a champion on your phone." : "";
   const status = isDraw ? invitation || "Everybody is taken to their seat." : headline;
   const drawn = page.map((race) => (isDraw ? seating(race) : raceOf(race)));
   return h(
-    "section.scene.stage",
+    "section.scene",
     { key: stage, "aria-label": "Tournament" },
     h("h1", {}, tables === 1 ? "The final" : title),
     h("div.races", { "--columns": columns, is: { double: page.length > 3 } }, drawn),
@@ -53,17 +54,15 @@ export function allRaces({ session: { party }, turn }, { view }) {
 }
 
 /** Beside the felt: this table's race, and below it the others. @type {Scene} */
-export function raceBoard({ session: { party }, turn }, { view, race, isFinal }) {
+export function raceBoard({ session: { party }, pageTurns }, { view, race, isFinal }) {
   if (!race) return null;
   const others = racesIn(party).filter(({ table }) => table !== race.table);
   const room = LINES - race.contenders.length - 1;
   const longest = Math.max(1, ...others.map(({ contenders }) => contenders.length));
   // If they do not all fit, they take turns, each listed down to the first below the cut.
   const shown = others.length * (longest + 1) <= room ? longest : race.advance + 1;
-  const { page, pageNumber } = turnTo(
-    pagesOf(others, Math.floor((room - 1) / (shown + 1)) || 1),
-    turn,
-  );
+  const racesOnAPage = Math.floor((room - 1) / (shown + 1)) || 1;
+  const { page, pageNumber } = currentPage(pagesOf(others, racesOnAPage), pageTurns);
   const stage = isFinal ? "The final" : `Stage ${view.tournament?.stage}`;
   const [title = "", about] = race.hands_left ? (race.headline ?? "").split(": ") : [stage];
   return h(
@@ -93,7 +92,7 @@ function raceOf(race, { shown, isFinal } = {}) {
       h("span.score", { is: { down: out } }, out ? "Out" : amount(chips)),
     );
   };
-  const left = hands_left ? `${counted(hands_left, "hand")} left` : "finished";
+  const left = hands_left ? `${pluralize(hands_left, "hand")} left` : "finished";
   return h(
     "div.race",
     { key: table, role: "group", "aria-label": table, "--advance": advance },

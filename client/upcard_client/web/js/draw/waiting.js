@@ -1,12 +1,13 @@
 // What the dock says and offers while there is nothing to answer.
 
 import { h } from "../dom.js";
-import { bettingSoFar, fateOf } from "../race.js";
+import { bettingSoFar, fateOf, prizeOf } from "../race.js";
 import { amount, capitalized, ordinal, situation, waitingFor } from "../words.js";
 import { button } from "./controls.js";
 
 /** @import { App, Part } from "../player.js" */
 /** @import { Table } from "../table.js" */
+/** @typedef {(app: App, table: Table) => string[]} Prompt gives a title and its small print */
 
 /** @type {Record<string, string>} */
 const SAT_OUT_BY = {
@@ -15,11 +16,7 @@ const SAT_OUT_BY = {
   vote: "You said no to the rematch.",
 };
 
-/**
- * The title and the small print.
- * @param {App} app
- * @param {Table} table
- */
+/** @type {Prompt} */
 export function whileWaiting(app, table) {
   const { seat, name, turn } = app.session;
   const { view, race } = table;
@@ -52,7 +49,7 @@ export function whileWaiting(app, table) {
     return [`Your sealed bet is ${amount(Number(turn.chosen))}`, status];
   }
   if (view.phase === "playing" && !seat.hands) return ["You are in the next round", status];
-  if (seat === table.spotlit && !view.paused) return [`You ${table.acted?.choice}`, ""];
+  if (seat === table.activeSeat && !view.paused) return [`You ${table.acted?.choice}`, ""];
   if (view.phase === "result" && seat.hands) return [resultOf(table, name), ""];
   if (view.phase === "betting" && race) return [status, bettingSoFar(view, race, name)];
   return [status, table.betweenRounds ? lastResult(table, name) : situation(view, table.mover)];
@@ -109,12 +106,9 @@ export function lastResult({ results }, name) {
   return results.has(name) ? `Last round: ${results.get(name)}` : "";
 }
 
-/**
- * @param {App} app
- * @param {Table} table
- */
+/** @type {Prompt} */
 function spectating({ session: { name, chances }, champion }, table) {
-  const prize = table.isFinal ? "winning" : "going through";
+  const prize = prizeOf(table.isFinal);
   const status = chances ? `Under each name is the chance of ${prize}.` : waitingFor(table);
   if (champion && isBeaten(table, champion)) return [`Your pick, ${champion}, is out`, status];
   if (champion) return [`You are backing ${champion}`, status];

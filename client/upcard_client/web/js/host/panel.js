@@ -1,17 +1,18 @@
 // The host's panel. The server checks every control, and its reply is shown at the top.
 
-import { h, submitting } from "../dom.js";
-import { action, button, field, row } from "../draw/controls.js";
+import { h } from "../dom.js";
+import { action, button, field, inlineForm, row } from "../draw/controls.js";
 import { nameOf } from "../draw/names.js";
-import { counted } from "../words.js";
+import { pluralize } from "../words.js";
 
 /** @import { Child, Children } from "../dom.js" */
 /** @import { App } from "../player.js" */
 /** @import { Admin, Party } from "../protocol.js" */
 /** @import { Remote } from "./remote.js" */
 /** @typedef {Admin["control"]} Control */
+/** @typedef {(label: string, control: Control) => Child} ConfirmButton */
 
-const USUAL_LENGTH = 10;
+const DEFAULT_ROUNDS = 10;
 /** The wire leaves out a rule that has its default. */
 const DEFAULT_CLOCKS = { turn_seconds: 30, bet_seconds: 20 };
 
@@ -25,8 +26,8 @@ export function controlsOf(remote, app) {
   const status = h("p.reply", { role: "status", is: { refused: reply.isRefusal } }, reply.text);
   if (!party) return [status, !reply.text && h("p.quiet", {}, "Asking the server…")];
 
-  /** A button for what cannot be undone. @type {Drastic} */
-  const drastic = (label, control) => {
+  /** What cannot be undone takes a second tap. @type {ConfirmButton} */
+  const confirmButton = (label, control) => {
     const id = JSON.stringify(control);
     if (remote.unconfirmed === id)
       return button(`${label}: sure?`, () => remote.use(control), "soft.danger");
@@ -39,15 +40,13 @@ export function controlsOf(remote, app) {
     status,
     claims(remote),
     h("p.quiet", {}, summaryOf(party)),
-    h("div.grid", {}, evening(remote, party, drastic)),
+    h("div.grid", {}, evening(remote, party, confirmButton)),
     section("Match or tournament", contests(remote)),
-    section("Players", players(remote, party, drastic)),
+    section("Players", players(remote, party, confirmButton)),
     section("Clocks and bots", settings(remote, party)),
     section("Rules", h("ul.rows", {}, presets(remote))),
   ];
 }
-
-/** @typedef {(label: string, control: Control) => Child} Drastic */
 
 /**
  * @param {string} title
@@ -62,7 +61,7 @@ function summaryOf({ tables, tournament, match }) {
   const seated = tables.flatMap(({ players = [] }) => players).length;
   const queueing = tables.flatMap(({ queue = [] }) => queue).length;
   return [
-    `${counted(seated, "player")} at ${counted(tables.length, "table")}.`,
+    `${pluralize(seated, "player")} at ${pluralize(tables.length, "table")}.`,
     queueing && `${queueing} in line.`,
     match && match.played < match.rounds && `Match: ${match.played} of ${match.rounds} played.`,
     tournament?.headline,
@@ -74,16 +73,11 @@ function summaryOf({ tables, tournament, match }) {
 /** @param {Remote} remote */
 function claims(remote) {
   const rows = remote.claims.map(({ name, address, connected }) => {
-    const answer = (/** @type {boolean} */ allow) => () =>
-      remote.use({ type: "answer_claim", name, allow });
+    const answer = (/** @type {string} */ verb, /** @type {boolean} */ allow) =>
+      action(verb, name, () => remote.use({ type: "answer_claim", name, allow }));
     const warning = connected ? " Its owner is still connected." : "";
     const about = `A new device (${address}) asks for this name and its chips.${warning}`;
-    return row(
-      name,
-      about,
-      action("Allow", name, answer(true)),
-      action("Refuse", name, answer(false)),
-    );
+    return row(name, about, answer("Allow", true), answer("Refuse", false));
   });
   return rows.length > 0 && h("ul.rows", {}, rows);
 }
@@ -91,9 +85,9 @@ function claims(remote) {
 /**
  * @param {Remote} remote
  * @param {Party} party
- * @param {Drastic} drastic
+ * @param {ConfirmButton} confirmButton
  */
-function evening(remote, { tables, tournament, match }, drastic) {
+function evening(remote, { tables, tournament, match }, confirmButton) {
   const paused = tables.some((table) => table.paused);
   const isWaiting = tournament ? !tournament.stage : tables.some((table) => table.wait_for);
   const start = () => remote.use({ type: "start" });
@@ -103,41 +97,35 @@ function evening(remote, { tables, tournament, match }, drastic) {
     button(paused ? "Resume" : "Pause", () => remote.use({ type: "pause", paused: !paused })),
     match &&
       match.played < match.rounds &&
-      drastic("End the match", { type: "set_match", rounds: 0 }),
+      confirmButton("End the match", { type: "set_match", rounds: 0 }),
     tournament &&
       !tournament.champion &&
-      drastic("Call the tournament off", { type: "set_tournament", hands: 0 }),
-    drastic("Close the evening", { type: "close" }),
+      confirmButton("Call the tournament off", { type: "set_tournament", hands: 0 }),
+    confirmButton("Close the evening", { type: "close" }),
   ];
 }
 
 /**
- * A whole number, and the button that sends it.
+ * A field for a whole number, and the button that sends it.
  * @param {Remote} remote
- * @param {[label: string, value: number, least: number]} number
+ * @param {[label: string, value: number, min: number]} number
  * @param {string} verb
  * @param {(value: number) => Control} control
  */
-function setter(remote, [label, value, min], verb, control) {
-  return h(
-    "form.inline",
-    { key: label, onsubmit: submitting((typed) => remote.use(control(Number(typed.number)))) },
-    field(label, { name: "number", type: "number", inputmode: "numeric", min, value: `${value}` }),
-    h("button.soft", {}, verb),
-  );
+function numberForm(remote, [label, value, min], verb, control) {
+  const props = { name: "number", type: "number", inputmode: "numeric", min, value: `${value}` };
+  return inlineForm(field(label, props), verb, ({ number }) => remote.use(control(Number(number))));
 }
 
 /** @param {Remote} remote */
 function contests(remote) {
+  /** @type {(rounds: number) => Control} */
+  const match = (rounds) => ({ type: "set_match", rounds });
+  /** @type {(hands: number) => Control} */
+  const tournament = (hands) => ({ type: "set_tournament", hands });
   return [
-    setter(remote, ["Rounds", USUAL_LENGTH, 1], "Start a match", (rounds) => ({
-      type: "set_match",
-      rounds,
-    })),
-    setter(remote, ["Hands in a stage", USUAL_LENGTH, 1], "Start a tournament", (hands) => ({
-      type: "set_tournament",
-      hands,
-    })),
+    numberForm(remote, ["Rounds", DEFAULT_ROUNDS, 1], "Start a match", match),
+    numberForm(remote, ["Hands in a stage", DEFAULT_ROUNDS, 1], "Start a tournament", tournament),
   ];
 }
 
@@ -149,16 +137,16 @@ function settings(remote, { rules, tables }) {
   const { turn_seconds, bet_seconds } = { ...DEFAULT_CLOCKS, ...rules };
   const bots = Math.max(...tables.map(({ robots = 0 }) => robots));
   return [
-    setter(remote, ["Seconds to move", turn_seconds, 0], "Set move clock", (seconds) => ({
+    numberForm(remote, ["Seconds to move", turn_seconds, 0], "Set move clock", (seconds) => ({
       type: "set_clocks",
       turn_seconds: seconds,
     })),
-    setter(remote, ["Seconds to bet", bet_seconds, 0], "Set bet clock", (seconds) => ({
+    numberForm(remote, ["Seconds to bet", bet_seconds, 0], "Set bet clock", (seconds) => ({
       type: "set_clocks",
       bet_seconds: seconds,
     })),
     h("p.quiet", {}, "0 is no clock."),
-    setter(remote, ["Bots at a table", bots, 0], "Set bots", (count) => ({
+    numberForm(remote, ["Bots at a table", bots, 0], "Set bots", (count) => ({
       type: "set_bots",
       count,
     })),
@@ -167,21 +155,18 @@ function settings(remote, { rules, tables }) {
 
 /** @param {Remote} remote */
 function presets(remote) {
-  return Object.entries(remote.pass?.presets ?? {}).map(([preset, about]) =>
-    row(
-      preset,
-      about,
-      action("Play", preset, () => remote.use({ type: "set_preset", preset })),
-    ),
-  );
+  return Object.entries(remote.pass?.presets ?? {}).map(([preset, about]) => {
+    const play = () => remote.use({ type: "set_preset", preset });
+    return row(preset, about, action("Play", preset, play));
+  });
 }
 
 /**
  * @param {Remote} remote
  * @param {Party} party
- * @param {Drastic} drastic
+ * @param {ConfirmButton} confirmButton
  */
-function players(remote, { tables }, drastic) {
+function players(remote, { tables }, confirmButton) {
   /** @type {(name: string, at: string) => Child} */
   const player = (name, at) => {
     const moves = tables
@@ -197,7 +182,7 @@ function players(remote, { tables }, drastic) {
         "div.grid",
         { role: "group", "aria-label": `Controls for ${name}` },
         button("Skip", () => remote.use({ type: "skip", name })),
-        drastic("Remove", { type: "remove", name }),
+        confirmButton("Remove", { type: "remove", name }),
         moves,
       ),
     );

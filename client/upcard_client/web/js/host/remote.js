@@ -14,7 +14,7 @@ export class Remote {
   claims = [];
   /** The server's reply to the last control. */
   reply = { text: "", isRefusal: false };
-  /** A drastic control that has been tapped once, as JSON. */
+  /** A control that waits for its second tap, as JSON. */
   unconfirmed = "";
   /** Whether the server has taken our pass over this socket. */
   #isTrusted = false;
@@ -45,7 +45,7 @@ export class Remote {
     return controlsOf(this, this.#app);
   }
 
-  /** An old reply would read as news. Why there are no controls is still worth saying. */
+  /** Clear an old reply when the panel opens, unless it explains why there are no controls. */
   forgetReply() {
     if (this.#isTrusted) this.reply = { text: "", isRefusal: false };
   }
