@@ -202,6 +202,7 @@ async def test_a_long_lobby_is_listed_once_a_second_however_often_it_is_asked_fo
             await ada.send(ListTables())
             players.append((await ada.next(Tables)).tables[0].players)
         assert players == [0, 0, 1]
+        await rig.pass_time(1)  # so many tables delay the next commit, and stopping waits for it
 
 
 @pytest.mark.parametrize(("hours", "ranked"), [(5, ["ada"]), (6, [])])

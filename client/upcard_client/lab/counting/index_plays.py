@@ -192,7 +192,8 @@ def _smoothed(totals: Array, hands: Array) -> Array:
     """The mean at each count, read off a line that is fitted to the counts around it."""
     mean = np.average(_COUNTS, weights=hands)
     width = max(float(np.sqrt(np.average((_COUNTS - mean) ** 2, weights=hands))), 1.0)
-    away = _COUNTS - _COUNTS[:, None]
+    met = hands > 0  # most counts never come up, and add nothing
+    hands, totals, away = hands[met], totals[met], _COUNTS[met] - _COUNTS[:, None]
     near = np.exp(-((away / width) ** 2) / 2)
     mass, first, second = ((near * away**power) @ hands for power in range(3))
     level, tilt = near @ totals, (near * away) @ totals
