@@ -122,7 +122,7 @@ def reveal_the_live_secret(patch):
     patch.setattr(Dealer, "shuffle", careless)
 
 
-@caught_by("answered twice")
+@caught_by("answered twice", seed=1)
 def take_any_answer(patch):
     named = Questions.named
 
@@ -144,7 +144,7 @@ def keep_what_a_match_lent(patch):
     patch.setattr(Bank, "undo_levelling", lambda *_: None)
 
 
-@caught_by("at two tables|more was staked|chips shown", PARTY, seed=3)
+@caught_by("at two tables|more was staked|chips shown", PARTY, seed=4)
 def deal_in_at_two_tables(patch):
     patch.setattr(FreePlay, "dealt_in", lambda format: format.table.seating.in_play())
 
@@ -233,14 +233,14 @@ def hint_at_a_choice(patch):
     then(patch, viewing, "table_view", telling)
 
 
-@caught_by("another's choice leaked", PARTY, seed=1)
+@caught_by("another's choice leaked", PARTY)
 def give_a_newcomer_somebodys_choice(patch):
     patch.setattr(
         Table, "waiting_choice", lambda table, _: [None, *table.questions.chosen.values()][-1]
     )
 
 
-@caught_by("a choice was not played", PARTY, seed=3)
+@caught_by("a choice was not played", PARTY, seed=2)
 def forget_a_choice(patch):
     then(patch, Questions, "ask", lambda _, questions, *__: questions.chosen.clear())
 
@@ -256,7 +256,7 @@ def ignore_a_withdrawal(patch):
     patch.setattr(Table, "handle", deaf)
 
 
-@caught_by("before its shoe's commitment", PARTY, seed=1)
+@caught_by("before its shoe's commitment", PARTY, seed=2)
 def take_bets_ahead_of_a_shuffle(patch):
     def eager(table):
         if table.rules.betting:
@@ -299,7 +299,7 @@ def start_a_match_on_own_chips(patch):
     patch.setattr(Bank, "level", lambda *_: None)
 
 
-@caught_by("counted the wrong rounds", MATCH, seed=9)
+@caught_by("counted the wrong rounds", MATCH, seed=16)
 def count_rounds_of_bots_alone(patch):
     patch.setattr(formats, "is_robot", lambda _: False)
 
@@ -309,14 +309,14 @@ def end_a_match_with_its_first_table(patch):
     patch.setattr(FreePlay, "is_awaited", False)
 
 
-@caught_by("miscounted|sits a rematch out", MATCH, seed=1)
+@caught_by("miscounted|sits a rematch out", MATCH)
 def count_every_vote_as_yes(patch):
     patch.setattr(
         MatchPlay, "take_vote", lambda format, who, _: format.match.votes.update({who: "yes"})
     )
 
 
-@caught_by("stuck", MATCH, seed=7)
+@caught_by("stuck", MATCH)
 def never_show_anybody_as_away(patch):
     patch.setattr(attendance, "drop", lambda table, person, _: table.present.discard(person))
 
@@ -358,7 +358,7 @@ def break_ties_by_seat(patch):
     then(patch, Race, "after_hand", by_seat)
 
 
-@caught_by("wrong number go through|race ends at the wrong time|played on", TOURNAMENT, seed=11)
+@caught_by("wrong number go through|race ends at the wrong time|played on", TOURNAMENT)
 def send_only_one_through(patch):
     def strict(tournament, *_):
         races = tuple(replace(race, advance=1) for race in tournament.races)
@@ -372,7 +372,7 @@ def seal_no_bets(patch):
     patch.setattr(Heat, "seals_bets", False)
 
 
-@caught_by("a choice leaked", TOURNAMENT, seed=16)
+@caught_by("a choice leaked", TOURNAMENT)
 def hint_at_a_sealed_bet(patch):
     def telling(view, table):
         bets = [player.bet for player in table.players.values() if table.format.seals_bets]
@@ -386,7 +386,7 @@ def wait_for_the_absent_every_time(patch):
     patch.setattr(attendance, "TIMEOUTS_BEFORE_SITTING_OUT", 100)
 
 
-@caught_by("a bet was lost", KILLED_TOURNAMENT)
+@caught_by("a bet was lost", KILLED_TOURNAMENT, seed=1)
 def ask_for_bets_again_after_a_restart(patch):
     then(
         patch, Table, "resume", lambda _, table, now: table.phase == "playing" or table.start_over()

@@ -313,7 +313,13 @@ class World:
         self._rng.choice(self._visitors).drop(noticed=self._rng.random() < 0.7)
 
     def _pass_a_moment(self) -> None:
-        self._clock.advance(self._rng.random() / 4)
+        """Now and then the timers are late, and answers get in before them."""
+        seconds = self._rng.random() / 4
+        if seconds < 0.15:
+            self._clock.advance(seconds)
+        else:
+            self._clock.run_late(seconds)
+            self._play()
 
     def _wait(self) -> None:
         if self.counts["steps"] >= self._held_until:

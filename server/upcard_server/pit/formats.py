@@ -191,9 +191,10 @@ class MatchPlay(FreePlay):
             table.events.append(Announced(_DONE_EARLY))
 
     def open_podium(self) -> None:
+        """Ask for a vote from each person who has not given one at another table."""
         self._reached_podium = True
         for player in self.table.seating.in_play():
-            if self.match.is_voting and not player.robot:
+            if self.match.is_voting and not (player.robot or player.person in self.match.votes):
                 self.table.questions.ask(player.person, Ask("rematch", YES_OR_NO))
 
     def take_vote(self, person: PersonId, choice: str) -> None:

@@ -119,6 +119,20 @@ def test_the_whole_party_has_one_vote_on_a_rematch(vote, is_rematch):
     assert second.seat("bob").status == ("sitting_out" if is_rematch else "here")
 
 
+def test_somebody_who_voted_at_one_table_is_not_asked_again_at_the_next():
+    first = Room("ada", WIN, pace="normal")
+    second = first.copy("second", "bob")
+    first.control(SetMatch(1))
+    first.play()
+    first.wait(3)
+    second.play()
+    first.answer("ada", "yes")
+    first.leave("ada")
+    second.join("ada")
+    second.wait(3)
+    assert (list(second.seated.values()), second.asked) == (["bob", "ada"], {"bob": "rematch"})
+
+
 def test_a_restart_between_two_copies_last_rounds_keeps_the_match():
     first = Room("ada", WIN, match=1)
     first.copy("second", "bob")
