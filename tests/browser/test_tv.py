@@ -23,6 +23,10 @@ from tests.browser.wires import tapped
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 WIN, LOSS = "KS 9H QD 8C", "9H KS 8C QD"
+# Stands in for a wide font, whichever fonts this machine has.
+WIDE_LETTERS = (
+    "addEventListener('DOMContentLoaded', () => document.body.style.letterSpacing = '0.1em')"
+)
 
 
 def standings(count):
@@ -81,6 +85,7 @@ async def test_it_has_one_leaderboard_announces_a_new_leader_and_follows_the_pla
 
 async def test_all_of_200_guests_come_round_by_their_whole_names_below_the_leaders(tv):
     everybody = standings(200)
+    await tv.add_init_script(WIDE_LETTERS)
     with serving_pages("casino", tables=2, cards="KS 5H 9C 7D 2S 3S 4S 8H") as server:
         wire = await tapped(tv)
         async with seated(server, *LONG_NAMES):
