@@ -177,7 +177,9 @@ class Matches(Referee):
             goes_on = snapshot.setup.match_rounds == sheet.length and not snapshot.matches_declined
             assert goes_on == is_on, f"the vote was miscounted: {sheet.votes}"
             self.sights["rematches" if is_on else "rematches declined"] += 1
+        # A short rematch in which nobody is asked anything can be over within the same commit.
+        is_over = snapshot.match.number != sheet.number and snapshot.match.finished
         for who, vote in sheet.votes.items():
-            assert players[who].sitting_out == (is_on and vote == "no"), (
+            assert players[who].sitting_out == (is_on and vote == "no" and not is_over), (
                 f"only a no sits a rematch out, and {who} said {vote}"
             )
