@@ -221,10 +221,9 @@ class Hub:
             self.followers.beat(self.clock.now())
 
     def _notice_sleep(self) -> None:
-        before, self._awake_at = self._awake_at, (self.clock.now(), self.clock.wall())
-        if any(
-            now - then > SLEEP_SECONDS for now, then in zip(self._awake_at, before, strict=True)
-        ):
+        (then, wall_then), now, wall = self._awake_at, self.clock.now(), self.clock.wall()
+        self._awake_at = now, wall
+        if max(now - then, wall - wall_then) > SLEEP_SECONDS:
             log.info("woke from sleep; every clock starts again")
             self._renew_clocks()
 

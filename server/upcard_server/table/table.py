@@ -192,7 +192,7 @@ class Table(TableState):
                 pass
             self._update_clock(now)
         # An idle table takes no steps, so new rules would otherwise never come into force.
-        idle = self.phase == "waiting" or (self._is_deserted() and self.phase != "playing")
+        idle = self.phase == "waiting" or (self.phase != "playing" and self._is_deserted())
         if idle and self.has_new_rules:
             self.adopt_rules()
 
