@@ -17,7 +17,7 @@ from upcard_protocol.commands import (
     SitOut,
     TakeBackBet,
 )
-from upcard_protocol.events import Answered, RoundStarted
+from upcard_protocol.events import Answered, RoundStarted, Shuffled
 from upcard_protocol.rules import Rules
 
 MOST_DELAYS = 2
@@ -220,6 +220,8 @@ class Tournaments(Referee):
                 assert event.choice == "stand", "somebody absent did not stand"
         if not (earlier and earlier.tournament and earlier.tournament.race):
             return
+        if any(isinstance(event, Shuffled) and event.reason == "stage" for event in state.events):
+            return  # if nobody was here meanwhile, the last frame is of an earlier tournament
         for seat in earlier.seats:
             later = state.view.seat_of(seat.name)
             is_closed = seat.question and later and later.question != seat.question
