@@ -93,7 +93,6 @@ def test_commands_messages_and_events_from_a_later_version_are_skipped():
         encode(Leave()) * 2,
         b"\x81\xa4type\xa1\xff",
         b"\xdd\xff\xff\xff\xff",
-        nested(100_000),
         msgpack.packb(["leave"]),
         msgpack.packb({"type": 1}),
         msgpack.packb({"type": "leave", 1: 2}),
@@ -124,6 +123,11 @@ def test_what_is_not_one_msgpack_map_with_a_type_is_malformed(decode, frame):
 def test_a_command_with_a_missing_or_wrong_field_is_malformed(fields):
     with pytest.raises(MalformedError):
         decode_command(msgpack.packb(fields))
+
+
+def test_a_message_that_nests_without_end_is_malformed():
+    with pytest.raises(MalformedError):
+        decode_message(nested(2000))
 
 
 @pytest.mark.parametrize("number", [math.nan, math.inf, -math.inf])

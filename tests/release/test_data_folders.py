@@ -110,6 +110,8 @@ async def test_the_rounds_that_a_kill_cut_short_go_on_and_their_matches_end(rele
             for seat in before["seats"]:
                 for asked in ("question", "ahead"):
                     seat.get(asked, {}).pop("id", None)  # it is asked again, under a new one
+            # Whether a rule at its default is written out depends on the version of Python.
+            assert player.view.rules == Rules(**before.pop("rules"))
             now = msgspec.json.decode(msgspec.json.encode(player.view))
             assert as_released(by_name(now), by_name(before)) == by_name(before)
         await play_out_match(ada, sam)
