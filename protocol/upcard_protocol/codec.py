@@ -2,28 +2,27 @@
 
 import contextlib
 import json
-from typing import Any, get_args
+from typing import Any, TypeVar, cast, get_args
 
 import msgpack
 import msgspec
 
 from upcard_protocol.checks import ImpossibleError, check_message
-from upcard_protocol.commands import Command
+from upcard_protocol.commands import Answer, Command
 from upcard_protocol.events import Event
 from upcard_protocol.messages import Message
 from upcard_protocol.rules import Rules
 
 MAX_COMMAND_BYTES = 4096
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
-MAX_ERROR_LENGTH = 200
+MAX_COMMAND_DEPTH = 8
 
-_UNREADABLE = (ValueError, TypeError, RecursionError, msgspec.DecodeError, msgpack.UnpackException)
+_Kind = TypeVar("_Kind")
 
 encode = msgspec.msgpack.Encoder().encode
 """A value as msgpack bytes. msgspec writes its structs without first copying them to dicts."""
 
-_command_in_msgpack = msgspec.msgpack.Decoder[Command](Command).decode
-_command_in_json = msgspec.json.Decoder[Command](Command).decode
+_decode_answer = msgspec.msgpack.Decoder(Answer).decode
 _json_text = json.JSONEncoder(separators=(",", ":"), default=bytes.hex).encode
 
 
@@ -45,17 +44,13 @@ def msgpack_to_json(frame: bytes) -> bytes:
 
 
 def decode_command(frame: bytes | str, as_json: bool = False) -> Command | None:
-    """Read a client's frame. None means a command from a later version.
-
-    Unknown fields are skipped without being built, so they cost nothing however they nest.
-    """
-    _check_kind_of_frame(frame, as_json)
-    try:
-        return _command_in_json(frame) if isinstance(frame, str) else _command_in_msgpack(frame)
-    except _UNREADABLE as error:
-        if _parse(frame)["type"] in _COMMANDS:
-            raise MalformedError(str(error)[:MAX_ERROR_LENGTH]) from None
-        return None
+    """Read a client's frame. None means a command from a later version."""
+    if isinstance(frame, bytes) and not as_json and (answer := _plain_answer(frame)):
+        return answer
+    fields = _parse(frame, as_json)
+    _check_depth(fields, MAX_COMMAND_DEPTH)
+    kind = _COMMANDS.get(fields["type"])
+    return cast(Command, _convert(fields, kind)) if kind else None
 
 
 def decode_message(frame: bytes | str, as_json: bool = False) -> Message | None:
@@ -64,8 +59,7 @@ def decode_message(frame: bytes | str, as_json: bool = False) -> Message | None:
     An event from a later version becomes `Announced` if it has a `text`, and is otherwise skipped.
     Rules from a later version are listed in `Rules.unknown`.
     """
-    _check_kind_of_frame(frame, as_json)
-    fields = _parse(frame)
+    fields = _parse(frame, as_json)
     kind = _MESSAGES.get(fields["type"])
     if kind is None:
         return None
@@ -75,12 +69,21 @@ def decode_message(frame: bytes | str, as_json: bool = False) -> Message | None:
     for table in tables if isinstance(tables, list) else [fields.get("view")]:
         if isinstance(table, dict) and isinstance(table.get("rules"), dict):
             table["rules"] = _known_rules(table["rules"])
+    message = cast(Message, _convert(fields, kind))
     try:
-        message: Message = msgspec.convert(fields, kind, builtin_types=(bytes,))
         check_message(message)
-    except (msgspec.ValidationError, ImpossibleError) as error:
-        raise MalformedError(str(error)[:MAX_ERROR_LENGTH]) from None
+    except ImpossibleError as error:
+        raise MalformedError(str(error)) from None
     return message
+
+
+def _plain_answer(frame: bytes) -> Answer | None:
+    """Most frames are answers. One that encodes back to itself holds nothing more to check."""
+    try:
+        answer = _decode_answer(frame)
+    except (ValueError, RecursionError, msgspec.DecodeError):
+        return None
+    return answer if encode(answer) == frame else None
 
 
 def _known_events(events: list[Any], as_json: bool) -> list[Any]:
@@ -92,7 +95,7 @@ def _known_events(events: list[Any], as_json: bool) -> list[Any]:
                 known.append({"type": "announced", "text": event["text"]})
             continue
         if as_json and tag == "shuffled":
-            with contextlib.suppress(KeyError, TypeError, ValueError):  # `convert` refuses it
+            with contextlib.suppress(KeyError, TypeError, ValueError):  # left for `_convert`
                 event["old_secret"] = bytes.fromhex(event["old_secret"])
         known.append(event)
     return known
@@ -117,24 +120,33 @@ def _is_known_rule(key: object, value: object) -> bool:
     return True
 
 
-def _check_kind_of_frame(frame: bytes | str, as_json: bool) -> None:
-    if isinstance(frame, str) != as_json:
-        raise MalformedError(
-            "a binary frame, where JSON in a text frame was expected"
-            if as_json
-            else "a text frame, where msgpack in a binary frame was expected"
-        )
-
-
-def _parse(frame: bytes | str) -> dict[str, Any]:
+def _parse(frame: bytes | str, as_json: bool) -> dict[str, Any]:
+    if isinstance(frame, str) and not as_json:
+        raise MalformedError("a text frame, where msgpack in a binary frame was expected")
+    if as_json and not isinstance(frame, str):
+        raise MalformedError("a binary frame, where JSON in a text frame was expected")
     try:
         if isinstance(frame, str):
             fields = msgspec.json.decode(frame)
         else:
             fields = msgpack.unpackb(frame, max_ext_len=0)
-    except _UNREADABLE:
-        encoding = "JSON" if isinstance(frame, str) else "msgpack"
-        raise MalformedError(f"not valid {encoding}") from None
+    except (ValueError, TypeError, RecursionError, msgspec.DecodeError, msgpack.UnpackException):
+        raise MalformedError("not valid JSON" if as_json else "not valid msgpack") from None
     if not isinstance(fields, dict) or not isinstance(fields.get("type"), str):
         raise MalformedError("not a map with a `type`")
     return fields
+
+
+def _check_depth(container: dict[str, Any] | list[Any], room: int) -> None:
+    if room == 0:
+        raise MalformedError("nested too deeply")
+    for item in container.values() if isinstance(container, dict) else container:
+        if isinstance(item, (dict, list)):
+            _check_depth(item, room - 1)
+
+
+def _convert(fields: dict[str, Any], kind: type[_Kind]) -> _Kind:
+    try:
+        return msgspec.convert(fields, kind, builtin_types=(bytes,))
+    except msgspec.ValidationError as error:
+        raise MalformedError(str(error)[:200]) from None

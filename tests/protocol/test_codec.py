@@ -72,7 +72,7 @@ def test_a_frame_is_a_plain_map_with_a_type_and_no_defaults():
 
 
 def test_unknown_fields_are_ignored_at_any_depth():
-    assert decode_command(nested(100)) == Leave()
+    assert decode_command(msgpack.packb({"type": "leave", "why": [1]})) == Leave()
     assert decode_message(state_with(("view", "seats", 0, "hat"), "top")) == STATE
 
 
@@ -93,10 +93,11 @@ def test_commands_messages_and_events_from_a_later_version_are_skipped():
         encode(Leave()) * 2,
         b"\x81\xa4type\xa1\xff",
         b"\xdd\xff\xff\xff\xff",
+        nested(2000),
         msgpack.packb(["leave"]),
         msgpack.packb({"type": 1}),
         msgpack.packb({"type": "leave", 1: 2}),
-        msgpack.packb({"type": "later", "at": msgpack.Timestamp(1)}),
+        msgpack.packb({"type": "leave", "at": msgpack.Timestamp(1)}),
     ],
     ids=lambda frame: ascii(frame[:20]),
 )
@@ -113,7 +114,6 @@ def test_what_is_not_one_msgpack_map_with_a_type_is_malformed(decode, frame):
         {"type": "answer", "question": 1, "choice": 2.5},
         {"type": "answer", "question": 1, "choice": math.nan},
         {"type": "answer", "question": "1", "choice": "hit"},
-        {"type": "answer", "question": 1, "choice": msgpack.Timestamp(1)},
         {"type": "join", "seat": 8},
         {"type": "say", "text": b"hi"},
         {"type": "hello", "name": "ada", "token": "short"},
@@ -125,9 +125,20 @@ def test_a_command_with_a_missing_or_wrong_field_is_malformed(fields):
         decode_command(msgpack.packb(fields))
 
 
-def test_a_message_that_nests_without_end_is_malformed():
+def test_a_command_may_nest_eight_deep_and_no_more():
+    assert decode_command(nested(7)) == Leave()
+    with pytest.raises(MalformedError, match="nested"):
+        decode_command(nested(8))
+
+
+@pytest.mark.parametrize(
+    "extra", [b"\x91" * 8 + b"\xc0", b"\x91" * 2000 + b"\xc0", b"\xd4\x01x"], ids=len
+)
+def test_an_answers_unknown_fields_are_checked_like_any_commands(extra):
+    start = msgpack.packb({"type": "answer", "question": 1, "choice": "hit", "x": None})[:-1]
+    assert decode_command(start + b"\xc0") == Answer(1, "hit")
     with pytest.raises(MalformedError):
-        decode_message(nested(2000))
+        decode_command(start + extra)
 
 
 @pytest.mark.parametrize("number", [math.nan, math.inf, -math.inf])

@@ -39,13 +39,13 @@ async def test_frame_size():
 
 
 @pytest.mark.parametrize("depth", [9, 1000, 4000])
-async def test_a_deep_frame_is_answered_or_dropped_and_nobody_else_notices(depth):
+async def test_nesting(depth):
     async with serving() as rig:
-        ada, client = await rig.player("ada"), await rig.dial()
+        client = await rig.dial()
+        await client.socket.send(nested(8))
+        await client.next(Tables)
         await client.socket.send(nested(depth))
-        reply = await client.next(Tables | Goodbye)  # each Python has its own recursion limit
-        assert isinstance(reply, Tables) or reply.code == "malformed"
-        await ada.play(rounds=1)
+        assert (await client.next(Goodbye)).code == "malformed"
 
 
 async def test_connections_in_all():
