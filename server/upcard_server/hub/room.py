@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable
 from typing import NamedTuple
 
-from msgspec.msgpack import decode
 from msgspec.structs import replace
 
 from upcard_protocol.codec import encode
@@ -52,8 +51,7 @@ class Room:
         self._hooks = hooks
         self._sequence = 0
         self._stored = b""
-        self._recent: dict[PersonId, tuple[bytes, ...]] = {}
-        """Each player's last few `PlayedRound`s. Encoded, they are smaller and quicker to free."""
+        self._recent: dict[PersonId, tuple[PlayedRound, ...]] = {}
         self._stopped = False
         self._timer: Timer | None = None
         self._timer_due = 0.0
@@ -126,10 +124,9 @@ class Room:
     def recent_rounds(self, person: PersonId) -> tuple[RoundRecord, ...]:
         """This player's last few rounds here, oldest first, under the name that they have now."""
         name = self.table.names[person]
-        stored = (decode(blob, type=PlayedRound) for blob in self._recent.get(person, ()))
         return tuple(
             record.with_name(entry.seat, name)
-            for record, replay in (*stored, *self.table.dealer.finished)
+            for record, replay in (*self._recent.get(person, ()), *self.table.dealer.finished)
             for entry in replay.entries
             if entry.person == person and record.seat_of(entry.name)
         )
@@ -137,9 +134,8 @@ class Room:
     def remember(self, rounds: list[PlayedRound]) -> None:
         recent = self._recent
         for played in rounds:
-            blob = encode(played)
             for entry in played.replay.entries:
-                recent[entry.person] = (*recent.pop(entry.person, ()), blob)[-RECENT_ROUNDS:]
+                recent[entry.person] = (*recent.pop(entry.person, ()), played)[-RECENT_ROUNDS:]
         while len(recent) > MAX_PEOPLE_WITH_RECENT_ROUNDS:
             del recent[next(iter(recent))]
 
