@@ -39,7 +39,7 @@ def test_it_leaves_a_bold_leader_to_lose_but_chases_a_timid_one():
 
 
 @given(st.data())
-@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.filterwarnings("error", "ignore:It looks like `register_random`")
 def test_its_bet_is_always_legal(data):
     least = data.draw(st.integers(1, MAX_CHIPS))
     limit = data.draw(st.just(0) | st.integers(least, MAX_CHIPS))
