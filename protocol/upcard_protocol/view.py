@@ -1,5 +1,6 @@
 """The table as everyone sees it. It has no field for the hole card or the shoe's order."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -104,6 +105,10 @@ class Standing(Value, frozen=True):
     robot: bool = False
 
 
+def standing_of(name: str, standings: Iterable[Standing]) -> Standing | None:
+    return next((standing for standing in standings if standing.name == name), None)
+
+
 class Highlight(Value, frozen=True):
     """Something to remember an evening by: `Biggest win`, `Ada`, `+150 in one round`."""
 
@@ -170,7 +175,7 @@ class TableView(Value, frozen=True):
 
     def standing_of(self, name: str) -> Standing | None:
         """This player's place and net for the evening, once they have played a round."""
-        return next((standing for standing in self.standings if standing.name == name), None)
+        return standing_of(name, self.standings)
 
     def seat_of(self, name: str) -> SeatView | None:
         """This player's seat, if they have one."""

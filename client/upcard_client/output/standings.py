@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from upcard_protocol.chips import signed
 from upcard_protocol.messages import Party
 from upcard_protocol.text import counted, ordinal
-from upcard_protocol.view import Ending, Standing
+from upcard_protocol.view import Ending, Standing, standing_of
 
 Board = tuple[str, Sequence[Standing]]
 """A list of standings, with its title."""
@@ -26,10 +26,6 @@ def rebuys_note(standing: Standing) -> str:
 def standing_line(standing: Standing) -> str:
     """`1. ada: +35 (1 rebuy)`."""
     return f"{place_of(standing)} {standing.name}: {signed(standing.score)}{rebuys_note(standing)}"
-
-
-def standing_of(name: str, standings: Sequence[Standing]) -> Standing | None:
-    return next((each for each in standings if each.name == name), None)
 
 
 def place_words(standings: Sequence[Standing], name: str, ranked: int) -> str:

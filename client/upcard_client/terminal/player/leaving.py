@@ -6,14 +6,13 @@ from upcard_client.output.standings import (
     ending_boards,
     place_words,
     standing_line,
-    standing_of,
 )
 from upcard_client.session.narration import verdict_remark
 from upcard_client.session.player_session import PlayerSession
 from upcard_client.terminal.lines.console import Console
 from upcard_protocol.chips import signed
 from upcard_protocol.text import counted
-from upcard_protocol.view import Ending
+from upcard_protocol.view import Ending, standing_of
 
 
 def shared_ending(session: PlayerSession, ending: Ending | None) -> Ending | None:

@@ -1,7 +1,7 @@
 """The bottom rows: notes, how we are doing, what the table waits for, and the keys on offer."""
 
 from upcard_client.output.glyphs import cells_in, wrap
-from upcard_client.output.standings import place_words, standing_of
+from upcard_client.output.standings import place_words
 from upcard_client.output.wording import sentence
 from upcard_client.session.narration import sitting_out_words
 from upcard_client.session.questions import takes_number
@@ -15,7 +15,7 @@ from upcard_protocol.chips import signed
 from upcard_protocol.rules import ABSENT_SECONDS
 from upcard_protocol.tally import Tally, result_of
 from upcard_protocol.text import counted
-from upcard_protocol.view import Question, SeatView
+from upcard_protocol.view import Question, SeatView, standing_of
 
 USUAL_ROWS = 3
 """One row each for our net, the question or what is awaited, and the keys."""

@@ -1,7 +1,6 @@
 """Draws the seats as a list, where there is no room for the felt."""
 
 from upcard_client.output.glyphs import cells_in
-from upcard_client.output.standings import standing_of
 from upcard_client.session.race import percent
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span, width_of
 from upcard_client.terminal.screen.cards import card_line
@@ -17,7 +16,7 @@ from upcard_client.terminal.screen.drawing.seat_labels import (
 from upcard_client.terminal.screen.keys import shown_reaction
 from upcard_client.terminal.screen.theme import gain_style
 from upcard_protocol.chips import signed
-from upcard_protocol.view import SeatView
+from upcard_protocol.view import SeatView, standing_of
 
 _ACTIVITY_WIDTH = 12
 _NET_WIDTH = 8

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from upcard_client.output.glyphs import shortened
-from upcard_client.output.standings import place_of, rebuys_note, standing_of
+from upcard_client.output.standings import place_of, rebuys_note
 from upcard_client.terminal.screen.canvas import Area, Canvas, Span
 from upcard_client.terminal.screen.keys import key_label
 from upcard_client.terminal.screen.theme import gain_style
 from upcard_protocol.chips import signed
-from upcard_protocol.view import Standing
+from upcard_protocol.view import Standing, standing_of
 
 _STEP_ORDER = (1, 0, 2)
 """The winner stands in the middle."""
